@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 var public = []string{"puzzle/slide", "puzzle/water", "puzzle/cards", "generate", "solve", "analyze", "datasets", "reports"}

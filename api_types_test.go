@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 // reachedTypes holds the project's named types that a program can come by, through any chain of exported names.

@@ -9,28 +9,39 @@ import (
 
 const module = "github.com/puzzlemill/puzzlemill/"
 
-// layers gives what each layer may use, directly or not. Every other package under internal is a helper: any layer
-// may import one, and it is held to the layer's rule through what it imports in turn.
+// layers gives what each layer may use, directly or not, besides the bottom two. Every other package under internal is
+// a helper: any layer may import one, and it is held to the layer's rule through what it imports in turn.
 var layers = map[string][]string{
 	"puzzle":            {},
-	"generate":          {"puzzle"},
-	"solve":             {"puzzle"},
-	"analyze":           {"puzzle", "solve"},
-	"datasets":          {"puzzle"},
-	"reports":           {"puzzle", "solve", "analyze", "datasets"},
-	"internal/recipe":   {"puzzle", "generate", "solve", "analyze", "datasets"},
-	"internal/pipeline": {"puzzle", "generate", "solve", "analyze", "datasets", "reports", "internal/recipe"},
-	"internal/cluster":  {"puzzle", "generate", "solve", "analyze", "datasets", "reports", "internal/recipe", "internal/pipeline"},
-	"internal/cli":      {"puzzle", "generate", "solve", "analyze", "datasets", "reports", "internal/recipe", "internal/pipeline"},
+	stored:              {},
+	"generate":          {},
+	"solve":             {},
+	"analyze":           {"solve"},
+	"datasets":          {},
+	"reports":           {"solve", "analyze", "datasets"},
+	"internal/recipe":   {"generate", "solve", "analyze", "datasets"},
+	"internal/pipeline": {"generate", "solve", "analyze", "datasets", "reports", "internal/recipe"},
+	"internal/cluster":  {"generate", "solve", "analyze", "datasets", "reports", "internal/recipe", "internal/pipeline"},
+	"internal/cli":      {"generate", "solve", "analyze", "datasets", "reports", "internal/recipe", "internal/pipeline"},
 }
 
+// stored is the layer of the types that define the stored format. Only the rules are below it.
+const stored = "datasets/{row,plan}"
+
 func layerOf(path string) string {
+	if path == module+"datasets/row" || path == module+"datasets/plan" {
+		return stored
+	}
 	for layer := range layers {
 		if strings.HasPrefix(path+"/", module+layer+"/") {
 			return layer
 		}
 	}
 	return ""
+}
+
+func mayUse(layer, used string) bool {
+	return used == layer || used == "puzzle" || used == stored && layer != "puzzle" || slices.Contains(layers[layer], used)
 }
 
 func TestImportsPointOneWay(t *testing.T) {
@@ -47,7 +58,7 @@ func TestImportsPointOneWay(t *testing.T) {
 			used := layerOf(dependency)
 			standard := !strings.Contains(strings.Split(dependency, "/")[0], ".")
 			switch {
-			case layer != "" && used != "" && used != layer && !slices.Contains(layers[layer], used):
+			case layer != "" && used != "" && !mayUse(layer, used):
 				t.Errorf("%s depends on %s, but %s may use only %v", path, dependency, layer, layers[layer])
 			case layer == "puzzle" && !standard && !strings.HasPrefix(dependency, module):
 				t.Errorf("%s depends on %s; the rules need only the standard library", path, dependency)

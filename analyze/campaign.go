@@ -6,7 +6,7 @@ import (
 	"errors"
 	"iter"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A Stage is a stretch of a campaign whose levels come from one job.

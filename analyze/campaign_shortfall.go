@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A Shortfall is the error of a campaign that cannot be filled. No other choice of levels leaves fewer slots empty.

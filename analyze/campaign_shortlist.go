@@ -11,7 +11,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A shortlist holds, of one job's usable levels ordered by one column, the nearest few on each side of each target.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/puzzlemill/puzzlemill/internal/battery"
+	"github.com/puzzlemill/puzzlemill/internal/fairness"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -19,12 +19,12 @@ type FairnessOptions struct {
 // It belongs to one goroutine.
 type Fairness struct {
 	size, shown int
-	feed        *battery.Feed
+	feed        *fairness.Feed
 }
 
 // NewFairness returns a Fairness that has seen no decks.
 func NewFairness(rules *cards.Rules, options FairnessOptions) (*Fairness, error) {
-	b, err := battery.New(battery.Setup{Rules: rules, Tests: options.Tests, Alpha: options.Alpha, View: options.View})
+	b, err := fairness.New(fairness.Setup{Rules: rules, Tests: options.Tests, Alpha: options.Alpha, View: options.View})
 	if err != nil {
 		return nil, err
 	}

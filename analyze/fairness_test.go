@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A FairnessTest is the outcome of one test of the battery, and a row of the fairness table.

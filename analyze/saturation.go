@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // Saturation is how a walk job's shortest length grows with the steps walked.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"math"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/lazy"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/staged"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/analyze/internal/rowplayer"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -38,21 +38,21 @@ const SlideModel = "random-shortest-1"
 // weight 16, another that leaves the tiles at least as near their homes has weight 4, and any other weight 1. So a
 // level gets more slack the more false leads it has. The player has not been calibrated on people.
 type SlideMeter struct {
-	puzzle    *tiles.Puzzle
+	puzzle    *slidestate.Puzzle
 	manhattan slideManhattan
 	chance    slideChance
-	player    *lazy.Value[*staged.Player]
+	player    *lazy.Value[*rowplayer.Player]
 }
 
 // NewSlideMeter returns a meter for levels under the given rules. Of the options it heeds MaxStates, MaxNodes, Tables
 // and Progress. It builds no table until a level needs one.
 func NewSlideMeter(rules *slide.Rules, options solve.Options) (*SlideMeter, error) {
-	p := tiles.Compile(rules)
+	p := slidestate.Compile(rules)
 	return &SlideMeter{
 		puzzle:    p,
 		manhattan: newSlideManhattan(p),
 		chance:    newSlideChance(p, options),
-		player:    lazy.New(func(ctx context.Context) (*staged.Player, error) { return staged.New(ctx, p) }),
+		player:    lazy.New(func(ctx context.Context) (*rowplayer.Player, error) { return rowplayer.New(ctx, p) }),
 	}, nil
 }
 
@@ -66,7 +66,7 @@ func (m *SlideMeter) Measure(ctx context.Context, board slide.Board, result solv
 	start := m.puzzle.Import(nil, board)
 	route, fits := m.follow(start, result.Moves)
 	if !fits {
-		return metrics, fault.Inputf("the board and its solution do not fit the rules")
+		return metrics, inputerr.Inputf("the board and its solution do not fit the rules")
 	}
 	if result.Status == solve.Optimal {
 		metrics.Detour = row.Some(int64(result.Upper - m.manhattan.bound(start)))
@@ -95,9 +95,9 @@ func (m *SlideMeter) Measure(ctx context.Context, board slide.Board, result solv
 }
 
 // follow returns a solution in the puzzle's own moves, and whether it is one.
-func (m *SlideMeter) follow(start tiles.Board, moves []slide.Move) (route []*tiles.Move, solves bool) {
-	board := append(tiles.Board(nil), start...)
-	var legal []*tiles.Move
+func (m *SlideMeter) follow(start slidestate.Board, moves []slide.Move) (route []*slidestate.Move, solves bool) {
+	board := append(slidestate.Board(nil), start...)
+	var legal []*slidestate.Move
 	for played, move := range moves {
 		legal = m.puzzle.Legal(legal[:0], board, played)
 		for _, candidate := range legal {

@@ -7,41 +7,43 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/internal/lazy"
-	"github.com/puzzlemill/puzzlemill/internal/pdb"
-	"github.com/puzzlemill/puzzlemill/internal/slidesearch"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
+	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidesearch"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
 // A slideChance returns the chance that random moves make a shortest solution of a board, whose length is known, and
 // the first such solution. The chance is in bits, as a long solution's would underflow, and is +Inf if a bound stopped
 // the search.
-type slideChance func(ctx context.Context, start tiles.Board, length int) (bits float64, route []*tiles.Move, err error)
+type slideChance func(ctx context.Context, start slidestate.Board, length int) (bits float64, route []*slidestate.Move, err error)
 
 // slideChanceNodes is the default MaxNodes, which the fastest search gets through in under a minute.
 const slideChanceNodes = 1 << 31
 
 // newSlideChance chooses the search from the rules alone.
-func newSlideChance(p *tiles.Puzzle, options solve.Options) slideChance {
+func newSlideChance(p *slidestate.Puzzle, options solve.Options) slideChance {
 	const mostSummedTiles = 8 // so few have tables of true distances, and states that are all quickly stored
-	size := pdb.Small
+	size := patterndb.Small
 	if options.Tables == "large" {
-		size = pdb.Large // the solver has cached the same tables
+		size = patterndb.Large // the solver has cached the same tables
 	}
 	options.MaxStates = cmp.Or(max(options.MaxStates, 0), slideSumBytes/slideSumStateBytes(p))
 	options.MaxNodes = cmp.Or(max(options.MaxNodes, 0), slideChanceNodes)
-	if pdb.FitsZoned(p) && p.Tiles > mostSummedTiles {
+	if patterndb.FitsZoned(p) && p.Tiles > mostSummedTiles {
 		return slideChanceByListing(p, size, options)
 	}
 	return slideChanceBySumming(p, size, options)
 }
 
 // slideChanceBySumming serves any rules.
-func slideChanceBySumming(p *tiles.Puzzle, size pdb.Size, options solve.Options) slideChance {
-	tables := lazy.New(func(ctx context.Context) (*pdb.Bound, error) { return pdb.NewBound(ctx, p, size, options.Progress) })
+func slideChanceBySumming(p *slidestate.Puzzle, size patterndb.Size, options solve.Options) slideChance {
+	tables := lazy.New(func(ctx context.Context) (*patterndb.Bound, error) {
+		return patterndb.NewBound(ctx, p, size, options.Progress)
+	})
 	sums := sync.Pool{New: func() any { return &slideSum{puzzle: p, bounds: options.Bounds} }}
-	return func(ctx context.Context, start tiles.Board, length int) (float64, []*tiles.Move, error) {
+	return func(ctx context.Context, start slidestate.Board, length int) (float64, []*slidestate.Move, error) {
 		bound, err := tables.Get(ctx)
 		if err != nil {
 			return 0, nil, err
@@ -54,12 +56,12 @@ func slideChanceBySumming(p *tiles.Puzzle, size pdb.Size, options solve.Options)
 
 // slideChanceByListing serves the 15-puzzle and its like. With one blank no moves commute, so the shortest solutions
 // are few, and the solver's fastest search can list them without storing any state.
-func slideChanceByListing(p *tiles.Puzzle, size pdb.Size, options solve.Options) slideChance {
+func slideChanceByListing(p *slidestate.Puzzle, size patterndb.Size, options solve.Options) slideChance {
 	tables := lazy.New(func(ctx context.Context) (*slidesearch.BatchTables, error) {
 		return slidesearch.NewBatchTables(ctx, p, size, options.Progress)
 	})
 	searches := sync.Pool{New: func() any { return slidesearch.New(p) }}
-	return func(ctx context.Context, start tiles.Board, length int) (bits float64, route []*tiles.Move, err error) {
+	return func(ctx context.Context, start slidestate.Board, length int) (bits float64, route []*slidestate.Move, err error) {
 		if length == 0 {
 			return 0, nil, nil
 		}
@@ -71,7 +73,7 @@ func slideChanceByListing(p *tiles.Puzzle, size pdb.Size, options solve.Options)
 		defer searches.Put(search)
 		search.Reset(ctx, start, slidesearch.Limits{Nodes: options.MaxNodes})
 		bits = math.Inf(1)
-		listed := search.EveryShortest(zoned, length, func(path []*tiles.Move) {
+		listed := search.EveryShortest(zoned, length, func(path []*slidestate.Move) {
 			choices := 0.0
 			for _, m := range path {
 				choices += math.Log2(float64(len(p.Neighbors[m.To])))

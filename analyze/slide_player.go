@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/stream"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 )
 
 // The simulated player, which the comment on SlideMeter describes.
@@ -19,15 +19,15 @@ const (
 
 // playGames returns the costs of the simulated player's games along a route, in ascending order. Every level gets the
 // same random numbers, so two levels' limits differ only because the levels do.
-func (m *SlideMeter) playGames(start tiles.Board, route []*tiles.Move) []int {
-	p, board, random := m.puzzle, slices.Clone(start), stream.New("slide player")
+func (m *SlideMeter) playGames(start slidestate.Board, route []*slidestate.Move) []int {
+	p, board, random := m.puzzle, slices.Clone(start), randstream.New("slide player")
 	games := make([]int, slideGames)
-	after := func(move *tiles.Move) int {
+	after := func(move *slidestate.Move) int {
 		p.Apply(board, move)
 		defer p.Apply(board, move.Reverse)
 		return m.manhattan.steps(board)
 	}
-	var legal []*tiles.Move
+	var legal []*slidestate.Move
 	var waste []int // one entry for each equally likely outcome of this move
 	for played, right := range route {
 		waste = append(waste[:0], make([]int, slideRightWeight*slideLongestSlip)...)
@@ -60,11 +60,11 @@ func (m *SlideMeter) playGames(start tiles.Board, route []*tiles.Move) []int {
 
 // A slideManhattan says how far a board looks from a goal, by each tile's own distance from home.
 type slideManhattan struct {
-	puzzle *tiles.Puzzle
+	puzzle *slidestate.Puzzle
 	homes  [][][]uint8 // by goal, label and cell: the steps to the nearest home
 }
 
-func newSlideManhattan(p *tiles.Puzzle) slideManhattan {
+func newSlideManhattan(p *slidestate.Puzzle) slideManhattan {
 	m := slideManhattan{puzzle: p}
 	for _, goal := range p.Goals {
 		byLabel := make([][]uint8, p.Tiles+1)
@@ -84,7 +84,7 @@ func newSlideManhattan(p *tiles.Puzzle) slideManhattan {
 }
 
 // steps returns the sum of the tiles' distances, for the goal that makes it least.
-func (m slideManhattan) steps(board tiles.Board) int {
+func (m slideManhattan) steps(board slidestate.Board) int {
 	least := math.MaxInt
 	for _, byLabel := range m.homes {
 		sum := 0
@@ -99,7 +99,7 @@ func (m slideManhattan) steps(board tiles.Board) int {
 }
 
 // bound returns the least that those steps can cost. A move of n cells makes n steps.
-func (m slideManhattan) bound(board tiles.Board) int {
+func (m slideManhattan) bound(board slidestate.Board) int {
 	steps, least := m.steps(board), math.MaxInt
 	for i, cost := range m.puzzle.Costs {
 		least = min(least, (steps*cost+i)/(i+1))

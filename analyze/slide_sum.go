@@ -4,10 +4,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/puzzlemill/puzzlemill/internal/budget"
-	"github.com/puzzlemill/puzzlemill/internal/pdb"
-	"github.com/puzzlemill/puzzlemill/internal/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
@@ -17,13 +17,13 @@ import (
 // search that remembers each state needs to see it only once. The length is known, so the search is the last round of
 // an IDA*: it turns back wherever a lower bound exceeds the cost that is left.
 type slideSum struct {
-	puzzle *tiles.Puzzle
+	puzzle *slidestate.Puzzle
 	bounds solve.Bounds
 
-	cursor pdb.Cursor
+	cursor patterndb.Cursor
 	seen   stateset.Set
 	notes  []slideNote // by state
-	moves  []*tiles.Move
+	moves  []*slidestate.Move
 	state  []byte
 
 	nodes   int64
@@ -38,16 +38,16 @@ type slideSum struct {
 type slideNote struct {
 	left int
 	bits float64
-	move *tiles.Move // the first that is on a shortest solution
+	move *slidestate.Move // the first that is on a shortest solution
 }
 
 // slideSumBytes is the most that a search needs under the default bounds.
 const slideSumBytes = 1200 << 20
 
-func slideSumStateBytes(p *tiles.Puzzle) int64 { return stateset.PeakBytes(p.Width()) + 2*24 }
+func slideSumStateBytes(p *slidestate.Puzzle) int64 { return stateset.PeakBytes(p.Width()) + 2*24 }
 
 // run returns the bits of a board whose shortest length is given, and its first shortest solution.
-func (s *slideSum) run(ctx context.Context, bound *pdb.Bound, start tiles.Board, length int) (float64, []*tiles.Move, error) {
+func (s *slideSum) run(ctx context.Context, bound *patterndb.Bound, start slidestate.Board, length int) (float64, []*slidestate.Move, error) {
 	s.cursor.Set(bound, start)
 	s.seen.Reset(s.puzzle.Width())
 	s.notes, s.nodes, s.stopped, s.err = s.notes[:0], 0, false, nil
@@ -56,7 +56,7 @@ func (s *slideSum) run(ctx context.Context, bound *pdb.Bound, start tiles.Board,
 	if s.stopped || math.IsInf(bits, 1) {
 		return math.Inf(1), nil, s.err
 	}
-	var route []*tiles.Move
+	var route []*slidestate.Move
 	for !s.puzzle.Solved(s.cursor.Board) {
 		state, _ := s.seen.Find(s.puzzle.Pack(s.state[:0], s.cursor.Board, len(route)))
 		route = append(route, s.notes[state].move)
@@ -115,8 +115,8 @@ func (s *slideSum) search(ctx context.Context, played, left int) float64 {
 func (s *slideSum) count(ctx context.Context) {
 	if s.nodes++; s.nodes%1024 == 0 {
 		perState := slideSumStateBytes(s.puzzle)
-		if s.err = ctx.Err(); s.err == nil && s.release == nil && int64(s.seen.Len())*perState > budget.Allowance {
-			s.release, s.err = budget.Reserve(ctx, min(s.bounds.MaxStates, stateset.MaxLen)*perState)
+		if s.err = ctx.Err(); s.err == nil && s.release == nil && int64(s.seen.Len())*perState > membudget.Allowance {
+			s.release, s.err = membudget.Reserve(ctx, min(s.bounds.MaxStates, stateset.MaxLen)*perState)
 		}
 	}
 	s.stopped = s.err != nil || s.nodes > s.bounds.MaxNodes || int64(s.seen.Len()) > min(s.bounds.MaxStates, stateset.MaxLen-1)

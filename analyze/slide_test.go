@@ -7,11 +7,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/pdb"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -91,8 +91,8 @@ func TestSlideMetricsUnderRandomRules(t *testing.T) {
 func TestSlideListingAgreesWithSumming(t *testing.T) {
 	for _, spec := range []slide.Spec{{Size: "2x5"}, {Goal: []string{"1 2 3 #/4 0 5 6/7 8 9 10"}, Costs: []int{3}}} {
 		rules := slidetest.MustRules(t, spec)
-		p, options := tiles.Compile(rules), solve.Options{Bounds: solve.Bounds{MaxStates: 1 << 20, MaxNodes: 1 << 30}}
-		listing, summing := slideChanceByListing(p, pdb.Small, options), slideChanceBySumming(p, pdb.None, options)
+		p, options := slidestate.Compile(rules), solve.Options{Bounds: solve.Bounds{MaxStates: 1 << 20, MaxNodes: 1 << 30}}
+		listing, summing := slideChanceByListing(p, patterndb.Small, options), slideChanceBySumming(p, patterndb.None, options)
 		solver, _ := solve.NewSlide(rules, solve.Options{})
 		boards, _ := generate.NewSlide("listing", "", rules, &generate.Walk{Max: 45})
 		for seq := range int64(100) {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/stream"
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -59,7 +59,7 @@ func NewWaterMeter(rules *water.Rules, options solve.Options) (*WaterMeter, erro
 
 // A waterBench is the memory for measuring one level.
 type waterBench struct {
-	table tubes.Table
+	table waterstate.Table
 	graph waterStates
 	games waterGames
 }
@@ -79,7 +79,7 @@ func (m *WaterMeter) Measure(ctx context.Context, b water.Board, found solve.Res
 	table, graph, games := &bench.table, &bench.graph, &bench.games
 	table.Reset(m.rules.Spec(), canonical)
 	id := m.rules.ID(b)
-	games.reset(table, stream.New(WaterModel, string(id[:])))
+	games.reset(table, randstream.New(WaterModel, string(id[:])))
 
 	exact, err := graph.explore(ctx, table, m.maxStates)
 	if err != nil {
@@ -88,13 +88,13 @@ func (m *WaterMeter) Measure(ctx context.Context, b water.Board, found solve.Res
 	metrics := Metrics{MetricsExact: row.Some(exact)}
 	switch {
 	case exact:
-		var fatal []tubes.Pour
+		var fatal []waterstate.Pour
 		if fatal, err = graph.measure(ctx, &metrics); fatal != nil {
 			moves := table.Moves(fatal)
 			for i, move := range moves {
 				moves[i] = water.Move{From: places[move.From], To: places[move.To]}
 			}
-			metrics.FatalMove = row.Some(string(notation.Append(nil, moves)))
+			metrics.FatalMove = row.Some(string(movetext.Append(nil, moves)))
 		}
 		if graph.goal >= 0 {
 			games.learn(graph.pathTo(graph.goal))
@@ -104,7 +104,7 @@ func (m *WaterMeter) Measure(ctx context.Context, b water.Board, found solve.Res
 	default:
 		graph.end()
 		if found.Status == solve.Optimal || found.Status == solve.Solvable {
-			if _, err := m.rules.Replay(b, string(notation.Append(nil, found.Moves))); err != nil {
+			if _, err := m.rules.Replay(b, string(movetext.Append(nil, found.Moves))); err != nil {
 				return Metrics{}, err
 			}
 			games.learn(waterPours(table, places, found.Moves))
@@ -121,8 +121,8 @@ func (m *WaterMeter) Measure(ctx context.Context, b water.Board, found solve.Res
 }
 
 // waterPours turns moves on a board into pours on its canonical form.
-func waterPours(table *tubes.Table, places []int, moves []water.Move) []tubes.Pour {
-	board, pours := slices.Clone(table.Start), make([]tubes.Pour, len(moves))
+func waterPours(table *waterstate.Table, places []int, moves []water.Move) []waterstate.Pour {
+	board, pours := slices.Clone(table.Start), make([]waterstate.Pour, len(moves))
 	for i, move := range moves {
 		from, to := slices.Index(places, move.From), slices.Index(places, move.To)
 		pours[i], _ = table.Pour(board[from], board[to])

@@ -13,10 +13,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/stream"
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -28,8 +28,8 @@ const (
 )
 
 type waterGames struct {
-	table   *tubes.Table
-	random  *stream.Stream
+	table   *waterstate.Table
+	random  *randstream.Stream
 	start   waterGame
 	width   int         // of a state
 	stages  int         // the changes of colour at the start, and one more to finish
@@ -38,7 +38,7 @@ type waterGames struct {
 	endless bool        // whether a game was lost with pours left
 
 	now, through []waterGame
-	choices      []tubes.Choice
+	choices      []waterstate.Choice
 	near         stateset.Set
 }
 
@@ -55,7 +55,7 @@ type waterBatch struct {
 	moves   []int   // of the won games
 }
 
-func (g *waterGames) reset(table *tubes.Table, random *stream.Stream) {
+func (g *waterGames) reset(table *waterstate.Table, random *randstream.Stream) {
 	g.table, g.random, g.start, g.stages, g.hints, g.endless = table, random, waterGame{}, 1, nil, false
 	g.turns, g.width = math.MaxInt, copy(g.start.tubes[:], table.First())
 	for _, kind := range table.Start {
@@ -63,16 +63,16 @@ func (g *waterGames) reset(table *tubes.Table, random *stream.Stream) {
 	}
 }
 
-func (g *waterGames) state(game *waterGame) tubes.State { return game.tubes[:g.width] }
+func (g *waterGames) state(game *waterGame) waterstate.State { return game.tubes[:g.width] }
 
 // uncovers reports whether a pour ends a stage, by taking away a change of colour.
-func (g *waterGames) uncovers(p tubes.Pour) bool {
+func (g *waterGames) uncovers(p waterstate.Pour) bool {
 	from := &g.table.Tubes[p.From]
 	return from.Runs > 1 && p.Left == from.Under
 }
 
 // learn takes a solution, for the batches that get stuck.
-func (g *waterGames) learn(solution []tubes.Pour) {
+func (g *waterGames) learn(solution []waterstate.Pour) {
 	game := g.start
 	for _, p := range solution {
 		g.state(&game).Play(g.state(&game).Find(p))
@@ -197,10 +197,10 @@ func (g *waterGames) playStage(ctx context.Context, game *waterGame, casual bool
 
 // list finds the choices of a player. The casual one does not move balls from a tube of one colour to an emptier one
 // of the same size, which at best gives what the other way would.
-func (g *waterGames) list(state tubes.State, casual bool) {
+func (g *waterGames) list(state waterstate.State, casual bool) {
 	g.choices = g.table.Choices(g.choices[:0], state)
 	if casual && g.table.Single {
-		g.choices = slices.DeleteFunc(g.choices, func(c tubes.Choice) bool {
+		g.choices = slices.DeleteFunc(g.choices, func(c waterstate.Choice) bool {
 			from, to := &g.table.Tubes[c.From], &g.table.Tubes[c.To]
 			return from.Runs == 1 && to.Runs <= 1 && from.Capacity == to.Capacity && from.Run > to.Run
 		})
@@ -208,7 +208,7 @@ func (g *waterGames) list(state tubes.State, casual bool) {
 }
 
 // pick draws one of g.choices.
-func (g *waterGames) pick(casual bool) tubes.Choice {
+func (g *waterGames) pick(casual bool) waterstate.Choice {
 	total := 0
 	for i := range g.choices {
 		c := &g.choices[i]
@@ -225,7 +225,7 @@ func (g *waterGames) pick(casual bool) tubes.Choice {
 }
 
 // turn makes a pour, which the casual player repeats for as long as the run lasts and fits.
-func (g *waterGames) turn(state tubes.State, c tubes.Choice, casual bool) (moves int, headway bool) {
+func (g *waterGames) turn(state waterstate.State, c waterstate.Choice, casual bool) (moves int, headway bool) {
 	for moves = 1; ; moves++ {
 		state.Play(c)
 		if !casual || c.Left == g.table.Tubes[c.From].Under || g.table.Solved(state) {
@@ -240,10 +240,10 @@ func (g *waterGames) turn(state tubes.State, c tubes.Choice, casual bool) (moves
 }
 
 // trapped reports whether a player can never end the stage, if a look at so many states can tell.
-func (g *waterGames) trapped(from tubes.State, limit int, casual bool) bool {
+func (g *waterGames) trapped(from waterstate.State, limit int, casual bool) bool {
 	g.near.Reset(g.width)
 	g.near.Add(from)
-	child, ends := make(tubes.State, g.width), false
+	child, ends := make(waterstate.State, g.width), false
 	for at := 0; at != g.near.Len(); at++ { // near grows meanwhile
 		state := g.near.At(at)
 		if at == limit || g.table.Solved(state) {

@@ -10,10 +10,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/budget"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 )
 
 // waterEdgesPerState bounds memory: a graph with more pours than this for each state allowed is too large as well.
@@ -22,7 +22,7 @@ const waterEdgesPerState = 48
 
 // waterStates is a level's graph. States are numbered breadth first.
 type waterStates struct {
-	table   *tubes.Table
+	table   *waterstate.Table
 	seen    stateset.Set
 	nodes   []waterNode // one more than the states, to end the last one's edges
 	edges   []waterEdge // of each state, in the order of its Choices
@@ -35,8 +35,8 @@ type waterStates struct {
 	calls   []waterCall
 	mass    []float64 // the probability that has come to each state and not gone on
 	visits  []float64 // how often the player is expected to leave it
-	choices []tubes.Choice
-	child   tubes.State
+	choices []waterstate.Choice
+	child   waterstate.State
 }
 
 type waterNode struct {
@@ -55,7 +55,7 @@ func (g *waterStates) from(state int32) []waterEdge {
 }
 
 // explore builds the graph, and reports whether it is within the limit.
-func (g *waterStates) explore(ctx context.Context, table *tubes.Table, limit int) (whole bool, err error) {
+func (g *waterStates) explore(ctx context.Context, table *waterstate.Table, limit int) (whole bool, err error) {
 	start := table.First()
 	g.table, g.goal, g.nodes, g.edges = table, -1, append(g.nodes[:0], waterNode{}), g.edges[:0]
 	g.seen.Reset(len(start))
@@ -65,8 +65,8 @@ func (g *waterStates) explore(ctx context.Context, table *tubes.Table, limit int
 	}
 	for at := 0; at != len(g.nodes); at++ { // nodes grows meanwhile
 		if at%256 == 0 {
-			if err = ctx.Err(); err == nil && g.release == nil && bytes(len(g.nodes), len(g.edges)) > budget.Allowance {
-				g.release, err = budget.Reserve(ctx, bytes(limit, limit*waterEdgesPerState))
+			if err = ctx.Err(); err == nil && g.release == nil && bytes(len(g.nodes), len(g.edges)) > membudget.Allowance {
+				g.release, err = membudget.Reserve(ctx, bytes(limit, limit*waterEdgesPerState))
 			}
 			if err != nil {
 				return false, err
@@ -112,7 +112,7 @@ func (g *waterStates) end() {
 }
 
 // measure fills in the exact metrics, and returns the pours up to and with the likeliest fatal one, if there is one.
-func (g *waterStates) measure(ctx context.Context, metrics *Metrics) (fatal []tubes.Pour, err error) {
+func (g *waterStates) measure(ctx context.Context, metrics *Metrics) (fatal []waterstate.Pour, err error) {
 	if err := g.split(ctx); err != nil {
 		return nil, err
 	}
@@ -149,14 +149,14 @@ func (g *waterStates) measure(ctx context.Context, metrics *Metrics) (fatal []tu
 	return append(g.pathTo(int32(worstState)), g.pour(int32(worstState), worstChoice)), nil
 }
 
-func (g *waterStates) pour(state int32, choice int) tubes.Pour {
+func (g *waterStates) pour(state int32, choice int) waterstate.Pour {
 	g.choices = g.table.Choices(g.choices[:0], g.seen.At(int(state)))
 	return g.choices[choice].Pour
 }
 
 // pathTo returns a shortest way from the start to a state.
-func (g *waterStates) pathTo(state int32) []tubes.Pour {
-	var pours []tubes.Pour
+func (g *waterStates) pathTo(state int32) []waterstate.Pour {
+	var pours []waterstate.Pour
 	for ; state != 0; state = g.nodes[state].parent {
 		parent := g.nodes[state].parent
 		pours = append(pours, g.pour(parent, slices.IndexFunc(g.from(parent), func(e waterEdge) bool { return e.to == state })))

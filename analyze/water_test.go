@@ -11,10 +11,10 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
-	"github.com/puzzlemill/puzzlemill/internal/watertest"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -139,7 +139,7 @@ func TestWaterMetricsAgreeWithOracle(t *testing.T) {
 		for _, chance := range want.fatal {
 			worst = max(worst, chance)
 		}
-		if moves, _ := notation.Parse[water.Move](m.FatalMove.V); m.FatalMove.OK {
+		if moves, _ := movetext.Parse[water.Move](m.FatalMove.V); m.FatalMove.OK {
 			last := len(moves) - 1
 			named = want.fatal[waterFatalKey(watertest.After(rules, board, moves[:last]...), moves[last])]
 		}
@@ -197,7 +197,7 @@ func TestWaterMeterStops(t *testing.T) {
 }
 
 // waterWholeGraph has no goal, so a search of it visits every state.
-type waterWholeGraph struct{ tubes.Space }
+type waterWholeGraph struct{ waterstate.Space }
 
 func (*waterWholeGraph) Goal([]byte) bool { return false }
 
@@ -220,7 +220,7 @@ func BenchmarkWaterMeter(b *testing.B) {
 		_, err := meter.Measure(b.Context(), board, solve.Result[water.Move]{})
 		return err
 	})
-	graph := waterWholeGraph{tubes.Space{Table: new(tubes.Table)}}
+	graph := waterWholeGraph{waterstate.Space{Table: new(waterstate.Table)}}
 	bench("bfs", func(board water.Board) error {
 		graph.Reset(rules.Spec(), board)
 		_, err := solve.BFS(b.Context(), &graph, graph.First(), solve.Bounds{})

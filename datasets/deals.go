@@ -3,7 +3,7 @@ package datasets
 import (
 	"io"
 
-	"github.com/puzzlemill/puzzlemill/internal/dealfile"
+	"github.com/puzzlemill/puzzlemill/datasets/internal/dealfile"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 

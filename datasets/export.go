@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/rowtext"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/rowtext"
 )
 
 // The formats of an export.
@@ -48,7 +48,7 @@ func (r *Run) Export(ctx context.Context, w io.Writer, format, job string) (rows
 
 func (r *Run) exportedJobs(format, name string) ([]plan.Job, error) {
 	if !slices.Contains([]string{formatJSON, formatLines, formatCSV, formatPBN}, format) {
-		return nil, fault.Inputf("the format must be json, jsonl, csv or pbn, not %.40q", format)
+		return nil, inputerr.Inputf("the format must be json, jsonl, csv or pbn, not %.40q", format)
 	}
 	if job := r.Plan.Job(name); job != nil {
 		return []plan.Job{*job}, nil
@@ -66,16 +66,16 @@ func (r *Run) exportedJobs(format, name string) ([]plan.Job, error) {
 	}
 	switch {
 	case format == formatCSV && levels != nil && deals != nil:
-		return nil, fault.Inputf("%s holds both levels (%s) and deals (%s), which have different columns; choose one job with --job",
+		return nil, inputerr.Inputf("%s holds both levels (%s) and deals (%s), which have different columns; choose one job with --job",
 			r.Dir, strings.Join(levels, ", "), strings.Join(deals, ", "))
 	case format != formatPBN:
 		return r.Plan.Jobs, nil
 	case len(deals) == 1:
 		return r.exportedJobs(format, deals[0])
 	case deals == nil:
-		return nil, fault.Inputf("PBN holds card deals, and %s has only levels; export it as json, jsonl or csv", r.Dir)
+		return nil, inputerr.Inputf("PBN holds card deals, and %s has only levels; export it as json, jsonl or csv", r.Dir)
 	}
-	return nil, fault.Inputf("a PBN file holds one job's deals, and %s has several (%s); choose one with --job", r.Dir, strings.Join(deals, ", "))
+	return nil, inputerr.Inputf("a PBN file holds one job's deals, and %s has several (%s); choose one with --job", r.Dir, strings.Join(deals, ", "))
 }
 
 // interruptible is a writer that fails once its context ends.

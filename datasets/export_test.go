@@ -16,11 +16,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
@@ -214,7 +214,7 @@ func TestOtherProgramsReadExports(t *testing.T) {
 func TestExportRefusals(t *testing.T) {
 	run := storedRun(t, nil, true)
 	for _, c := range [][3]string{{"csv", "", "--job"}, {"xml", "", "json, jsonl, csv or pbn"}, {"json", "nope", "slide, water, deals"}, {"pbn", "", "four hands"}} {
-		if _, err := run.Export(t.Context(), io.Discard, c[0], c[1]); !fault.IsInput(err) || !strings.Contains(err.Error(), c[2]) {
+		if _, err := run.Export(t.Context(), io.Discard, c[0], c[1]); !inputerr.IsInput(err) || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%q: got %v", c, err)
 		}
 	}

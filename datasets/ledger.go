@@ -15,10 +15,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/text"
-	"github.com/puzzlemill/puzzlemill/internal/whole"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
 // ReadLedger returns the ids in a ledger: a text file with the id of one shipped level a line. It passes over blank
@@ -26,7 +26,7 @@ import (
 func ReadLedger(path string) ([][16]byte, error) {
 	data, err := ledgerBytes(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.At(path, 0, fault.Inputf("there is no such ledger; check the name, or make an empty file if nothing has shipped yet"))
+		return nil, inputerr.At(path, 0, inputerr.Inputf("there is no such ledger; check the name, or make an empty file if nothing has shipped yet"))
 	}
 	if err != nil {
 		return nil, err
@@ -36,14 +36,14 @@ func ReadLedger(path string) ([][16]byte, error) {
 
 func ledgerBytes(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, fault.At(path, 0, fault.Inputf("this is a folder, and a ledger is a text file; name the file"))
+		return nil, inputerr.At(path, 0, inputerr.Inputf("this is a folder, and a ledger is a text file; name the file"))
 	}
 	return os.ReadFile(path)
 }
 
 func parseLedger(data []byte, path string) ([][16]byte, error) {
 	var ids [][16]byte
-	lines := text.NewScanner(bytes.NewReader(data), path)
+	lines := textfile.NewScanner(bytes.NewReader(data), path)
 	for lines.Scan() {
 		entry, _, _ := strings.Cut(lines.Text(), "#")
 		if entry = strings.TrimSpace(entry); entry == "" {
@@ -51,7 +51,7 @@ func parseLedger(data []byte, path string) ([][16]byte, error) {
 		}
 		id, ok := row.ParseID(entry)
 		if !ok {
-			return nil, fault.At(path, lines.Line(), fault.Inputf(
+			return nil, inputerr.At(path, lines.Line(), inputerr.Inputf(
 				"%.40q is not a level's id; a ledger has 32 hex digits a line, as puzzlemill ship writes it, and a comment starts with #", entry))
 		}
 		ids = append(ids, id)
@@ -107,14 +107,14 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 	if s.Total = len(shipped); s.Added == 0 {
 		return s, nil
 	}
-	return s, whole.WriteBytes(ledger, data)
+	return s, atomicfile.WriteBytes(ledger, data)
 }
 
 // readyToAppend returns a ledger's text with its last line ended, and the line end that it uses. The bytes stay as
 // they are, unless they are UTF-16 or UTF-32, after which no ASCII can follow.
 func readyToAppend(data []byte) (ready []byte, lineEnd string, err error) {
 	if bytes.IndexByte(data, 0) >= 0 || bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		data, err = io.ReadAll(text.NewReader(bytes.NewReader(data)))
+		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
 	}
 	if lineEnd = "\n"; bytes.Contains(data, []byte("\r\n")) {
 		lineEnd = "\r\n"

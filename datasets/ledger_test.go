@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 func ledgerID(n int) string { return fmt.Sprintf("%032x", n) }
@@ -73,7 +73,7 @@ func TestBadLedgerIsRefusedAndLeftAlone(t *testing.T) {
 	_, readErr := ReadLedger(path)
 	_, shipErr := ledgerPack(3).Ship(t.Context(), path)
 	for _, err := range []error{readErr, shipErr} {
-		if !fault.IsInput(err) || !strings.Contains(err.Error(), "shipped.txt: line 3: ") {
+		if !inputerr.IsInput(err) || !strings.Contains(err.Error(), "shipped.txt: line 3: ") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -81,7 +81,7 @@ func TestBadLedgerIsRefusedAndLeftAlone(t *testing.T) {
 		t.Errorf("the ledger became %q", got)
 	}
 	for _, path := range []string{path + ".missing", filepath.Dir(path)} {
-		if _, err := ReadLedger(path); !fault.IsInput(err) {
+		if _, err := ReadLedger(path); !inputerr.IsInput(err) {
 			t.Errorf("reading %s gives %v", path, err)
 		}
 	}
@@ -135,7 +135,7 @@ func TestReadPackRefusesWhatIsNoPack(t *testing.T) {
 		`{"format": 1, "jobs": []}`:                     "p.json: this is not a pack, which has a format and levels",
 		`{"format": 1, "levels": [{"id": "nonsense"}]}`: `p.json: level 1 has the id "nonsense"`,
 	} {
-		if _, err := ReadPack(strings.NewReader(content), "p.json"); !fault.IsInput(err) || !strings.HasPrefix(err.Error(), want) {
+		if _, err := ReadPack(strings.NewReader(content), "p.json"); !inputerr.IsInput(err) || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", content, err, want)
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"io"
 	"iter"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/levelfile"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/internal/levelfile"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
@@ -33,6 +33,6 @@ func ReadLevels(r io.Reader, name string, options LevelOptions) iter.Seq2[row.Le
 		return levelfile.Read(r, name, levelfile.Water(options.Water, options.TopFirst))
 	}
 	return func(yield func(row.Level, error) bool) {
-		yield(row.Level{}, fault.Inputf("the puzzle must be slide or water, not %q", options.Puzzle))
+		yield(row.Level{}, inputerr.Inputf("the puzzle must be slide or water, not %q", options.Puzzle))
 	}
 }

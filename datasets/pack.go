@@ -3,7 +3,7 @@ package datasets
 import (
 	"math"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A Pack is a campaign's levels as a game loads them.

@@ -7,10 +7,10 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/text"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
 // numberList matches an array of whole numbers that an encoder has spread over lines. No string holds a line end.
@@ -33,9 +33,9 @@ func (p *Pack) Write(w io.Writer) error {
 
 // ReadPack reads a pack of this release's format or an older one, from a file of that name.
 func ReadPack(r io.Reader, name string) (*Pack, error) {
-	data, err := io.ReadAll(text.NewReader(r))
+	data, err := io.ReadAll(textfile.NewReader(r))
 	if err != nil {
-		return nil, fault.At(name, 0, err)
+		return nil, inputerr.At(name, 0, err)
 	}
 	// The format comes first and alone, because a newer one may give the other keys other shapes.
 	var head struct{ Format int }
@@ -43,17 +43,17 @@ func ReadPack(r io.Reader, name string) (*Pack, error) {
 		return nil, packFault(name, data, err)
 	}
 	if head.Format > plan.Format {
-		return nil, fault.At(name, 0, fault.Inputf("the pack has format %d, and this puzzlemill reads up to %d; install a newer release", head.Format, plan.Format))
+		return nil, inputerr.At(name, 0, inputerr.Inputf("the pack has format %d, and this puzzlemill reads up to %d; install a newer release", head.Format, plan.Format))
 	}
 	var pack Pack
 	if err := json.Unmarshal(data, &pack); err != nil {
 		return nil, packFault(name, data, err)
 	}
 	if pack.Format < 1 || len(pack.Levels) == 0 {
-		return nil, fault.At(name, 0, fault.Inputf("this is not a pack, which has a format and levels; %s", packRemedy))
+		return nil, inputerr.At(name, 0, inputerr.Inputf("this is not a pack, which has a format and levels; %s", packRemedy))
 	}
 	if _, err := pack.ids(); err != nil {
-		return nil, fault.At(name, 0, err)
+		return nil, inputerr.At(name, 0, err)
 	}
 	return &pack, nil
 }
@@ -69,7 +69,7 @@ func packFault(name string, data []byte, err error) error {
 		what, offset = "a value is of the wrong kind", mismatch.Offset
 	}
 	line := 1 + bytes.Count(data[:max(0, min(offset, int64(len(data)))-1)], []byte("\n"))
-	return fault.At(name, line, fault.Inputf("this is not a pack: %s; %s", what, packRemedy))
+	return inputerr.At(name, line, inputerr.Inputf("this is not a pack: %s; %s", what, packRemedy))
 }
 
 // ids returns the ids of the pack's levels in playing order, without the alternates.
@@ -78,7 +78,7 @@ func (p *Pack) ids() ([][16]byte, error) {
 	for i, slot := range p.Levels {
 		var ok bool
 		if ids[i], ok = row.ParseID(slot.ID); !ok {
-			return nil, fault.Inputf("level %d has the id %.40q, which is not 32 hex digits; %s", i+1, slot.ID, packRemedy)
+			return nil, inputerr.Inputf("level %d has the id %.40q, which is not 32 hex digits; %s", i+1, slot.ID, packRemedy)
 		}
 	}
 	return ids, nil

@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 // The files in testdata/campaign-1 are as the first release wrote them. Users keep theirs, so never change these.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -38,7 +38,7 @@ func ExportPBN(w io.Writer, run *Run, job string) error {
 		return run.noSuchJob(job)
 	}
 	if !j.Dealt() || j.Deck != 52 || j.Decks != 1 || j.Players != 4 || j.Hand != 13 {
-		return fault.Inputf("PBN holds four hands of 13 from 52 cards, and job %s is not that; "+
+		return inputerr.Inputf("PBN holds four hands of 13 from 52 cards, and job %s is not that; "+
 			"export it in another format, or run a cards job with deck = 52 and players = 4", j.Name)
 	}
 	out := bufio.NewWriter(w)

@@ -9,11 +9,11 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/table"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // A Manifest lists a finished run's tables with their rows and hashes.
@@ -129,7 +129,7 @@ func (r *Run) noSuchJob(name string) error {
 	for _, job := range r.Plan.Jobs {
 		names = append(names, job.Name)
 	}
-	return fault.Inputf("%s has no job %q; its jobs are %s", r.Dir, name, strings.Join(names, ", "))
+	return inputerr.Inputf("%s has no job %q; its jobs are %s", r.Dir, name, strings.Join(names, ", "))
 }
 
 func (r *Run) entries() map[string]folder.Entry {
@@ -142,7 +142,7 @@ func (r *Run) entries() map[string]folder.Entry {
 
 func (r *Run) read(entry folder.Entry, rowType reflect.Type, use func(batch any) (more bool)) error {
 	return entry.Use(r.Dir, func(content *io.SectionReader) error {
-		for batch, err := range table.Read(content, r.Plan.TableFormat, rowType) {
+		for batch, err := range columnar.Read(content, r.Plan.TableFormat, rowType) {
 			if err != nil {
 				return fmt.Errorf("cannot read %s: %w", filepath.Join(r.Dir, entry.Path), err)
 			}

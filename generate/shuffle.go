@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -20,8 +20,8 @@ const maxChain = 16
 
 // A Shuffler gives the orders of one job's deals, each from a fresh deck. It belongs to one goroutine.
 type Shuffler struct {
-	random       *stream.Stream
-	reseeded     *stream.Stream // the small-seeded generator of seeded:B
+	random       *randstream.Stream
+	reseeded     *randstream.Stream // the small-seeded generator of seeded:B
 	chain        []shuffleStep
 	fresh, order cards.Order
 	next         int64 // the deal after the last one drawn
@@ -67,7 +67,7 @@ var shuffleKinds = []shuffleKind{
 func NewShuffler(seed, job string, rules *cards.Rules, shuffle string) (*Shuffler, error) {
 	size := rules.Size()
 	s := &Shuffler{
-		random: stream.New(seed, job), reseeded: stream.New(seed, job, "seeded"),
+		random: randstream.New(seed, job), reseeded: randstream.New(seed, job, "seeded"),
 		fresh: make(cards.Order, size), order: make(cards.Order, size), spare: make(cards.Order, size),
 		batches: swapBatches(size), keys: make([]keyedCard, size),
 	}
@@ -77,10 +77,10 @@ func NewShuffler(seed, job string, rules *cards.Rules, shuffle string) (*Shuffle
 	for name := range strings.SplitSeq(shuffle, "+") {
 		step, err := parseShuffleStep(strings.ToLower(strings.TrimSpace(name)), size)
 		if err != nil {
-			return nil, fault.Keyf("shuffle", "shuffle %v", err)
+			return nil, inputerr.Keyf("shuffle", "shuffle %v", err)
 		}
 		if s.chain = append(s.chain, step); len(s.chain) > maxChain {
-			return nil, fault.Keyf("shuffle", "shuffle is past the limit of %d shufflers in a chain", maxChain)
+			return nil, inputerr.Keyf("shuffle", "shuffle is past the limit of %d shufflers in a chain", maxChain)
 		}
 	}
 	if strings.EqualFold(strings.TrimSpace(shuffle), "fisher-yates") {

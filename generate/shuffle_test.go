@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -195,7 +195,7 @@ func TestBadShuffleNames(t *testing.T) {
 		"modulo:65": "to 64", "cut:2": "takes no number", "random-key:": "number of keys", "sort-v8": "up to 63",
 		strings.Repeat("cut+", maxChain) + "cut": "limit",
 	} {
-		if _, err := NewShuffler("", "", rules, shuffle); fault.KeyOf(err) != "shuffle" || !strings.Contains(err.Error(), want) {
+		if _, err := NewShuffler("", "", rules, shuffle); inputerr.KeyOf(err) != "shuffle" || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want an error with %q", shuffle, err, want)
 		}
 	}
@@ -213,7 +213,7 @@ func BenchmarkShuffle(b *testing.B) {
 }
 
 func TestPlaceCardsAgreesWithItsPortableForm(t *testing.T) {
-	random := stream.New("words")
+	random := randstream.New("words")
 	for _, size := range []int{2, 3, 54, 1024} {
 		fast, portable := make(cards.Order, 8*size), make(cards.Order, 8*size)
 		for _, b := range swapBatches(size) {

@@ -13,7 +13,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -57,8 +57,8 @@ func placeCardsGo(decks cards.Order, size, first, end int, words []uint64) {
 
 // A uniformBlock is a block of deals by Fisher-Yates alone.
 type uniformBlock struct {
-	bulk    *stream.Bulk
-	reserve *stream.Stream // for the rare batch that rejects more words than its chunk can spare
+	bulk    *randstream.Bulk
+	reserve *randstream.Stream // for the rare batch that rejects more words than its chunk can spare
 	decks   cards.Order
 	words   [shuffleBlock]uint64
 }
@@ -82,11 +82,11 @@ func (u *uniformBlock) draw(chunk int64, b swapBatch) {
 	}
 	for spare := shuffleBlock; rejected != 0; rejected &= rejected - 1 {
 		for word := &u.words[bits.TrailingZeros64(rejected)]; b.rejects(*word); spare++ {
-			if spare < stream.ChunkWords {
+			if spare < randstream.ChunkWords {
 				*word = binary.LittleEndian.Uint64(random[8*spare:])
 				continue
 			}
-			if spare == stream.ChunkWords {
+			if spare == randstream.ChunkWords {
 				u.reserve.Start(chunk, 1) // draw 0 gave the bulk its key
 			}
 			*word = u.reserve.Uint64()
@@ -95,7 +95,7 @@ func (u *uniformBlock) draw(chunk int64, b swapBatch) {
 }
 
 // uniform shuffles one deck, as a step of a chain.
-func (s *Shuffler) uniform(random *stream.Stream) {
+func (s *Shuffler) uniform(random *randstream.Stream) {
 	for _, b := range s.batches {
 		word := random.Uint64()
 		for b.rejects(word) {

@@ -3,7 +3,7 @@ package generate
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -11,7 +11,7 @@ import (
 type Slide struct {
 	rules  *slide.Rules
 	walk   *Walk
-	random *stream.Stream
+	random *randstream.Stream
 	goals  []slide.Board
 	open   []int // the cells that are not walls
 	atlas  slideAtlas
@@ -25,7 +25,7 @@ func NewSlide(seed, job string, rules *slide.Rules, walk *Walk) (*Slide, error) 
 	if err := walk.check(); err != nil {
 		return nil, err
 	}
-	g := &Slide{rules: rules, random: stream.New(seed, job), goals: rules.Goals(), board: make(slide.Board, rules.Cells())}
+	g := &Slide{rules: rules, random: randstream.New(seed, job), goals: rules.Goals(), board: make(slide.Board, rules.Cells())}
 	if walk != nil {
 		g.walk, g.atlas = new(*walk), newSlideAtlas(rules)
 	}

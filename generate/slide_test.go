@@ -7,10 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -49,7 +49,7 @@ func TestSlideGolden(t *testing.T) {
 // slideNaiveWalk is the definition of a walk, with no atlas: a step picks evenly among the distinct boards one move
 // away, less the one that it came from unless it may backtrack or has no other choice.
 func slideNaiveWalk(rules *slide.Rules, walk Walk, seq int64) (board slide.Board, steps int) {
-	random, goals := stream.New("2026-03-01", "job"), rules.Goals()
+	random, goals := randstream.New("2026-03-01", "job"), rules.Goals()
 	random.Start(seq, 0)
 	wanted := walk.Min + random.Below(walk.Max-walk.Min+1)
 	if board = goals[0]; len(goals) > 1 {
@@ -84,7 +84,7 @@ func slideCheckWalks(t *testing.T, spec slide.Spec, walk Walk, rows int64) {
 		if want, steps := slideNaiveWalk(rules, walk, seq); !slices.Equal(board, want) || len(back) != steps {
 			t.Fatalf("%+v, %+v, row %d: %v in %d steps, want %v in %d", spec, walk, seq, board, len(back), want, steps)
 		}
-		if _, err := unlocked.Replay(board, string(notation.Append(nil, back))); err != nil {
+		if _, err := unlocked.Replay(board, string(movetext.Append(nil, back))); err != nil {
 			t.Fatalf("%+v, %+v, row %d: %v", spec, walk, seq, err)
 		}
 	}
@@ -162,7 +162,7 @@ func TestSlideTwoBlankLengths(t *testing.T) {
 func TestSlideRefusesBadSteps(t *testing.T) {
 	rules := slidetest.MustRules(t, slide.Spec{Size: "2x2"})
 	for _, walk := range []Walk{{Min: -1}, {Min: 3, Max: 2}, {Max: maxSteps + 1}} {
-		if _, err := NewSlide("", "", rules, &walk); fault.KeyOf(err) != "steps" {
+		if _, err := NewSlide("", "", rules, &walk); inputerr.KeyOf(err) != "steps" {
 			t.Errorf("%+v: got %v", walk, err)
 		}
 	}

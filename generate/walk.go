@@ -1,8 +1,8 @@
 package generate
 
 import (
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
 )
 
 // A Walk makes a level by random moves back from the goal.
@@ -17,11 +17,11 @@ const maxSteps = 1_000_000
 // check accepts a nil Walk, which stands for a deal.
 func (w *Walk) check() error {
 	if w != nil && (w.Min < 0 || w.Min > w.Max || w.Max > maxSteps) {
-		return fault.Keyf("steps", "steps must rise from 0 or more to at most the limit of %d, not %d..%d", maxSteps, w.Min, w.Max)
+		return inputerr.Keyf("steps", "steps must rise from 0 or more to at most the limit of %d, not %d..%d", maxSteps, w.Min, w.Max)
 	}
 	return nil
 }
 
-func (w *Walk) drawSteps(random *stream.Stream) int {
+func (w *Walk) drawSteps(random *randstream.Stream) int {
 	return w.Min + random.Below(w.Max-w.Min+1)
 }

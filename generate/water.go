@@ -1,15 +1,15 @@
 package generate
 
 import (
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
 // Water makes water-sort levels in which each colour has as many units as the rules' capacity. It belongs to one
 // goroutine.
 type Water struct {
-	random *stream.Stream
+	random *randstream.Stream
 	colors int
 	board  water.Board
 	units  []byte
@@ -20,22 +20,22 @@ type Water struct {
 // empty. Without a walk they are deals: the colours' tubes are filled in a uniformly random order.
 func NewWater(seed, job string, rules *water.Rules, colors int, empty []int, walk *Walk) (*Water, error) {
 	if colors < 1 || colors > water.MaxColors {
-		return nil, fault.Keyf("colors", "colors must be from 1 to the limit of %d, not %d", water.MaxColors, colors)
+		return nil, inputerr.Keyf("colors", "colors must be from 1 to the limit of %d, not %d", water.MaxColors, colors)
 	}
 	if colors+len(empty) > water.MaxTubes {
-		return nil, fault.Keyf("empty", "%d colors and %d empty tubes make %d tubes, past the limit of %d; lower colors or empty",
+		return nil, inputerr.Keyf("empty", "%d colors and %d empty tubes make %d tubes, past the limit of %d; lower colors or empty",
 			colors, len(empty), colors+len(empty), water.MaxTubes)
 	}
 	if err := walk.check(); err != nil {
 		return nil, err
 	}
-	g := &Water{random: stream.New(seed, job), colors: colors}
+	g := &Water{random: randstream.New(seed, job), colors: colors}
 	for range colors {
 		g.board = append(g.board, water.Tube{Capacity: rules.Spec().Capacity})
 	}
 	for _, capacity := range empty {
 		if capacity < 1 || capacity > water.MaxCapacity {
-			return nil, fault.Keyf("empty", "each capacity in empty must be from 1 to the limit of %d, not %d", water.MaxCapacity, capacity)
+			return nil, inputerr.Keyf("empty", "each capacity in empty must be from 1 to the limit of %d, not %d", water.MaxCapacity, capacity)
 		}
 		g.board = append(g.board, water.Tube{Capacity: capacity})
 	}

@@ -1,8 +1,8 @@
 package generate
 
 import (
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -82,14 +82,14 @@ func newWaterGoals(spec water.Spec, board water.Board, colors int) (waterGoals, 
 	}
 	first := choose(all)
 	if len(known) > maxWaterChoices {
-		return waterGoals{}, fault.Keyf("empty", "a walk starts at any finished board, and with so many capacities in empty, "+
+		return waterGoals{}, inputerr.Keyf("empty", "a walk starts at any finished board, and with so many capacities in empty, "+
 			"counting them passes the limit of %d steps; use fewer different capacities, or method = \"deal\"", maxWaterChoices)
 	}
 	return waterGoals{first}, nil
 }
 
 // pick fills empty tubes with one of the goals, each as likely as another to a float's precision.
-func (g waterGoals) pick(random *stream.Stream, tubes []waterTube) {
+func (g waterGoals) pick(random *randstream.Stream, tubes []waterTube) {
 	for choice := g.first; choice.fill != nil; {
 		if choice.pass != nil && float64(random.Uint64()>>11)/(1<<53) >= choice.fill.goals/choice.goals {
 			choice = choice.pass

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/watertest"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -161,7 +161,7 @@ func TestWaterWalksLeadBack(t *testing.T) {
 				rules, g := waterJob{water.Spec{Capacity: capacity, Pour: pour, Finish: finish}, 26, empty, &generate.Walk{Max: 200}}.open(t)
 				for seq := range watertest.Scale(3) {
 					board, back := g.Draw(int64(seq), 0)
-					if _, err := rules.Replay(board, string(notation.Append(nil, back))); err != nil || rules.Check(board) != nil {
+					if _, err := rules.Replay(board, string(movetext.Append(nil, back))); err != nil || rules.Check(board) != nil {
 						t.Fatalf("%s under %+v: %v", rules.Format(board), rules.Spec(), err)
 					}
 				}
@@ -199,7 +199,7 @@ func TestWaterRefuses(t *testing.T) {
 		{waterJob{colors: 3, walk: &generate.Walk{Min: 2, Max: 1}}, "steps"},
 	} {
 		_, err := generate.NewWater("", "", rules, c.colors, c.empty, c.walk)
-		if fault.KeyOf(err) != c.key || !strings.Contains(err.Error(), "limit") {
+		if inputerr.KeyOf(err) != c.key || !strings.Contains(err.Error(), "limit") {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/stream"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -45,7 +45,7 @@ func (t waterTube) minus(units uint8) waterTube {
 }
 
 // run leaves the level in w.tubes, which take their capacities from board, and returns the pours that lead back.
-func (w *waterWalk) run(random *stream.Stream, board water.Board) []water.Move {
+func (w *waterWalk) run(random *randstream.Stream, board water.Board) []water.Move {
 	w.tubes, w.back = w.tubes[:0], w.back[:0]
 	for _, tube := range board {
 		w.tubes = append(w.tubes, waterTube{capacity: uint8(tube.Capacity)})

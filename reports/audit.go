@@ -8,8 +8,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/chart"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
 // An audit is what is particular to a job whose levels came from a user's file.

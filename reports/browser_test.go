@@ -19,8 +19,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
-	"github.com/puzzlemill/puzzlemill/internal/whole"
+	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 // TestInChromium runs everything that needs a browser, since starting one costs more than most of the tests.
@@ -111,7 +111,7 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 func (b *browser) open(width int64, write func(io.Writer) error) {
 	b.Helper()
 	path := filepath.Join(b.TempDir(), "page.html")
-	if err := whole.Write(path, write); err != nil {
+	if err := atomicfile.Write(path, write); err != nil {
 		b.Fatal(err)
 	}
 	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/chart"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
 // Campaign writes a pack's page: the curve achieved against its targets, and every level to play. Like a run's page

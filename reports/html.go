@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // What a page lists of a run with very many jobs.

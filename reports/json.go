@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // These types are the fields of the JSON report, which scripts rely on: add fields, never change one.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/puzzlemill/puzzlemill/internal/chart"
+	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
 // markdownLimit keeps the summary within the 65,536 characters of a comment on a GitHub pull request.

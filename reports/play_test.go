@@ -14,10 +14,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/reports"
@@ -73,7 +73,7 @@ func walkSlide(random *rand.Rand, level slidetest.Level) (datasets.PackLevel, []
 		moves := rules.Moves(nil, board, len(walk))
 		seen = append(seen, position{slices.Clone(board), sortedMoves(moves), cost, rules.Solved(board)})
 		if len(moves) == 0 || len(walk) == walkLength {
-			return packLevel("slide", rules.Spec(), rules.Format(level.Board), string(notation.Append(nil, walk)), 0), seen
+			return packLevel("slide", rules.Spec(), rules.Format(level.Board), string(movetext.Append(nil, walk)), 0), seen
 		}
 		m := moves[random.IntN(len(moves))]
 		rules.Apply(board, m)
@@ -111,7 +111,7 @@ func walkWater(random *rand.Rand) (datasets.PackLevel, []position) {
 		moves := rules.Moves(nil, board)
 		seen = append(seen, position{units, sortedMoves(moves), len(walk), rules.Solved(board)})
 		if len(moves) == 0 || len(walk) == walkLength {
-			return packLevel("water", rules.Spec(), start, string(notation.Append(nil, walk)), 0), seen
+			return packLevel("water", rules.Spec(), start, string(movetext.Append(nil, walk)), 0), seen
 		}
 		walk = append(walk, moves[random.IntN(len(moves))])
 		rules.Apply(board, walk[len(walk)-1])
@@ -164,7 +164,7 @@ func testEveryVariant(b *browser) {
 	for _, c := range shortestOfEachKind(b.T, "slide") {
 		rules, board := slidetest.MustParse(b, c.Level, slidetest.CaseSpec(b, c))
 		result := must(must(solve.NewSlide(rules, solve.Options{})).Solve(b.Context(), board))
-		levels = append(levels, packLevel("slide", rules.Spec(), c.Level, string(notation.Append(nil, result.Moves)), c.Length))
+		levels = append(levels, packLevel("slide", rules.Spec(), c.Level, string(movetext.Append(nil, result.Moves)), c.Length))
 	}
 	for _, c := range shortestOfEachKind(b.T, "water") {
 		var spec water.Spec
@@ -173,7 +173,7 @@ func testEveryVariant(b *browser) {
 		}
 		rules := must(water.NewRules(spec))
 		result := must(must(solve.NewWater(rules, solve.Options{})).Solve(b.Context(), must(rules.Parse(c.Level))))
-		levels = append(levels, packLevel("water", spec, c.Level, string(notation.Append(nil, result.Moves)), c.Length))
+		levels = append(levels, packLevel("water", spec, c.Level, string(movetext.Append(nil, result.Moves)), c.Length))
 	}
 	if len(levels) < 19 {
 		b.Fatalf("only %d variants have a case", len(levels))
@@ -183,7 +183,7 @@ func testEveryVariant(b *browser) {
 	eval[bool](b, `Element.prototype.animate = () => {}; $("main").style.opacity = 0; true`)
 	for i, level := range levels {
 		b.click(fmt.Sprintf(`[data-level="%d"]`, i))
-		for _, m := range must(notation.Parse[slide.Move](level.Solution)) {
+		for _, m := range must(movetext.Parse[slide.Move](level.Solution)) {
 			// A tile that has only one move makes it at the first click.
 			if b.click(target(m.From + 1)); eval[bool](b, `$('[aria-pressed="true"]') !== null`) {
 				b.click(target(m.To + 1))

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/puzzlemill/puzzlemill/internal/chart"
+	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
 // A heatMap is a job's positions table as shades. Where it has too many pieces or places, neighbours are pooled.

@@ -5,7 +5,7 @@ import (
 	"html/template"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A layout is what all levels of one shape and one set of rules share. web/types.js describes its JSON.

@@ -7,8 +7,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/puzzlemill/puzzlemill/internal/chart"
+	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
 // mostPrinted is the number of an audit's findings that the terminal and Markdown list.

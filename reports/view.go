@@ -3,8 +3,8 @@ package reports
 import (
 	"fmt"
 
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A view is all that a report needs to know about one puzzle that has levels.

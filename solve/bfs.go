@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/budget"
-	"github.com/puzzlemill/puzzlemill/internal/stateset"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
 )
 
 // A Space is a puzzle whose moves are of type M. Its states are packed into bytes, all to one length, and two states
@@ -131,9 +131,9 @@ func (s *bfs[M]) pause(ctx context.Context, began *time.Time) {
 		s.stopped = Timeout
 	}
 	perState := stateset.PeakBytes(len(s.start)) + 32
-	if s.release == nil && int64(s.seen.Len())*perState > budget.Allowance {
+	if s.release == nil && int64(s.seen.Len())*perState > membudget.Allowance {
 		asked := time.Now()
-		s.release, s.err = budget.Reserve(ctx, s.bounds.MaxStates*perState)
+		s.release, s.err = membudget.Reserve(ctx, s.bounds.MaxStates*perState)
 		*began = began.Add(time.Since(asked)) // waiting for a turn is not searching
 	}
 }

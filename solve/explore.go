@@ -8,9 +8,9 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/pebble"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/internal/search/solvability"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -57,7 +57,7 @@ type explorer interface {
 type exploreLayer struct {
 	cost          int
 	states, moves int64
-	samples       []tiles.Board
+	samples       []slidestate.Board
 }
 
 // Explore searches outward from the goals until it has met every solvable board or a bound. Of the options it heeds
@@ -65,10 +65,10 @@ type exploreLayer struct {
 // tells of the boards counted. It fails if the rules have locks, or when ctx ends.
 func Explore(ctx context.Context, rules *slide.Rules, options Options) (Exploration, error) {
 	if len(rules.Spec().Locks) > 0 {
-		return Exploration{}, fault.Keyf("locks", "locks cannot be explored, because under them a board's moves depend on how many were played before; leave locks out")
+		return Exploration{}, inputerr.Keyf("locks", "locks cannot be explored, because under them a board's moves depend on how many were played before; leave locks out")
 	}
 	e := exploreInTheory(rules)
-	p := tiles.Compile(rules)
+	p := slidestate.Compile(rules)
 	var search explorer
 	if rankingSuits(p, e, options.Bounds) {
 		search = newRankedExplorer(p)
@@ -91,7 +91,7 @@ func Explore(ctx context.Context, rules *slide.Rules, options Options) (Explorat
 
 func exploreInTheory(rules *slide.Rules) Exploration {
 	contents := slices.DeleteFunc(rules.Goals()[0], func(tile int) bool { return tile == slide.Wall })
-	e := Exploration{Arrangements: pebble.Orders(contents), Solvable: new(big.Int)}
+	e := Exploration{Arrangements: solvability.Orders(contents), Solvable: new(big.Int)}
 	for _, orbit := range slideOrbits(rules) {
 		e.Solvable.Add(e.Solvable, orbit.Size())
 	}
@@ -144,7 +144,7 @@ func (e *Exploration) count(ctx context.Context, search explorer, options Option
 }
 
 // exploredBoards gives boards back their walls and the numbers on their tiles, and sorts them.
-func exploredBoards(rules *slide.Rules, p *tiles.Puzzle, samples []tiles.Board) []slide.Board {
+func exploredBoards(rules *slide.Rules, p *slidestate.Puzzle, samples []slidestate.Board) []slide.Board {
 	goal, numbers := rules.Goals()[0], make([]int, p.Tiles+1)
 	for cell, tile := range p.Goals[0] {
 		numbers[tile] = goal[p.Place[cell]]

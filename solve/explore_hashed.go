@@ -5,13 +5,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
 )
 
 // A hashedExplorer stores every board that it meets. It serves any rules.
 type hashedExplorer struct {
-	puzzle    *tiles.Puzzle
+	puzzle    *slidestate.Puzzle
 	maxStates int64
 	seen      stateset.Set
 	costs     []int           // by state: the cheapest way to it so far
@@ -19,15 +19,15 @@ type hashedExplorer struct {
 	cost      int
 	layer     []int32
 
-	board tiles.Board
-	moves []*tiles.Move
+	board slidestate.Board
+	moves []*slidestate.Move
 	child []byte
 }
 
-func newHashedExplorer(p *tiles.Puzzle, maxStates int64) *hashedExplorer {
+func newHashedExplorer(p *slidestate.Puzzle, maxStates int64) *hashedExplorer {
 	perState := (stateset.PeakBytes(p.Width()) + 24) * 3 / 2 // outgrown arrays wait for the collector
 	maxStates = cmp.Or(max(maxStates, 0), exploreBytes/perState)
-	h := &hashedExplorer{puzzle: p, maxStates: min(maxStates, stateset.MaxLen-1), pending: map[int][]int32{}, board: make(tiles.Board, p.Cells)}
+	h := &hashedExplorer{puzzle: p, maxStates: min(maxStates, stateset.MaxLen-1), pending: map[int][]int32{}, board: make(slidestate.Board, p.Cells)}
 	h.seen.Reset(p.Width())
 	for _, goal := range p.Goals {
 		h.reach(goal, 0)
@@ -37,7 +37,7 @@ func newHashedExplorer(p *tiles.Puzzle, maxStates int64) *hashedExplorer {
 
 func (h *hashedExplorer) room() int64 { return h.maxStates }
 
-func (h *hashedExplorer) reach(board tiles.Board, cost int) {
+func (h *hashedExplorer) reach(board slidestate.Board, cost int) {
 	h.child = h.puzzle.PackBoard(h.child[:0], board)
 	state, added := h.seen.Add(h.child)
 	switch {

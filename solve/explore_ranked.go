@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 )
 
 // A rankedExplorer stores no boards: every arrangement has a bit, and a layer is a bitmap.
@@ -16,7 +16,7 @@ import (
 // permutes the order in the same way, so both are worked out once. A move along a row does not change the order at
 // all, and is made for 64 boards at a time by or-ing one block into another.
 type rankedExplorer struct {
-	puzzle  *tiles.Puzzle
+	puzzle  *slidestate.Puzzle
 	layouts []rankedLayout
 	words   int // in a layout's block
 
@@ -31,7 +31,7 @@ type rankedExplorer struct {
 type tileOrder [12]uint8
 
 type rankedLayout struct {
-	board tiles.Board // with its tiles in ascending order
+	board slidestate.Board // with its tiles in ascending order
 	exits []rankedExit
 }
 
@@ -42,7 +42,7 @@ type rankedExit struct {
 }
 
 // rankingSuits reports whether the bitmaps fit, and would be full enough to be worth sweeping.
-func rankingSuits(p *tiles.Puzzle, e Exploration, bounds Bounds) bool {
+func rankingSuits(p *slidestate.Puzzle, e Exploration, bounds Bounds) bool {
 	const mostLayouts, leastShare = 1 << 16, 1.0 / 64
 	layouts := new(big.Int).Binomial(int64(p.Cells), int64(p.Blanks))
 	if p.Repeats || p.Tiles > len(tileOrder{}) || layouts.Cmp(big.NewInt(mostLayouts)) > 0 || e.SolvableShare() < leastShare {
@@ -60,7 +60,7 @@ func rankingSuits(p *tiles.Puzzle, e Exploration, bounds Bounds) bool {
 
 func rankedWords(tiles int) int { return int(new(big.Int).MulRange(1, int64(tiles)).Int64()+63) / 64 }
 
-func newRankedExplorer(p *tiles.Puzzle) *rankedExplorer {
+func newRankedExplorer(p *slidestate.Puzzle) *rankedExplorer {
 	r := &rankedExplorer{puzzle: p, words: rankedWords(p.Tiles), pending: map[int][]uint64{}}
 	numbers := map[string]int{}
 	var starts []int
@@ -87,8 +87,8 @@ func newRankedExplorer(p *tiles.Puzzle) *rankedExplorer {
 func (r *rankedExplorer) room() int64 { return 64 * int64(len(r.seen)) }
 
 // split returns a board's layout, which it adds if it is new, and its order.
-func (r *rankedExplorer) split(board tiles.Board, numbers map[string]int) (layout int, order tileOrder) {
-	ascending, placed := make(tiles.Board, len(board)), uint8(0)
+func (r *rankedExplorer) split(board slidestate.Board, numbers map[string]int) (layout int, order tileOrder) {
+	ascending, placed := make(slidestate.Board, len(board)), uint8(0)
 	for cell, tile := range board {
 		if tile != 0 {
 			order[placed], ascending[cell] = tile-1, placed+1
@@ -152,7 +152,7 @@ func (r *rankedExplorer) next(ctx context.Context) (exploreLayer, bool) {
 }
 
 // join undoes split.
-func (r *rankedExplorer) join(layout rankedLayout, rank int) tiles.Board {
+func (r *rankedExplorer) join(layout rankedLayout, rank int) slidestate.Board {
 	var order tileOrder
 	order.unrank(rank, r.puzzle.Tiles)
 	board := slices.Clone(layout.board)

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -38,7 +38,7 @@ func TestExploreAgreesWithSearch(t *testing.T) {
 			depths = append(depths, make([]int64, max(0, cost+1-len(depths)))...)
 			depths[cost]++
 		}
-		p := tiles.Compile(rules)
+		p := slidestate.Compile(rules)
 		searches := []explorer{newHashedExplorer(p, 0)}
 		if !p.Repeats {
 			searches = append(searches, newRankedExplorer(p))
@@ -126,7 +126,7 @@ func TestExploreBounds(t *testing.T) {
 
 func TestExploreFails(t *testing.T) {
 	locked := slidetest.MustRules(t, slide.Spec{Size: "2x2", Locks: [][2]int{{1, 1}}})
-	if _, err := Explore(t.Context(), locked, Options{}); fault.KeyOf(err) != "locks" {
+	if _, err := Explore(t.Context(), locked, Options{}); inputerr.KeyOf(err) != "locks" {
 		t.Errorf("under locks: got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

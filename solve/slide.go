@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/pdb"
-	"github.com/puzzlemill/puzzlemill/internal/slidesearch"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidesearch"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -20,7 +20,7 @@ import (
 // board proves hard. If a bound stops them, a quick search finds a solution that may not be shortest; its effort is
 // fixed, shrinks with the bounds, and is not counted in the Result's Nodes.
 type Slide struct {
-	puzzle  *tiles.Puzzle
+	puzzle  *slidestate.Puzzle
 	options Options // with the default bounds filled in
 	theory  func(slide.Board) Status
 	ladder  *slideLadder
@@ -30,7 +30,7 @@ type Slide struct {
 // A slideWorker holds the buffers of one call of Solve.
 type slideWorker struct {
 	*slidesearch.Search
-	start tiles.Board
+	start slidestate.Board
 }
 
 // NewSlide returns a solver for boards under the given rules. It builds no table until a board needs one.
@@ -38,9 +38,9 @@ func NewSlide(rules *slide.Rules, options Options) (*Slide, error) {
 	switch options.Tables {
 	case "", "auto", "small", "large":
 	default:
-		return nil, fault.Keyf("tables", "tables must be auto, small or large, not %.40q", options.Tables)
+		return nil, inputerr.Keyf("tables", "tables must be auto, small or large, not %.40q", options.Tables)
 	}
-	p := tiles.Compile(rules)
+	p := slidestate.Compile(rules)
 	s := &Slide{puzzle: p, options: options}
 	s.workers.New = func() any { return &slideWorker{Search: slidesearch.New(p)} }
 	states, nodes := slideDefaults(p, options.BFS)
@@ -57,7 +57,7 @@ func (s *Slide) Solve(ctx context.Context, board slide.Board) (Result[slide.Move
 	w := s.workers.Get().(*slideWorker)
 	defer s.workers.Put(w)
 	if w.start = s.puzzle.Import(w.start, board); w.start == nil {
-		return Result[slide.Move]{}, fault.Inputf("the board does not have the shape, walls and tiles of the goal")
+		return Result[slide.Move]{}, inputerr.Inputf("the board does not have the shape, walls and tiles of the goal")
 	}
 	if s.options.BFS {
 		return slideBFS(ctx, s.puzzle, w.start, s.options.Bounds)
@@ -74,7 +74,7 @@ func (s *Slide) Solve(ctx context.Context, board slide.Board) (Result[slide.Move
 	switch {
 	case end == slidesearch.Solved:
 		result.Status = Optimal
-		result.Moves, result.Upper = tiles.Export(w.Path)
+		result.Moves, result.Upper = slidestate.Export(w.Path)
 	case end == slidesearch.Exhausted:
 		result.Status, result.Lower = Unsolvable, 0
 	case end != slidesearch.TooDeep && !s.options.ProofOnly:
@@ -115,9 +115,9 @@ func (s *Slide) settle(ctx context.Context, search *slidesearch.Search, result R
 	if !search.Deadline.IsZero() {
 		search.Deadline = search.Deadline.Add(s.settleTime())
 	}
-	size := pdb.Small
+	size := patterndb.Small
 	if search.Nodes*slideNodeCost(s.puzzle) < slideBeforeSmall {
-		size = pdb.None // a search that was allowed so little should not wait for tables now
+		size = patterndb.None // a search that was allowed so little should not wait for tables now
 	}
 	guide, err := slideAwait(ctx, search, s.ladder.bounds[size])
 	if err != nil {
@@ -130,7 +130,7 @@ func (s *Slide) settle(ctx context.Context, search *slidesearch.Search, result R
 	case slidesearch.OutOfTime:
 		result.Reason = Timeout
 	}
-	if moves, cost := tiles.Export(search.Path); found && cost <= search.Depth {
+	if moves, cost := slidestate.Export(search.Path); found && cost <= search.Depth {
 		result.Status, result.Moves, result.Upper, result.Solver = Solvable, moves, cost, result.Solver+"+beam"
 		if cost == result.Lower && result.Reason != Timeout {
 			result.Status, result.Reason = Optimal, ""

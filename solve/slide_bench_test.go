@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 

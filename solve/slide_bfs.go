@@ -3,21 +3,21 @@ package solve
 import (
 	"context"
 
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
 // A slideSpace is a sliding puzzle as a Space, for one search at a time.
 type slideSpace struct {
-	puzzle *tiles.Puzzle
+	puzzle *slidestate.Puzzle
 	goals  []string // packed, without the count of moves played
-	board  tiles.Board
-	moves  []*tiles.Move
+	board  slidestate.Board
+	moves  []*slidestate.Move
 	child  []byte
 }
 
-func slideBFS(ctx context.Context, p *tiles.Puzzle, start tiles.Board, bounds Bounds) (Result[slide.Move], error) {
-	space := &slideSpace{puzzle: p, board: make(tiles.Board, p.Cells)}
+func slideBFS(ctx context.Context, p *slidestate.Puzzle, start slidestate.Board, bounds Bounds) (Result[slide.Move], error) {
+	space := &slideSpace{puzzle: p, board: make(slidestate.Board, p.Cells)}
 	for _, goal := range p.Goals {
 		space.goals = append(space.goals, string(p.PackBoard(nil, goal)))
 	}

@@ -4,20 +4,20 @@ import (
 	"context"
 	"math"
 
-	"github.com/puzzlemill/puzzlemill/internal/lazy"
-	"github.com/puzzlemill/puzzlemill/internal/pdb"
-	"github.com/puzzlemill/puzzlemill/internal/slidesearch"
-	"github.com/puzzlemill/puzzlemill/internal/tiles"
+	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
+	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidesearch"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 )
 
 // A slideLadder is the exact searches that a board goes through until one settles it. A board climbs to better tables
 // once it has cost about its share of the time that they take to build. The rungs depend on the rules and the options
 // alone, never on which tables happen to be built, and so a board's result does too.
 type slideLadder struct {
-	puzzle  *tiles.Puzzle
+	puzzle  *slidestate.Puzzle
 	options Options
 	rungs   []slideRung
-	bounds  [pdb.Large + 1]*lazy.Value[*pdb.Bound] // by size
+	bounds  [patterndb.Large + 1]*lazy.Value[*patterndb.Bound] // by size
 }
 
 type slideRung struct {
@@ -40,44 +40,44 @@ const (
 
 // slideDefaults returns the bounds that the user did not set. A puzzle with no more arrangements than a 4x4 is
 // searched to the end if that is at all practical. A larger one is given about half a second.
-func slideDefaults(p *tiles.Puzzle, bfs bool) (states, nodes int64) {
+func slideDefaults(p *slidestate.Puzzle, bfs bool) (states, nodes int64) {
 	states = slideMemory / slidesearch.StateBytes(p)
 	switch {
 	case bfs:
 		return states, math.MaxInt64
 	case !slideProvable(p):
 		return 1 << 20, 4_000_000 / slideNodeCost(p)
-	case pdb.FitsZoned(p):
+	case patterndb.FitsZoned(p):
 		return states, 1 << 40
 	}
 	return states, max(2*states, 1<<32/slideNodeCost(p))
 }
 
-func slideProvable(p *tiles.Puzzle) bool {
+func slideProvable(p *slidestate.Puzzle) bool {
 	const fourByFour = 2.1e13
 	return p.Arrangements() <= fourByFour && p.Cells <= 20 || p.Arrangements() <= 1e8
 }
 
 // slideNodeCost guesses how much longer a node takes to expand than on a plain grid.
-func slideNodeCost(p *tiles.Puzzle) int64 {
+func slideNodeCost(p *slidestate.Puzzle) int64 {
 	return int64(max(1, slidesearch.Work(p)/4))
 }
 
-func newSlideLadder(p *tiles.Puzzle, options Options) *slideLadder {
+func newSlideLadder(p *slidestate.Puzzle, options Options) *slideLadder {
 	l := &slideLadder{puzzle: p, options: options}
 	if options.Levels <= 0 {
 		l.options.Levels = 1000 // a pipe of unknown length is taken for a modest file
 	}
 	for size := range l.bounds {
-		l.bounds[size] = lazy.New(func(ctx context.Context) (*pdb.Bound, error) {
-			return pdb.NewBound(ctx, p, pdb.Size(size), options.Progress)
+		l.bounds[size] = lazy.New(func(ctx context.Context) (*patterndb.Bound, error) {
+			return patterndb.NewBound(ctx, p, patterndb.Size(size), options.Progress)
 		})
 	}
-	l.addDeepening(pdb.None, l.share(slideBeforeTiny))
+	l.addDeepening(patterndb.None, l.share(slideBeforeTiny))
 	switch {
-	case pdb.FitsZoned(p) && p.Tiles <= 8:
-		l.addBatch(pdb.Small, slideTopRung) // which is a table of every board's distance
-	case pdb.FitsZoned(p):
+	case patterndb.FitsZoned(p) && p.Tiles <= 8:
+		l.addBatch(patterndb.Small, slideTopRung) // which is a table of every board's distance
+	case patterndb.FitsZoned(p):
 		l.addTiny(200)
 		l.addZoned()
 	default:
@@ -106,11 +106,11 @@ func (l *slideLadder) addTiny(short int64) {
 	}
 	nodes := max(l.share(slideBeforeSmall), min(short/slideNodeCost(p), l.crowded()))
 	if short == 0 || o.Levels < 20_000 || !slidesearch.FitsPerimeter(p) {
-		l.addDeepening(pdb.Tiny, nodes)
+		l.addDeepening(patterndb.Tiny, nodes)
 		return
 	}
 	perimeter := lazy.New(func(ctx context.Context) (*slidesearch.Perimeter, error) {
-		bound, err := l.bounds[pdb.Tiny].Get(ctx)
+		bound, err := l.bounds[patterndb.Tiny].Get(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -126,19 +126,19 @@ func (l *slideLadder) addZoned() {
 	many := o.Levels >= 2000 && l.puzzle.Cells == 16 && (o.Steps == 0 || o.Steps >= 200)
 	switch {
 	case o.Tables == "small":
-		l.addBatch(pdb.Small, slideTopRung)
+		l.addBatch(patterndb.Small, slideTopRung)
 		return
 	case o.Tables != "large" && !many:
-		l.addBatch(pdb.Small, slideBeforeLarge)
+		l.addBatch(patterndb.Small, slideBeforeLarge)
 	}
-	l.addBatch(pdb.Large, slideTopRung)
+	l.addBatch(patterndb.Large, slideTopRung)
 }
 
 // addFlat adds the rungs for any other puzzle.
 func (l *slideLadder) addFlat() {
-	size := pdb.Small
+	size := patterndb.Small
 	if l.options.Tables == "large" {
-		size = pdb.Large
+		size = patterndb.Large
 	}
 	if !l.treeLike() {
 		l.addDeepening(size, l.crowded())
@@ -147,9 +147,9 @@ func (l *slideLadder) addFlat() {
 			return // a user who bounds the states means the search to stop there
 		}
 	}
-	if size == pdb.Small && l.options.Tables != "small" && slideProvable(l.puzzle) {
+	if size == patterndb.Small && l.options.Tables != "small" && slideProvable(l.puzzle) {
 		l.addDeepening(size, slideBeforeLarge/slideNodeCost(l.puzzle))
-		size = pdb.Large
+		size = patterndb.Large
 	}
 	l.addDeepening(size, slideTopRung)
 }
@@ -169,10 +169,10 @@ func (l *slideLadder) crowded() int64 {
 	return int64(min(l.puzzle.Arrangements()/2, 300_000)) / slideNodeCost(l.puzzle)
 }
 
-var slideSizes = [...]string{pdb.None: "", pdb.Tiny: "-tiny", pdb.Small: "-small", pdb.Large: "-large"}
+var slideSizes = [...]string{patterndb.None: "", patterndb.Tiny: "-tiny", patterndb.Small: "-small", patterndb.Large: "-large"}
 
 // addDeepening leaves out a rung so low that hardly any board would finish on it.
-func (l *slideLadder) addDeepening(size pdb.Size, nodes int64) {
+func (l *slideLadder) addDeepening(size patterndb.Size, nodes int64) {
 	name, search := "ida", (*slidesearch.Search).Deepen
 	if slidesearch.FitsSleep(l.puzzle) {
 		name, search = "sleep", (*slidesearch.Search).Sleep
@@ -182,7 +182,7 @@ func (l *slideLadder) addDeepening(size pdb.Size, nodes int64) {
 	}
 }
 
-func (l *slideLadder) addBatch(size pdb.Size, nodes int64) {
+func (l *slideLadder) addBatch(size patterndb.Size, nodes int64) {
 	tables := lazy.New(func(ctx context.Context) (*slidesearch.BatchTables, error) {
 		return slidesearch.NewBatchTables(ctx, l.puzzle, size, l.options.Progress)
 	})

@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/budget"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -39,7 +39,7 @@ func slideSolve(t testing.TB, s *Slide, rules *slide.Rules, board slide.Board) R
 		t.Fatal(err)
 	}
 	if got.Status == Optimal || got.Status == Solvable {
-		cost, err := rules.Replay(board, string(notation.Append(nil, got.Moves)))
+		cost, err := rules.Replay(board, string(movetext.Append(nil, got.Moves)))
 		if err != nil || cost != got.Upper || got.Lower > cost || got.Status == Optimal && got.Lower != cost {
 			t.Fatalf("%s under %+v: %+v replays at cost %d: %v", rules.Format(board), rules.Spec(), got, cost, err)
 		}
@@ -275,7 +275,7 @@ func TestSlideResultsDependOnTheBoardAlone(t *testing.T) {
 		var workers sync.WaitGroup
 		for i, board := range boards {
 			workers.Go(func() {
-				if got, err := shared.Solve(budget.With(t.Context(), 1), board); err != nil || !reflect.DeepEqual(got, want[i]) {
+				if got, err := shared.Solve(membudget.With(t.Context(), 1), board); err != nil || !reflect.DeepEqual(got, want[i]) {
 					t.Errorf("%s: got %+v, then %+v (error %v)", rules.Format(board), want[i], got, err)
 				}
 			})
@@ -323,10 +323,10 @@ func TestSlideStopsWhenCanceled(t *testing.T) {
 
 func TestSlideRefusesBadInput(t *testing.T) {
 	rules := slidetest.MustRules(t, slide.Spec{Size: "2x2"})
-	if _, err := NewSlide(rules, Options{Tables: "huge"}); fault.KeyOf(err) != "tables" {
+	if _, err := NewSlide(rules, Options{Tables: "huge"}); inputerr.KeyOf(err) != "tables" {
 		t.Errorf("got the error %v, want one about tables", err)
 	}
-	if _, err := slideSolver(t, rules, Options{}).Solve(t.Context(), slide.Board{1, 1, 2, 0}); !fault.IsInput(err) {
+	if _, err := slideSolver(t, rules, Options{}).Solve(t.Context(), slide.Board{1, 1, 2, 0}); !inputerr.IsInput(err) {
 		t.Errorf("got the error %v, want one about the board", err)
 	}
 }

@@ -3,7 +3,7 @@ package solve
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/pebble"
+	"github.com/puzzlemill/puzzlemill/internal/search/solvability"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -29,14 +29,14 @@ func slideTheory(rules *slide.Rules) func(slide.Board) Status {
 }
 
 // slideOrbits returns the orbits of the goals, each once.
-func slideOrbits(rules *slide.Rules) (orbits []*pebble.Orbit) {
+func slideOrbits(rules *slide.Rules) (orbits []*solvability.Orbit) {
 	neighbors := make([][]int, rules.Cells())
 	for cell := range neighbors {
 		neighbors[cell] = rules.Neighbors(cell)
 	}
-	graph := pebble.NewGraph(neighbors)
+	graph := solvability.NewGraph(neighbors)
 	for _, goal := range rules.Goals() {
-		if !slices.ContainsFunc(orbits, func(orbit *pebble.Orbit) bool { return orbit.Contains(goal) }) {
+		if !slices.ContainsFunc(orbits, func(orbit *solvability.Orbit) bool { return orbit.Contains(goal) }) {
 			orbits = append(orbits, graph.Orbit(goal))
 		}
 	}

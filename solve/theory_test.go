@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 

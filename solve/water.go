@@ -6,8 +6,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -51,7 +51,7 @@ func (w *Water) Solve(ctx context.Context, b water.Board) (Result[water.Move], e
 	defer s.end()
 	s.table.Reset(w.rules.Spec(), b)
 	if w.options.BFS {
-		r, err := BFS(ctx, &tubes.Space{Table: &s.table}, s.table.First(), w.options.Bounds)
+		r, err := BFS(ctx, &waterstate.Space{Table: &s.table}, s.table.First(), w.options.Bounds)
 		return Result[water.Move]{r.Status, r.Reason, r.Lower, r.Upper, s.table.Moves(r.Moves), r.Solver, r.Nodes}, err
 	}
 	s.waterProgress = waterProgress{ctx: ctx, bounds: w.options.Bounds, upper: math.MaxInt}

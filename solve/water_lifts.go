@@ -25,7 +25,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -37,7 +37,7 @@ type waterRunSet interface {
 // A waterRelaxation is a waterLifts of any width.
 type waterRelaxation interface {
 	waterGraph
-	reset(table *tubes.Table)
+	reset(table *waterstate.Table)
 	peakBytes() int64 // the most that a state takes, counting old arrays while they grow
 	tube(run uint16) int
 }
@@ -95,7 +95,7 @@ type waterLifted[S waterRunSet] struct {
 }
 
 // reset takes a level whose tubes are of one size and can hold its colours, and whose runs fit in an S.
-func (l *waterLifts[S]) reset(table *tubes.Table) {
+func (l *waterLifts[S]) reset(table *waterstate.Table) {
 	*l = waterLifts[S]{
 		full: table.Full, capacity: int16(table.Tubes[0].Capacity),
 		runs: l.runs[:0], states: append(l.states[:0], waterLifted[S]{}), slots: l.slots,
@@ -107,7 +107,7 @@ func (l *waterLifts[S]) reset(table *tubes.Table) {
 		l.surplus -= needs
 		start.slack[colour] = int16(needs) * l.capacity
 	}
-	shown := func(tube *tubes.Tube) waterShown {
+	shown := func(tube *waterstate.Tube) waterShown {
 		return waterShown{tube.Top, int16(tube.Room), l.colours[tube.Top].homes * waterBit(tube.Runs == 1)}
 	}
 	for place, kind := range table.Start {

@@ -4,22 +4,22 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
 // A waterPlayer turns a plan of lifts into pours. The plan has made sure of the room; what is left to choose is which
 // tube takes each run.
 type waterPlayer struct {
-	table *tubes.Table
+	table *waterstate.Table
 	lifts waterRelaxation
-	board []tubes.Kind
+	board []waterstate.Kind
 	plan  []waterMove // the lifts yet to come
 	moves []water.Move
 }
 
 // playOut returns the pours that carry out a plan. It fails only where a run must be split and the rules forbid that.
-func (p *waterPlayer) playOut(table *tubes.Table, lifts waterRelaxation, plan []waterMove) (moves []water.Move, ok bool) {
+func (p *waterPlayer) playOut(table *waterstate.Table, lifts waterRelaxation, plan []waterMove) (moves []water.Move, ok bool) {
 	*p = waterPlayer{table, lifts, append(p.board[:0], table.Start...), plan, p.moves[:0]}
 	for _, move := range plan {
 		if move.to != waterNobody && !p.vacate(move.to) {
@@ -30,7 +30,7 @@ func (p *waterPlayer) playOut(table *tubes.Table, lifts waterRelaxation, plan []
 			return nil, false
 		}
 	}
-	for p.table.Full && slices.ContainsFunc(p.board, func(k tubes.Kind) bool { return !p.table.Tubes[k].Done }) {
+	for p.table.Full && slices.ContainsFunc(p.board, func(k waterstate.Kind) bool { return !p.table.Tubes[k].Done }) {
 		if !p.vacate(p.overOwned()) {
 			return nil, false
 		}
@@ -38,7 +38,7 @@ func (p *waterPlayer) playOut(table *tubes.Table, lifts waterRelaxation, plan []
 	return append(moves, p.moves...), true
 }
 
-func (p *waterPlayer) tube(place int) *tubes.Tube { return &p.table.Tubes[p.board[place]] }
+func (p *waterPlayer) tube(place int) *waterstate.Tube { return &p.table.Tubes[p.board[place]] }
 
 // clearTop pours away the top run of a tube: onto its own colour if there is room, else into an empty tube.
 func (p *waterPlayer) clearTop(from int) bool {
@@ -61,7 +61,7 @@ func (p *waterPlayer) clearTop(from int) bool {
 }
 
 // waterEmpty is the empty tube of a level that has tubes of one size.
-const waterEmpty tubes.Kind = 0
+const waterEmpty waterstate.Kind = 0
 
 // taker returns the best tube to pour a run onto, and the room in all that could take some of it. The best takes the
 // whole run, and keeps it longest.

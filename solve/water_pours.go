@@ -19,19 +19,19 @@ package solve
 import (
 	"math/bits"
 
-	"github.com/puzzlemill/puzzlemill/internal/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// waterPours is a waterGraph whose states are a tubes.State and whose moves are between places in it.
+// waterPours is a waterGraph whose states are a waterstate.State and whose moves are between places in it.
 type waterPours struct {
-	table   *tubes.Table
+	table   *waterstate.Table
 	worth   []waterWorth // by kind
 	colours [water.MaxColors]waterHomes
 	seen    stateset.Set
-	choices []tubes.Choice
-	child   tubes.State
+	choices []waterstate.Choice
+	child   waterstate.State
 }
 
 type waterWorth struct{ pieces, keep uint8 }
@@ -44,7 +44,7 @@ type waterHomes struct {
 	stray  int                          // if so, the space in tubes of other capacities
 }
 
-func (g *waterPours) reset(table *tubes.Table) {
+func (g *waterPours) reset(table *waterstate.Table) {
 	g.table, g.worth = table, g.worth[:0]
 	for colour := range g.colours {
 		if colour > 0 && table.Units[colour] == table.Units[colour-1] {
@@ -58,7 +58,7 @@ func (g *waterPours) reset(table *tubes.Table) {
 	}
 }
 
-func newWaterHomes(table *tubes.Table, colour int) waterHomes {
+func newWaterHomes(table *waterstate.Table, colour int) waterHomes {
 	homes := waterHomes{most: table.Stock, fewest: table.Fewest(colour)}
 	if !table.Full {
 		return homes
@@ -89,7 +89,7 @@ func newWaterHomes(table *tubes.Table, colour int) waterHomes {
 	return homes
 }
 
-func (g *waterPours) appraise(tube *tubes.Tube) waterWorth {
+func (g *waterPours) appraise(tube *waterstate.Tube) waterWorth {
 	if !g.table.Single {
 		return waterWorth{tube.Runs, min(tube.Runs, 1)}
 	}
@@ -110,7 +110,7 @@ type waterSurvey struct {
 	crowd   int        // under the uniform finish, the tubes that colours lack, less the empty ones
 }
 
-func (g *waterPours) survey(v *waterSurvey, s tubes.State) {
+func (g *waterPours) survey(v *waterSurvey, s waterstate.State) {
 	for place := range s.Len() {
 		tube := &g.table.Tubes[s.At(place)]
 		if tube.Runs == 0 {
@@ -129,11 +129,11 @@ func (g *waterPours) survey(v *waterSurvey, s tubes.State) {
 
 // kept returns the most pieces that can stay in the tubes at a set of places and in two more, as far as these have a
 // colour at the bottom.
-func (g *waterPours) kept(colour uint8, s tubes.State, places uint32, more ...tubes.Kind) (pieces int) {
-	var best [water.MaxTubes]tubes.Kind // by falling keep
+func (g *waterPours) kept(colour uint8, s waterstate.State, places uint32, more ...waterstate.Kind) (pieces int) {
+	var best [water.MaxTubes]waterstate.Kind // by falling keep
 	n := 0
 	for places != 0 || len(more) > 0 {
-		var kind tubes.Kind
+		var kind waterstate.Kind
 		if places != 0 {
 			kind, places = s.At(bits.TrailingZeros32(places)), places&(places-1)
 		} else if kind, more = more[0], more[1:]; g.table.Tubes[kind].Bottom != colour {
@@ -156,7 +156,7 @@ func (g *waterPours) kept(colour uint8, s tubes.State, places uint32, more ...tu
 }
 
 // estimate returns the bound.
-func (g *waterPours) estimate(s tubes.State) int {
+func (g *waterPours) estimate(s waterstate.State) int {
 	var v waterSurvey
 	g.survey(&v, s)
 	pours := max(0, v.crowd)
@@ -170,7 +170,7 @@ func (g *waterPours) estimate(s tubes.State) int {
 }
 
 // change returns what a pour adds to the bound.
-func (g *waterPours) change(v *waterSurvey, s tubes.State, p tubes.Choice) int {
+func (g *waterPours) change(v *waterSurvey, s waterstate.State, p waterstate.Choice) int {
 	from, to, left, filled := g.worth[p.From], g.worth[p.To], g.worth[p.Left], g.worth[p.Filled]
 	change := int(left.pieces) + int(filled.pieces) - int(from.pieces) - int(to.pieces)
 	if left.keep == from.keep && filled.keep == to.keep {
@@ -199,7 +199,7 @@ func (g *waterPours) begin() (estimate int, left uint16) {
 }
 
 func (g *waterPours) expand(q *waterQueue, left uint16) {
-	s := tubes.State(g.seen.At(g.seen.Len() - 1))
+	s := waterstate.State(g.seen.At(g.seen.Len() - 1))
 	var v waterSurvey
 	g.survey(&v, s)
 	bound := int(left)
@@ -234,7 +234,7 @@ func (g *waterPours) expand(q *waterQueue, left uint16) {
 // pours of it. The solution always gives the colour a tube of this capacity; let ours stand for one of those, and
 // empty tubes for the rest. Every other pour stays legal and moves the same units, as none can touch a tube with this
 // colour on top. Our pours of the colour, this one among them, meet its share of the lower bound, so they are no more.
-func (g *waterPours) settled(v *waterSurvey, s tubes.State, p tubes.Choice) bool {
+func (g *waterPours) settled(v *waterSurvey, s waterstate.State, p waterstate.Choice) bool {
 	home := &g.table.Tubes[p.To]
 	homes := &g.colours[home.Top]
 	if !homes.single || homes.most[home.Capacity] == 0 {
@@ -263,7 +263,7 @@ func (*waterPours) pours(cost int) int { return cost }
 // moves turns a path into moves between the level's own tubes.
 func (g *waterPours) moves(path []waterMove) []water.Move {
 	s := g.table.First()
-	var pours []tubes.Pour
+	var pours []waterstate.Pour
 	for _, move := range path {
 		p := g.table.Choice(s, uint8(move.from), move.to)
 		s.Play(p)
@@ -273,7 +273,7 @@ func (g *waterPours) moves(path []waterMove) []water.Move {
 }
 
 func (g *waterPours) ease(parent int32, move waterMove) (ease int, owners uint32) {
-	of := func(kind tubes.Kind) int {
+	of := func(kind waterstate.Kind) int {
 		tube := &g.table.Tubes[kind]
 		return waterEase(int(tube.Room+tube.Run), int(tube.Capacity), tube.Runs == 0)
 	}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
-	"github.com/puzzlemill/puzzlemill/internal/watertest"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -33,7 +33,7 @@ func TestWaterBoundsOnWholeSpaces(t *testing.T) {
 			var survey waterSurvey
 			s.pours.survey(&survey, start)
 			for _, choice := range s.table.Choices(nil, start) {
-				child := append(tubes.State(nil), start...)
+				child := append(waterstate.State(nil), start...)
 				child.Play(choice)
 				if after := s.pours.estimate(child); after < bound-1 || after != bound+s.pours.change(&survey, start, choice) {
 					t.Fatalf("%s under %+v: bound %d, then %d after %+v", rules.Format(state.Board), rules.Spec(), bound, after, choice)

@@ -6,16 +6,16 @@ import (
 	"sync"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/budget"
-	"github.com/puzzlemill/puzzlemill/internal/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/tubes"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
 // A waterSearch is the memory for solving one level. Small ones serve level after level.
 type waterSearch struct {
 	waterProgress
-	table  tubes.Table
+	table  waterstate.Table
 	pours  waterPours
 	player waterPlayer
 	lifts1 waterLifts[[1]uint64]
@@ -152,9 +152,9 @@ func (s *waterSearch) pause() bool {
 		s.reason = Timeout
 		return false
 	}
-	if s.release == nil && s.held() > budget.Allowance {
+	if s.release == nil && s.held() > membudget.Allowance {
 		asked := time.Now()
-		s.release, s.err = budget.Reserve(s.ctx, s.mostBytes())
+		s.release, s.err = membudget.Reserve(s.ctx, s.mostBytes())
 		if !s.deadline.IsZero() {
 			s.deadline = s.deadline.Add(time.Since(asked)) // waiting for a turn is not searching
 		}

@@ -15,11 +15,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/budget"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
-	"github.com/puzzlemill/puzzlemill/internal/watertest"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -51,7 +51,7 @@ func waterSolve(t waterT, rules *water.Rules, b water.Board, options solve.Optio
 	}
 	r, err := solver.Solve(t.Context(), b)
 	if err == nil && (r.Status == solve.Optimal || r.Status == solve.Solvable) {
-		_, err = rules.Replay(b, string(notation.Append(nil, r.Moves)))
+		_, err = rules.Replay(b, string(movetext.Append(nil, r.Moves)))
 	}
 	if err != nil || r.Upper != len(r.Moves) || (r.Status == solve.Optimal) != (r.Reason == "") ||
 		r.Status == solve.Optimal && r.Lower != r.Upper || r.Status == solve.Solvable && r.Lower >= r.Upper {
@@ -215,7 +215,7 @@ func TestWaterForgetsEarlierLevels(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	solves := make([]func() solve.Result[water.Move], watertest.Scale(200))
 	want := make([]solve.Result[water.Move], len(solves))
-	ctx := budget.With(t.Context(), 1)
+	ctx := membudget.With(t.Context(), 1)
 	for i := range solves {
 		rules, board := watertest.Level(random, 4+random.IntN(40))
 		solver, _ := solve.NewWater(rules, solve.Options{Bounds: solve.Bounds{MaxNodes: 1 << random.IntN(12)}})
@@ -241,8 +241,8 @@ func TestWaterForgetsEarlierLevels(t *testing.T) {
 func TestWaterWaitsForMemory(t *testing.T) {
 	rules, deal := waterJob{water.Spec{Capacity: 6, Pour: water.PourOne}, 20, []int{6, 6, 6, 6}}.deals(t)
 	solver, _ := solve.NewWater(rules, solve.Options{})
-	ctx := budget.With(t.Context(), 1)
-	release, _ := budget.Reserve(ctx, 1)
+	ctx := membudget.With(t.Context(), 1)
+	release, _ := membudget.Reserve(ctx, 1)
 	defer release()
 	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
@@ -255,7 +255,7 @@ func TestWaterRefusesABadBoard(t *testing.T) {
 	rules, _ := water.NewRules(water.Spec{})
 	solver, _ := solve.NewWater(rules, solve.Options{})
 	for _, board := range []water.Board{nil, {{Capacity: 4, Units: "AAA"}}, {{Capacity: 1, Units: "?"}}, {{Capacity: 99}}} {
-		if _, err := solver.Solve(t.Context(), board); !fault.IsInput(err) {
+		if _, err := solver.Solve(t.Context(), board); !inputerr.IsInput(err) {
 			t.Errorf("%v: got %v", board, err)
 		}
 	}

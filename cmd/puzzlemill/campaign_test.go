@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 // campaignPage is the page whose commands TestTheCampaignInTheDocs runs.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 func pages(t *testing.T) []string {

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 const nightly = `

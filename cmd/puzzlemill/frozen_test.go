@@ -12,8 +12,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/parquet/file"
 
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 // withFormat1 returns a copy of testdata/format1, and a function that runs a command there and returns what it prints.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
-	"github.com/puzzlemill/puzzlemill/internal/row"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -57,7 +57,7 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 			p.TableFormat = *format
 			report, err := pipeline.Audit(command.Context(), p, levels, options)
 			if err = a.conclude(report, options.Dir, err); report != nil && unreadable > 0 {
-				return errors.Join(err, fault.Inputf("%d of %d levels could not be read", unreadable, len(levels)))
+				return errors.Join(err, inputerr.Inputf("%d of %d levels could not be read", unreadable, len(levels)))
 			}
 			return err
 		}
@@ -79,12 +79,12 @@ func (a *app) readAll(path string, flags *levelFlags, job *plan.Job) (levels []r
 		}
 		if level.Status == row.Invalid {
 			invalid++
-			a.progress.Warnf("%s", printable(fault.At(name, int(level.Line.V), errors.New(level.Reason.V)).Error()))
+			a.progress.Warnf("%s", printable(inputerr.At(name, int(level.Line.V), errors.New(level.Reason.V)).Error()))
 		}
 		levels = append(levels, level)
 	}
 	if len(levels) == 0 {
-		return nil, 0, fault.Inputf("%s has no levels", name)
+		return nil, 0, inputerr.Inputf("%s has no levels", name)
 	}
 	job.Source = &plan.Source{File: filepath.Base(name), SHA256: hex.EncodeToString(sum.Sum(nil)), TopFirst: flags.topFirst}
 	return levels, invalid, nil

@@ -15,12 +15,12 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/whole"
+	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -114,11 +114,11 @@ func (a *app) readStages(path string, run *datasets.Run) (*recipe.Stages, error)
 // pageBeside returns where a pack's page goes, once it is sure that neither would replace an input or the run's files.
 func pageBeside(pack string, inputs []string, runDir string) (string, error) {
 	if info, err := os.Stat(pack); err == nil && info.IsDir() || pack == "-" || os.IsPathSeparator(pack[len(pack)-1]) {
-		return "", fault.Inputf("-o must name the pack's file, such as pack.json, not %q", pack)
+		return "", inputerr.Inputf("-o must name the pack's file, such as pack.json, not %q", pack)
 	}
 	page := strings.TrimSuffix(pack, filepath.Ext(pack)) + ".html"
 	if strings.EqualFold(page, pack) {
-		return "", fault.Inputf("the pack is JSON, and %s is where its page would go; give -o a name such as pack.json", pack)
+		return "", inputerr.Inputf("the pack is JSON, and %s is where its page would go; give -o a name such as pack.json", pack)
 	}
 	for _, name := range []string{folder.PlanFile, folder.ManifestFile, folder.ReportFile} {
 		inputs = append(inputs, filepath.Join(runDir, name))
@@ -127,7 +127,7 @@ func pageBeside(pack string, inputs []string, runDir string) (string, error) {
 		old, _ := os.Stat(output)
 		for _, input := range inputs {
 			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
-				return "", fault.Inputf("-o %s would replace %s; give the pack another name", pack, input)
+				return "", inputerr.Inputf("-o %s would replace %s; give the pack another name", pack, input)
 			}
 		}
 	}
@@ -139,10 +139,10 @@ func writePack(pack *datasets.Pack, path, page string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	if err := whole.Write(page, func(w io.Writer) error { return reports.Campaign(w, pack) }); err != nil {
+	if err := atomicfile.Write(page, func(w io.Writer) error { return reports.Campaign(w, pack) }); err != nil {
 		return err
 	}
-	return whole.Write(path, pack.Write)
+	return atomicfile.Write(path, pack.Write)
 }
 
 func (a *app) showPack(pack *datasets.Pack, path, page string) error {

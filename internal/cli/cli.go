@@ -15,8 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 )
 
@@ -126,7 +126,7 @@ func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) i
 	case !a.started:
 		fmt.Fprintf(a.stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return exitBadInput
-	case fault.IsInput(err):
+	case inputerr.IsInput(err):
 		return exitBadInput
 	case isCheck:
 		return exitCheckFailed

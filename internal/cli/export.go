@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/whole"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 var exportFormats = []string{"json", "jsonl", "csv", "pbn"}
@@ -56,7 +56,7 @@ PBN is for a cards job that deals four hands of 13.`,
 			if err := checkTarget(e.File, run); err != nil {
 				return err
 			}
-			if err := whole.Write(e.File, write); err != nil {
+			if err := atomicfile.Write(e.File, write); err != nil {
 				return err
 			}
 			noun := "rows"
@@ -106,7 +106,7 @@ func checkTarget(path string, run *datasets.Run) error {
 		return nil
 	}
 	if target.IsDir() {
-		return fault.Inputf("%s is a folder; name a file with -o", path)
+		return inputerr.Inputf("%s is a folder; name a file with -o", path)
 	}
 	own := []string{folder.PlanFile, folder.ManifestFile}
 	for _, table := range run.Manifest.Tables {
@@ -114,7 +114,7 @@ func checkTarget(path string, run *datasets.Run) error {
 	}
 	for _, name := range own {
 		if info, err := os.Stat(filepath.Join(run.Dir, name)); err == nil && os.SameFile(info, target) {
-			return fault.Inputf("%s is part of the run; name another file with -o", path)
+			return inputerr.Inputf("%s is part of the run; name another file with -o", path)
 		}
 	}
 	return nil

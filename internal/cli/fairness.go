@@ -15,12 +15,12 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // fairnessJob names the one job of the command. A recipe's job of that name has the same deals.
@@ -72,14 +72,14 @@ func checkFairnessFlags(command *cobra.Command, hasFile bool) error {
 	given := command.Flags().Changed
 	for _, flag := range []string{"shuffle", "count"} {
 		if hasFile && given(flag) {
-			return fault.Inputf("--%s is for a built-in shuffler, and a file's deals are all tested as they are; give one or the other", flag)
+			return inputerr.Inputf("--%s is for a built-in shuffler, and a file's deals are all tested as they are; give one or the other", flag)
 		}
 	}
 	switch {
 	case !hasFile && !given("count"):
-		return fault.Inputf("name a file of deals, - for standard input, or a shuffler with --shuffle NAME --count N")
+		return inputerr.Inputf("name a file of deals, - for standard input, or a shuffler with --shuffle NAME --count N")
 	case given("against") && !given("output"):
-		return fault.Inputf("--against compares in the report; add -o DIR to write one")
+		return inputerr.Inputf("--against compares in the report; add -o DIR to write one")
 	}
 	return nil
 }

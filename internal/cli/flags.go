@@ -21,7 +21,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 )
 
@@ -139,7 +139,7 @@ func elsewhere(dir, flag string, paths ...string) error {
 	here, _ := os.Stat(dir)
 	for _, path := range paths {
 		if there, _ := os.Stat(path); os.SameFile(here, there) {
-			return fault.Inputf("%s names %s, where this run is to be written; name an earlier run's folder", flag, path)
+			return inputerr.Inputf("%s names %s, where this run is to be written; name an earlier run's folder", flag, path)
 		}
 	}
 	return nil
@@ -194,12 +194,12 @@ func (a *app) open(path string) (file io.ReadCloser, name string, err error) {
 		return io.NopCloser(a.stdin), "standard input", nil
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, "", fault.Inputf("%s is a folder; name a file", path)
+		return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
 	}
 	if file, err = os.Open(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, "", fault.Inputf("%s: there is no such file", path)
+		return nil, "", inputerr.Inputf("%s: there is no such file", path)
 	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, "", fault.Inputf("cannot open %s: %v", path, pathErr.Err)
+		return nil, "", inputerr.Inputf("cannot open %s: %v", path, pathErr.Err)
 	}
 	return file, path, err
 }

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/puzzlemill/puzzlemill/internal/whole"
+	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
 )
 
 // profiled runs the command line, under the profiler if --cpu-profile asks for it, and turns a panic into an error.
 func (a *app) profiled(ctx context.Context, root *cobra.Command) (command *cobra.Command, err error) {
-	var profile *whole.File
+	var profile *atomicfile.File
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) (err error) {
 		if err := command.ValidateRequiredFlags(); err != nil {
 			return err
@@ -21,7 +21,7 @@ func (a *app) profiled(ctx context.Context, root *cobra.Command) (command *cobra
 		if a.started = true; a.profile == "" {
 			return nil
 		}
-		if profile, err = whole.Create(a.profile); err != nil {
+		if profile, err = atomicfile.Create(a.profile); err != nil {
 			return err
 		}
 		return pprof.StartCPUProfile(profile)

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/puzzlemill/puzzlemill/internal/folder"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
-	"github.com/puzzlemill/puzzlemill/internal/table"
+	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -67,9 +67,9 @@ was stopped, and rebuilds any file that has been damaged.`,
 }
 
 func formatFlag(command *cobra.Command) *string {
-	format := table.Parquet
+	format := columnar.Parquet
 	command.Flags().Var(parsed{"parquet|arrow", func(text string) error {
-		if format = strings.ToLower(text); format != table.Parquet && format != table.Arrow {
+		if format = strings.ToLower(text); format != columnar.Parquet && format != columnar.Arrow {
 			return errors.New("it must be parquet or arrow; export writes JSON and CSV from either")
 		}
 		return nil

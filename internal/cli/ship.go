@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 func (a *app) shipCommand() *cobra.Command {
@@ -27,7 +27,7 @@ the ledger to run or campaign with --exclude.`,
 				return err
 			}
 			if args[1] == "" || args[1] == "-" {
-				return fault.Inputf("the ledger must be a file, such as shipped.txt, not %q", args[1])
+				return inputerr.Inputf("the ledger must be a file, such as shipped.txt, not %q", args[1])
 			}
 			shipment, err := pack.Ship(command.Context(), args[1])
 			if err != nil {

@@ -16,12 +16,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
-	"github.com/puzzlemill/puzzlemill/internal/row"
 )
 
 var solveExamples = map[string]string{
@@ -163,9 +163,9 @@ func (a *app) solve(ctx context.Context, solver *pipeline.Solver, file string, p
 	err := solver.Solve(ctx, levels, func(level *row.Level) (err error) {
 		count++
 		if level.Status == row.Invalid {
-			problem := fault.At(file, int(level.Line.V), errors.New(level.Reason.V))
+			problem := inputerr.At(file, int(level.Line.V), errors.New(level.Reason.V))
 			if file == "" {
-				problem = fault.Inputf("%.80q: %s", level.Board, level.Reason.V)
+				problem = inputerr.Inputf("%.80q: %s", level.Board, level.Reason.V)
 			}
 			if invalid++; solver.Alone() {
 				first = problem
@@ -184,5 +184,5 @@ func (a *app) solve(ctx context.Context, solver *pipeline.Solver, file string, p
 	if err = cmp.Or(err, out.Flush(), first); err != nil || invalid == 0 {
 		return err
 	}
-	return fault.Inputf("%d of %d levels could not be read", invalid, count)
+	return inputerr.Inputf("%d of %d levels could not be read", invalid, count)
 }

@@ -13,9 +13,9 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
-	"github.com/puzzlemill/puzzlemill/internal/folder"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // Spread returns when the workers have made all the parts. If ctx ends first, it calls them off.

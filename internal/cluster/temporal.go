@@ -15,7 +15,7 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // Temporal is a cluster as its flags and Temporal's usual settings describe it.
@@ -37,7 +37,7 @@ func (t *Temporal) AddFlags(shared, run *pflag.FlagSet) {
 // CheckFlags refuses bad values of the flags of run.
 func (t *Temporal) CheckFlags() error {
 	if t.window < 1 || t.window > maxWindow || t.heartbeat < time.Second {
-		return fault.Inputf("--window must be from 1 to %d, and --heartbeat-timeout at least 1s", maxWindow)
+		return inputerr.Inputf("--window must be from 1 to %d, and --heartbeat-timeout at least 1s", maxWindow)
 	}
 	return nil
 }
@@ -45,7 +45,7 @@ func (t *Temporal) CheckFlags() error {
 func (t *Temporal) dial(ctx context.Context) (client.Client, error) {
 	options, err := envconfig.LoadDefaultClientOptions()
 	if err != nil {
-		return nil, fault.Inputf("Temporal's settings cannot be used: %v", err)
+		return nil, inputerr.Inputf("Temporal's settings cannot be used: %v", err)
 	}
 	options.HostPort = cmp.Or(t.address, options.HostPort, client.DefaultHostPort)
 	options.Namespace = cmp.Or(t.namespace, options.Namespace)

@@ -9,7 +9,7 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 )
 
@@ -30,7 +30,7 @@ func (t *Temporal) Work(ctx context.Context, resources pipeline.Resources) error
 	w.RegisterActivityWithOptions(func(ctx context.Context, order pipeline.PartOrder) error {
 		defer beat(ctx)()
 		err := hand.Make(ctx, order)
-		if fault.IsInput(err) {
+		if inputerr.IsInput(err) {
 			return temporal.NewNonRetryableApplicationError(err.Error(), "setup", nil)
 		}
 		return err

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/battery"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/internal/fairness"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -27,7 +27,7 @@ type dealer struct {
 	seed    string
 	job     *plan.Job
 	rules   *cards.Rules
-	battery *battery.Battery
+	battery *fairness.Battery
 	tallies *semaphore.Weighted // those that may be in use at once; with a very large deck, fewer than the workers
 }
 
@@ -36,7 +36,7 @@ func newDealer(seed string, job *plan.Job, resources Resources) (*dealer, error)
 	if err != nil {
 		return nil, err
 	}
-	b, err := battery.New(battery.Setup{Rules: rules, Tests: job.Tests, Alpha: job.Alpha})
+	b, err := fairness.New(fairness.Setup{Rules: rules, Tests: job.Tests, Alpha: job.Alpha})
 	if err != nil {
 		return nil, err
 	}
@@ -88,8 +88,8 @@ func (d *dealer) each(ctx context.Context, title string, count int64, work func(
 
 // conclude adds the job's rows to the single tables. It draws the first deals again to look for duplicates, which
 // costs less than keeping them in the parts.
-func (d *dealer) conclude(ctx context.Context, sum *battery.Tally, tables *row.Tables) error {
-	roll := make(battery.Roll, min(d.job.Count, d.battery.RollLength()))
+func (d *dealer) conclude(ctx context.Context, sum *fairness.Tally, tables *row.Tables) error {
+	roll := make(fairness.Roll, min(d.job.Count, d.battery.RollLength()))
 	err := d.each(ctx, d.job.Name+" duplicates", int64(len(roll)), func(ctx context.Context, from, to int64) error {
 		return d.draw(ctx, from, to, nil, func(seq int64, deck cards.Order) { roll[seq] = d.battery.Print(deck) })
 	})
@@ -103,7 +103,7 @@ func (d *dealer) conclude(ctx context.Context, sum *battery.Tally, tables *row.T
 type dealCount struct {
 	*dealer
 	mu   sync.Mutex
-	idle []*battery.Tally
+	idle []*fairness.Tally
 }
 
 func (c *dealCount) add(ctx context.Context, from, to int64) error {
@@ -120,7 +120,7 @@ func (c *dealCount) add(ctx context.Context, from, to int64) error {
 	return c.draw(ctx, from, to, tally.Follow, func(_ int64, deck cards.Order) { tally.Add(deck) })
 }
 
-func (c *dealCount) take() (tally *battery.Tally) {
+func (c *dealCount) take() (tally *fairness.Tally) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.idle) == 0 {
@@ -131,7 +131,7 @@ func (c *dealCount) take() (tally *battery.Tally) {
 }
 
 // sum merges the tallies, once no range is being counted.
-func (c *dealCount) sum() *battery.Tally {
+func (c *dealCount) sum() *fairness.Tally {
 	sum := c.take()
 	for _, tally := range c.idle {
 		sum.Merge(tally)

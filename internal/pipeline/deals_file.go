@@ -6,10 +6,10 @@ import (
 	"io"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/battery"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/fairness"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -22,7 +22,7 @@ type TestedDeals struct {
 
 // TestDeals reads deals to their end, and completes the job with their table and their count.
 func TestDeals(ctx context.Context, deals *datasets.DealReader, job *plan.Job) (*TestedDeals, error) {
-	b, err := battery.New(battery.Setup{Rules: deals.Rules, Tests: job.Tests, Alpha: job.Alpha, View: deals.View})
+	b, err := fairness.New(fairness.Setup{Rules: deals.Rules, Tests: job.Tests, Alpha: job.Alpha, View: deals.View})
 	if err != nil {
 		return nil, err
 	}

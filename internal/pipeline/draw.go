@@ -6,14 +6,14 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
 // A drawer fills each row of a job with the first of its draws that the job keeps.
-type drawer[R rules[S, B, M], S, B any, M notation.Move] struct {
+type drawer[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	*game[R, S, B, M]
 	excluded *Exclusion
 }
@@ -97,7 +97,7 @@ func (d *drawer[R, S, B, M]) useWalk(result *solve.Result[M], board B, back []M)
 	if len(back) == 0 || result.Status == solve.Optimal || result.Status == solve.Unsolvable {
 		return
 	}
-	cost, err := d.rules.Replay(board, string(notation.Append(nil, back)))
+	cost, err := d.rules.Replay(board, string(movetext.Append(nil, back)))
 	if err != nil || result.Status == solve.Solvable && result.Upper <= cost {
 		return
 	}

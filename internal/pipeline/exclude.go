@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // An Exclusion is the levels that must not be made or chosen again. A nil one is empty. Its fields are exported for

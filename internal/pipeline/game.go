@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/tally"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
@@ -45,7 +45,7 @@ func (b *batch) recycle() {
 }
 
 // A game is a puzzle under one set of rules, with the solver that all workers share.
-type game[R rules[S, B, M], S, B any, M notation.Move] struct {
+type game[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	*adapter[R, S, B, M]
 	job       *plan.Job
 	rules     R
@@ -82,7 +82,7 @@ func (g *game[R, S, B, M]) keep(ctx context.Context, board B, result *solve.Resu
 	const idEnd = 2 * len(id)
 	out.text = g.rules.Append(hex.AppendEncode(out.text[:0], id[:]), board)
 	boardEnd := len(out.text)
-	out.text = notation.Append(out.text, result.Moves)
+	out.text = movetext.Append(out.text, result.Moves)
 	text := string(out.text)
 
 	level.Job, level.Puzzle, level.Rules = g.job.Name, g.job.Puzzle, g.rulesJSON

@@ -4,8 +4,8 @@ import (
 	"context"
 	"iter"
 
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A Solver solves levels that the user gives, without a run folder.

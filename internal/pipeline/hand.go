@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // A PartOrder asks for one part of a run that another process has begun.
@@ -45,7 +45,7 @@ func (h *Hand) Make(ctx context.Context, order PartOrder) error {
 	}
 	jobs := r.draft.Plan.Jobs
 	if order.Job < 0 || order.Job >= len(jobs) || order.Number < 0 || order.Number >= jobs[order.Job].Parts() {
-		return fault.Inputf("the run in %s has no part %d of job %d", order.Dir, order.Number, order.Job)
+		return inputerr.Inputf("the run in %s has no part %d of job %d", order.Dir, order.Number, order.Job)
 	}
 	part := folder.Part{Job: &jobs[order.Job], Number: order.Number}
 	return r.makeParts(ctx, slices.Values([]folder.Part{part}), allRows)
@@ -60,11 +60,11 @@ func (h *Hand) join(order PartOrder) (*runner, error) {
 	draft, err := folder.Join(order.Dir)
 	switch {
 	case err != nil:
-		return nil, fault.Inputf("a worker cannot read the run (%s); every worker must see the folder at the same path", err)
+		return nil, inputerr.Inputf("a worker cannot read the run (%s); every worker must see the folder at the same path", err)
 	case draft.PlanSHA256 != order.PlanSHA256:
-		return nil, fault.Inputf("%s no longer holds the run that ordered this part", order.Dir)
+		return nil, inputerr.Inputf("%s no longer holds the run that ordered this part", order.Dir)
 	case draft.Plan.Version != plan.Version():
-		return nil, fault.Inputf("a worker is puzzlemill %s, and the run needs %s; use one version throughout", plan.Version(), draft.Plan.Version)
+		return nil, inputerr.Inputf("a worker is puzzlemill %s, and the run needs %s; use one version throughout", plan.Version(), draft.Plan.Version)
 	}
 	excluded, err := sharedExclusion(draft)
 	if err != nil {

@@ -5,9 +5,9 @@ import (
 	"iter"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // A mill does one job. Making one must be cheap, for a run makes another to finish the job.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/tally"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
@@ -63,7 +63,7 @@ type referee interface {
 }
 
 // rules are what the pipeline needs of a rules package, whose spec, board and move are S, B and M.
-type rules[S, B any, M notation.Move] interface {
+type rules[S, B any, M movetext.Move] interface {
 	Spec() S
 	Parse(text string) (B, error)
 	Append(dst []byte, board B) []byte
@@ -88,7 +88,7 @@ type meter[B, M any] interface {
 }
 
 // An adapter joins one puzzle's rules, generator, solver and meter to the pipeline.
-type adapter[R rules[S, B, M], S, B any, M notation.Move] struct {
+type adapter[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	spec         func(job *plan.Job) S
 	newRules     func(spec S) (R, error)
 	parse        func(text string, spec S) (R, B, error)

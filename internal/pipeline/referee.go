@@ -9,10 +9,10 @@ import (
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
@@ -20,7 +20,7 @@ import (
 const maxGames = 64
 
 // games is the referee of one puzzle.
-type games[R rules[S, B, M], S, B any, M notation.Move] struct {
+type games[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	*adapter[R, S, B, M]
 	job     *plan.Job
 	options solve.Options
@@ -52,7 +52,7 @@ func (s *games[R, S, B, M]) open(level *row.Level) (g *game[R, S, B, M], board B
 	}
 	var spec S
 	if json.Unmarshal([]byte(level.Rules), &spec) != nil {
-		return nil, board, fault.Inputf("its rules are not those of a %s level", s.job.Puzzle)
+		return nil, board, inputerr.Inputf("its rules are not those of a %s level", s.job.Puzzle)
 	}
 	rules, board, err := s.parse(level.Board, spec)
 	if err != nil {
@@ -89,7 +89,7 @@ func (s *games[R, S, B, M]) solve(ctx context.Context, level *row.Level, out *ba
 		return nil
 	}
 	g, board, err := s.open(level)
-	if fault.IsInput(err) {
+	if inputerr.IsInput(err) {
 		added.Status, added.Reason = row.Invalid, row.Some(err.Error())
 		return nil
 	}
@@ -109,7 +109,7 @@ func (s *games[R, S, B, M]) measure(ctx context.Context, level *row.Level) (err 
 	if err != nil {
 		return err
 	}
-	moves, err := notation.Parse[M](level.Solution.V)
+	moves, err := movetext.Parse[M](level.Solution.V)
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func (s *games[R, S, B, M]) tell(level *row.Level) (picture string, words []stri
 		return "", nil, err
 	}
 	picture = g.rules.Draw(board)
-	moves, err := notation.Parse[M](level.Solution.V)
+	moves, err := movetext.Parse[M](level.Solution.V)
 	for _, move := range moves {
 		words = append(words, g.rules.Narrate(board, move))
 		g.rules.Apply(board, move)

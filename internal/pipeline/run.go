@@ -15,12 +15,12 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/budget"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
-	"github.com/puzzlemill/puzzlemill/internal/row"
-	"github.com/puzzlemill/puzzlemill/internal/whole"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -56,7 +56,7 @@ func (r *Resources) onCore(work func()) {
 func (r *Resources) share(ctx context.Context) context.Context {
 	r.Memory = cmp.Or(r.Memory, DefaultMemory)
 	r.Workers = max(1, min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), int(r.Memory/2/workerMemory)))
-	return budget.With(ctx, max(1, r.Memory-int64(r.Workers)*workerMemory))
+	return membudget.With(ctx, max(1, r.Memory-int64(r.Workers)*workerMemory))
 }
 
 // Options say where and how a plan is run.
@@ -210,7 +210,7 @@ func Report(run, against *datasets.Run) (*reports.Report, error) {
 		return nil, err
 	}
 	for name, write := range map[string]func(io.Writer) error{folder.ReportFile: report.HTML, folder.SummaryFile: report.Markdown} {
-		if err := whole.Write(filepath.Join(run.Dir, name), write); err != nil {
+		if err := atomicfile.Write(filepath.Join(run.Dir, name), write); err != nil {
 			return nil, err
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -24,7 +24,7 @@ func ParseShard(text string) (*Shard, error) {
 	index, indexErr := strconv.ParseUint(first, 10, 31)
 	of, ofErr := strconv.ParseUint(second, 10, 31)
 	if indexErr != nil || ofErr != nil || index >= of {
-		return nil, fault.Inputf("it must be I/N with I from 0 to N-1, such as 0/4 for the first of four")
+		return nil, inputerr.Inputf("it must be I/N with I from 0 to N-1, such as 0/4 for the first of four")
 	}
 	return &Shard{int(index), int(of)}, nil
 }
@@ -58,7 +58,7 @@ func RunShard(ctx context.Context, p *plan.Plan, shard Shard, options Options) (
 	}
 	defer r.draft.Close()
 	if manifest, _ := r.draft.Finished(); manifest != nil {
-		return 0, fault.Inputf("%s holds the whole of this run already; give each shard a folder of its own with -o", r.Dir)
+		return 0, inputerr.Inputf("%s holds the whole of this run already; give each shard a folder of its own with -o", r.Dir)
 	}
 	for range shard.parts(p) {
 		parts++
@@ -137,12 +137,12 @@ func findShards(dirs []string) ([]foundShard, error) {
 			}
 			switch other, repeated := found[s.Shard.Index]; {
 			case s.PlanSHA256 != first.PlanSHA256:
-				return nil, fault.Inputf("%s is a shard of another run than %s (%s); make all shards with one recipe, seed and version",
+				return nil, inputerr.Inputf("%s is a shard of another run than %s (%s); make all shards with one recipe, seed and version",
 					dir, first.Dir, folder.Difference(s.Plan, first.Plan))
 			case s.Shard.Of != first.Shard.Of:
-				return nil, fault.Inputf("%s is shard %v, but %s is shard %v; divide the run into one number of shards", dir, s.Shard, first.Dir, first.Shard)
+				return nil, inputerr.Inputf("%s is shard %v, but %s is shard %v; divide the run into one number of shards", dir, s.Shard, first.Dir, first.Shard)
 			case repeated:
-				return nil, fault.Inputf("shard %v is repeated: it is in %s and in %s; name each shard once", s.Shard, other.Dir, dir)
+				return nil, inputerr.Inputf("shard %v is repeated: it is in %s and in %s; name each shard once", s.Shard, other.Dir, dir)
 			}
 			found[s.Shard.Index] = s
 		}
@@ -157,7 +157,7 @@ func findShards(dirs []string) ([]foundShard, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return nil, fault.Inputf("%d of the %d shards are missing: %s; make each with run --shard, and name its folder too",
+		return nil, inputerr.Inputf("%d of the %d shards are missing: %s; make each with run --shard, and name its folder too",
 			first.Shard.Of-len(found), first.Shard.Of, strings.Join(missing, ", "))
 	}
 	return shards, nil
@@ -169,7 +169,7 @@ func shardsIn(dir string) ([]foundShard, error) {
 		return nil, err
 	}
 	if draft.Plan.Version != plan.Version() {
-		return nil, fault.Inputf("%s was made by puzzlemill %s, and this is %s; merge with the version that made the shards", dir, draft.Plan.Version, plan.Version())
+		return nil, inputerr.Inputf("%s was made by puzzlemill %s, and this is %s; merge with the version that made the shards", dir, draft.Plan.Version, plan.Version())
 	}
 	var shards []foundShard
 	for _, name := range draft.Notes(shardNotes) {
@@ -180,7 +180,7 @@ func shardsIn(dir string) ([]foundShard, error) {
 		shards = append(shards, s)
 	}
 	if len(shards) == 0 {
-		return nil, fault.Inputf("%s is not a finished shard; make one with run --shard I/N, or run its command again if it was stopped", dir)
+		return nil, inputerr.Inputf("%s is not a finished shard; make one with run --shard I/N, or run its command again if it was stopped", dir)
 	}
 	return shards, nil
 }

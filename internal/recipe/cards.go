@@ -3,10 +3,10 @@ package recipe
 import (
 	"cmp"
 
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/battery"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/internal/fairness"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -40,11 +40,11 @@ func resolveCards(s *settings) (partRows int64, err error) {
 
 // resolveTests fills in the keys that hold wherever the deals come from.
 func (s *settings) resolveTests() (err error) {
-	s.Alpha, s.Expect = cmp.Or(s.Alpha, battery.DefaultAlpha), cmp.Or(s.Expect, row.Pass)
+	s.Alpha, s.Expect = cmp.Or(s.Alpha, fairness.DefaultAlpha), cmp.Or(s.Expect, row.Pass)
 	if !s.given["keep"] {
 		s.Keep = 1000
 	}
-	s.Tests, err = battery.Choose(s.Tests)
+	s.Tests, err = fairness.Choose(s.Tests)
 	return err
 }
 

@@ -13,8 +13,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/text"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
 const (
@@ -32,15 +32,15 @@ type section struct {
 }
 
 func readTOML(r io.Reader, file string) (*section, error) {
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), maxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), maxBytes+1))
 	if err != nil {
-		return nil, fault.At(file, 0, err)
+		return nil, inputerr.At(file, 0, err)
 	}
 	if len(data) > maxBytes {
-		return nil, fault.At(file, 0, errors.New("the file is past the limit of 1 MB"))
+		return nil, inputerr.At(file, 0, errors.New("the file is past the limit of 1 MB"))
 	}
 	if line := tooDeep(data); line > 0 {
-		return nil, fault.At(file, line, fault.Inputf("this is nested past the limit of %d levels", maxNesting))
+		return nil, inputerr.At(file, line, inputerr.Inputf("this is nested past the limit of %d levels", maxNesting))
 	}
 	top := &section{file: file}
 	if err := toml.Unmarshal(data, &top.values); err != nil {
@@ -104,7 +104,7 @@ func syntaxError(file string, data []byte, err error) error {
 	if strings.Contains(err.Error(), "already") {
 		remedy = "give each key once, and start each entry with its own header in double brackets"
 	}
-	return fault.At(file, line, fault.Inputf("%s; %s", problem, remedy))
+	return inputerr.At(file, line, inputerr.Inputf("%s; %s", problem, remedy))
 }
 
 // findLines returns the line of each header and key of a valid document.
@@ -160,7 +160,7 @@ func (s *section) place(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.At(s.file, s.line(fault.KeyOf(err)), err)
+	return inputerr.At(s.file, s.line(inputerr.KeyOf(err)), err)
 }
 
 // entries returns the sections that [[key]] headers start, of which there must be one at least.
@@ -173,7 +173,7 @@ func (s *section) entries(key string) ([]*section, error) {
 		}
 	}
 	if len(sections) == 0 || len(sections) < len(list) {
-		return nil, s.place(fault.Keyf(key, "the file needs at least one %s; start each with a line [[%s]], in double brackets", key, key))
+		return nil, s.place(inputerr.Keyf(key, "the file needs at least one %s; start each with a line [[%s]], in double brackets", key, key))
 	}
 	return sections, nil
 }
@@ -185,9 +185,9 @@ func unknownKey(key string, known []string) error {
 	}
 	best := slices.MinFunc(known, func(a, b string) int { return edits(plain(key), plain(a)) - edits(plain(key), plain(b)) })
 	if edits(plain(key), plain(best)) <= min(2, len(key)/2) {
-		return fault.Keyf(key, "unknown key %s; did you mean %s?", quote(key), best)
+		return inputerr.Keyf(key, "unknown key %s; did you mean %s?", quote(key), best)
 	}
-	return fault.Keyf(key, "unknown key %s; the keys here are %s", quote(key), strings.Join(known, ", "))
+	return inputerr.Keyf(key, "unknown key %s; the keys here are %s", quote(key), strings.Join(known, ", "))
 }
 
 // edits returns the Levenshtein distance.

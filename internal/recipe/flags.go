@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 )
 
 // Flags are some of a puzzle's keys, offered on a command line.

@@ -3,8 +3,8 @@ package recipe
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // A Group is a set of keys that a command can offer as flags.
@@ -46,7 +46,7 @@ func newKey[T any](name string, group Group, k kind[T], field func(*settings) *T
 func (s *settings) set(k key, label string, value any) error {
 	s.given[k.name] = true
 	if err := k.store(s, label, value); err != nil {
-		return fault.Keyf(k.name, "%v", err)
+		return inputerr.Keyf(k.name, "%v", err)
 	}
 	return nil
 }

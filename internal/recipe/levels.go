@@ -3,9 +3,9 @@ package recipe
 import (
 	"cmp"
 
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // levelKeys are those of every puzzle that has levels to solve.
@@ -36,13 +36,13 @@ func (s *settings) resolveLevels(method string) error {
 	s.Method, s.Solver, s.MaxDraws = cmp.Or(s.Method, method), cmp.Or(s.Solver, "auto"), cmp.Or(s.MaxDraws, 1000)
 	switch {
 	case s.Length != nil && s.AllowUnsolvable:
-		return fault.Keyf("allow_unsolvable", "allow_unsolvable cannot be combined with length, since an unsolvable level has none; drop one of them")
+		return inputerr.Keyf("allow_unsolvable", "allow_unsolvable cannot be combined with length, since an unsolvable level has none; drop one of them")
 	case s.Method == "walk":
 		s.Steps = cmp.Or(s.Steps, &plan.Range{Min: 20, Max: 40})
 	case s.Steps != nil:
-		return fault.Keyf("steps", `steps is for a walk, and this job is a deal; set method = "walk", or drop steps`)
+		return inputerr.Keyf("steps", `steps is for a walk, and this job is a deal; set method = "walk", or drop steps`)
 	case s.Backtrack:
-		return fault.Keyf("backtrack", `backtrack is for a walk, and this job is a deal; set method = "walk", or drop backtrack`)
+		return inputerr.Keyf("backtrack", `backtrack is for a walk, and this job is a deal; set method = "walk", or drop backtrack`)
 	}
 	return nil
 }

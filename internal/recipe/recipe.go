@@ -12,9 +12,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/folder"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // Builtin is the recipe that runs when none is given.
@@ -49,10 +49,10 @@ func Read(r io.Reader, file string) (*plan.Plan, error) {
 		switch {
 		case name == "seed":
 			if p.Seed, err = seedKind.get(name, top.values[name]); err != nil {
-				return nil, top.place(fault.Keyf(name, "%v", err))
+				return nil, top.place(inputerr.Keyf(name, "%v", err))
 			}
 		case len(owners(name)) > 0:
-			return nil, top.place(fault.Keyf(name, "%s belongs to a job; move it below a [[job]] line", name))
+			return nil, top.place(inputerr.Keyf(name, "%s belongs to a job; move it below a [[job]] line", name))
 		case name != "job":
 			return nil, top.place(unknownKey(name, []string{"seed", "job"}))
 		}
@@ -64,7 +64,7 @@ func Read(r io.Reader, file string) (*plan.Plan, error) {
 	for _, section := range sections {
 		job, err := readJob(section)
 		if err == nil && p.Job(job.Name) != nil {
-			err = fault.Keyf("name", "another job is named %s already; names must differ in more than their case", p.Job(job.Name).Name)
+			err = inputerr.Keyf("name", "another job is named %s already; names must differ in more than their case", p.Job(job.Name).Name)
 		}
 		if err != nil {
 			return nil, section.place(err)
@@ -92,11 +92,11 @@ func readJob(section *section) (*plan.Job, error) {
 				return nil, unknownKey(name, puzzle{keys: jobKeys}.names())
 			}
 		}
-		return nil, fault.Inputf("this job has no puzzle; add puzzle = %s", choice.want)
+		return nil, inputerr.Inputf("this job has no puzzle; add puzzle = %s", choice.want)
 	}
 	var err error
 	if s.Puzzle, err = choice.get("puzzle", value); err != nil {
-		return nil, fault.Keyf("puzzle", "%v", err)
+		return nil, inputerr.Keyf("puzzle", "%v", err)
 	}
 	for _, name := range section.keys() {
 		k, known := puzzles[s.Puzzle].key(name)
@@ -104,9 +104,9 @@ func readJob(section *section) (*plan.Job, error) {
 		case known:
 			err = s.set(k, name, section.values[name])
 		case name == "seed":
-			err = fault.Keyf(name, "seed belongs to the whole recipe; move it above the first [[job]] line")
+			err = inputerr.Keyf(name, "seed belongs to the whole recipe; move it above the first [[job]] line")
 		case len(owners(name)) > 0:
-			err = fault.Keyf(name, "%s is a key of %s jobs, and this is a %s job; remove it", name, strings.Join(owners(name), " and "), s.Puzzle)
+			err = inputerr.Keyf(name, "%s is a key of %s jobs, and this is a %s job; remove it", name, strings.Join(owners(name), " and "), s.Puzzle)
 		default:
 			err = unknownKey(name, puzzles[s.Puzzle].names())
 		}
@@ -121,13 +121,13 @@ func readJob(section *section) (*plan.Job, error) {
 func (s *settings) resolve() (*plan.Job, error) {
 	switch {
 	case s.Name == "":
-		return nil, fault.Inputf(`this job has no name; add a line such as name = "easy"`)
+		return nil, inputerr.Inputf(`this job has no name; add a line such as name = "easy"`)
 	case !folder.JobName.MatchString(s.Name):
-		return nil, fault.Keyf("name", "name %s is used in file names, so it must be up to 100 letters, digits, - and _", quote(s.Name))
+		return nil, inputerr.Keyf("name", "name %s is used in file names, so it must be up to 100 letters, digits, - and _", quote(s.Name))
 	case s.Count == 0:
-		return nil, fault.Inputf("job %s has no count; add a line such as count = 1000", s.Name)
+		return nil, inputerr.Inputf("job %s has no count; add a line such as count = 1000", s.Name)
 	case s.Count > maxCount:
-		return nil, fault.Keyf("count", "count is past the limit of 10^12 (1,000,000,000,000) rows a job")
+		return nil, inputerr.Keyf("count", "count is past the limit of 10^12 (1,000,000,000,000) rows a job")
 	}
 	partRows, err := puzzles[s.Puzzle].resolve(s)
 	if err != nil {

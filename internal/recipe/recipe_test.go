@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 const (
@@ -65,7 +65,7 @@ func TestABadRecipeGetsItsLineAndARemedy(t *testing.T) {
 		strings.Repeat("a.", 100_000) + "a = 1":                 "limit of 64",
 		strings.Repeat("# padding\n", 110_000):                  "limit of 1 MB",
 	} {
-		if _, err := Read(strings.NewReader(text), "r.toml"); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
+		if _, err := Read(strings.NewReader(text), "r.toml"); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200q:\n got %v\nwant %s", text, err, want)
 		}
 	}
@@ -113,7 +113,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(Builtin)
 	f.Add(slideJob + "goal = ['1 2/# 0']\nedges = [[1, 2], [2, 4]]\nlocks = [[1, 2]]\n[job.a.b]\n[[job.c]]")
 	f.Fuzz(func(t *testing.T, text string) {
-		if p, err := Read(strings.NewReader(text), "r.toml"); err == nil && len(p.Jobs) == 0 || err != nil && !fault.IsInput(err) {
+		if p, err := Read(strings.NewReader(text), "r.toml"); err == nil && len(p.Jobs) == 0 || err != nil && !inputerr.IsInput(err) {
 			t.Errorf("got %+v, %v", p, err)
 		}
 	})

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 const maxSlots = 10_000 // of a campaign
@@ -44,7 +44,7 @@ type Stages struct {
 // Place puts an error that blames a stage on its line of the file, and returns any other as it is.
 func (s *Stages) Place(err error) error {
 	if blame, ok := errors.AsType[*analyze.StageError](err); ok {
-		return s.sections[blame.Stage].place(fault.Keyf(blame.Key, "%s", blame.Text))
+		return s.sections[blame.Stage].place(inputerr.Keyf(blame.Key, "%s", blame.Text))
 	}
 	return err
 }
@@ -58,9 +58,9 @@ func ReadStages(r io.Reader, file string, p *plan.Plan) (*Stages, error) {
 	for _, name := range top.keys() {
 		switch _, isList := top.values[name].([]any); {
 		case name == "job" && isList, name == "seed":
-			return nil, top.place(fault.Keyf(name, "this looks like a recipe; give a file of [[stage]] entries, each with a job and its targets"))
+			return nil, top.place(inputerr.Keyf(name, "this looks like a recipe; give a file of [[stage]] entries, each with a job and its targets"))
 		case slices.Contains(stageKeys, name):
-			return nil, top.place(fault.Keyf(name, "%s belongs to a stage; move it below a [[stage]] line", name))
+			return nil, top.place(inputerr.Keyf(name, "%s belongs to a stage; move it below a [[stage]] line", name))
 		case name != "stage":
 			return nil, top.place(unknownKey(name, []string{"stage"}))
 		}
@@ -82,7 +82,7 @@ func ReadStages(r io.Reader, file string, p *plan.Plan) (*Stages, error) {
 	return stages, nil
 }
 
-var errTooManySlots = fault.Inputf("the campaign is past the limit of 10,000 slots; split it into several packs")
+var errTooManySlots = inputerr.Inputf("the campaign is past the limit of 10,000 slots; split it into several packs")
 
 func readStage(s *section, p *plan.Plan) (analyze.Stage, error) {
 	stage := analyze.Stage{By: "difficulty"}
@@ -102,13 +102,13 @@ func readStage(s *section, p *plan.Plan) (analyze.Stage, error) {
 	stage.By = strings.ToLower(stage.By)
 	switch _, curved := s.values["curve"]; {
 	case curved && stage.Targets != nil:
-		return stage, fault.Keyf("curve", "a stage has targets or a curve, not both; remove one")
+		return stage, inputerr.Keyf("curve", "a stage has targets or a curve, not both; remove one")
 	case curved:
 		if stage.Targets, err = readCurve(s); err != nil {
 			return stage, err
 		}
 	case stage.Targets == nil:
-		return stage, fault.Inputf("this stage has no slots; add targets = [1.5, 2, 2.5] or %s", curveExample)
+		return stage, inputerr.Inputf("this stage has no slots; add targets = [1.5, 2, 2.5] or %s", curveExample)
 	}
 	stage.Pins, err = readPins(s, len(stage.Targets))
 	return stage, err
@@ -132,11 +132,11 @@ func stageJob(name string, p *plan.Plan) (string, error) {
 	}
 	switch {
 	case name == "":
-		return "", fault.Inputf(`this stage has no job; add job = "NAME"; %s`, choice)
+		return "", inputerr.Inputf(`this stage has no job; add job = "NAME"; %s`, choice)
 	case job != nil:
-		return "", fault.Keyf("job", "job %s deals cards, and a campaign is made of levels; %s", quote(name), choice)
+		return "", inputerr.Keyf("job", "job %s deals cards, and a campaign is made of levels; %s", quote(name), choice)
 	}
-	return "", fault.Keyf("job", "the run has no job %s; %s", quote(name), choice)
+	return "", inputerr.Keyf("job", "the run has no job %s; %s", quote(name), choice)
 }
 
 const curveExample = "curve = { from = 1, to = 4, slots = 50, tooth = 5 }"
@@ -160,14 +160,14 @@ func readCurve(stage *section) ([]float64, error) {
 	}
 	for _, key := range []string{"from", "to", "slots"} {
 		if s.values[key] == nil {
-			return nil, fault.Keyf("curve", "the curve has no %s; write it as %s", quote(key), curveExample)
+			return nil, inputerr.Keyf("curve", "the curve has no %s; write it as %s", quote(key), curveExample)
 		}
 	}
 	switch {
 	case c.Slots > maxSlots:
 		return nil, s.place(errTooManySlots)
 	case c.Dip > 0 && c.Tooth < 2:
-		return nil, s.place(fault.Keyf("dip", "a dip needs teeth; add tooth, the slots from one dip to the next, which is 2 or more"))
+		return nil, s.place(inputerr.Keyf("dip", "a dip needs teeth; add tooth, the slots from one dip to the next, which is 2 or more"))
 	case c.Dip == 0 && s.values["dip"] != nil:
 		c.Tooth = 0 // To a Curve, no dip means the usual one.
 	}
@@ -183,10 +183,10 @@ func readPins(stage *section, slots int) (map[int][16]byte, error) {
 	for _, key := range s.keys() {
 		slot, _ := strconv.Atoi(key)
 		if slot < 1 || slot > slots || key != strconv.Itoa(slot) {
-			return nil, s.place(fault.Keyf(key, "cannot pin slot %s; this stage's slots are numbered from 1 to %d", quote(key), slots))
+			return nil, s.place(inputerr.Keyf(key, "cannot pin slot %s; this stage's slots are numbered from 1 to %d", quote(key), slots))
 		}
 		if pins[slot-1], err = idKind.get("the pin of slot "+key, s.values[key]); err != nil {
-			return nil, s.place(fault.Keyf(key, "%v", err))
+			return nil, s.place(inputerr.Keyf(key, "%v", err))
 		}
 	}
 	return pins, nil
@@ -206,7 +206,7 @@ func (s *section) only(known []string) error {
 func (s *section) table(key, example string) (*section, error) {
 	values, isTable := s.values[key].(map[string]any)
 	if !isTable && s.values[key] != nil {
-		return nil, fault.Keyf(key, "%s must be a table, as in %s, not %s", key, example, show(s.values[key]))
+		return nil, inputerr.Keyf(key, "%s must be a table, as in %s, not %s", key, example, show(s.values[key]))
 	}
 	return &section{s.file, values, s.path + "." + key, s.lines}, nil
 }
@@ -215,7 +215,7 @@ func (s *section) table(key, example string) (*section, error) {
 func readKey[T any](s *section, key string, k kind[T], into *T) (err error) {
 	if value, given := s.values[key]; given {
 		if *into, err = k.get(key, value); err != nil {
-			return fault.Keyf(key, "%v", err)
+			return inputerr.Keyf(key, "%v", err)
 		}
 	}
 	return nil

@@ -7,8 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 func stagesOf(text string) (*Stages, error) {
@@ -50,7 +50,7 @@ func TestReadStages(t *testing.T) {
 	if diff := cmp.Diff(want, stages.List); diff != "" {
 		t.Error(diff)
 	}
-	if err := stages.Place(&analyze.StageError{Stage: 1, Key: "by", Text: "why"}); !fault.IsInput(err) || err.Error() != "s.toml: line 9: why" {
+	if err := stages.Place(&analyze.StageError{Stage: 1, Key: "by", Text: "why"}); !inputerr.IsInput(err) || err.Error() != "s.toml: line 9: why" {
 		t.Errorf("got %v", err)
 	}
 }
@@ -87,7 +87,7 @@ func TestBadStagesGetLineAndRemedy(t *testing.T) {
 		{stage + slots + "pins = { 3 = 'x' }", `line 4: cannot pin slot "3"`},
 		{stage + slots + "[stage.pins]\n\n1 = 'abc'", "line 6: the pin of slot 1 must be a level's id"},
 	} {
-		if _, err := stagesOf(c[0]); !fault.IsInput(err) || !strings.Contains(err.Error(), c[1]) {
+		if _, err := stagesOf(c[0]); !inputerr.IsInput(err) || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%q:\n got %v\nwant %s", c[0], err, c[1])
 		}
 	}
@@ -96,7 +96,7 @@ func TestBadStagesGetLineAndRemedy(t *testing.T) {
 func FuzzReadStages(f *testing.F) {
 	f.Add(someStages)
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := stagesOf(text); err != nil && !fault.IsInput(err) {
+		if _, err := stagesOf(text); err != nil && !inputerr.IsInput(err) {
 			t.Errorf("%v is not blamed on the file", err)
 		}
 	})

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 )
 
 // A kind is a type of value. A recipe's values come as TOML decodes them, and a flag's text is first put in that form.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -35,7 +35,7 @@ func resolveWater(s *settings) (partRows int64, err error) {
 		return 0, err
 	}
 	if !s.given["colors"] {
-		return 0, fault.Keyf("colors", "a water job needs its number of colours; add a line such as colors = 9")
+		return 0, inputerr.Keyf("colors", "a water job needs its number of colours; add a line such as colors = 9")
 	}
 	rules, err := water.NewRules(s.Water)
 	if err != nil {
@@ -46,7 +46,7 @@ func resolveWater(s *settings) (partRows int64, err error) {
 		s.spare = 2
 	}
 	if s.spare > water.MaxTubes {
-		return 0, fault.Keyf("empty", "%d empty tubes are past the limit of %d tubes in all", s.spare, water.MaxTubes)
+		return 0, inputerr.Keyf("empty", "%d empty tubes are past the limit of %d tubes in all", s.spare, water.MaxTubes)
 	}
 	s.Empty = append(s.Empty, slices.Repeat([]int{s.Capacity}, s.spare)...)
 	if _, err := generate.NewWater("", s.Name, rules, s.Colors, s.Empty, Walk(&s.Job)); err != nil {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 func TestFaces(t *testing.T) {
@@ -72,7 +72,7 @@ func TestBadSpecsBlameTheirKey(t *testing.T) {
 		{Players: 55}: "players", {Players: -1}: "players", {Kitty: 3}: "kitty", {Players: 1, Kitty: 54}: "kitty",
 		{Hand: 2}: "hand", {Players: 3, Kitty: 3, Hand: 18}: "hand",
 	} {
-		if _, err := NewRules(spec); fault.KeyOf(err) != key {
+		if _, err := NewRules(spec); inputerr.KeyOf(err) != key {
 			t.Errorf("%+v: got %v, want an error about %s", spec, err, key)
 		}
 	}

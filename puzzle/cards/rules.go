@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // MaxCards is the most cards that all the decks together may hold.
@@ -50,23 +50,23 @@ func (s Spec) check() error {
 	size := s.Deck * s.Decks
 	switch {
 	case s.Deck < 2 || s.Deck > MaxCards:
-		return fault.Keyf("deck", "deck is %d; it must be from 2 up to the limit of 1,024 cards", s.Deck)
+		return inputerr.Keyf("deck", "deck is %d; it must be from 2 up to the limit of 1,024 cards", s.Deck)
 	case s.Decks < 1:
-		return fault.Keyf("decks", "decks is %d; it must be at least 1", s.Decks)
+		return inputerr.Keyf("decks", "decks is %d; it must be at least 1", s.Decks)
 	case s.Decks > MaxCards/s.Deck:
-		return fault.Keyf("decks", "%d decks of %d are past the limit of 1,024 cards; use at most %d",
+		return inputerr.Keyf("decks", "%d decks of %d are past the limit of 1,024 cards; use at most %d",
 			s.Decks, s.Deck, MaxCards/s.Deck)
 	case s.Kitty < 0 || s.Kitty >= size:
-		return fault.Keyf("kitty", "kitty is %d; with %d cards it must be from 0 to %d", s.Kitty, size, size-1)
+		return inputerr.Keyf("kitty", "kitty is %d; with %d cards it must be from 0 to %d", s.Kitty, size, size-1)
 	case s.Players < 0 || s.Players > size-s.Kitty:
-		return fault.Keyf("players", "players is %d; with %d cards to deal it must be from 1 to %d",
+		return inputerr.Keyf("players", "players is %d; with %d cards to deal it must be from 1 to %d",
 			s.Players, size-s.Kitty, size-s.Kitty)
 	case s.Players == 0 && s.Kitty != 0:
-		return fault.Keyf("kitty", "kitty needs players; say how many there are")
+		return inputerr.Keyf("kitty", "kitty needs players; say how many there are")
 	case s.Players == 0 && s.Hand != 0:
-		return fault.Keyf("hand", "hand needs players; say how many there are")
+		return inputerr.Keyf("hand", "hand needs players; say how many there are")
 	case s.Players > 0 && (s.Hand < 0 || s.Hand > (size-s.Kitty)/s.Players):
-		return fault.Keyf("hand", "hand is %d; with %d cards for %d players it must be from 1 to %d",
+		return inputerr.Keyf("hand", "hand is %d; with %d cards for %d players it must be from 1 to %d",
 			s.Hand, size-s.Kitty, s.Players, (size-s.Kitty)/s.Players)
 	}
 	return nil

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
 )
 
 // A Board has one entry for each cell, in reading order, walls included and pockets last. Tiles are positive.
@@ -69,7 +69,7 @@ func (r *Rules) Parse(text string) (Board, error) {
 // scan reads the notation, and checks nothing that depends on the rules.
 func scan(text string) (Board, shape, error) {
 	if strings.TrimSpace(text) == "" {
-		return nil, shape{}, fault.Inputf("the board is empty; write its rows with / between them, as in 1 2 3/4 5 0")
+		return nil, shape{}, inputerr.Inputf("the board is empty; write its rows with / between them, as in 1 2 3/4 5 0")
 	}
 	grid, pockets, _ := strings.Cut(text, "+")
 	board := make(Board, 0, min(len(text)/2+1, maxCells))
@@ -84,15 +84,15 @@ func scan(text string) (Board, shape, error) {
 			s.columns = width
 		}
 		if width == 0 {
-			return nil, s, fault.Inputf("row %d is empty; a / goes only between two rows", s.rows)
+			return nil, s, inputerr.Inputf("row %d is empty; a / goes only between two rows", s.rows)
 		}
 		if width != s.columns {
-			return nil, s, fault.Inputf("row %d has %s but row 1 has %d; make the rows equally long, with 0 for a blank and # for a wall",
+			return nil, s, inputerr.Inputf("row %d has %s but row 1 has %d; make the rows equally long, with 0 for a blank and # for a wall",
 				s.rows, plural(width, "cell"), s.columns)
 		}
 	}
 	if strings.ContainsAny(pockets, "+/#") {
-		return nil, s, fault.Inputf("pockets come last, after a single +, and hold tiles or blanks, as in 1 2/3 0+4 0")
+		return nil, s, inputerr.Inputf("pockets come last, after a single +, and hold tiles or blanks, as in 1 2/3 0+4 0")
 	}
 	board, err = scanCells(board, pockets)
 	s.pockets = len(board) - s.area()
@@ -102,7 +102,7 @@ func scan(text string) (Board, shape, error) {
 func scanCells(board Board, text string) (Board, error) {
 	for word := range strings.FieldsSeq(text) {
 		if len(board) == maxCells {
-			return nil, fault.Inputf("the board has more cells than the limit of %d, walls and pockets included", maxCells)
+			return nil, inputerr.Inputf("the board has more cells than the limit of %d, walls and pockets included", maxCells)
 		}
 		if word == "#" {
 			board = append(board, Wall)
@@ -111,12 +111,12 @@ func scanCells(board Board, text string) (Board, error) {
 		tile := 0
 		for _, digit := range []byte(word) {
 			if digit < '0' || digit > '9' {
-				return nil, fault.Inputf("%.20q is not a tile; write a number from 1, 0 for a blank or # for a wall, with spaces between cells", word)
+				return nil, inputerr.Inputf("%.20q is not a tile; write a number from 1, 0 for a blank or # for a wall, with spaces between cells", word)
 			}
 			tile = min(tile*10+int(digit-'0'), maxTile+1)
 		}
 		if tile > maxTile {
-			return nil, fault.Inputf("tile %.20s is past the limit of %d; write a space between cells", word, maxTile)
+			return nil, inputerr.Inputf("tile %.20s is past the limit of %d; write a space between cells", word, maxTile)
 		}
 		board = append(board, tile)
 	}
@@ -127,20 +127,20 @@ func scanCells(board Board, text string) (Board, error) {
 // Messages call the two by the names given.
 func (r *Rules) fit(b Board, s shape, name, goalName string) (Board, error) {
 	if s.rows != r.rows || s.columns != r.columns {
-		return nil, fault.Inputf("%s is %s but %s is %s; they need the same rows and columns", name, s.size(), goalName, r.size())
+		return nil, inputerr.Inputf("%s is %s but %s is %s; they need the same rows and columns", name, s.size(), goalName, r.size())
 	}
 	if s.pockets > r.pockets {
-		return nil, fault.Inputf("%s has %s but the rules have %d; set pockets to match", name, plural(s.pockets, "pocket"), r.pockets)
+		return nil, inputerr.Inputf("%s has %s but the rules have %d; set pockets to match", name, plural(s.pockets, "pocket"), r.pockets)
 	}
 	b = append(b, make(Board, r.pockets-s.pockets)...)
 	var surplus [maxCells + 1]int16 // by rank
 	for cell, want := range r.goals[0] {
 		tile := b[cell]
 		if (tile == Wall) != (want == Wall) {
-			return nil, fault.Inputf("cell %d is a wall in only one of %s and %s; they need the same walls", cell+1, name, goalName)
+			return nil, inputerr.Inputf("cell %d is a wall in only one of %s and %s; they need the same walls", cell+1, name, goalName)
 		}
 		if tile > 0 && r.rank(tile) == 0 {
-			return nil, fault.Inputf("%s has a tile %d but %s has none; they need the same tiles", name, tile, goalName)
+			return nil, inputerr.Inputf("%s has a tile %d but %s has none; they need the same tiles", name, tile, goalName)
 		}
 		surplus[r.rank(tile)]++
 		surplus[r.rank(want)]--
@@ -153,7 +153,7 @@ func (r *Rules) fit(b Board, s shape, name, goalName string) (Board, error) {
 		}
 	}
 	if faults != nil {
-		return nil, fault.Inputf("%s has %s; it needs the same tiles as %s", name, list(faults), goalName)
+		return nil, inputerr.Inputf("%s has %s; it needs the same tiles as %s", name, list(faults), goalName)
 	}
 	return b, nil
 }
@@ -167,7 +167,7 @@ func (r *Rules) Append(dst []byte, b Board) []byte {
 		if tile == Wall {
 			dst = append(dst, '#')
 		} else {
-			dst = notation.Number(dst, tile)
+			dst = movetext.Number(dst, tile)
 		}
 	}
 	return dst

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // maxGoals keeps the search for symmetries, which compares every goal with every other, quick.
@@ -20,10 +20,10 @@ func rulesOfSize(spec Spec) (*Rules, error) {
 	}
 	blanks := cmp.Or(spec.Blanks, 1)
 	if s.area() == 1 {
-		return nil, fault.Keyf("size", "size %s has no room for a tile and a blank; use at least 1x2", s.size())
+		return nil, inputerr.Keyf("size", "size %s has no room for a tile and a blank; use at least 1x2", s.size())
 	}
 	if blanks < 1 || blanks >= s.area() {
-		return nil, fault.Keyf("blanks", "blanks must be from 1 to %d on a %s board, not %d", s.area()-1, s.size(), blanks)
+		return nil, inputerr.Keyf("blanks", "blanks must be from 1 to %d on a %s board, not %d", s.area()-1, s.size(), blanks)
 	}
 	goal := make(Board, s.area())
 	for cell := range s.area() - blanks {
@@ -44,11 +44,11 @@ func rulesOfLevel(level Board, s shape, spec Spec) (*Rules, error) {
 		}
 	}
 	if len(tiles) > 0 {
-		return nil, fault.Inputf("the level has %s more than its board can hold, and pockets are empty in the goal; take some away",
+		return nil, inputerr.Inputf("the level has %s more than its board can hold, and pockets are empty in the goal; take some away",
 			plural(len(tiles), "tile"))
 	}
 	if err := checkGoal(goal, s, spec, "the level"); err != nil {
-		return nil, fault.Inputf("%v", err) // this level is at fault, and the next may fit the same rules
+		return nil, inputerr.Inputf("%v", err) // this level is at fault, and the next may fit the same rules
 	}
 	return build(goal, s, spec)
 }
@@ -56,22 +56,22 @@ func rulesOfLevel(level Board, s shape, spec Spec) (*Rules, error) {
 // rulesOfGoals returns rules with the goals that spec lists.
 func rulesOfGoals(spec Spec) (*Rules, error) {
 	if len(spec.Goal) > maxGoals {
-		return nil, fault.Keyf("goal", "goal lists %d boards, past the limit of %d", len(spec.Goal), maxGoals)
+		return nil, inputerr.Keyf("goal", "goal lists %d boards, past the limit of %d", len(spec.Goal), maxGoals)
 	}
 	goals, shapes := make([]Board, len(spec.Goal)), make([]shape, len(spec.Goal))
 	written := 0 // the most pockets that a goal shows
 	for i, text := range spec.Goal {
 		goal, s, err := scan(text)
 		if err != nil {
-			return nil, fault.Keyf("goal", "in the goal %.60q, %v", text, err)
+			return nil, inputerr.Keyf("goal", "in the goal %.60q, %v", text, err)
 		}
 		if len(tilesOf(goal[s.area():])) > 0 {
-			return nil, fault.Keyf("goal", "the goal %.60q has a tile in a pocket; pockets are empty in the goal", text)
+			return nil, inputerr.Keyf("goal", "the goal %.60q has a tile in a pocket; pockets are empty in the goal", text)
 		}
 		goals[i], shapes[i], written = goal, s, max(written, s.pockets)
 	}
 	if spec.Pockets = cmp.Or(spec.Pockets, written); spec.Pockets > 0 && written > spec.Pockets {
-		return nil, fault.Keyf("goal", "the goal has %s but the rules have %d; set pockets to match", plural(written, "pocket"), spec.Pockets)
+		return nil, inputerr.Keyf("goal", "the goal has %s but the rules have %d; set pockets to match", plural(written, "pocket"), spec.Pockets)
 	}
 	first := goals[0][:shapes[0].area()]
 	if err := checkGoal(first, shapes[0], spec, "the goal"); err != nil {
@@ -84,7 +84,7 @@ func rulesOfGoals(spec Spec) (*Rules, error) {
 	for i := 1; i < len(goals); i++ {
 		goal, err := r.fit(goals[i], shapes[i], "goal "+strconv.Itoa(i+1), "goal 1")
 		if err != nil {
-			return nil, fault.Keyf("goal", "%v", err)
+			return nil, inputerr.Keyf("goal", "%v", err)
 		}
 		if !r.Solved(goal) {
 			r.goals = append(r.goals, goal)
@@ -101,16 +101,16 @@ func checkGoal(goal Board, s shape, spec Spec, name string) error {
 			return err
 		}
 		if want.size() != s.size() {
-			return fault.Keyf("size", "size is %s but %s is %s; leave size out, or write the rows with / between them", want.size(), name, s.size())
+			return inputerr.Keyf("size", "size is %s but %s is %s; leave size out, or write the rows with / between them", want.size(), name, s.size())
 		}
 	}
 	switch blanks := count(goal, Blank); {
 	case spec.Blanks != 0 && spec.Blanks != blanks:
-		return fault.Keyf("blanks", "blanks is %d but %s has %d; leave blanks out, or make them agree", spec.Blanks, name, blanks)
+		return inputerr.Keyf("blanks", "blanks is %d but %s has %d; leave blanks out, or make them agree", spec.Blanks, name, blanks)
 	case slices.Max(goal) <= Blank:
-		return fault.Keyf("goal", "%s has no tiles; number them from 1", name)
+		return inputerr.Keyf("goal", "%s has no tiles; number them from 1", name)
 	case blanks == 0 && spec.Pockets == 0:
-		return fault.Keyf("goal", "%s has no blank, so nothing can move; write 0 for a blank, or add a pocket", name)
+		return inputerr.Keyf("goal", "%s has no blank, so nothing can move; write 0 for a blank, or add a pocket", name)
 	}
 	return nil
 }
@@ -120,10 +120,10 @@ func parseSize(text string) (shape, error) {
 	rows, rowsErr := strconv.Atoi(strings.TrimSpace(first))
 	columns, columnsErr := strconv.Atoi(strings.TrimSpace(second))
 	if rowsErr != nil || columnsErr != nil || rows < 1 || columns < 1 {
-		return shape{}, fault.Keyf("size", `size must be rows x columns, such as "4x4", of at most %d cells, not %.40q`, maxCells, text)
+		return shape{}, inputerr.Keyf("size", `size must be rows x columns, such as "4x4", of at most %d cells, not %.40q`, maxCells, text)
 	}
 	if rows > maxCells/columns {
-		return shape{}, fault.Keyf("size", "size %dx%d is past the limit of %d cells", rows, columns, maxCells)
+		return shape{}, inputerr.Keyf("size", "size %dx%d is past the limit of %d cells", rows, columns, maxCells)
 	}
 	return shape{rows: rows, columns: columns}, nil
 }

@@ -3,7 +3,7 @@ package slide
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // Neighbors returns the cells one step from a cell, ascending and without walls. The caller must not change them.
@@ -25,7 +25,7 @@ func (r *Rules) setNeighbors(spec Spec) error {
 			}
 		}
 		if edge[0] == edge[1] {
-			return fault.Keyf("edges", "edges joins cell %d to itself; each pair needs two different cells", edge[0])
+			return inputerr.Keyf("edges", "edges joins cell %d to itself; each pair needs two different cells", edge[0])
 		}
 		pairs = append(pairs, [2]int{edge[0] - 1, edge[1] - 1})
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 

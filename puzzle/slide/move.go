@@ -3,15 +3,15 @@ package slide
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
 )
 
 // A Move empties the cell From and fills the blank To. A push runs from its farthest tile. Cells count from 0.
 type Move struct{ From, To int }
 
 // String returns the move's notation, in which cells count from 1: "6>9".
-func (m Move) String() string { return string(notation.Append(nil, []Move{m})) }
+func (m Move) String() string { return string(movetext.Append(nil, []Move{m})) }
 
 // Moves appends every legal move to dst, when so many moves have been played; only locks care how many.
 // Moves come in order of To, then of direction, then of length. Different moves give different boards.
@@ -85,7 +85,7 @@ func (r *Rules) Cost(m Move) int {
 // Replay plays a solution on a copy of b and returns its cost. It fails unless every move is legal and the last
 // leaves a goal.
 func (r *Rules) Replay(b Board, solution string) (cost int, err error) {
-	moves, err := notation.Parse[Move](solution)
+	moves, err := movetext.Parse[Move](solution)
 	if err != nil {
 		return 0, err
 	}
@@ -96,13 +96,13 @@ func (r *Rules) Replay(b Board, solution string) (cost int, err error) {
 			legal = r.movesInto(legal, b, m.To, played)
 		}
 		if !slices.Contains(legal, m) {
-			return 0, fault.Inputf("move %d, %v, is not legal on %s", played+1, m, r.Format(b))
+			return 0, inputerr.Inputf("move %d, %v, is not legal on %s", played+1, m, r.Format(b))
 		}
 		r.Apply(b, m)
 		cost += r.Cost(m)
 	}
 	if !r.Solved(b) {
-		return 0, fault.Inputf("the solution ends on %s, which is not a goal", r.Format(b))
+		return 0, inputerr.Inputf("the solution ends on %s, which is not a goal", r.Format(b))
 	}
 	return cost, nil
 }

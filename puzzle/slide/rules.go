@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // The ways to move.
@@ -47,7 +47,7 @@ func NewRules(spec Spec) (*Rules, error) {
 	case spec.Size != "":
 		return rulesOfSize(spec)
 	}
-	return nil, fault.Keyf("size", `a sliding puzzle needs a size, such as "4x4", or a goal`)
+	return nil, inputerr.Keyf("size", `a sliding puzzle needs a size, such as "4x4", or a goal`)
 }
 
 // build returns the rules that spec gives to one goal, which comes without its pockets.
@@ -79,15 +79,15 @@ func checkCombination(spec Spec, s shape) error {
 	move := cmp.Or(spec.Move, step)
 	switch {
 	case spec.Pockets < 0:
-		return fault.Keyf("pockets", "pockets must be 0 or more, not %d", spec.Pockets)
+		return inputerr.Keyf("pockets", "pockets must be 0 or more, not %d", spec.Pockets)
 	case spec.Pockets > maxCells-s.area():
-		return fault.Keyf("pockets", "a %s board with %s is past the limit of %d cells", s.size(), plural(spec.Pockets, "pocket"), maxCells)
+		return inputerr.Keyf("pockets", "a %s board with %s is past the limit of %d cells", s.size(), plural(spec.Pockets, "pocket"), maxCells)
 	case move != step && move != push && move != glide:
-		return fault.Keyf("move", "move must be step, push or glide, not %.40q", move)
+		return inputerr.Keyf("move", "move must be step, push or glide, not %.40q", move)
 	case len(spec.Edges) > 0 && spec.Wrap:
-		return fault.Keyf("edges", "edges replace the grid's neighbours, so they cannot be combined with wrap; list the wrapping pairs in edges")
+		return inputerr.Keyf("edges", "edges replace the grid's neighbours, so they cannot be combined with wrap; list the wrapping pairs in edges")
 	case len(spec.Edges) > 0 && spec.Pockets > 0:
-		return fault.Keyf("edges", "edges replace the grid's neighbours, so they cannot be combined with pockets; add a cell and list its pairs in edges")
+		return inputerr.Keyf("edges", "edges replace the grid's neighbours, so they cannot be combined with pockets; add a cell and list its pairs in edges")
 	case move == step:
 		return nil
 	}
@@ -96,7 +96,7 @@ func checkCombination(spec Spec, s shape) error {
 		used bool
 	}{{"wrap", spec.Wrap}, {"edges", len(spec.Edges) > 0}, {"pockets", spec.Pockets > 0}} {
 		if other.used {
-			return fault.Keyf("move", "move %s follows the straight lines of a grid, so it cannot be combined with %s; drop one of them", move, other.key)
+			return inputerr.Keyf("move", "move %s follows the straight lines of a grid, so it cannot be combined with %s; drop one of them", move, other.key)
 		}
 	}
 	return nil
@@ -107,7 +107,7 @@ func checkCombination(spec Spec, s shape) error {
 func (r *Rules) setMoves(spec Spec) error {
 	for _, cost := range spec.Costs {
 		if cost < 1 || cost > maxCost {
-			return fault.Keyf("costs", "costs must be from 1 to the limit of %d, not %d", maxCost, cost)
+			return inputerr.Keyf("costs", "costs must be from 1 to the limit of %d, not %d", maxCost, cost)
 		}
 	}
 	longest := 1
@@ -139,7 +139,7 @@ func (r *Rules) setLocks(spec Spec) error {
 			return err
 		}
 		if moves < 0 || moves > maxLock {
-			return fault.Keyf("locks", "locks must last from 0 moves to the limit of %d, not %d", maxLock, moves)
+			return inputerr.Keyf("locks", "locks must last from 0 moves to the limit of %d, not %d", maxLock, moves)
 		}
 		r.locks[cell-1] = max(r.locks[cell-1], moves)
 	}
@@ -150,10 +150,10 @@ func (r *Rules) setLocks(spec Spec) error {
 // checkCell checks a cell, counted from 1, that the key names.
 func (r *Rules) checkCell(key string, cell int) error {
 	if cell < 1 || cell > r.Cells() {
-		return fault.Keyf(key, "%s names cell %d, but cells count from 1 to %d in reading order", key, cell, r.Cells())
+		return inputerr.Keyf(key, "%s names cell %d, but cells count from 1 to %d in reading order", key, cell, r.Cells())
 	}
 	if r.isWall(cell - 1) {
-		return fault.Keyf(key, "%s names cell %d, which is a wall; cells count from 1 in reading order, walls included", key, cell)
+		return inputerr.Keyf(key, "%s names cell %d, which is a wall; cells count from 1 in reading order, walls included", key, cell)
 	}
 	return nil
 }

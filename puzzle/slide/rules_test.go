@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -58,8 +58,8 @@ func TestBadRules(t *testing.T) {
 		{spec{Goal: make([]string, 257)}, "goal", "limit of 256"},
 	} {
 		_, err := slide.NewRules(c.spec)
-		if fault.KeyOf(err) != c.key || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%+v: got %v, blaming %q; want %q, blaming %q", c.spec, err, fault.KeyOf(err), c.want, c.key)
+		if inputerr.KeyOf(err) != c.key || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %v, blaming %q; want %q, blaming %q", c.spec, err, inputerr.KeyOf(err), c.want, c.key)
 		}
 	}
 }
@@ -91,7 +91,7 @@ func TestBadLevels(t *testing.T) {
 		{"1 2 3/4 # 0", six, "cell 5 is a wall"},
 		{"1 2/3 4/5 0", six, "the level is 3x2 but the goal is 2x3"},
 	} {
-		if _, _, err := slide.Parse(c.level, c.spec); !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) {
+		if _, _, err := slide.Parse(c.level, c.spec); !inputerr.IsInput(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40q: got %v, want an input error with %q", c.level, err, c.want)
 		}
 	}
@@ -152,7 +152,7 @@ func FuzzParse(f *testing.F) {
 		}
 		rules, board, err := slide.Parse(level, given)
 		if err != nil {
-			if !fault.IsInput(err) {
+			if !inputerr.IsInput(err) {
 				t.Fatalf("%v is not an input error", err)
 			}
 			return

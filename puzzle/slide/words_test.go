@@ -3,7 +3,7 @@ package slide_test
 import (
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/slidetest"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 

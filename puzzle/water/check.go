@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // Check returns an error unless b is a level under these rules: within the limits, no tube overfull and, under
@@ -26,7 +26,7 @@ func (r *Rules) Check(b Board) error {
 		}
 	}
 	if r.spec.Finish == FinishFull && !stock.holds(counts) {
-		return fault.Inputf("the colours cannot all end in full tubes: there are %s, and %s; "+
+		return inputerr.Inputf("the colours cannot all end in full tubes: there are %s, and %s; "+
 			"correct the level or its capacity, or set finish to uniform", listCounts(counts), stock.list())
 	}
 	return nil
@@ -34,7 +34,7 @@ func (r *Rules) Check(b Board) error {
 
 func checkTubeCount(tubes int) error {
 	if tubes < 1 || tubes > MaxTubes {
-		return fault.Inputf("the level has %d tubes; it must have from 1 to the limit of %d", tubes, MaxTubes)
+		return inputerr.Inputf("the level has %d tubes; it must have from 1 to the limit of %d", tubes, MaxTubes)
 	}
 	return nil
 }
@@ -42,17 +42,17 @@ func checkTubeCount(tubes int) error {
 func checkTube(t Tube, number int) error {
 	for _, unit := range t.Units {
 		if unit < 'A' || unit > 'Z' {
-			return fault.Inputf("tube %d holds %q, which is not a colour; write a letter from A to Z for each unit "+
+			return inputerr.Inputf("tube %d holds %q, which is not a colour; write a letter from A to Z for each unit "+
 				"(the limit is %d colours), - alone for an empty tube, and / between tubes", number, string(unit), MaxColors)
 		}
 	}
 	switch {
 	case t.Capacity < 1 || t.Capacity > MaxCapacity:
-		return fault.Inputf("tube %d has capacity %d; it must be from 1 to the limit of %d", number, t.Capacity, MaxCapacity)
+		return inputerr.Inputf("tube %d has capacity %d; it must be from 1 to the limit of %d", number, t.Capacity, MaxCapacity)
 	case len(t.Units) > MaxCapacity:
-		return fault.Inputf("tube %d holds %d units, past the limit of %d; write / between tubes", number, len(t.Units), MaxCapacity)
+		return inputerr.Inputf("tube %d holds %d units, past the limit of %d; write / between tubes", number, len(t.Units), MaxCapacity)
 	case len(t.Units) > t.Capacity:
-		return fault.Inputf("tube %d holds %d units but its capacity is %d; set capacity, or write the tube as %s:%[2]d",
+		return inputerr.Inputf("tube %d holds %d units but its capacity is %d; set capacity, or write the tube as %s:%[2]d",
 			number, len(t.Units), t.Capacity, t.Units)
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
-	"github.com/puzzlemill/puzzlemill/internal/watertest"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

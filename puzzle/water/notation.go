@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
 )
 
 // Parse reads a level in the notation, under the rules of a Spec.
@@ -24,7 +24,7 @@ func Parse(text string, spec Spec) (*Rules, Board, error) {
 // Parse reads a level in the notation and checks it. Letter case and spaces around a tube do not matter.
 func (r *Rules) Parse(text string) (Board, error) {
 	if strings.TrimSpace(text) == "" {
-		return nil, fault.Inputf("the level is blank; write its tubes from the bottom up, as in ABAB/BABA/-/-")
+		return nil, inputerr.Inputf("the level is blank; write its tubes from the bottom up, as in ABAB/BABA/-/-")
 	}
 	tubes := strings.Count(text, "/") + 1
 	if err := checkTubeCount(tubes); err != nil {
@@ -49,14 +49,14 @@ func (r *Rules) parseTube(field string, number int) (Tube, error) {
 	tube := Tube{r.spec.Capacity, strings.Map(upperASCII, strings.TrimSpace(units))}
 	switch tube.Units {
 	case "":
-		return tube, fault.Inputf("tube %d is blank; write - for an empty tube, and / only between tubes", number)
+		return tube, inputerr.Inputf("tube %d is blank; write - for an empty tube, and / only between tubes", number)
 	case "-":
 		tube.Units = ""
 	}
 	if sized {
 		capacity, err := strconv.Atoi(strings.TrimSpace(size))
 		if err != nil {
-			return tube, fault.Inputf("tube %d has %.20q after its colon; write a capacity from 1 to %d there, as in AB:3",
+			return tube, inputerr.Inputf("tube %d has %.20q after its colon; write a capacity from 1 to %d there, as in AB:3",
 				number, size, MaxCapacity)
 		}
 		tube.Capacity = capacity
@@ -82,7 +82,7 @@ func (r *Rules) Append(dst []byte, b Board) []byte {
 			dst = append(dst, '-')
 		}
 		if t.Capacity != r.spec.Capacity {
-			dst = notation.Number(append(dst, ':'), t.Capacity)
+			dst = movetext.Number(append(dst, ':'), t.Capacity)
 		}
 	}
 	return dst

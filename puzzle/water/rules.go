@@ -3,8 +3,8 @@ package water
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/notation"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
 )
 
 // A Tube holds at most Capacity units.
@@ -20,7 +20,7 @@ type Board []Tube
 type Move struct{ From, To int }
 
 // String returns the move in the notation, where tubes count from 1: "6>9".
-func (m Move) String() string { return string(notation.Append(nil, []Move{m})) }
+func (m Move) String() string { return string(movetext.Append(nil, []Move{m})) }
 
 // Rules are immutable and safe for concurrent use. Their methods expect a board that passes [Rules.Check].
 type Rules struct{ spec Spec }
@@ -83,19 +83,19 @@ func (r *Rules) Apply(b Board, m Move) {
 
 // Replay plays a solution on a copy of b and counts its moves. It fails unless all are legal and they finish the level.
 func (r *Rules) Replay(b Board, solution string) (cost int, err error) {
-	moves, err := notation.Parse[Move](solution)
+	moves, err := movetext.Parse[Move](solution)
 	if err != nil {
 		return 0, err
 	}
 	b = slices.Clone(b)
 	for i, m := range moves {
 		if max(m.From, m.To) >= len(b) || m.From == m.To || r.amount(b[m.From], b[m.To]) == 0 {
-			return 0, fault.Inputf("move %d, %s, is not a legal pour on %s", i+1, m, r.Format(b))
+			return 0, inputerr.Inputf("move %d, %s, is not a legal pour on %s", i+1, m, r.Format(b))
 		}
 		r.Apply(b, m)
 	}
 	if !r.Solved(b) {
-		return 0, fault.Inputf("the moves end at %s, which is not finished", r.Format(b))
+		return 0, inputerr.Inputf("the moves end at %s, which is not finished", r.Format(b))
 	}
 	return len(moves), nil
 }

@@ -3,7 +3,7 @@ package water
 import (
 	"cmp"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 )
 
 // The limits on a level.
@@ -38,11 +38,11 @@ func NewRules(spec Spec) (*Rules, error) {
 	spec = Spec{cmp.Or(spec.Capacity, 4), cmp.Or(spec.Pour, PourFit), cmp.Or(spec.Finish, FinishFull)}
 	switch {
 	case spec.Capacity < 1 || spec.Capacity > MaxCapacity:
-		return nil, fault.Keyf("capacity", "capacity must be from 1 to the limit of %d, not %d", MaxCapacity, spec.Capacity)
+		return nil, inputerr.Keyf("capacity", "capacity must be from 1 to the limit of %d, not %d", MaxCapacity, spec.Capacity)
 	case spec.Pour != PourFit && spec.Pour != PourWhole && spec.Pour != PourOne:
-		return nil, fault.Keyf("pour", "pour must be fit, whole or one, not %q", spec.Pour)
+		return nil, inputerr.Keyf("pour", "pour must be fit, whole or one, not %q", spec.Pour)
 	case spec.Finish != FinishFull && spec.Finish != FinishUniform:
-		return nil, fault.Keyf("finish", "finish must be full or uniform, not %q", spec.Finish)
+		return nil, inputerr.Keyf("finish", "finish must be full or uniform, not %q", spec.Finish)
 	}
 	return &Rules{spec}, nil
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/fault"
-	"github.com/puzzlemill/puzzlemill/internal/testfiles"
-	"github.com/puzzlemill/puzzlemill/internal/watertest"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -58,12 +58,12 @@ func TestParseRefuses(t *testing.T) {
 		"ABABA/BAB/-/-":                "tube 1 holds 5 units but its capacity is 4; set capacity, or write the tube as ABABA:5",
 		"ABAB/BABB/CDCD/DCDC/-:2":      "3 of A, 4 each of C D, 5 of B, and 1 tube of capacity 2, 4 tubes of capacity 4",
 	} {
-		if _, _, err := water.Parse(text, water.Spec{}); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
+		if _, _, err := water.Parse(text, water.Spec{}); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
 	for key, spec := range map[string]water.Spec{"capacity": {Capacity: 17}, "pour": {Pour: "all"}, "finish": {Finish: "Full"}} {
-		if _, err := water.NewRules(spec); fault.KeyOf(err) != key {
+		if _, err := water.NewRules(spec); inputerr.KeyOf(err) != key {
 			t.Errorf("%+v: got %v", spec, err)
 		}
 	}
@@ -175,7 +175,7 @@ func FuzzParse(f *testing.F) {
 		}
 		rules, board, err := water.Parse(text, spec)
 		if err != nil {
-			if !fault.IsInput(err) {
+			if !inputerr.IsInput(err) {
 				t.Fatal(err)
 			}
 			return

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/row"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // A usage is what one process took, in seconds and bytes.

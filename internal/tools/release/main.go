@@ -19,10 +19,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/whole"
+	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
 )
 
-const versionVariable = "github.com/puzzlemill/puzzlemill/internal/plan.release"
+const versionVariable = "github.com/puzzlemill/puzzlemill/datasets/plan.release"
 
 func main() {
 	version := flag.String("version", "", "the release, such as v1.0.0")
@@ -52,7 +52,7 @@ func release(version, out string, systems []string) error {
 		fmt.Println(filepath.Join(out, name))
 		sums = fmt.Appendf(sums, "%x  %s\n", sum, name)
 	}
-	return whole.WriteBytes(filepath.Join(out, "SHA256SUMS"), sums)
+	return atomicfile.WriteBytes(filepath.Join(out, "SHA256SUMS"), sums)
 }
 
 // build writes one archive, which holds a single folder of the archive's own name.
@@ -77,7 +77,7 @@ func build(version, goos, goarch, out string) (name string, sum []byte, err erro
 		pack, ending = packZip, ".zip"
 	}
 	hash := sha256.New()
-	err = whole.Write(filepath.Join(out, name+ending), func(w io.Writer) error { return pack(io.MultiWriter(w, hash), os.DirFS(stage)) })
+	err = atomicfile.Write(filepath.Join(out, name+ending), func(w io.Writer) error { return pack(io.MultiWriter(w, hash), os.DirFS(stage)) })
 	return name + ending, hash.Sum(nil), err
 }
 

@@ -1,0 +1,230 @@
+package levelfile
+
+import (
+	"bufio"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+)
+
+// opening matches the start of JSON, which may be the value of a variable in a source file.
+var opening = regexp.MustCompile(`^((export|default|const|let|var) +)*([\w.]+( *: *[\w\[\]<>]+)? *= *)?[\[{]`)
+
+// significant returns the lines of a head that are neither blank nor comments.
+func significant(head []string) (lines []string) {
+	inComment := false
+	for _, line := range head {
+		if line = strings.TrimSpace(line); inComment || strings.HasPrefix(line, "/*") {
+			_, rest, closed := strings.Cut(line, "*/")
+			line, inComment = strings.TrimSpace(rest), !closed
+		}
+		if line != "" && !isComment(line) && !isFence(line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func (f *file) isJSON(head []string) bool {
+	lines := significant(head)
+	if len(lines) == 0 || !opening.MatchString(lines[0]) {
+		// JSON Lines whose first line is spoilt
+		return len(lines) > 1 && every(lines[1:], func(line string) bool { return line[0] == '{' })
+	}
+	// A program that prints a level row by row writes a flat list on each line: blocks of plain text.
+	var rows []value
+	for _, line := range head[slices.IndexFunc(head, func(line string) bool { return strings.Contains(line, lines[0]) }):] {
+		v, err := parseJSON(strings.TrimRight(line, ", "))
+		if err != nil || !v.flat() {
+			break
+		}
+		rows = append(rows, *v)
+	}
+	return len(rows) < 2 || f.several(rows, &record{})
+}
+
+// isJSONLines reports whether each value has a line of its own. The first may be spoilt.
+func isJSONLines(head []string) bool {
+	whole := func(line string) bool {
+		v, err := parseJSON(line)
+		return err == nil && v.kind != scalar
+	}
+	lines := significant(head)
+	if len(lines) < 2 {
+		return len(lines) == 1 && whole(lines[0])
+	}
+	goesOn := strings.ContainsAny(lines[0][len(lines[0])-1:], "[{,:")
+	indented := !slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, lines[1]) })
+	return whole(lines[0]) || !indented && (!goesOn && whole(lines[1]) || every(lines[1:min(len(lines), 4)], whole))
+}
+
+// readJSON reads one document, or several.
+func (f *file) readJSON(in *bufio.Reader, head []string) error {
+	p := &parser{in: in, line: 1, oneLine: isJSONLines(head)}
+	p.grown = func(container *value, weight int) (bool, error) { return f.lighten(p.open, container, weight) }
+	for p.skip(true) != end {
+		line, written := p.line, p.restOfLine(200)
+		if closers[p.peek()] == 0 && opening.MatchString(written) {
+			_, _ = in.Discard(len(opening.FindString(written)) - 1) // just peeked
+		}
+		v, err := p.value("")
+		if c := p.skip(false); err == nil && (c == ',' || c == ';') {
+			p.next()
+		} else if err == nil && (c != '\n' && c != end && closers[c] == 0 || v.kind == scalar && !p.oneLine) {
+			err = p.errorf("%s is not JSON; take it out, or make it a // comment", quote(p.stray(&v, written)))
+		}
+		syntax, spoilt := errors.AsType[*syntaxError](err)
+		switch {
+		case spoilt && p.oneLine:
+			p.skipLine()
+			err = f.emit(record{err: syntax}.with(boardField, &value{line: line, text: written}))
+		case spoilt:
+			err = inputerr.At(f.name, syntax.line, syntax)
+		case err == nil && (v.kind != list || len(v.items) > 0 || f.records > 0):
+			err = f.walk(&v, record{}, expected)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return p.failed
+}
+
+// stray returns the text that is out of place at or after a top-level value.
+func (p *parser) stray(v *value, written string) string {
+	if v.kind == scalar {
+		return written
+	}
+	return p.restOfLine(40)
+}
+
+// maxWeight is the size, in values, past which a container's levels are handed on before it ends.
+const maxWeight = 1 << 17
+
+// lighten bounds memory. A document is held whole while it is small, so that a pack's fields apply to its levels
+// wherever they stand. When a container grows heavier than any level, what has been read so far is walked and dropped.
+func (f *file) lighten(open []*value, container *value, weight int) (bool, error) {
+	if last := &container.items[len(container.items)-1]; container.partial && f.setsRules(*last) {
+		return false, &inputerr.Input{Line: last.line, Text: quote(last.key) + " comes after too many levels to apply to them; move it above the levels"}
+	}
+	if weight < maxWeight {
+		return false, nil
+	}
+	var sofar []value
+	for _, v := range slices.Backward(open) {
+		v.partial = true
+		joined := *v
+		joined.items = slices.Concat(v.items, sofar)
+		sofar = []value{joined}
+	}
+	err := f.walk(&sofar[0], record{}, expected)
+	for _, v := range open {
+		v.items = slices.DeleteFunc(v.items, func(item value) bool { return !f.setsRules(item) })
+	}
+	return true, err
+}
+
+// A place is how surely a value holds levels.
+type place uint8
+
+const (
+	elsewhere place = iota // only an object with a board is one
+	possible               // so is anything that looks like a board
+	expected               // anything else is a bad level
+)
+
+// walk emits the levels in v, which take the fields of outer.
+func (f *file) walk(v *value, outer record, where place) error {
+	switch {
+	case v.kind == object:
+		return f.walkObject(v, outer, where)
+	case where == expected && v.partial && len(v.items) > maxBlock && v.flat() && !f.several(v.items[:maxBlock], &outer):
+		return &inputerr.Input{Line: v.line, Text: "this list of plain values is far past the limits of a level (144 cells, or 32 tubes); give each level a list of its own"}
+	case where == expected && (v.kind == scalar || f.isBoard(v, &outer)):
+		return f.emit(outer.with(boardField, v))
+	}
+	for i := range v.items {
+		if err := f.walk(&v.items[i], outer.inner(), where); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isBoard tells a list that is one level from a list of levels.
+func (f *file) isBoard(v *value, r *record) bool {
+	return !v.partial && every(v.items, func(item value) bool { return f.isPart(&item) }) && !f.several(v.items, r)
+}
+
+func (f *file) walkObject(v *value, outer record, where place) error {
+	r := f.gather(v, outer)
+	board, levels := r.fields[boardField], r.fields[levelsField]
+	isPack := levels != nil && levels.kind != scalar && (board == nil || f.keys().of(levels.key).boardRank == 0)
+	switch {
+	case isPack:
+	case board != nil && board.kind == object && f.gather(board, record{}).fields[boardField] != nil:
+		return f.walkObject(board, r.with(boardField, board).withoutBoard(), expected)
+	case board != nil && (board.kind != object || !f.keys().of(board.key).vagueBoard), r.puzzle() == "cards":
+		return f.emit(r)
+	}
+	before := f.records
+	if err := f.walkMembers(v, r, where, isPack); err != nil {
+		return err
+	}
+	if f.records == before && where == expected && !isPack && !v.partial {
+		r.fields[boardField] = nil
+		return f.emit(r)
+	}
+	return nil
+}
+
+func (r record) withoutBoard() record {
+	r.fields[boardField] = nil
+	return r
+}
+
+// walkMembers looks for levels in an object that is not one: a pack, or levels by their names.
+func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
+	var members []*value
+	var boardLike [object + 1]bool // by kind
+	for i := range v.items {
+		member := &v.items[i]
+		if field := f.keys().of(member.key).field; (field == unknownField || field == levelsField) &&
+			(member.kind != scalar || looksLikeBoard.MatchString(member.text)) {
+			members = append(members, member)
+			boardLike[member.kind] = boardLike[member.kind] || where >= possible && !isPack && f.resemblesLevels(member, &r)
+		}
+	}
+	keyedByName := f.keys().of(v.key).field == levelsField
+	for _, member := range members {
+		inner, place := r.inner().with(nameField, &value{text: member.key}), min(where, possible)
+		switch {
+		case f.keys().of(member.key).field == levelsField:
+			if inner, place = r.inner(), expected; len(member.items) == 0 {
+				continue
+			}
+		case isPack:
+			place = elsewhere
+		case boardLike[member.kind] || keyedByName && member.kind == object:
+			place = expected
+		}
+		if len(members) == 1 && r.fields[nameField] != nil && !isPack { // a level whose board has a name of its own
+			inner = r.withoutBoard()
+		}
+		if err := f.walk(member, inner, place); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// resemblesLevels reports whether a value under an unknown name is a level, or a list of them, by its look alone.
+func (f *file) resemblesLevels(v *value, r *record) bool {
+	if v.kind == list && len(v.items) > 0 && (v.items[0].kind == list || f.several(v.items[:1], r)) {
+		return true
+	}
+	return v.kind != object && !strings.ContainsAny(v.text, ".") && f.several([]value{*v}, r)
+}

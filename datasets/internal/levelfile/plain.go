@@ -1,0 +1,224 @@
+package levelfile
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/textfile"
+)
+
+// maxBlock is more lines than any level has rows or tubes.
+const maxBlock = maxCells + 1
+
+var (
+	// heading matches a line that names the level below it.
+	heading = regexp.MustCompile(`(?i)^[=*\[ -]*((?:level|puzzle|stage|board|case|test|niveau|nivel)[ _#-]*\d[^/,;\t]{0,60}?|\pL[^/]*:)[=*\] -]*$`)
+	// labelled matches "Level 1: ..." and "capacity = 5". The colon of a tube's capacity has no space after it.
+	labelled = regexp.MustCompile(`^([\pL\d][^/:=,;\t]*?)(?: *= *|: +|:\t)(.*)$`)
+	// caption matches words in lower case after the first letter, and a code such as L2.
+	caption  = regexp.MustCompile(`^(\pL\p{Ll}{2,}( \pL+)*|\pL+[_-]?\d+)$`)
+	numbered = regexp.MustCompile(`^(\d+)[.)] +(.*/.*)$`)
+	// counter matches a comment such as "# 1", which a row of two cells with a wall is like.
+	counter   = regexp.MustCompile(`^# +\d+$`)
+	partLabel = regexp.MustCompile(`(?i)^(tube|bottle|vial|flask|row)[ _#]*\d+:?$`)
+	remark    = regexp.MustCompile(`\s(#\s+\pL\pL|//\s).*$`)
+	frame     = regexp.MustCompile(`^(\+[-+=]+\+|\|[-+|:]{4,}\|)$`)
+)
+
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
+}
+
+// isFence matches the line that opens or closes code in Markdown.
+func isFence(line string) bool { return strings.HasPrefix(line, "```") }
+
+// A plain reads text with one level a line, or with a level's rows or tubes on consecutive lines.
+type plain struct {
+	*file
+	above   record  // the fields that the lines so far have set
+	block   []value // the lines since the last blank one
+	listing bool    // the block is known to be of one level a line, so it is not held
+}
+
+func (f *file) readPlain(lines *textfile.Scanner) error {
+	p := &plain{file: f}
+	for lines.Scan() {
+		if err := p.add(value{line: lines.Line(), text: tidy(lines.Text())}); err != nil {
+			return err
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return err
+	}
+	return p.endBlock(true)
+}
+
+func (p *plain) add(line value) error {
+	bare := strings.Trim(line.text, "\t ,;\"")
+	switch {
+	case strings.Trim(bare, "=*") == "" && bare != "*" || isFence(bare) || len(bare) > 16 && strings.Trim(bare, "-") == "":
+		return p.endBlock(false)
+	case isComment(bare) && !p.startsRow(line.text), bare[0] < 'A' && frame.MatchString(bare), textfile.DeclaredDelimiter(line.text) != 0:
+		return nil
+	case p.records == 0 && p.keys().of(bare).boardRank > 0 && len(p.block) <= 2 && every(p.block, p.isTitle): // the header of a single column
+		p.block = nil
+		return nil
+	}
+	if strings.Contains(bare, "#") || strings.Contains(bare, "//") {
+		line.text = tidy(remark.ReplaceAllString(line.text, ""))
+	}
+	if strings.ContainsAny(bare, ":=") {
+		if match := labelled.FindStringSubmatch(line.text); match != nil {
+			return p.addLabelled(value{line: line.line, key: match[1], text: match[2]})
+		}
+	}
+	if strings.ContainsAny(bare, ".)") {
+		if match := numbered.FindStringSubmatch(line.text); match != nil {
+			return p.addLabelled(value{line: line.line, key: match[1], text: match[2]})
+		}
+	}
+	if !strings.Contains(bare, "/") {
+		if partLabel.MatchString(bare) {
+			return p.addRow(value{line: line.line, text: "-"})
+		}
+		if match := heading.FindStringSubmatch(bare); match != nil {
+			return p.addLabelled(value{line: line.line, key: strings.TrimSuffix(match[1], ":")})
+		}
+	}
+	return p.addRow(line)
+}
+
+// addLabelled takes a line that starts with a label, which is its key: of a row, of a rule, or a level's name.
+func (p *plain) addLabelled(line value) error {
+	if partLabel.MatchString(line.key) {
+		return p.addRow(line)
+	}
+	if err := p.endBlock(false); err != nil {
+		return err
+	}
+	switch m := p.keys().of(line.key); {
+	case m.field.inherited() && m.boardRank == 0 && line.empty():
+		return &inputerr.Input{Line: line.line, Text: quote(line.key) + " has no value; write it on the same line, or use the flag"}
+	case m.field.inherited() && (m.boardRank == 0 || !looksLikeBoard.MatchString(line.text)):
+		p.above = p.gather(&value{kind: object, items: []value{line}}, p.above)
+	case m.field == parField && isDigits(line.text):
+		return p.emit(record{err: errors.New("plain text cannot say which level a par belongs to; use JSON, or CSV with the header name,board,par")}.with(boardField, &line))
+	case m.boardRank > 0 && line.empty():
+	case m.field == nameField && !line.empty() && !p.several([]value{line}, &p.above):
+		p.above.fields[nameField] = &line
+	case line.empty():
+		p.above.fields[nameField] = &value{text: line.key}
+	case heading.MatchString(line.key) && !looksLikeBoard.MatchString(line.text): // Level 1: The start
+		p.above.fields[nameField] = &value{text: line.key + ": " + line.text}
+	default:
+		if m.boardRank == 0 {
+			p.above.fields[nameField] = &value{text: line.key}
+		}
+		return p.emitLine(&line)
+	}
+	return nil
+}
+
+func (p *plain) addRow(line value) error {
+	if !p.listing && len(p.block) == 0 && strings.Contains(line.text, "/") {
+		p.listing = p.several([]value{line}, &p.above)
+	}
+	if p.listing {
+		return p.emitLine(&line)
+	}
+	if p.block = append(p.block, line); len(p.block) < maxBlock {
+		return nil
+	}
+	p.listing = true
+	return p.endLines()
+}
+
+// endBlock emits the level or levels of the lines since the last blank one.
+func (p *plain) endBlock(endOfFile bool) error {
+	p.listing = false
+	if len(p.block) > 0 && counter.MatchString(p.block[0].text) && (len(p.block) == 1 || len(strings.Fields(p.block[1].text)) != 2) {
+		p.block = p.block[1:]
+	}
+	switch {
+	case len(p.block) == 0:
+		return nil
+	case len(p.block) == 1 && p.records == 0 && !endOfFile && p.isTitle(p.block[0]):
+		p.block = nil
+		return nil
+	case len(p.block) == 1 || p.several(p.block, &p.above):
+		return p.endLines()
+	}
+	if rest := (&value{items: p.block[1:]}).texts(); len(rest) > 1 && standsApart(p.block[0].text, strings.Join(rest, " ")) {
+		p.above.fields[nameField], p.block = &p.block[0], p.block[1:]
+	}
+	r := p.above.with(boardField, &value{kind: list, line: p.block[0].line, items: p.block})
+	r.block = true
+	p.block, p.above = nil, p.above.inner()
+	return p.emit(r)
+}
+
+// standsApart reports whether a text is no part of the level beside it: a number among letters, or words among capitals
+// or numbers, with a letter that the level lacks.
+func standsApart(text, level string) bool {
+	switch text = strings.Trim(text, "\t,;\""); {
+	case isPadding(text) || isColorName(text) || strings.Trim(text, "0xX ") == "":
+		return false
+	case len(text) > 2 && strings.Trim(text, text[:1]) == "": // a finished tube
+		return false
+	case isDigits(text):
+		return !strings.ContainsFunc(level, unicode.IsDigit)
+	case isPacked(strings.Fields(text + " " + level)): // a row such as x13 or abc0
+		return false
+	}
+	return caption.MatchString(text) && !strings.ContainsFunc(level, unicode.IsLower) &&
+		strings.ContainsFunc(strings.ToUpper(text), func(r rune) bool { return r != ' ' && !strings.ContainsRune(level, r) })
+}
+
+// isTitle reports whether a line that stands alone at the top of the file is words, not a level.
+func (p *plain) isTitle(line value) bool {
+	words := strings.Fields(strings.Trim(line.text, "\t,;\""))
+	return len(words) > 0 && !strings.ContainsAny(strings.Join(words, ""), "/;|") && !p.several([]value{line}, &p.above) &&
+		countFunc(words, func(word string) bool { return strings.ContainsFunc(word, unicode.IsLower) })*2 > len(words)-1
+}
+
+func (p *plain) endLines() error {
+	lines := p.block
+	p.block = nil
+	for i := range lines {
+		if err := p.emitLine(&lines[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// emitLine emits a line that is a whole level, perhaps after its name as in a table without a header.
+func (p *plain) emitLine(line *value) error {
+	if isComment(line.text) && counter.MatchString(line.text) {
+		return nil
+	}
+	r := p.above.with(boardField, line)
+	p.above = p.above.inner()
+	if !strings.ContainsAny(line.text, "\t;,") {
+		return p.emit(r)
+	}
+	cells, _ := textfile.Fields(line.text, textfile.Delimiter(line.text))
+	cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
+	at := slices.IndexFunc(cells, func(cell string) bool {
+		return strings.ContainsAny(cell, "/,") && p.several([]value{{text: cell}}, &r) && (strings.Count(cell, "/") != 1 || strings.Contains(cell, " "))
+	})
+	switch {
+	case at < 0 || countFunc(cells, func(cell string) bool { return strings.ContainsAny(cell, "/,") }) > 1:
+	case len(cells) == 1:
+		r.fields[boardField] = &value{text: cells[0]}
+	case len(cells) == 2 && at == 1:
+		r.fields[nameField], r.fields[boardField] = &value{text: cells[0]}, &value{text: cells[1]}
+	default:
+		r.err = errors.New("the line has other cells beside its board; name the columns in a first line, such as name,board,par")
+	}
+	return p.emit(r)
+}

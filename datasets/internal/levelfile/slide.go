@@ -1,0 +1,328 @@
+package levelfile
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+)
+
+var slideKeys = newVocabulary("board initialboard startboard tiles grid cells matrix pieces numbers", map[field]string{
+	sizeField:    "size gridsize boardsize dimensions dimension",
+	rowsField:    "rows numrows rowcount height",
+	columnsField: "columns cols numcolumns numcols columncount width",
+	goalField: "| goal goals goalstate goalboard goaltiles goalgrid target targetstate targetboard targetgrid solved solvedstate solvedboard " +
+		"final finalstate end endstate",
+	blankMarkField: "emptytile blanktile emptyvalue blankvalue emptytilevalue blanktilevalue",
+	blanksField:    "blanks",
+	wrapField:      "wrap",
+	edgesField:     "edges",
+	pocketsField:   "pockets",
+	moveField:      "move",
+	costsField:     "costs",
+	locksField:     "locks",
+})
+
+type slideDialect struct {
+	flags slide.Spec
+	last  lastRules[slide.Rules]
+}
+
+// Slide returns the dialect of sliding puzzles. The zero fields of flags are left to the file.
+func Slide(flags slide.Spec) Dialect { return &slideDialect{flags: flags} }
+
+func (*slideDialect) puzzle() string   { return "slide" }
+func (*slideDialect) keys() vocabulary { return slideKeys }
+
+func (*slideDialect) isPart(item *value) bool { return item.kind == scalar || item.flat() }
+
+// startsRow tells a wall from the mark of a comment, and so from a level that is commented out.
+func (*slideDialect) startsRow(line string) bool {
+	g, err := gridOf(&value{text: line})
+	if err != nil || len(g.rows[0]) < 2 || len(g.rows) > 1 && len(g.rows[0]) != len(g.rows[1]) {
+		return false
+	}
+	first := g.rows[0]
+	return !isWhole(first[1:]) && every(slices.Concat(g.rows...), func(cell string) bool { return isCell(cell) && len(cell) <= 3 }) &&
+		(len(g.rows) > 1 || strings.ContainsAny(line, " \t,;") || strings.Trim(line, "#") != "" && len(line) > 3)
+}
+
+func (d *slideDialect) several(parts []value, r *record) bool {
+	var rows [][]string
+	for i := range parts {
+		g, err := gridOf(&parts[i])
+		if err == nil && len(g.rows) > 1 && isCell(g.rows[1][0]) {
+			return true
+		}
+		if err == nil {
+			rows = append(rows, g.rows[0])
+		}
+	}
+	if len(rows) > 1 && isWhole(slices.Concat(rows...)) {
+		return false
+	}
+	if height, width := d.givenShape(r); height > 1 && slices.ContainsFunc(rows, func(row []string) bool { return len(row) == height*width }) {
+		return true
+	}
+	// A short row such as 1 2 3 0 is a whole board by chance, so it needs company.
+	return countFunc(rows, isWhole)*2 >= max(1, len(parts)) ||
+		slices.ContainsFunc(rows, func(row []string) bool { return len(row) >= 9 && isWhole(row) })
+}
+
+// givenShape returns the rows and columns that the flags or the file's goal set, or zeros.
+func (d *slideDialect) givenShape(r *record) (rows, columns int) {
+	goal := r.fields[goalField]
+	if len(d.flags.Goal) > 0 {
+		goal = &value{text: d.flags.Goal[0]}
+	}
+	if rows, columns, ok := parseSize(d.flags.Size); ok || goal == nil {
+		return rows, columns
+	}
+	if goal.flat() && len(goal.items) > 0 && strings.Contains(goal.items[0].text, "/") {
+		goal = &goal.items[0]
+	}
+	if g, err := gridOf(goal); err == nil && (len(g.rows) > 1 || len(d.flags.Goal) > 0) {
+		return len(g.rows), len(g.rows[0])
+	}
+	return 0, 0
+}
+
+func parseSize(text string) (rows, columns int, ok bool) {
+	first, second, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", "*", "x", "by", "x").Replace(text), "x")
+	rows, rowsOK := integer(first)
+	columns, columnsOK := integer(second)
+	if !rowsOK || !columnsOK || min(rows, columns) < 1 || max(rows, columns) > math.MaxInt16 {
+		return 0, 0, false
+	}
+	return rows, columns, true
+}
+
+func (d *slideDialect) read(r *record) (reading, error) {
+	text, own := r.fields[boardField].text, stated{}
+	if mark := r.fields[blankMarkField]; mark != nil && mark.kind == scalar && !isBlank(mark.text) {
+		return reading{}, fmt.Errorf("%s is %s; write the blank as 0, and number the tiles from 1", mark.key, quote(mark.text))
+	}
+	// Most levels are in the notation, and have the rules of the one before.
+	if r.exported() || strings.Contains(text, "/") && strings.Contains(text, " ") {
+		if got, ok := d.readAsLast(text, rulesKey(r, text)); ok {
+			return got, nil
+		}
+	}
+	var shaped *grid // an export is the notation as it stands, where one row is no flat list
+	if !r.exported() && !hasRowForGoal(r) {
+		g, err := d.shaped(r, own)
+		if err == nil {
+			text, err = g.notation()
+		}
+		if err != nil {
+			return reading{}, err
+		}
+		shaped = &g
+	}
+	if err := d.addRules(own, r, shaped); err != nil {
+		return reading{}, err
+	}
+	key := rulesKey(r, text)
+	if got, ok := d.readAsLast(text, key); ok {
+		return got, nil
+	}
+	var rules *slide.Rules
+	var board slide.Board
+	spec, err := settle(own, d.flags, r.exported(), func(spec slide.Spec) (_ slide.Spec, err error) {
+		if rules, board, err = slide.Parse(text, spec); err != nil {
+			return spec, err
+		}
+		return rules.Spec(), nil
+	})
+	if err == nil && len(d.flags.Goal) == 0 && own["goal"] == nil {
+		err = checkTiles(board, strings.Contains(r.fields[boardField].text, "/"))
+	}
+	if err != nil {
+		return reading{}, err
+	}
+	d.last = lastRules[slide.Rules]{key, rules, row.JSON(encode(spec))}
+	return reading{board: rules.Format(board), rules: d.last.json}, nil
+}
+
+// hasRowForGoal reports whether a record's rules, which are recipe keys, give a goal of one row in the notation, and
+// its board is written likewise.
+func hasRowForGoal(r *record) bool {
+	goal := r.fields[goalField]
+	if r.fields[rulesField] == nil || goal == nil {
+		return false
+	}
+	if goal.kind == list && len(goal.items) > 0 {
+		goal = &goal.items[0]
+	}
+	isRow := func(v *value) bool {
+		return v.kind == scalar && strings.Contains(v.text, " ") && strings.Trim(v.text, "0123456789#+ ") == ""
+	}
+	return isRow(goal) && isRow(r.fields[boardField])
+}
+
+// rulesKey counts the pockets of a level in the notation, which are among its rules.
+func rulesKey(r *record, text string) string {
+	_, pockets, _ := strings.Cut(text, "+")
+	return r.rulesKey(len(strings.Fields(pockets)))
+}
+
+// readAsLast reads the notation under the last level's rules, which are this one's too if it has the same tiles.
+func (d *slideDialect) readAsLast(text, key string) (reading, bool) {
+	if key != d.last.key {
+		return reading{}, false
+	}
+	board, err := d.last.rules.Parse(text)
+	if err != nil {
+		return reading{}, false
+	}
+	return reading{board: d.last.rules.Format(board), rules: d.last.json}, true
+}
+
+// checkTiles catches slips in a level that is the only source of its goal, since any tiles would make one. Only the
+// notation may repeat a tile: elsewhere that is likelier to be two boards run together.
+func checkTiles(board slide.Board, notation bool) error {
+	last := 0
+	for _, tile := range slices.Sorted(slices.Values(board)) {
+		switch {
+		case tile <= slide.Blank:
+			continue
+		case tile > last+1:
+			return fmt.Errorf("the level has a tile %d but no tile %d; correct it, or pass --goal if its tiles are meant so", tile, last+1)
+		case tile == last && !notation:
+			return fmt.Errorf("tile %d comes more than once; correct it, put a blank line between boards, or pass --goal if tiles repeat", tile)
+		}
+		last = tile
+	}
+	return nil
+}
+
+// shaped returns a record's board with its rows, and notes any size that the record states.
+func (d *slideDialect) shaped(r *record, own stated) (grid, error) {
+	g, err := gridOf(r.fields[boardField])
+	if err != nil {
+		return g, err
+	}
+	rows, columns, err := d.statedShape(r, g.cells())
+	if err != nil {
+		return g, err
+	}
+	if rows > 0 {
+		own["size"] = fmt.Sprintf("%dx%d", rows, columns)
+	} else if len(g.rows) == 1 {
+		rows, columns = d.givenShape(r)
+	}
+	err = g.fold(rows, columns)
+	return g, err
+}
+
+// addRules notes the other rules that a record states.
+func (d *slideDialect) addRules(own stated, r *record, level *grid) (err error) {
+	for field := goalField; field < fieldCount && err == nil; field++ {
+		if r.fields[field] != nil {
+			own[ruleKeys[field]], err = d.rule(r, field, level)
+		}
+	}
+	return err
+}
+
+// rule returns one field in the type that it has in a Spec.
+func (d *slideDialect) rule(r *record, f field, g *grid) (any, error) {
+	v := r.fields[f]
+	switch f {
+	case goalField:
+		return d.goals(r, g)
+	case blanksField, pocketsField:
+		return r.number(f)
+	case moveField:
+		return strings.ToLower(tidy(v.String())), nil
+	case wrapField:
+		if at := slices.Index([]string{"false", "true", "no", "yes", "0", "1"}, r.text(f)); at >= 0 {
+			return at%2 == 1, nil
+		}
+		return nil, fmt.Errorf("%s is %s; it must be true or false", v.key, quote(v.String()))
+	}
+	numbers, err := integers(v)
+	if f == costsField || err != nil {
+		return numbers, err
+	}
+	if len(numbers)%2 != 0 {
+		return nil, fmt.Errorf("%s is %s; it must list pairs of numbers, as in [[5, 3]]", v.key, quote(v.String()))
+	}
+	return slices.Collect(slices.Chunk(numbers, 2)), nil
+}
+
+// goals returns the record's goals in the notation. A flat one takes the shape of the level.
+func (d *slideDialect) goals(r *record, level *grid) ([]string, error) {
+	v, err := r.fields[goalField].expanded()
+	if err != nil {
+		return nil, err
+	}
+	if level == nil && v.kind == list {
+		return v.texts(), nil
+	} else if level == nil {
+		return []string{v.text}, nil
+	}
+	boards := []value{*v}
+	if v.kind == list && (!every(v.items, func(item value) bool { return d.isPart(&item) }) || d.several(v.items, &record{})) {
+		boards = v.items
+	}
+	goals := make([]string, len(boards))
+	for i := range boards {
+		g, err := gridOf(&boards[i])
+		if err == nil {
+			err = g.fold(len(level.rows), len(level.rows[0]))
+		}
+		if err == nil {
+			goals[i], err = g.notation()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("in the goal, %w", err)
+		}
+	}
+	return goals, nil
+}
+
+// statedShape returns the rows and columns in a record's own fields, or zeros.
+func (d *slideDialect) statedShape(r *record, cells int) (rows, columns int, err error) {
+	if size := r.fields[sizeField]; size != nil {
+		return d.statedSize(size, cells)
+	}
+	if v := r.fields[rowsField]; v != nil && v.kind == scalar {
+		rows, err = r.number(rowsField)
+	}
+	if v := r.fields[columnsField]; err == nil && v != nil && v.kind == scalar {
+		columns, err = r.number(columnsField)
+	}
+	if rows == 0 && columns == 0 || err != nil || max(rows, columns) > cells { // a width past the board's is in pixels
+		return 0, 0, err
+	}
+	return cmp.Or(rows, cells/max(1, columns)), cmp.Or(columns, cells/max(1, rows)), nil
+}
+
+func (d *slideDialect) statedSize(size *value, cells int) (rows, columns int, err error) {
+	if rows, columns, ok := parseSize(tidy(size.text)); ok {
+		return rows, columns, nil
+	}
+	if size.kind == object {
+		var inner record
+		for i := range size.items {
+			inner.fields[slideKeys.of(size.items[i].key).field] = &size.items[i]
+		}
+		if inner.fields[rowsField] != nil && inner.fields[sizeField] == nil {
+			return d.statedShape(&inner, cells)
+		}
+	}
+	switch sides, _ := integers(size); {
+	case len(sides) == 1 && (sides[0] == cells || sides[0] == cells-1): // the number of cells or tiles, as in 15-puzzle
+		return 0, 0, nil
+	case len(slices.Compact(sides)) == 1 && sides[0] > 0 && sides[0] <= cells:
+		return sides[0], sides[0], nil
+	case d.flags.Size != "":
+		return 0, 0, nil
+	}
+	return 0, 0, fmt.Errorf("%s is %s, which does not tell rows from columns; write it as 3x4 for three rows, or pass --size", size.key, quote(size.String()))
+}

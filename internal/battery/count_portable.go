@@ -1,7 +1,0 @@
-//go:build !amd64 || purego
-
-package battery
-
-import "github.com/puzzlemill/puzzlemill/puzzle/cards"
-
-func countPositions(table []uint16, deck cards.Order, n int) { countPositionsGo(table, deck, n) }

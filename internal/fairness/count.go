@@ -1,0 +1,155 @@
+package fairness
+
+// A shuffled deck makes every comparison a coin flip, and a mispredicted branch costs more than all the rest of a
+// card's work. So each count here is one short loop over the deck, and but for the end of a cycle no branch depends on
+// the cards.
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+)
+
+// Add counts the next deck, or as much of it as is shown. The caller vouches for its length, and that no card repeats.
+func (t *Tally) Add(deck cards.Order) {
+	if t.labeller != nil {
+		deck = t.label(deck)
+	}
+	if t.unsettled == math.MaxUint16 {
+		t.settle()
+	}
+	t.decks++
+	t.unsettled++
+	countPositions(t.recent[position], deck, t.battery.size)
+	if table := t.tables[permutations]; table != nil {
+		table[rank(deck)]++
+	}
+	if table := t.recent[adjacency]; table != nil {
+		countFollowers(table, deck)
+	}
+	if t.pairs != nil {
+		t.note(inversions, t.pairs.add(deck))
+	}
+	if table := t.tables[suitShape]; table != nil {
+		countShapes(table, deck, t.suits, t.battery.setup.Rules.Spec())
+	}
+	if t.inverts {
+		t.trace(deck)
+	}
+}
+
+// trace makes the counts that need each card's position.
+func (t *Tally) trace(deck cards.Order) {
+	invert(t.where, deck)
+	t.note(rising, countRising(t.where))
+	loops, fixed := countCycles(deck, t.where)
+	t.note(fixedPoints, fixed)
+	t.note(cycles, loops)
+	t.note(parity, (len(deck)-loops)&1)
+	if table := t.recent[serial]; table != nil && t.follows {
+		countMoves(table, deck, t.last)
+	}
+	t.where, t.last, t.follows = t.last, t.where, true
+}
+
+func (t *Tally) note(test test, value int) {
+	if table := t.tables[test]; table != nil {
+		table[value]++
+	}
+}
+
+func countPositionsGo(table []uint16, deck cards.Order, n int) {
+	row := 0
+	for _, card := range deck {
+		table[row+int(card)]++
+		row += n
+	}
+}
+
+func countMoves(table []uint16, deck, last cards.Order) {
+	row := 0
+	for _, card := range deck {
+		table[row+int(last[card])]++
+		row += len(deck)
+	}
+}
+
+func countFollowers(table []uint16, deck cards.Order) {
+	before := deck[len(deck)-1]
+	for _, card := range deck {
+		table[int(before)*len(deck)+int(card)]++
+		before = card
+	}
+}
+
+func countShapes(table []uint64, deck cards.Order, suits []uint32, spec cards.Spec) {
+	dealt := deck[:spec.Players*spec.Hand]
+	for player := range spec.Players {
+		var lengths uint32
+		for i := player; i < len(dealt); i += spec.Players {
+			lengths += suits[dealt[i]]
+		}
+		a, b, c, d := lengths&255, lengths>>8&255, lengths>>16&255, lengths>>24
+		table[player*(spec.Hand*spec.Hand+1)+int(a*a+b*b+c*c+d*d)]++
+	}
+}
+
+func invert(where, deck cards.Order) {
+	for position, card := range deck {
+		where[card] = uint16(position)
+	}
+}
+
+// countRising counts rising sequences. One starts wherever a card lies above the one that it used to follow.
+func countRising(where cards.Order) (runs int) {
+	before := len(where)
+	for _, position := range where {
+		runs += negative(int(position) - before)
+		before = int(position)
+	}
+	return runs
+}
+
+// countCycles counts a permutation's cycles, and those of one card. It walks round each both ways at once, since
+// every step has to wait for the last. The cards already seen are bits, and those of the word in which the next cycle
+// will start stay in a register, which is all that a deck of up to 64 needs.
+func countCycles(next, back cards.Order) (loops, fixed int) {
+	var seen [cards.MaxCards / 64]uint64
+	back = back[:len(next)]
+	for word := 0; word*64 < len(next); word++ {
+		for here := seen[word] | ^uint64(0)<<uint(len(next)-word*64); here != math.MaxUint64; loops++ {
+			ahead := uint(word*64 + bits.TrailingZeros64(^here))
+			behind := uint(back[ahead])
+			fixed += negative(int(ahead^behind) - 1)
+			for {
+				if len(next) <= 64 {
+					here |= 1<<(ahead%64) | 1<<(behind%64)
+				} else {
+					seen[ahead/64] |= 1 << (ahead % 64)
+					seen[behind/64] |= 1 << (behind % 64)
+					here |= seen[word]
+				}
+				after := uint(next[ahead])
+				if (ahead^behind)*(after^behind) == 0 { // the two have met, or are about to cross
+					break
+				}
+				ahead, behind = after, uint(back[behind])
+			}
+		}
+	}
+	return loops, fixed
+}
+
+func negative(x int) int { return int(uint(x) >> (bits.UintSize - 1)) }
+
+// rank returns the place of a small deck's order in the dictionary of all orders.
+func rank(deck cards.Order) int {
+	var seen uint
+	place := 0
+	for i, card := range deck {
+		place = place*(len(deck)-i) + int(card) - bits.OnesCount(seen&(1<<card-1))
+		seen |= 1 << card
+	}
+	return place
+}

@@ -1,0 +1,49 @@
+package fairness
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+)
+
+// amount writes a number with commas, rounded to at most so many decimals.
+func amount(x float64, decimals int) string {
+	scale := math.Pow10(decimals)
+	return humanize.CommafWithDigits(math.Round(x*scale)/scale, decimals)
+}
+
+// percent writes a share as a percentage, to two figures or the nearest whole number.
+func percent(share float64) string {
+	return strconv.FormatFloat(100*share, 'f', decimalsFor(100*share), 64) + "%"
+}
+
+// decimalsFor returns the decimals that show two figures of x.
+func decimalsFor(x float64) int {
+	if x == 0 {
+		return 0
+	}
+	return min(max(1-int(math.Floor(math.Log10(math.Abs(x)))), 0), 8)
+}
+
+// contrast writes what was seen and what is fair with enough decimals to show the gap between them.
+func contrast(seen, fair float64) (string, string) {
+	decimals := max(1, decimalsFor(fair), min(decimalsFor(seen-fair)-1, 6))
+	return strconv.FormatFloat(seen, 'f', decimals, 64), strconv.FormatFloat(fair, 'f', decimals, 64)
+}
+
+func rarely(p float64) string {
+	if p < 1e-9 {
+		return "less than once in a billion tries"
+	}
+	return fmt.Sprintf("once in %s tries", amount(1/p, 0))
+}
+
+// sentence gives a phrase its capital.
+func sentence(phrase string) string {
+	_, width := utf8.DecodeRuneInString(phrase)
+	return strings.ToUpper(phrase[:width]) + phrase[width:]
+}

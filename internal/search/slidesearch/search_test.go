@@ -1,0 +1,178 @@
+package slidesearch
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/puzzlemill/puzzlemill/generate"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
+	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+)
+
+// A trial is a search of one board.
+type trial struct {
+	*Search
+	t     *testing.T
+	rules *slide.Rules
+	board slide.Board
+}
+
+func newTrial(t *testing.T, rules *slide.Rules, board slide.Board, nodes int64) trial {
+	p := slidestate.Compile(rules)
+	s := New(p)
+	s.Reset(t.Context(), p.Import(nil, board), Limits{Depth: math.MaxInt, States: 1 << 20, Nodes: nodes})
+	return trial{s, t, rules, board}
+}
+
+func (r trial) fail(format string, args ...any) {
+	r.t.Helper()
+	r.t.Fatalf("%s under %+v: "+format, append([]any{r.rules.Format(r.board), r.rules.Spec()}, args...)...)
+}
+
+// cost replays the path.
+func (r trial) cost() int {
+	r.t.Helper()
+	moves, _ := slidestate.Export(r.Path)
+	cost, err := r.rules.Replay(r.board, string(movetext.Append(nil, moves)))
+	if err != nil {
+		r.fail("%v", err)
+	}
+	return cost
+}
+
+func (r trial) bound(size patterndb.Size) *patterndb.Bound {
+	r.t.Helper()
+	bound, err := patterndb.NewBound(r.ctx, r.puzzle, size, nil)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return bound
+}
+
+func walk(t *testing.T, rules *slide.Rules, steps, seq int) slide.Board {
+	t.Helper()
+	g, err := generate.NewSlide("0", "test", rules, &generate.Walk{Min: steps, Max: steps + 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	board, _ := g.Draw(int64(seq), 0)
+	return board
+}
+
+func TestExactSearchesAgreeWithOracle(t *testing.T) {
+	searches := map[string]func(*Search, *patterndb.Bound) End{"Deepen": (*Search).Deepen, "Sleep": (*Search).Sleep, "Best": (*Search).Best}
+	searches["SleepTo"] = func(s *Search, bound *patterndb.Bound) End {
+		perimeter, err := NewPerimeter(t.Context(), s.puzzle, bound, 20)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s.SleepTo(perimeter)
+	}
+	for level := range slidetest.Levels(600, 7) {
+		want, solvable := slidetest.Shortest(level.Rules, level.Board)
+		for _, size := range []patterndb.Size{patterndb.None, patterndb.Tiny} {
+			bound := newTrial(t, level.Rules, level.Board, 0).bound(size)
+			for name, search := range searches {
+				r := newTrial(t, level.Rules, level.Board, 20_000)
+				if name == "Sleep" && !FitsSleep(r.puzzle) || name == "SleepTo" && !FitsPerimeter(r.puzzle) || name != "Best" && !solvable {
+					continue
+				}
+				switch end := search(r.Search, bound); {
+				case end == Solved && solvable && r.cost() == want && r.Lower == want:
+				case end == Exhausted && !solvable:
+				case end == OutOfNodes && (r.Lower <= want || !solvable) && r.Nodes == 20_000:
+				default:
+					r.fail("%s with size %d ends in %d at %d, want %d (solvable: %v)", name, size, end, r.Lower, want, solvable)
+				}
+			}
+		}
+	}
+}
+
+func TestBatchAgreesWithSleep(t *testing.T) {
+	goals := []string{"1 2 3 4 5/6 7 8 9 0", "1 2 3/4 5 6/7 8 0", "5 1 9/2 0 7/11 3 10/8 4 6", "# 1 2 3/4 5 6 7/8 # 9 10/11 12 0 #"}
+	if testing.Short() {
+		goals = goals[:2]
+	}
+	for _, goal := range goals {
+		rules := slidetest.MustRules(t, slide.Spec{Goal: []string{goal}, Costs: []int{3}})
+		first := newTrial(t, rules, rules.Goals()[0], 0)
+		bound := first.bound(patterndb.Tiny)
+		tables, err := NewBatchTables(t.Context(), first.puzzle, patterndb.Small, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for steps := range 70 {
+			board := walk(t, rules, steps, steps)
+			batch, sleep := newTrial(t, rules, board, math.MaxInt64), newTrial(t, rules, board, math.MaxInt64)
+			if batch.Batch(tables) != Solved || sleep.Sleep(bound) != Solved || batch.cost() != sleep.cost() || batch.Lower != sleep.Lower {
+				batch.fail("Batch finds %d, and Sleep %d", batch.Lower, sleep.Lower)
+			}
+		}
+	}
+}
+
+// The automaton must bar series, yet leave a shortest way to every board.
+func TestAutomatonKeepsEveryDistance(t *testing.T) {
+	const depth = 14
+	rules := slidetest.MustRules(t, slide.Spec{Size: "3x3"})
+	p := slidestate.Compile(rules)
+	explore := func(longest int) (distances map[string]int, paths int) {
+		automaton, board := newAutomaton(p, longest), slices.Clone(p.Goals[0])
+		distances = map[string]int{}
+		var visit func(state uint16, played int)
+		visit = func(state uint16, played int) {
+			if known, ok := distances[string(board)]; !ok || played < known {
+				distances[string(board)] = played
+			}
+			paths++
+			for i := 0; i < int(automaton[state].count) && played < depth; i++ {
+				m := p.Moves[automaton[state].moves[i]]
+				p.Apply(board, m)
+				visit(automaton[state].states[i], played+1)
+				p.Apply(board, m.Reverse)
+			}
+		}
+		visit(uint16(slices.Index(board, 0)), 0)
+		return distances, paths
+	}
+	got, fewer := explore(seriesLength)
+	want, more := explore(2)
+	if !maps.Equal(got, want) || fewer >= more {
+		t.Errorf("%d paths reach %d boards, but %d paths that only never turn back reach %d", fewer, len(got), more, len(want))
+	}
+}
+
+// Where there is assembly, it must do just what the Go does.
+func TestLocateMatchesLocateInGo(t *testing.T) {
+	rules := slidetest.MustRules(t, slide.Spec{Goal: []string{"1 2 3 4/5 6 7 8/9 0 # #"}})
+	p := slidestate.Compile(rules)
+	tables, err := NewBatchTables(t.Context(), p, patterndb.Small, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for v, view := range tables.views {
+		var (
+			parents [256]batchNode
+			links   batchLinks
+			list    []uint8
+		)
+		for i := range 250 {
+			board := p.Import(nil, walk(t, rules, 3*i, i))
+			at, moves, child := tables.zoned[v].Position(board), p.Legal(nil, board, 0), uint8(7*i)
+			parents[i] = batchNode{at.Board, at.Sets, at.Orders, uint32(i), int16(i % 9), 16}
+			links.parent[child], links.move[child], list = uint8(i), uint8(moves[i%len(moves)].Index), append(list, child)
+		}
+		got := batchPass{view: view, parents: &parents, children: new([256]batchNode), links: &links}
+		want := batchPass{view: view, parents: &parents, children: new([256]batchNode), links: &links}
+		locate(&got, list)
+		if locateInGo(&want, list); *got.children != *want.children || got.entries != want.entries {
+			t.Errorf("view %d: got entries %v, want %v", v, got.entries, want.entries)
+		}
+	}
+}

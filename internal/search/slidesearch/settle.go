@@ -1,0 +1,71 @@
+package slidesearch
+
+import (
+	"slices"
+	"time"
+
+	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+)
+
+// grace is how far past the deadline Settle may run. Placing tiles one by one needs a small part of it.
+const grace = 100 * time.Millisecond
+
+// Settle looks for any solution of a board that can be solved, and leaves it in Path. A beam search goes as far as it
+// can, and if that is not all the way, the tiles are placed one by one. It returns 0 unless it was interrupted.
+//
+// Its effort is fixed, at some tenths of a second, and is not counted in Nodes. Limits on nodes and states that are
+// lower than that effort narrow the beam.
+func (s *Search) Settle(bound *patterndb.Bound) (found bool, end End) {
+	s.end = 0
+	board, goal := slices.Clone(s.start), nearestGoal(s.puzzle, s.start)
+	if goal == nil {
+		return false, 0
+	}
+	s.Path = s.beam(goal, bound)
+	for _, m := range s.Path {
+		s.puzzle.Apply(board, m)
+	}
+	end = s.end
+	if found = s.puzzle.Solved(board); !found && end != Canceled {
+		if s.end = 0; !s.Deadline.IsZero() {
+			s.Deadline = s.Deadline.Add(max(0, time.Since(s.Deadline)) + grace)
+		}
+		found = s.waitForLocks(board) && s.place(board, goal)
+	}
+	s.Path = tighten(s.puzzle, s.Path)
+	return found, max(end, s.end)
+}
+
+// waitForLocks plays a move back and forth until every lock has opened. Its cells were open, so they stay open.
+func (s *Search) waitForLocks(board slidestate.Board) bool {
+	moves := s.puzzle.Legal(nil, board, len(s.Path))
+	if len(moves) == 0 {
+		return false
+	}
+	m := slices.MinFunc(moves, func(a, b *slidestate.Move) int { return a.Cost - b.Cost })
+	for ; len(s.Path) < s.puzzle.Opening; m = m.Reverse {
+		s.puzzle.Apply(board, m)
+		s.Path = append(s.Path, m)
+	}
+	return true
+}
+
+// tighten merges moves that follow each other along a line, once the locks are open.
+func tighten(p *slidestate.Puzzle, path []*slidestate.Move) []*slidestate.Move {
+	tight := path[:0]
+	for _, m := range path {
+		for m != nil && len(tight) > p.Opening && merges(p, tight[len(tight)-1], m) {
+			first := tight[len(tight)-1]
+			if tight = tight[:len(tight)-1]; p.Push {
+				m = p.Find(m.From, first.To)
+			} else {
+				m = p.Find(first.From, m.To)
+			}
+		}
+		if m != nil {
+			tight = append(tight, m)
+		}
+	}
+	return tight
+}

@@ -1,0 +1,109 @@
+// Package columnar writes and reads slices of row structs as Parquet or Arrow IPC files.
+//
+// A row type is its own schema: each field is a column, named by its JSON tag, and nullable when it is a row.Opt.
+// Reflection finds the fields once; after that a column is reached by its offset, a few nanoseconds a cell.
+package columnar
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+)
+
+// The formats, which are also the files' endings.
+const (
+	Parquet = "parquet"
+	Arrow   = "arrow"
+)
+
+// cells are one field of consecutive rows.
+type cells struct {
+	first         unsafe.Pointer
+	stride, count int
+}
+
+func cell[T any](c cells, i int) *T { return (*T)(unsafe.Add(c.first, i*c.stride)) }
+
+// A codec moves the fields of one Go type into a buffer, and out of an Arrow array.
+type codec struct {
+	arrowType arrow.DataType
+	nullable  bool
+	buffers   *sync.Pool
+	get       func(to cells, from arrow.Array)
+}
+
+// scalar returns the codec of T, or of row.Opt[T], whose values Parquet takes as P.
+func scalar[T, P any](arrowType arrow.DataType, nullable bool, gather gatherer[P]) codec {
+	get := func(to cells, from arrow.Array) {
+		values := from.(interface{ Value(int) T })
+		for i := range to.count {
+			if !nullable {
+				*cell[T](to, i) = values.Value(i)
+			} else if from.IsValid(i) {
+				*cell[row.Opt[T]](to, i) = row.Some(values.Value(i))
+			}
+		}
+	}
+	return codec{arrowType, nullable, &sync.Pool{New: func() any { return &scalars[P]{gather: gather} }}, get}
+}
+
+func getLists(to cells, from arrow.Array) {
+	list := from.(*array.List)
+	for i := range to.count {
+		items := []string{}
+		for at, end := list.ValueOffsets(i); at < end; at++ {
+			items = append(items, list.ListValues().(*array.String).Value(int(at)))
+		}
+		*cell[[]string](to, i) = items
+	}
+}
+
+var codecs = map[reflect.Type]codec{
+	reflect.TypeFor[string]():           scalar[string](arrow.BinaryTypes.String, false, gatherTexts),
+	reflect.TypeFor[row.JSON]():         scalar[string](arrow.BinaryTypes.String, false, gatherTexts),
+	reflect.TypeFor[int64]():            scalar[int64](arrow.PrimitiveTypes.Int64, false, gatherAll[int64]),
+	reflect.TypeFor[float64]():          scalar[float64](arrow.PrimitiveTypes.Float64, false, gatherAll[float64]),
+	reflect.TypeFor[row.Opt[string]]():  scalar[string](arrow.BinaryTypes.String, true, gatherSomeTexts),
+	reflect.TypeFor[row.Opt[int64]]():   scalar[int64](arrow.PrimitiveTypes.Int64, true, gatherSome[int64]),
+	reflect.TypeFor[row.Opt[float64]](): scalar[float64](arrow.PrimitiveTypes.Float64, true, gatherSome[float64]),
+	reflect.TypeFor[row.Opt[bool]]():    scalar[bool](arrow.FixedWidthTypes.Boolean, true, gatherSome[bool]),
+	reflect.TypeFor[[]string]():         {arrow.ListOf(arrow.BinaryTypes.String), false, &sync.Pool{New: func() any { return new(lists) }}, getLists},
+}
+
+type column struct {
+	name   string
+	offset uintptr
+	codec
+}
+
+func columnsOf(rowType reflect.Type) []column {
+	var columns []column
+	for field := range rowType.Fields() {
+		if field.Anonymous {
+			for _, c := range columnsOf(field.Type) {
+				c.offset += field.Offset
+				columns = append(columns, c)
+			}
+			continue
+		}
+		c, known := codecs[field.Type]
+		if !known {
+			panic(fmt.Sprintf("table: no column type for %v.%s", rowType, field.Name))
+		}
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		columns = append(columns, column{name, field.Offset, c})
+	}
+	return columns
+}
+
+// in returns the column's cells in rows, which is not empty.
+func (c column) in(rows reflect.Value) cells {
+	return cells{unsafe.Add(rows.UnsafePointer(), c.offset), int(rows.Type().Elem().Size()), rows.Len()}
+}

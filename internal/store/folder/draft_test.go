@@ -1,0 +1,44 @@
+package folder
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+)
+
+func TestResumingFreesTheScratchThatAKillLeft(t *testing.T) {
+	dir, p := t.TempDir(), plan.New("0", plan.Job{Name: "a", Count: 1, PartRows: 1})
+	killed, err := Begin(dir, p, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := killed.WriteNote("kept", 1); err != nil {
+		t.Fatal(err)
+	}
+	scratch, err := killed.Scratch()
+	if err != nil || scratch.Close() != nil {
+		t.Fatal(err)
+	}
+	killed.Close()
+
+	resumed, err := Begin(dir, p, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resumed.Close()
+	if _, err := os.Stat(scratch.Name()); err == nil || resumed.ReadNote("kept", new(int)) != nil {
+		t.Error("the scratch file should be gone, and the note still there")
+	}
+}
+
+func TestANoteOfAnotherShapeGetsAPlainMessage(t *testing.T) {
+	d := &Draft{Dir: t.TempDir()}
+	if err := d.WriteNote("old", "text"); err != nil {
+		t.Fatal(err)
+	}
+	if err := d.ReadNote("old", new(Entry)); err == nil || !strings.Contains(err.Error(), "another build") {
+		t.Errorf("got %v", err)
+	}
+}

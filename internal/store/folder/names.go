@@ -1,0 +1,76 @@
+// Package folder keeps a run's folder: what its files are called, the manifest that vouches for them, and the order
+// of writing that lets a run be killed at any moment. The plan is written first and the manifest last. In between,
+// a part is finished once its receipt is in work/, holding its file's hash and its tallies.
+package folder
+
+import (
+	"fmt"
+	"iter"
+	"reflect"
+
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+)
+
+// The files that are not tables.
+const (
+	PlanFile     = "plan.json"
+	ManifestFile = "manifest.json"
+	ReportFile   = "report.html"
+	SummaryFile  = "summary.md"
+)
+
+const (
+	levelsDir = "levels"
+	dealsDir  = "deals"
+	workDir   = "work"
+)
+
+// A Part is a range of a job's rows: the unit of files, resume and shards.
+type Part struct {
+	Job    *plan.Job
+	Number int64
+}
+
+// Parts returns the parts of some jobs, in order.
+func Parts(jobs ...plan.Job) iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		for i := range jobs {
+			for number := range jobs[i].Parts() {
+				if !yield(Part{&jobs[i], number}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Rows returns the seq of the part's first row, and of the first row after it.
+func (p Part) Rows() (from, to int64) {
+	from = p.Number * p.Job.PartRows
+	return from, min(from+p.Job.PartRows, p.Job.Count)
+}
+
+func (p Part) String() string { return fmt.Sprintf("%s-%05d", p.Job.Name, p.Number) }
+
+// File returns the path of the part's table within the folder, or "" for deals that are counted but not stored.
+func (p Part) File(format string) string {
+	if !p.Job.Dealt() {
+		return levelsDir + "/" + p.String() + "." + format
+	}
+	if from, _ := p.Rows(); from < p.Job.Keep {
+		return dealsDir + "/" + p.String() + "." + format
+	}
+	return ""
+}
+
+// Singles returns each single table's file, with the field of tables that holds its rows.
+func Singles(tables *row.Tables, format string) iter.Seq2[string, reflect.Value] {
+	return func(yield func(string, reflect.Value) bool) {
+		for field, rows := range reflect.ValueOf(tables).Elem().Fields() {
+			if !yield(field.Tag.Get("json")+"."+format, rows) {
+				return
+			}
+		}
+	}
+}

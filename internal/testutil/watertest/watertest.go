@@ -1,0 +1,165 @@
+// Package watertest holds what the tests of water sort share: small random levels, and a slow, obvious search that
+// knows nothing but the public rules.
+package watertest
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
+)
+
+// Pours and Finishes list the values of the two rules.
+var (
+	Pours    = []string{water.PourFit, water.PourWhole, water.PourOne}
+	Finishes = []string{water.FinishFull, water.FinishUniform}
+)
+
+// Parse reads a level that has to be valid.
+func Parse(t testing.TB, text string, spec water.Spec) (*water.Rules, water.Board) {
+	t.Helper()
+	rules, board, err := water.Parse(text, spec)
+	if err != nil {
+		t.Fatalf("%s under %+v: %v", text, spec, err)
+	}
+	return rules, board
+}
+
+// Spec returns the rules of a case.
+func Spec(t testing.TB, c testfiles.Case) (spec water.Spec) {
+	t.Helper()
+	if err := json.Unmarshal(c.Rules, &spec); err != nil {
+		t.Fatal(err)
+	}
+	return spec
+}
+
+// Level returns a valid level of about so many units, under any rules. Its tubes may differ in size and start part
+// filled, and a colour may fill several or, under the uniform finish, none.
+func Level(random *rand.Rand, units int) (*water.Rules, water.Board) {
+	spec := water.Spec{Capacity: 2 + random.IntN(4), Pour: Pours[random.IntN(3)], Finish: Finishes[random.IntN(2)]}
+	rules, _ := water.NewRules(spec)
+	mixed, shared, short := random.IntN(3) == 0, random.IntN(3) == 0, random.IntN(2) == 0
+	var board water.Board
+	addTube := func() int {
+		capacity := spec.Capacity
+		if mixed && random.IntN(2) == 0 {
+			capacity = 1 + random.IntN(5)
+		}
+		board = append(board, water.Tube{Capacity: capacity})
+		return capacity
+	}
+	var liquid []byte
+	for len(liquid)+spec.Capacity/2 < units && len(board) < water.MaxColors {
+		amount, colour := addTube(), len(board)-1
+		if shared {
+			colour = random.IntN(colour + 1)
+		}
+		if short && spec.Finish == water.FinishUniform {
+			amount = max(1, amount+1-random.IntN(4))
+		}
+		liquid = append(liquid, strings.Repeat(string(rune('A'+colour)), amount)...)
+	}
+	for range 1 + random.IntN(2) {
+		addTube()
+	}
+	random.Shuffle(len(liquid), func(i, j int) { liquid[i], liquid[j] = liquid[j], liquid[i] })
+	spread := random.IntN(2) == 0
+	for at := 0; len(liquid) > 0; {
+		if spread {
+			at = random.IntN(len(board))
+		}
+		if !slices.ContainsFunc(board, func(t water.Tube) bool { return len(t.Units) < t.Capacity }) {
+			break
+		}
+		for len(board[at].Units) == board[at].Capacity {
+			at = (at + 1) % len(board)
+		}
+		board[at].Units, liquid = board[at].Units+string(liquid[:1]), liquid[1:]
+	}
+	return rules, Disguise(random, board)
+}
+
+// Disguise returns a level with its tubes in another order and its colours renamed.
+func Disguise(random *rand.Rand, b water.Board) water.Board {
+	names := random.Perm(water.MaxColors)
+	var disguised water.Board
+	for _, i := range random.Perm(len(b)) {
+		units := strings.Map(func(letter rune) rune { return 'A' + rune(names[letter-'A']) }, b[i].Units)
+		disguised = append(disguised, water.Tube{Capacity: b[i].Capacity, Units: units})
+	}
+	return disguised
+}
+
+// Key is the same for boards that differ only by the order of their tubes.
+func Key(b water.Board) string {
+	tubes := make([]string, len(b))
+	for i, t := range b {
+		tubes[i] = t.Units + ":" + fmt.Sprint(t.Capacity)
+	}
+	slices.Sort(tubes)
+	return strings.Join(tubes, "/")
+}
+
+// After returns the board after some legal moves.
+func After(rules *water.Rules, b water.Board, moves ...water.Move) water.Board {
+	b = slices.Clone(b)
+	for _, move := range moves {
+		rules.Apply(b, move)
+	}
+	return b
+}
+
+// A State is one of those that a level can reach.
+type State struct {
+	Board    water.Board
+	Moves    []water.Move // every legal one, unless the board is finished
+	Next     []int        // the state that each leads to
+	Distance int          // to the nearest finished state, or -1
+}
+
+// Explore returns every state of a level, tube order ignored, with the level itself first.
+func Explore(rules *water.Rules, b water.Board) []State {
+	states, numbers := []State{{Board: b}}, map[string]int{Key(b): 0}
+	before := map[int][]int{}
+	var queue []int
+	for at := 0; at < len(states); at++ {
+		board := states[at].Board
+		if rules.Solved(board) {
+			queue = append(queue, at)
+			continue
+		}
+		states[at].Moves, states[at].Distance = rules.Moves(nil, board), -1
+		for _, move := range states[at].Moves {
+			child := After(rules, board, move)
+			key := Key(child)
+			number, known := numbers[key]
+			if !known {
+				number, numbers[key] = len(states), len(states)
+				states = append(states, State{Board: child})
+			}
+			states[at].Next, before[number] = append(states[at].Next, number), append(before[number], at)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, parent := range before[queue[0]] {
+			if states[parent].Distance < 0 {
+				states[parent].Distance, queue = states[queue[0]].Distance+1, append(queue, parent)
+			}
+		}
+	}
+	return states
+}
+
+// Scale returns how many random cases to try: all, or a tenth of them in a short run.
+func Scale(cases int) int {
+	if testing.Short() {
+		return (cases + 9) / 10
+	}
+	return cases
+}
