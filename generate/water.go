@@ -72,9 +72,9 @@ func (g *Water) Draw(seq int64, draw int) (board water.Board, back []water.Move)
 func (g *Water) deal() {
 	capacity := g.board[0].Capacity
 	g.units = g.units[:0]
-	for colour := range byte(g.colors) {
+	for color := range byte(g.colors) {
 		for range capacity {
-			g.units = append(g.units, 'A'+colour)
+			g.units = append(g.units, 'A'+color)
 			last, place := len(g.units)-1, g.random.Below(len(g.units))
 			g.units[last], g.units[place] = g.units[place], g.units[last]
 		}

@@ -18,16 +18,16 @@ type waterPortion struct{ capacity, units uint8 }
 
 type waterChoice struct {
 	waterPortion
-	colour     uint8
+	color      uint8
 	fill, pass *waterChoice // either is nil if it leads to no goal, and both are nil at the end
 	goals      float64      // the paths from here, which can be more than any integer holds
 }
 
 // A waterNeed is what remains to be chosen.
 type waterNeed struct {
-	colour, units, portion uint8
-	spare                  int8                         // tubes beyond one for each later colour
-	tubes                  [water.MaxCapacity + 1]uint8 // by capacity
+	color, units, portion uint8
+	spare                 int8                         // tubes beyond one for each later colour
+	tubes                 [water.MaxCapacity + 1]uint8 // by capacity
 }
 
 const maxWaterChoices = 1 << 20
@@ -50,10 +50,10 @@ func newWaterGoals(spec water.Spec, board water.Board, colors int) (waterGoals, 
 	var choose func(waterNeed) *waterChoice
 	choose = func(need waterNeed) *waterChoice {
 		if need.units == 0 {
-			need.colour, need.units, need.portion, need.spare = need.colour+1, all.units, 0, need.spare+1
+			need.color, need.units, need.portion, need.spare = need.color+1, all.units, 0, need.spare+1
 		}
 		switch {
-		case int(need.colour) == colors:
+		case int(need.color) == colors:
 			return end
 		case int(need.portion) == len(portions) || need.spare == 0 || len(known) > maxWaterChoices:
 			return nil
@@ -72,7 +72,7 @@ func newWaterGoals(spec water.Spec, board water.Board, colors int) (waterGoals, 
 		filled.spare--
 		choice = choose(passed)
 		if fill := choose(filled); fill != nil {
-			choice = &waterChoice{portion, need.colour, fill, choice, fill.goals}
+			choice = &waterChoice{portion, need.color, fill, choice, fill.goals}
 			if choice.pass != nil {
 				choice.goals += choice.pass.goals
 			}
@@ -97,7 +97,7 @@ func (g waterGoals) pick(random *randstream.Stream, tubes []waterTube) {
 		}
 		for i, tube := range tubes {
 			if tube == (waterTube{capacity: choice.capacity}) {
-				tubes[i] = tube.plus('A'+choice.colour, choice.units)
+				tubes[i] = tube.plus('A'+choice.color, choice.units)
 				break
 			}
 		}

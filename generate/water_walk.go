@@ -30,9 +30,9 @@ type waterTube struct {
 // A waterStep takes units off one tube and puts them on another.
 type waterStep struct{ off, on, units uint8 }
 
-func (t waterTube) plus(colour byte, units uint8) waterTube {
+func (t waterTube) plus(color byte, units uint8) waterTube {
 	for range units {
-		t.units[t.height] = colour
+		t.units[t.height] = color
 		t.height++
 	}
 	return t
@@ -84,8 +84,8 @@ func (w *waterWalk) listSteps() {
 		if off.height == 0 {
 			continue
 		}
-		colour, most := off.units[off.height-1], uint8(1)
-		for most < off.height && off.units[off.height-1-most] == colour {
+		color, most := off.units[off.height-1], uint8(1)
+		for most < off.height && off.units[off.height-1-most] == color {
 			most++
 		}
 		if most < off.height {
@@ -101,7 +101,7 @@ func (w *waterWalk) listSteps() {
 		cutShort := single || fit && off.height == off.capacity
 		for _, onAt := range w.roomy {
 			on := &w.tubes[onAt]
-			if on == off || !cutShort && on.height > 0 && on.units[on.height-1] == colour {
+			if on == off || !cutShort && on.height > 0 && on.units[on.height-1] == color {
 				continue
 			}
 			for units := uint8(1); units <= min(most, on.capacity-on.height); units++ {

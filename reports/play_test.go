@@ -91,10 +91,10 @@ func walkWater(random *rand.Rand) (datasets.PackLevel, []position) {
 		board[i].Capacity = 1 + random.IntN(5)
 	}
 	for _, tube := range board[1+random.IntN(2):] {
-		colour := string(rune('A' + random.IntN(3)))
+		color := string(rune('A' + random.IntN(3)))
 		for left := tube.Capacity; left > 0; {
 			if to := &board[random.IntN(len(board))]; len(to.Units) < to.Capacity {
-				to.Units, left = to.Units+colour, left-1
+				to.Units, left = to.Units+color, left-1
 			}
 		}
 	}

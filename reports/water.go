@@ -62,11 +62,11 @@ func layWater(spec row.JSON, text string) (*layout, []int, error) {
 	}
 	l := &layout{
 		Width: columns * tubePitch, Height: rows * rowHeight, Words: rules.Describe(), Rules: play,
-		pieceKind: "unit", drawPiece: func(colour int) string { return drawUnit(colour, 5) },
+		pieceKind: "unit", drawPiece: func(color int) string { return drawUnit(color, 5) },
 	}
 	foot := 8
 	if play.Pour == water.PourOne {
-		l.pieceKind, l.drawPiece, foot = "ball", func(colour int) string { return drawUnit(colour, unitSize/2) }, 17
+		l.pieceKind, l.drawPiece, foot = "ball", func(color int) string { return drawUnit(color, unitSize/2) }, 17
 	}
 	var board []int
 	for i, tube := range tubes {
@@ -78,11 +78,11 @@ func layWater(spec row.JSON, text string) (*layout, []int, error) {
 			left+5, floor-height, height-foot, foot, 34-2*foot)
 		for unit := range tube.Capacity {
 			l.Places = append(l.Places, [2]int{left + 8, floor - 2 - (unit+1)*unitPitch})
-			colour := 0
+			color := 0
 			if unit < len(tube.Units) {
-				colour = int(tube.Units[unit]-'A') + 1
+				color = int(tube.Units[unit]-'A') + 1
 			}
-			board = append(board, colour)
+			board = append(board, color)
 		}
 	}
 	return l, board, nil
@@ -90,16 +90,16 @@ func layWater(spec row.JSON, text string) (*layout, []int, error) {
 
 // unitColours starts with the colours of Okabe and Ito, which colour-blind players can tell apart. No 26 colours are
 // that distinct, so every unit also carries its letter.
-var unitColours = [water.MaxColors]uint32{
+var unitColors = [water.MaxColors]uint32{
 	0xe69f00, 0x56b4e9, 0x007f5f, 0xf0e442, 0x0062a3, 0xc44e00, 0xdb8fb8, 0x4a4a55, 0x7b3fa0, 0xa6d96a, 0x8c1c3a, 0x9fe3dc, 0x6b4a22,
 	0xffc9a8, 0x20206e, 0xc9b8f2, 0x6f7300, 0xff7f72, 0xbfc3c9, 0x0b4a42, 0xc2188a, 0xd8c48a, 0x4f5fe0, 0x35c9a0, 0x8a6a70, 0xffd9ec,
 }
 
-func drawUnit(colour, radius int) string {
-	fill, ink := unitColours[colour-1], "#fff"
+func drawUnit(color, radius int) string {
+	fill, ink := unitColors[color-1], "#fff"
 	if brightness := 3*(fill>>16) + 6*(fill>>8&0xff) + fill&0xff; brightness > 1350 {
 		ink = "#1c1b19"
 	}
 	return fmt.Sprintf(`<rect class="unit" width="28" height="28" rx="%d" fill="#%06x"/><text class="letter" x="14" y="14" fill="%s">%c</text>`,
-		radius, fill, ink, 'A'+colour-1)
+		radius, fill, ink, 'A'+color-1)
 }

@@ -50,28 +50,28 @@ type waterLifts[S waterRunSet] struct {
 	empty    int // the tubes that are empty at the start
 	surplus  int // the tubes that are not, less those that the colours fill at the end
 
-	runs    []waterRun // each tube's from the top down
-	colours [water.MaxColors]waterColour[S]
-	states  []waterLifted[S]
-	slots   []uint64 // an open-addressed table: half a state's hash, above 1 + its number
+	runs   []waterRun // each tube's from the top down
+	colors [water.MaxColors]waterColor[S]
+	states []waterLifted[S]
+	slots  []uint64 // an open-addressed table: half a state's hash, above 1 + its number
 }
 
 const waterNobody = 0xff
 
 type waterRun struct {
-	tube, colour uint8
-	reach        int16 // its units and the space above it
-	under        waterShown
+	tube, color uint8
+	reach       int16 // its units and the space above it
+	under       waterShown
 }
 
 // A waterShown is a run at the moment when it comes to show.
 type waterShown struct {
-	colour uint8
-	above  int16  // the space above it
-	homes  uint32 // its colour's, if it is at the bottom
+	color uint8
+	above int16  // the space above it
+	homes uint32 // its colour's, if it is at the bottom
 }
 
-type waterColour[S waterRunSet] struct {
+type waterColor[S waterRunSet] struct {
 	homes  uint32                   // a bit of its own for each tube that it fills at the end
 	over   S                        // the runs in the tubes that have it at the bottom
 	within [water.MaxCapacity + 1]S // its runs that reach no further than each number
@@ -101,14 +101,14 @@ func (l *waterLifts[S]) reset(table *waterstate.Table) {
 		runs: l.runs[:0], states: append(l.states[:0], waterLifted[S]{}), slots: l.slots,
 	}
 	start := &l.states[0]
-	for colour := range l.colours {
-		needs := table.Fewest(colour)
-		l.colours[colour].homes = (1<<needs - 1) << -l.surplus
+	for color := range l.colors {
+		needs := table.Fewest(color)
+		l.colors[color].homes = (1<<needs - 1) << -l.surplus
 		l.surplus -= needs
-		start.slack[colour] = int16(needs) * l.capacity
+		start.slack[color] = int16(needs) * l.capacity
 	}
 	shown := func(tube *waterstate.Tube) waterShown {
-		return waterShown{tube.Top, int16(tube.Room), l.colours[tube.Top].homes * waterBit(tube.Runs == 1)}
+		return waterShown{tube.Top, int16(tube.Room), l.colors[tube.Top].homes * waterBit(tube.Runs == 1)}
 	}
 	for place, kind := range table.Start {
 		top := &table.Tubes[kind]
@@ -122,20 +122,20 @@ func (l *waterLifts[S]) reset(table *waterstate.Table) {
 			word, bit := len(l.runs)/64, uint64(1)<<(len(l.runs)%64)
 			run := waterRun{uint8(place), tube.Top, int16(tube.Room + tube.Run), shown(&table.Tubes[tube.Under])}
 			l.runs = append(l.runs, run)
-			start.slack[run.colour] += int16(tube.Room)
+			start.slack[run.color] += int16(tube.Room)
 			start.showing[word] |= bit * uint64(waterBit(tube == top))
-			l.colours[top.Bottom].over[word] |= bit
+			l.colors[top.Bottom].over[word] |= bit
 			for reach := run.reach; reach <= l.capacity; reach++ {
-				l.colours[run.colour].within[reach][word] |= bit
+				l.colors[run.color].within[reach][word] |= bit
 			}
 		}
 		before := start.owned
 		start.owned = waterClaim(before, shown(top).homes)
 		l.uncover(start, shown(top), before)
 	}
-	for colour := range uint8(water.MaxColors) {
-		l.review(start, colour)
-		l.reprice(start, colour)
+	for color := range uint8(water.MaxColors) {
+		l.review(start, color)
+		l.reprice(start, color)
 	}
 }
 
@@ -161,15 +161,15 @@ func (l *waterLifts[S]) pours(opened int) int {
 func (l *waterLifts[S]) begin() (estimate int, left uint16) {
 	l.states = l.states[:1]
 	l.rehash(2048)
-	for colour := range uint8(water.MaxColors) {
-		estimate += max(0, -l.spare(&l.states[0], colour))
+	for color := range uint8(water.MaxColors) {
+		estimate += max(0, -l.spare(&l.states[0], color))
 	}
 	return estimate, uint16(len(l.runs))
 }
 
 // spare returns the tubes that have a colour at the bottom, less those that it needs.
-func (l *waterLifts[S]) spare(s *waterLifted[S], colour uint8) int {
-	c := &l.colours[colour]
+func (l *waterLifts[S]) spare(s *waterLifted[S], color uint8) int {
+	c := &l.colors[color]
 	spare := -bits.OnesCount32(c.homes &^ s.owned)
 	for word := range len(c.over) {
 		spare += bits.OnesCount64(c.over[word] & s.showing[word])
@@ -204,10 +204,10 @@ func (l *waterLifts[S]) expand(q *waterQueue, left uint16) {
 			continue
 		}
 		for roomy := s.roomy; roomy != 0; roomy &= roomy - 1 {
-			colour := uint8(bits.TrailingZeros32(roomy))
-			rise := int(waterBit(l.spare(s, colour) <= 0))
-			push(word, dear, colour, rise+1)
-			push(word, cramped&^dear, colour, rise)
+			color := uint8(bits.TrailingZeros32(roomy))
+			rise := int(waterBit(l.spare(s, color) <= 0))
+			push(word, dear, color, rise+1)
+			push(word, cramped&^dear, color, rise)
 		}
 	}
 	for word := range len(s.showing) {
@@ -220,11 +220,11 @@ func (l *waterLifts[S]) reach(parent int32, move waterMove) bool {
 	s, run := &l.states[parent], &l.runs[move.from]
 	showing, owned := s.showing, s.owned
 	if move.to != waterNobody {
-		homes := l.colours[move.to].homes
+		homes := l.colors[move.to].homes
 		owned = owned&^homes | owned&homes>>1&homes
 	}
-	opens := waterBit(s.room[run.colour] < run.reach)
-	covered := waterClaim(owned, l.colours[run.colour].homes*opens)
+	opens := waterBit(s.room[run.color] < run.reach)
+	covered := waterClaim(owned, l.colors[run.color].homes*opens)
 	owned = waterClaim(covered, run.under.homes)
 	next := move.from + uint16(waterBit(run.under.homes == 0))
 	showing[int(next/64)%len(showing)] |= 1 << (next % 64)
@@ -249,14 +249,14 @@ func (l *waterLifts[S]) reach(parent int32, move waterMove) bool {
 		l.reprice(s, move.to)
 	}
 	s.empty -= opens
-	s.room[run.colour] += int16(opens)*l.capacity - run.reach
-	s.slack[run.colour] -= run.reach
+	s.room[run.color] += int16(opens)*l.capacity - run.reach
+	s.slack[run.color] -= run.reach
 	if opens != 0 {
-		l.reprice(s, run.colour)
+		l.reprice(s, run.color)
 	}
 	l.uncover(s, run.under, covered)
-	l.review(s, run.colour)
-	l.review(s, run.under.colour)
+	l.review(s, run.color)
+	l.review(s, run.under.color)
 
 	if 2*len(l.states) > len(l.slots) {
 		l.rehash(4 * len(l.slots))
@@ -269,16 +269,16 @@ func (l *waterLifts[S]) uncover(s *waterLifted[S], run waterShown, owned uint32)
 	bottom := waterBit(run.homes != 0)
 	needless := bottom & waterBit(run.homes&^owned == 0)
 	s.empty += needless
-	s.room[run.colour] += run.above - int16(needless)*l.capacity
-	s.slack[run.colour] += (run.above - l.capacity) * int16(bottom)
+	s.room[run.color] += run.above - int16(needless)*l.capacity
+	s.slack[run.color] += (run.above - l.capacity) * int16(bottom)
 }
 
 // review brings up to date the sets that depend on a colour's room.
-func (l *waterLifts[S]) review(s *waterLifted[S], colour uint8) {
-	c := &l.colours[colour]
-	room := min(s.room[colour], l.capacity)
-	s.roomy = s.roomy&^(1<<(colour%32)) | waterBit(room == l.capacity)&waterBit(s.owned&c.homes != 0)<<(colour%32)
-	all, fits, settled := &c.within[l.capacity], &c.within[room], -uint64(waterBit(s.slack[colour] < l.capacity))
+func (l *waterLifts[S]) review(s *waterLifted[S], color uint8) {
+	c := &l.colors[color]
+	room := min(s.room[color], l.capacity)
+	s.roomy = s.roomy&^(1<<(color%32)) | waterBit(room == l.capacity)&waterBit(s.owned&c.homes != 0)<<(color%32)
+	all, fits, settled := &c.within[l.capacity], &c.within[room], -uint64(waterBit(s.slack[color] < l.capacity))
 	for word := range len(s.fits) {
 		s.fits[word] = s.fits[word]&^(*all)[word] | (*fits)[word]
 		s.settled[word] |= (*all)[word] & settled
@@ -286,8 +286,8 @@ func (l *waterLifts[S]) review(s *waterLifted[S], colour uint8) {
 }
 
 // reprice brings up to date the set that depends on a colour's bottoms.
-func (l *waterLifts[S]) reprice(s *waterLifted[S], colour uint8) {
-	all, dear := &l.colours[colour].within[l.capacity], -uint64(waterBit(l.spare(s, colour) >= 0))
+func (l *waterLifts[S]) reprice(s *waterLifted[S], color uint8) {
+	all, dear := &l.colors[color].within[l.capacity], -uint64(waterBit(l.spare(s, color) >= 0))
 	for word := range len(s.dear) {
 		s.dear[word] = s.dear[word]&^(*all)[word] | (*all)[word]&dear
 	}
@@ -333,7 +333,7 @@ func (l *waterLifts[S]) ease(parent int32, move waterMove) (ease int, owners uin
 		dug = int(l.runs[move.from+1].reach)
 	}
 	emptied := waterBit(run.under.homes != 0 && run.under.homes&^s.owned == 0) + waterBit(move.to != waterNobody)
-	filled := waterBit(s.room[run.colour] < run.reach)
+	filled := waterBit(s.room[run.color] < run.reach)
 	ease = waterEase(dug, capacity, false) - waterEase(int(run.reach), capacity, false)
-	return ease + (int(emptied)-int(filled))*waterEase(0, capacity, true), filled<<run.colour | 1<<move.to
+	return ease + (int(emptied)-int(filled))*waterEase(0, capacity, true), filled<<run.color | 1<<move.to
 }

@@ -99,10 +99,10 @@ func (p *waterPlayer) merit(place int, run uint8) int {
 }
 
 // vacate empties the least full of the tubes that a colour owns.
-func (p *waterPlayer) vacate(colour uint8) bool {
+func (p *waterPlayer) vacate(color uint8) bool {
 	least := -1
 	for place := range p.board {
-		if tube := p.tube(place); tube.Runs == 1 && tube.Top == colour && (least < 0 || tube.Run < p.tube(least).Run) {
+		if tube := p.tube(place); tube.Runs == 1 && tube.Top == color && (least < 0 || tube.Run < p.tube(least).Run) {
 			least = place
 		}
 	}

@@ -28,7 +28,7 @@ import (
 type waterPours struct {
 	table   *waterstate.Table
 	worth   []waterWorth // by kind
-	colours [water.MaxColors]waterHomes
+	colors  [water.MaxColors]waterHomes
 	seen    stateset.Set
 	choices []waterstate.Choice
 	child   waterstate.State
@@ -46,11 +46,11 @@ type waterHomes struct {
 
 func (g *waterPours) reset(table *waterstate.Table) {
 	g.table, g.worth = table, g.worth[:0]
-	for colour := range g.colours {
-		if colour > 0 && table.Units[colour] == table.Units[colour-1] {
-			g.colours[colour] = g.colours[colour-1]
+	for color := range g.colors {
+		if color > 0 && table.Units[color] == table.Units[color-1] {
+			g.colors[color] = g.colors[color-1]
 		} else {
-			g.colours[colour] = newWaterHomes(table, colour)
+			g.colors[color] = newWaterHomes(table, color)
 		}
 	}
 	for kind := range table.Tubes {
@@ -58,12 +58,12 @@ func (g *waterPours) reset(table *waterstate.Table) {
 	}
 }
 
-func newWaterHomes(table *waterstate.Table, colour int) waterHomes {
-	homes := waterHomes{most: table.Stock, fewest: table.Fewest(colour)}
+func newWaterHomes(table *waterstate.Table, color int) waterHomes {
+	homes := waterHomes{most: table.Stock, fewest: table.Fewest(color)}
 	if !table.Full {
 		return homes
 	}
-	units, total := table.Units[colour], 0
+	units, total := table.Units[color], 0
 	for capacity, stock := range table.Stock {
 		if stock == 0 {
 			continue
@@ -95,7 +95,7 @@ func (g *waterPours) appraise(tube *waterstate.Tube) waterWorth {
 	}
 	// If the tube is its colour's single home, the units of that colour higher up must leave and then come back.
 	keep := int(tube.Base)
-	for upper := tube; upper.Runs > 1 && g.colours[tube.Bottom].single; upper = &g.table.Tubes[upper.Under] {
+	for upper := tube; upper.Runs > 1 && g.colors[tube.Bottom].single; upper = &g.table.Tubes[upper.Under] {
 		if upper.Top == tube.Bottom {
 			keep -= int(upper.Run)
 		}
@@ -122,21 +122,21 @@ func (g *waterPours) survey(v *waterSurvey, s waterstate.State) {
 			v.owned |= 1 << (place % 32)
 		}
 	}
-	for colour := 0; colour < len(g.colours) && !g.table.Full; colour++ {
-		v.crowd += max(0, g.colours[colour].fewest-bits.OnesCount32(v.bottoms[colour]))
+	for color := 0; color < len(g.colors) && !g.table.Full; color++ {
+		v.crowd += max(0, g.colors[color].fewest-bits.OnesCount32(v.bottoms[color]))
 	}
 }
 
 // kept returns the most pieces that can stay in the tubes at a set of places and in two more, as far as these have a
 // colour at the bottom.
-func (g *waterPours) kept(colour uint8, s waterstate.State, places uint32, more ...waterstate.Kind) (pieces int) {
+func (g *waterPours) kept(color uint8, s waterstate.State, places uint32, more ...waterstate.Kind) (pieces int) {
 	var best [water.MaxTubes]waterstate.Kind // by falling keep
 	n := 0
 	for places != 0 || len(more) > 0 {
 		var kind waterstate.Kind
 		if places != 0 {
 			kind, places = s.At(bits.TrailingZeros32(places)), places&(places-1)
-		} else if kind, more = more[0], more[1:]; g.table.Tubes[kind].Bottom != colour {
+		} else if kind, more = more[0], more[1:]; g.table.Tubes[kind].Bottom != color {
 			continue
 		}
 		at := n
@@ -145,7 +145,7 @@ func (g *waterPours) kept(colour uint8, s waterstate.State, places uint32, more 
 		}
 		best[at] = kind
 	}
-	homes := g.colours[colour].most
+	homes := g.colors[color].most
 	for _, kind := range best[:n] {
 		if left := &homes[g.table.Tubes[kind].Capacity]; *left > 0 {
 			*left--
@@ -163,8 +163,8 @@ func (g *waterPours) estimate(s waterstate.State) int {
 	for place := range s.Len() {
 		pours += int(g.worth[s.At(place)].pieces)
 	}
-	for colour := range uint8(water.MaxColors) {
-		pours -= g.kept(colour, s, v.bottoms[colour])
+	for color := range uint8(water.MaxColors) {
+		pours -= g.kept(color, s, v.bottoms[color])
 	}
 	return pours
 }
@@ -176,12 +176,12 @@ func (g *waterPours) change(v *waterSurvey, s waterstate.State, p waterstate.Cho
 	if left.keep == from.keep && filled.keep == to.keep {
 		return change
 	}
-	colour := g.table.Tubes[p.From].Top
-	places := v.bottoms[colour]
-	change += g.kept(colour, s, places) - g.kept(colour, s, places&^(1<<p.FromAt|1<<p.ToAt), p.Left, p.Filled)
+	color := g.table.Tubes[p.From].Top
+	places := v.bottoms[color]
+	change += g.kept(color, s, places) - g.kept(color, s, places&^(1<<p.FromAt|1<<p.ToAt), p.Left, p.Filled)
 	if !g.table.Full {
 		opened := int(min(left.pieces, 1)) - int(min(to.pieces, 1))
-		lack := g.colours[colour].fewest - bits.OnesCount32(places)
+		lack := g.colors[color].fewest - bits.OnesCount32(places)
 		change += max(0, v.crowd+opened+max(0, lack-opened)-max(0, lack)) - max(0, v.crowd)
 	}
 	return change
@@ -236,7 +236,7 @@ func (g *waterPours) expand(q *waterQueue, left uint16) {
 // colour on top. Our pours of the colour, this one among them, meet its share of the lower bound, so they are no more.
 func (g *waterPours) settled(v *waterSurvey, s waterstate.State, p waterstate.Choice) bool {
 	home := &g.table.Tubes[p.To]
-	homes := &g.colours[home.Top]
+	homes := &g.colors[home.Top]
 	if !homes.single || homes.most[home.Capacity] == 0 {
 		return false
 	}

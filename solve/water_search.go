@@ -74,8 +74,8 @@ func (s *waterSearch) prove() {
 // finish.
 func (s *waterSearch) roomForAll() bool {
 	needed := 0
-	for colour := range s.table.Units {
-		needed += s.table.Fewest(colour)
+	for color := range s.table.Units {
+		needed += s.table.Fewest(color)
 	}
 	return needed <= len(s.table.Start)
 }

@@ -66,9 +66,9 @@ func listCounts(counts [MaxColors]int) string {
 			continue
 		}
 		var letters []string
-		for colour := range counts {
-			if counts[colour] == count {
-				letters = append(letters, string(rune('A'+colour)))
+		for color := range counts {
+			if counts[color] == count {
+				letters = append(letters, string(rune('A'+color)))
 			}
 		}
 		each := ""

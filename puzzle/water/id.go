@@ -61,11 +61,11 @@ type ranking [MaxColors]uint8
 type spelling [MaxTubes * (1 + MaxCapacity)]byte
 
 type naming struct {
-	board   Board
-	colours int
-	number  [MaxColors]uint8  // of each letter in use, from 0
-	twins   [MaxColors]uint32 // the set of colours with which each can swap names and leave the level as it is
-	size    int               // of a spelling
+	board  Board
+	colors int
+	number [MaxColors]uint8  // of each letter in use, from 0
+	twins  [MaxColors]uint32 // the set of colours with which each can swap names and leave the level as it is
+	size   int               // of a spelling
 
 	path       [MaxColors]uint8      // the colour put first at each depth
 	traces     [MaxColors + 1]uint64 // of the least path so far, at its first known depths
@@ -84,8 +84,8 @@ func (n *naming) read(b Board) {
 		n.size += 1 + len(t.Units)
 		for i := range len(t.Units) {
 			if letter := t.Units[i] - 'A'; !seen[letter] {
-				seen[letter], n.number[letter] = true, uint8(n.colours)
-				n.colours++
+				seen[letter], n.number[letter] = true, uint8(n.colors)
+				n.colors++
 			}
 		}
 	}
@@ -108,16 +108,16 @@ func (n *naming) search(ranks ranking, depth int) int {
 		n.findTwins(&ranks)
 	}
 	var tried uint32
-	for first := range n.colours {
+	for first := range n.colors {
 		if ranks[first] != tie || n.twins[first]&tried != 0 || n.orbit(first, depth)&tried != 0 {
 			continue
 		}
 		tried |= 1 << first
 		n.path[depth] = uint8(first)
 		broken := ranks
-		for colour := range n.colours {
-			if ranks[colour] == tie && colour != first {
-				broken[colour]++
+		for color := range n.colors {
+			if ranks[color] == tie && color != first {
+				broken[color]++
 			}
 		}
 		if resume := n.search(broken, depth+1); resume < depth {
@@ -142,19 +142,19 @@ func (n *naming) refine(ranks *ranking) (trace uint64) {
 				keys[n.number[t.Units[i]-'A']] += scramble(tube + uint64(i))
 			}
 		}
-		for colour := range n.colours {
-			keys[colour] = uint64(ranks[colour])<<59 | keys[colour]>>5
-			trace += scramble(keys[colour])
+		for color := range n.colors {
+			keys[color] = uint64(ranks[color])<<59 | keys[color]>>5
+			trace += scramble(keys[color])
 		}
 		before := *ranks
-		for colour, key := range keys[:n.colours] {
+		for color, key := range keys[:n.colors] {
 			var rank uint8
-			for _, other := range keys[:n.colours] {
+			for _, other := range keys[:n.colors] {
 				if other < key {
 					rank++
 				}
 			}
-			ranks[colour] = rank
+			ranks[color] = rank
 		}
 		if _, tied := n.firstTie(ranks); !tied || *ranks == before {
 			return trace
@@ -173,7 +173,7 @@ func scramble(x uint64) uint64 {
 func (n *naming) firstTie(ranks *ranking) (tie uint8, tied bool) {
 	tie = MaxColors
 	var seen uint32
-	for _, rank := range ranks[:n.colours] {
+	for _, rank := range ranks[:n.colors] {
 		if seen>>rank&1 != 0 {
 			tie = min(tie, rank)
 		}
@@ -185,17 +185,17 @@ func (n *naming) firstTie(ranks *ranking) (tie uint8, tied bool) {
 // findTwins spares the search the commonest symmetries, such as those among finished tubes.
 func (n *naming) findTwins(ranks *ranking) {
 	var names ranking
-	for colour := range names {
-		names[colour] = uint8(colour)
+	for color := range names {
+		names[color] = uint8(color)
 	}
 	var plain, swapped spelling
 	n.spell(&plain, &names)
-	for a := range n.colours {
+	for a := range n.colors {
 		if n.twins[a] != 0 {
 			continue
 		}
 		twins := uint32(1) << a
-		for b := a + 1; b < n.colours; b++ {
+		for b := a + 1; b < n.colors; b++ {
 			if renamed := names; ranks[b] == ranks[a] {
 				renamed[a], renamed[b] = renamed[b], renamed[a]
 				if n.spell(&swapped, &renamed); swapped == plain {
@@ -203,22 +203,22 @@ func (n *naming) findTwins(ranks *ranking) {
 				}
 			}
 		}
-		for b := range n.colours {
+		for b := range n.colors {
 			n.twins[b] |= twins * (twins >> b & 1)
 		}
 	}
 }
 
 // orbit returns the set of colours into which the known symmetries that keep the path's first colours turn one colour.
-func (n *naming) orbit(colour, depth int) uint32 {
-	orbit := uint32(1) << colour
+func (n *naming) orbit(color, depth int) uint32 {
+	orbit := uint32(1) << color
 	for before := uint32(0); orbit != before; {
 		before = orbit
 		for _, image := range n.symmetries {
 			if slices.ContainsFunc(n.path[:depth], func(c uint8) bool { return image[c] != c }) {
 				continue
 			}
-			for c := range n.colours {
+			for c := range n.colors {
 				orbit |= orbit >> c & 1 << image[c]
 			}
 		}
@@ -236,8 +236,8 @@ func (n *naming) finish(ranks *ranking, depth int) int {
 		n.spelled, n.best, n.bestPath, n.bestRanks = true, spelled, n.path, *ranks
 	case order == 0:
 		var image [MaxColors]uint8
-		for colour := range n.colours {
-			image[colour] = uint8(slices.Index(ranks[:n.colours], n.bestRanks[colour]))
+		for color := range n.colors {
+			image[color] = uint8(slices.Index(ranks[:n.colors], n.bestRanks[color]))
 		}
 		n.symmetries = append(n.symmetries, image)
 		for parted := range depth {

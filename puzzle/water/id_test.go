@@ -13,7 +13,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-const twelveColours = "CGDH/KAEI/DIJF/KLCF/ADFL/BAJJ/DIJB/IHLF/BCHH/EKGL/BCEE/GAKG/-/-"
+const twelveColors = "CGDH/KAEI/DIJF/KLCF/ADFL/BAJJ/DIJB/IHLF/BCHH/EKGL/BCEE/GAKG/-/-"
 
 // Ledgers of shipped levels hold ids: these must never change.
 func TestIDsAreFrozen(t *testing.T) {
@@ -29,7 +29,7 @@ func TestIDsAreFrozen(t *testing.T) {
 		{"ABAB/BABA/-/-:1", water.Spec{}, "a122314174b82ccc3983ba185a77596b"},
 		{"ABCABCABCABC/CCCCBBBBAAAA/BACBACBACBAC/-", water.Spec{Capacity: 12}, "398db828aa98b1c40b28fa67a8fbe546"},
 		{"AB/BC/CA/DE/ED/-", water.Spec{Capacity: 2}, "87962d092aaea88dd5b665b0f5987efe"},
-		{twelveColours, water.Spec{}, "342a8f75d630bdbb8fa571c7fd05e657"},
+		{twelveColors, water.Spec{}, "342a8f75d630bdbb8fa571c7fd05e657"},
 	} {
 		rules, board := watertest.Parse(t, c.level, c.spec)
 		if got := fmt.Sprintf("%x", rules.ID(board)); got != c.id {
@@ -52,11 +52,11 @@ func leastKey(b water.Board, renamings [][]int) string {
 }
 
 // regular returns a level in which every colour lies once at each height, so that no count tells colours apart.
-func regular(random *rand.Rand, colours, capacity int) water.Board {
-	board := slices.Repeat(water.Board{{Capacity: capacity}}, colours)
+func regular(random *rand.Rand, colors, capacity int) water.Board {
+	board := slices.Repeat(water.Board{{Capacity: capacity}}, colors)
 	for range capacity {
-		for i, colour := range random.Perm(colours) {
-			board[i].Units += string(rune('A' + colour))
+		for i, color := range random.Perm(colors) {
+			board[i].Units += string(rune('A' + color))
 		}
 	}
 	return board
@@ -67,13 +67,13 @@ func TestIDAgreesWithBruteForce(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	keys, ids := map[[16]byte]string{}, map[string][16]byte{}
 	for i := range watertest.Scale(2000) {
-		colours := 2 + random.IntN(4)
-		board := regular(random, colours, 1+random.IntN(3))
+		colors := 2 + random.IntN(4)
+		board := regular(random, colors, 1+random.IntN(3))
 		if i%2 == 0 {
-			tube := &board[random.IntN(colours)]
+			tube := &board[random.IntN(colors)]
 			tube.Units, tube.Capacity = tube.Units[random.IntN(2):], tube.Capacity+random.IntN(2)
 		}
-		key, id := leastKey(board, combin.Permutations(colours, colours)), rules.ID(watertest.Disguise(random, board))
+		key, id := leastKey(board, combin.Permutations(colors, colors)), rules.ID(watertest.Disguise(random, board))
 		if known, ok := keys[id]; ok && known != key {
 			t.Fatalf("%s and %s share an id", key, known)
 		}
@@ -133,7 +133,7 @@ func TestIDOfSymmetricLevels(t *testing.T) {
 }
 
 func BenchmarkID(b *testing.B) {
-	rules, deal := watertest.Parse(b, twelveColours, water.Spec{})
+	rules, deal := watertest.Parse(b, twelveColors, water.Spec{})
 	for i, board := range append([]water.Board{deal}, symmetric...) {
 		b.Run(fmt.Sprint(i), func(b *testing.B) {
 			b.ReportAllocs()

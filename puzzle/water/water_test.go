@@ -82,9 +82,9 @@ func fits(b water.Board, counts []int) bool {
 	if len(b) == 0 {
 		return slices.Max(counts) == 0
 	}
-	for colour, count := range counts {
+	for color, count := range counts {
 		if rest := slices.Clone(counts); count >= b[0].Capacity {
-			if rest[colour] -= b[0].Capacity; fits(b[1:], rest) {
+			if rest[color] -= b[0].Capacity; fits(b[1:], rest) {
 				return true
 			}
 		}
@@ -92,7 +92,7 @@ func fits(b water.Board, counts []int) bool {
 	return fits(b[1:], counts)
 }
 
-func TestColourCountsAreJudgedExactly(t *testing.T) {
+func TestColorCountsAreJudgedExactly(t *testing.T) {
 	rules, _ := water.NewRules(water.Spec{})
 	random := rand.New(rand.NewPCG(1, 2))
 	for range watertest.Scale(10_000) {
@@ -100,9 +100,9 @@ func TestColourCountsAreJudgedExactly(t *testing.T) {
 		for i := range board {
 			board[i].Capacity = 1 + random.IntN(7)
 			for range board[i].Capacity - random.IntN(2) {
-				colour := random.IntN(len(counts))
-				board[i].Units += string(rune('A' + colour))
-				counts[colour]++
+				color := random.IntN(len(counts))
+				board[i].Units += string(rune('A' + color))
+				counts[color]++
 			}
 		}
 		if err := rules.Check(board); (err == nil) != fits(board, counts) {

@@ -56,9 +56,9 @@ func (t *Table) Reset(spec water.Spec, b water.Board) {
 		}
 	}
 	for empty, tube := range t.Tubes {
-		for colour, units := range t.Units {
-			if t.stacked[colour] = t.stacked[colour][:0]; units > 0 {
-				t.opened[tube.Capacity][colour] = t.addRuns(Kind(empty), uint8(colour))
+		for color, units := range t.Units {
+			if t.stacked[color] = t.stacked[color][:0]; units > 0 {
+				t.opened[tube.Capacity][color] = t.addRuns(Kind(empty), uint8(color))
 			}
 		}
 	}
@@ -72,47 +72,47 @@ func (t *Table) Reset(spec water.Spec, b water.Board) {
 }
 
 // stack returns a tube with one more unit of any colour.
-func (t *Table) stack(under Kind, colour uint8) Kind {
-	if tube := &t.Tubes[under]; tube.Runs == 0 || tube.Top == colour {
-		return t.plus(under, colour, 1)
+func (t *Table) stack(under Kind, color uint8) Kind {
+	if tube := &t.Tubes[under]; tube.Runs == 0 || tube.Top == color {
+		return t.plus(under, color, 1)
 	}
-	for _, kind := range t.stacked[colour] {
+	for _, kind := range t.stacked[color] {
 		if t.Tubes[kind].Under == under {
 			return kind
 		}
 	}
-	kind := t.addRuns(under, colour)
-	t.stacked[colour] = append(t.stacked[colour], kind)
+	kind := t.addRuns(under, color)
+	t.stacked[color] = append(t.stacked[color], kind)
 	return kind
 }
 
 // addRuns numbers the tubes that have a run of a colour, of each length, on under. It returns the first.
-func (t *Table) addRuns(under Kind, colour uint8) Kind {
+func (t *Table) addRuns(under Kind, color uint8) Kind {
 	first, below := Kind(len(t.Tubes)), t.Tubes[under]
 	t.Tubes = slices.Grow(t.Tubes, water.MaxCapacity)[:len(t.Tubes)+int(below.Room)]
 	for i := range below.Room {
 		tube := &t.Tubes[first+Kind(i)]
 		*tube = below
-		tube.Top, tube.Run, tube.Room, tube.Runs, tube.Under = colour, i+1, below.Room-i-1, below.Runs+1, under
+		tube.Top, tube.Run, tube.Room, tube.Runs, tube.Under = color, i+1, below.Room-i-1, below.Runs+1, under
 		tube.Done = below.Runs == 0 && (tube.Room == 0 || !t.Full)
 		if below.Runs == 0 {
-			tube.Bottom, tube.Base = colour, i+1
+			tube.Bottom, tube.Base = color, i+1
 		}
 	}
 	return first
 }
 
 // plus returns a tube, which is empty or has the colour on top, with more units of it.
-func (t *Table) plus(kind Kind, colour, units uint8) Kind {
+func (t *Table) plus(kind Kind, color, units uint8) Kind {
 	if tube := &t.Tubes[kind]; tube.Runs == 0 {
-		return t.opened[tube.Capacity][colour] + Kind(units-1)
+		return t.opened[tube.Capacity][color] + Kind(units-1)
 	}
 	return kind + Kind(units)
 }
 
 // Fewest returns the least number of tubes that can hold a colour.
-func (t *Table) Fewest(colour int) int {
-	tubes, units := 0, t.Units[colour]
+func (t *Table) Fewest(color int) int {
+	tubes, units := 0, t.Units[color]
 	for capacity := water.MaxCapacity; capacity > 0 && units > 0; capacity-- {
 		for left := t.Stock[capacity]; left > 0 && units > 0; left-- {
 			tubes, units = tubes+1, units-capacity

@@ -56,14 +56,14 @@ func Level(random *rand.Rand, units int) (*water.Rules, water.Board) {
 	}
 	var liquid []byte
 	for len(liquid)+spec.Capacity/2 < units && len(board) < water.MaxColors {
-		amount, colour := addTube(), len(board)-1
+		amount, color := addTube(), len(board)-1
 		if shared {
-			colour = random.IntN(colour + 1)
+			color = random.IntN(color + 1)
 		}
 		if short && spec.Finish == water.FinishUniform {
 			amount = max(1, amount+1-random.IntN(4))
 		}
-		liquid = append(liquid, strings.Repeat(string(rune('A'+colour)), amount)...)
+		liquid = append(liquid, strings.Repeat(string(rune('A'+color)), amount)...)
 	}
 	for range 1 + random.IntN(2) {
 		addTube()

@@ -72,12 +72,12 @@ func (l layer) Plot(c draw.Canvas, p *plot.Plot) {
 	l(c, func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} })
 }
 
-func stroke(colour ink, width vg.Length) draw.LineStyle {
-	return draw.LineStyle{Color: colour, Width: width}
+func stroke(color ink, width vg.Length) draw.LineStyle {
+	return draw.LineStyle{Color: color, Width: width}
 }
 
-func dashed(colour ink) draw.LineStyle {
-	return draw.LineStyle{Color: colour, Width: 1, Dashes: []vg.Length{3}}
+func dashed(color ink) draw.LineStyle {
+	return draw.LineStyle{Color: color, Width: 1, Dashes: []vg.Length{3}}
 }
 
 func (f *figure) grid() { f.Add(&plotter.Grid{Horizontal: stroke(inkGrid, 1)}) }
@@ -89,10 +89,10 @@ func (f *figure) line(points []Point, style draw.LineStyle) {
 }
 
 // dots draws each point as a line of no length, whose round cap is the dot.
-func (f *figure) dots(points []Point, colour ink, diameter vg.Length) {
+func (f *figure) dots(points []Point, color ink, diameter vg.Length) {
 	f.Add(layer(func(c draw.Canvas, at func(x, y float64) vg.Point) {
 		for _, p := range points {
-			c.StrokeLines(stroke(colour, diameter), []vg.Point{at(p.X, p.Y), at(p.X, p.Y)})
+			c.StrokeLines(stroke(color, diameter), []vg.Point{at(p.X, p.Y), at(p.X, p.Y)})
 		}
 	}))
 	for _, p := range points {
