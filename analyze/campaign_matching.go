@@ -189,7 +189,8 @@ func (m *matching) add(ctx context.Context, start int) (found bool, err error) {
 	for level := &m.levels[m.end]; ; {
 		s := &m.slots[level.from]
 		given := s.holds
-		if level.slot, s.holds = level.from, level.wanted; level.from == start {
+		level.slot, s.holds = level.from, level.wanted
+		if level.from == start {
 			return true, nil
 		}
 		level = &m.levels[s.list.levels[given]]

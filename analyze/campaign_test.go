@@ -38,7 +38,8 @@ func (jobs campaignJobs) supply(excluded ...int) Supply {
 		Levels: func(job string) iter.Seq2[*row.Level, error] {
 			return func(yield func(*row.Level, error) bool) {
 				for seq, level := range jobs[job] {
-					if level.Seq = int64(seq); !yield(&level, nil) {
+					level.Seq = int64(seq)
+					if !yield(&level, nil) {
 						return
 					}
 				}
@@ -89,7 +90,8 @@ func campaignBest(slots [][]campaignOption, used map[[16]byte]bool) (empty int, 
 
 // campaignValue is the obvious reading of whether a stage may use a level, and of its value.
 func campaignValue(stage Stage, level row.Level) (value float64, usable bool) {
-	if value = level.Difficulty.V; stage.By == "length" {
+	value = level.Difficulty.V
+	if stage.By == "length" {
 		value = float64(level.Length.V)
 	}
 	return value, level.Status == row.Optimal && level.Length.V > 0
@@ -180,7 +182,8 @@ func checkCampaign(t *testing.T, stages []Stage, jobs campaignJobs, choices []Ch
 			if !usable || !allowed || value != c.Value || level.ID.V != hex.EncodeToString(c.ID[:]) || used[c.ID] || miss > stage.Tolerance || miss < nearest {
 				t.Fatalf("slot %d may not have %+v in place %d", i, c, rank)
 			}
-			if used[c.ID], nearest = true, miss; rank == 0 {
+			used[c.ID], nearest = true, miss
+			if rank == 0 {
 				cost += campaignSquare(miss / max(stage.Tolerance, 1e-9))
 			}
 		}
@@ -308,7 +311,8 @@ func campaignStream(count int) Supply {
 			var level row.Level
 			for n := range count {
 				level = campaignRow(r.Int(), 20+r.Int64N(10), 3+r.NormFloat64())
-				if level.Seq = int64(n); !yield(&level, nil) {
+				level.Seq = int64(n)
+				if !yield(&level, nil) {
 					return
 				}
 			}

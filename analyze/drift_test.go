@@ -47,7 +47,8 @@ func driftCounts(r *rand.Rand, n int64, weights ...float64) []int64 {
 		rest += weight
 	}
 	for i, weight := range weights {
-		if counts[i] = n; n > 0 && i < len(weights)-1 {
+		counts[i] = n
+		if n > 0 && i < len(weights)-1 {
 			counts[i] = int64(distuv.Binomial{N: float64(n), P: weight / rest, Src: r}.Rand())
 		}
 		n, rest = n-counts[i], rest-weight
@@ -117,7 +118,8 @@ func TestDriftSeldomRaisesAFalseAlarm(t *testing.T) {
 		for before := driftNight(r, p, 1); len(least) < nights; {
 			now, smallest := driftNight(r, p, 1), 1.0
 			for _, c := range Drift(p, p, now, before) {
-				if smallest = min(smallest, c.PValue.V); (c.Cause != CauseNoise) != (c.PValue.V <= 0.001) {
+				smallest = min(smallest, c.PValue.V)
+				if (c.Cause != CauseNoise) != (c.PValue.V <= 0.001) {
 					t.Fatalf("%+v", c)
 				}
 			}

@@ -14,7 +14,8 @@ import (
 func auditFindings(levels []row.Level) []row.Finding {
 	auditor := NewAuditor("pack")
 	for i, level := range levels {
-		if level.Seq = int64(i); !level.ID.OK && level.Status != row.Invalid {
+		level.Seq = int64(i)
+		if !level.ID.OK && level.Status != row.Invalid {
 			level.ID = row.Some(fmt.Sprint(i))
 		}
 		auditor.Add(&level)
@@ -101,14 +102,16 @@ func TestSpikesAndDips(t *testing.T) {
 		for _, measure := range []string{"difficulty", "shortest length"} {
 			levels := make([]row.Level, len(c.values))
 			for i, value := range c.values {
-				if levels[i] = campaignRow(i, 7, float64(value)); measure != "difficulty" {
+				levels[i] = campaignRow(i, 7, float64(value))
+				if measure != "difficulty" {
 					levels[i] = campaignRow(i, value, 0)
 					levels[i].Difficulty.OK = false
 				}
 			}
 			var got []string
 			for _, f := range auditFindings(levels) {
-				if got = append(got, fmt.Sprint(f.Seq, " ", f.Finding)); !strings.Contains(f.Detail, measure) || f.Serious() {
+				got = append(got, fmt.Sprint(f.Seq, " ", f.Finding))
+				if !strings.Contains(f.Detail, measure) || f.Serious() {
 					t.Errorf("%s, by %s: %+v", c.why, measure, f)
 				}
 			}

@@ -78,7 +78,8 @@ func slideChanceByListing(p *slidestate.Puzzle, size patterndb.Size, options sol
 			for _, m := range path {
 				choices += math.Log2(float64(len(p.Neighbors[m.To])))
 			}
-			if bits = slideEither(bits, choices); route == nil {
+			bits = slideEither(bits, choices)
+			if route == nil {
 				route = slices.Clone(path)
 			}
 		})

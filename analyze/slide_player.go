@@ -47,7 +47,8 @@ func (m *SlideMeter) playGames(start slidestate.Board, route []*slidestate.Move)
 		}
 		var dice uint64 // four of 16 bits each
 		for game := range games {
-			if dice >>= 16; game%4 == 0 {
+			dice >>= 16
+			if game%4 == 0 {
 				dice = random.Uint64()
 			}
 			games[game] += right.Cost + waste[dice&0xffff*uint64(len(waste))>>16]

@@ -103,7 +103,8 @@ func (s *slideSum) search(ctx context.Context, played, left int) float64 {
 			note.bits = slideEither(note.bits, bits)
 		}
 	}
-	if s.moves = s.moves[:first]; note.move != nil {
+	s.moves = s.moves[:first]
+	if note.move != nil {
 		// Where every move is right, the sum may round to just past certainty.
 		note.bits = max(0, note.bits+math.Log2(float64(choices)))
 		s.notes[state] = note

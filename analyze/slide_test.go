@@ -141,11 +141,13 @@ func TestSlideRowByRowPlayer(t *testing.T) {
 	for seq := range int64(400) {
 		board, _ := boards.Draw(seq, 0)
 		result, got := measure(board)
-		if extras = append(extras, got.StagedLength.V-int64(result.Upper)); 5*got.StagedLength.V > 6*int64(result.Upper) {
+		extras = append(extras, got.StagedLength.V-int64(result.Upper))
+		if 5*got.StagedLength.V > 6*int64(result.Upper) {
 			misses++
 		}
 	}
-	if slices.Sort(extras); extras[180] > 8 || extras[220] < 8 || misses < 265 || misses > 315 {
+	slices.Sort(extras)
+	if extras[180] > 8 || extras[220] < 8 || misses < 265 || misses > 315 {
 		t.Errorf("a median of %d extra moves, and %d misses in 400", extras[200], misses)
 	}
 }

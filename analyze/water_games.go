@@ -76,7 +76,8 @@ func (g *waterGames) learn(solution []waterstate.Pour) {
 	game := g.start
 	for _, p := range solution {
 		g.state(&game).Play(g.state(&game).Find(p))
-		if game.moves++; g.uncovers(p) {
+		game.moves++
+		if g.uncovers(p) {
 			g.hints = append(g.hints, game)
 		}
 	}
@@ -90,7 +91,8 @@ func (g *waterGames) pilot(ctx context.Context) (games int, err error) {
 	g.turns = patience
 	_, err = g.play(ctx, waterPilot, false)
 	taken := patience - g.turns
-	if g.turns = math.MaxInt; taken >= patience {
+	g.turns = math.MaxInt
+	if taken >= patience {
 		return 0, err
 	}
 	return min(max(waterTurns/waterBatches*waterPilot/(taken+1), waterPilot), waterMost), err
@@ -112,7 +114,8 @@ func (g *waterGames) estimate(ctx context.Context, metrics *Metrics) error {
 			if err != nil {
 				return err
 			}
-			if chances[i], ceilings[i], hinted[i] = batch.chance, batch.ceiling, batch.hinted; batch.chance > 0 {
+			chances[i], ceilings[i], hinted[i] = batch.chance, batch.ceiling, batch.hinted
+			if batch.chance > 0 {
 				won++
 			}
 		}
@@ -183,12 +186,14 @@ func (g *waterGames) playStage(ctx context.Context, game *waterGame, casual bool
 		if g.turns--; g.turns < 0 {
 			return false
 		}
-		if g.list(state, casual); len(g.choices) == 0 {
+		g.list(state, casual)
+		if len(g.choices) == 0 {
 			g.endless = g.endless || g.table.Idle(state)
 			return false
 		}
 		moves, headway := g.turn(state, g.pick(casual), casual)
-		if game.moves += moves; headway {
+		game.moves += moves
+		if headway {
 			return true
 		}
 	}

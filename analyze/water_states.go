@@ -85,7 +85,8 @@ func (g *waterStates) expand(at int32) {
 	state := g.seen.At(int(at))
 	g.nodes[at].first = int32(len(g.edges))
 	if g.table.Solved(state) {
-		if g.nodes[at].solved = true; g.goal < 0 {
+		g.nodes[at].solved = true
+		if g.goal < 0 {
 			g.goal = at
 		}
 		return
@@ -182,7 +183,8 @@ func (g *waterStates) split(ctx context.Context) error {
 			node.low = min(node.low, g.nodes[g.edges[call.edge].to].low)
 		}
 		if call.edge < end {
-			if enter(g.edges[call.edge].to); entered%4096 == 0 && ctx.Err() != nil {
+			enter(g.edges[call.edge].to)
+			if entered%4096 == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
 			continue
@@ -230,7 +232,8 @@ func (g *waterStates) flow(ctx context.Context) error {
 	g.mass[0] = 1
 	for number := len(g.starts) - 2; number >= 0; number-- {
 		if states := g.component(number); g.nodes[states[0]].live {
-			if g.drain(ctx, states); number%1024 == 0 && ctx.Err() != nil {
+			g.drain(ctx, states)
+			if number%1024 == 0 && ctx.Err() != nil {
 				break
 			}
 		}
@@ -259,7 +262,8 @@ func (g *waterStates) drain(ctx context.Context, states []int32) {
 			}
 		}
 		before := held
-		switch held = g.held(states); {
+		held = g.held(states)
+		switch {
 		case len(states) > 1 && ctx.Err() != nil:
 			return
 		case sweep == window:

@@ -149,7 +149,8 @@ func TestWaterMetricsAgreeWithOracle(t *testing.T) {
 		}
 
 		twin := waterMeasure(t, rules, watertest.Disguise(random, board), 0)
-		if twin.FatalMove.V = m.FatalMove.V; twin != m {
+		twin.FatalMove.V = m.FatalMove.V
+		if twin != m {
 			t.Fatalf("%s under %+v: %+v, but in disguise %+v", rules.Format(board), rules.Spec(), m, twin)
 		}
 	}

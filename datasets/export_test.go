@@ -131,7 +131,8 @@ func checkReadBack(t *testing.T, file []byte, puzzle string, stored []row.Level)
 	var got, want []row.Level
 	for level, err := range datasets.ReadLevels(bytes.NewReader(file), "export", datasets.LevelOptions{Puzzle: puzzle}) {
 		succeed(t, err)
-		if level.Line = (row.Opt[int64]{}); level.Status != row.Invalid {
+		level.Line = (row.Opt[int64]{})
+		if level.Status != row.Invalid {
 			level.ID = asStored(t, level).ID
 		}
 		got = append(got, level)

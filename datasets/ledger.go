@@ -104,7 +104,8 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 		shipped[id], data = true, append(hex.AppendEncode(data, id[:]), lineEnd...)
 		s.Added++
 	}
-	if s.Total = len(shipped); s.Added == 0 {
+	s.Total = len(shipped)
+	if s.Added == 0 {
 		return s, nil
 	}
 	return s, atomicfile.WriteBytes(ledger, data)
@@ -116,7 +117,8 @@ func readyToAppend(data []byte) (ready []byte, lineEnd string, err error) {
 	if bytes.IndexByte(data, 0) >= 0 || bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
 	}
-	if lineEnd = "\n"; bytes.Contains(data, []byte("\r\n")) {
+	lineEnd = "\n"
+	if bytes.Contains(data, []byte("\r\n")) {
 		lineEnd = "\r\n"
 	}
 	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {

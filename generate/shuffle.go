@@ -131,7 +131,8 @@ func (s *Shuffler) Draw(seq int64) cards.Order {
 	block, within := int64(uint64(seq)/shuffleBlock), int64(uint64(seq)%shuffleBlock)
 	restart := s.next <= seq-within || s.next > seq
 	if s.block != nil {
-		if s.next = seq + 1; restart {
+		s.next = seq + 1
+		if restart {
 			s.block.shuffle(block, s.batches)
 		}
 		return slices.Clip(s.block.decks[int(within)*len(s.order):][:len(s.order)])

@@ -90,7 +90,8 @@ func TestRejectedWordsAreReplacedInTurn(t *testing.T) {
 				want[k], spare = spare[0], spare[1:]
 			}
 		}
-		if block.draw(chunk, halfRejected); !slices.Equal(block.words[:], want) {
+		block.draw(chunk, halfRejected)
+		if !slices.Equal(block.words[:], want) {
 			t.Fatalf("chunk %d gave %x, want %x", chunk, block.words, want)
 		}
 	}
@@ -148,7 +149,8 @@ func TestRifflesReachBayerAndDiaconis(t *testing.T) {
 			var seen [53]bool
 			rising := 1
 			for _, card := range s.Draw(seq) {
-				if seen[card] = true; seen[card+1] {
+				seen[card] = true
+				if seen[card+1] {
 					rising++
 				}
 			}

@@ -76,7 +76,8 @@ func (u *uniformBlock) draw(chunk int64, b swapBatch) {
 	var rejected uint64 // a bit for each deck
 	for k := range u.words {
 		word := binary.LittleEndian.Uint64(random[8*k : 8*k+8])
-		if u.words[k] = word; b.rejects(word) {
+		u.words[k] = word
+		if b.rejects(word) {
 			rejected |= 1 << k
 		}
 	}

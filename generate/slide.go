@@ -85,7 +85,8 @@ func (g *Slide) scramble() {
 		if exit.to == nil {
 			g.atlas.chart(exit, board)
 		}
-		if at = exit.to; !g.walk.Backtrack {
+		at = exit.to
+		if !g.walk.Backtrack {
 			barred = exit.undo
 		}
 	}

@@ -52,14 +52,16 @@ func slideNaiveWalk(rules *slide.Rules, walk Walk, seq int64) (board slide.Board
 	random, goals := randstream.New("2026-03-01", "job"), rules.Goals()
 	random.Start(seq, 0)
 	wanted := walk.Min + random.Below(walk.Max-walk.Min+1)
-	if board = goals[0]; len(goals) > 1 {
+	board = goals[0]
+	if len(goals) > 1 {
 		board = goals[random.Below(len(goals))]
 	}
 	for before := slide.Board(nil); steps < wanted; steps++ {
 		var choices []slide.Board
 		for _, move := range rules.Moves(nil, board, math.MaxInt) {
 			next := slices.Clone(board)
-			if rules.Apply(next, move); !slices.ContainsFunc(choices, func(b slide.Board) bool { return slices.Equal(b, next) }) {
+			rules.Apply(next, move)
+			if !slices.ContainsFunc(choices, func(b slide.Board) bool { return slices.Equal(b, next) }) {
 				choices = append(choices, next)
 			}
 		}

@@ -64,7 +64,8 @@ func waterFollows(t *testing.T, job waterJob, key func(water.Board) string, law 
 	draws, counts := watertest.Scale(8000), map[string]float64{}
 	for seq := range draws {
 		board, _ := g.Draw(int64(seq), 0)
-		if counts[key(board)]++; law[key(board)] == 0 {
+		counts[key(board)]++
+		if law[key(board)] == 0 {
 			t.Fatalf("%+v: %s should never come", job, key(board))
 		}
 	}
@@ -177,7 +178,8 @@ func TestWaterWalksRunOut(t *testing.T) {
 	var steps, twoEmpty float64
 	for seq := range draws {
 		board, back := g.Draw(int64(seq), 0)
-		if steps += float64(len(back)) / draws; strings.Count(watertest.Key(board), "/:4") == 1 {
+		steps += float64(len(back)) / draws
+		if strings.Count(watertest.Key(board), "/:4") == 1 {
 			twoEmpty += 1.0 / draws
 		}
 	}

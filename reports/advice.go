@@ -31,7 +31,8 @@ func (j *job) advise() {
 		}
 	}
 	for _, r := range j.tables.Difficulties {
-		if measured += r.Count; r.Difficulty < row.DifficultyBin {
+		measured += r.Count
+		if r.Difficulty < row.DifficultyBin {
 			easy += r.Count
 		}
 	}

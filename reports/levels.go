@@ -30,7 +30,8 @@ func (j *job) readLevels(run *datasets.Run) error {
 		return err
 	}
 	l := &levels{view: v, Lengths: analyze.SummarizeLengths(j.tables.Lengths)}
-	if j.Levels = l; j.total.Distinct.OK {
+	j.Levels = l
+	if j.total.Distinct.OK {
 		l.duplicates = l.Lengths.Count - l.Lengths.Invalid - j.total.Distinct.V
 	}
 	j.Gist = counted(l.Lengths.Count, "level")

@@ -38,7 +38,8 @@ func testRunPage(b *browser) {
 		if stored.Seq == 2 {
 			break
 		}
-		if b.click(shuffle); strings.Join(onTable(), "") != "" {
+		b.click(shuffle)
+		if strings.Join(onTable(), "") != "" {
 			b.Error("Shuffle leaves cards on the table")
 		}
 		b.click(deal, deal)

@@ -185,7 +185,8 @@ func testEveryVariant(b *browser) {
 		b.click(fmt.Sprintf(`[data-level="%d"]`, i))
 		for _, m := range must(movetext.Parse[slide.Move](level.Solution)) {
 			// A tile that has only one move makes it at the first click.
-			if b.click(target(m.From + 1)); eval[bool](b, `$('[aria-pressed="true"]') !== null`) {
+			b.click(target(m.From + 1))
+			if eval[bool](b, `$('[aria-pressed="true"]') !== null`) {
 				b.click(target(m.To + 1))
 			}
 		}

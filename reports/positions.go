@@ -67,11 +67,13 @@ func (j *job) heatMap(mostRows, mostColumns int) *heatMap {
 	for cell, count := range h.counts {
 		width := min(wide, len(places)-cell%len(h.Columns)*wide)
 		chances := float64(j.total.Count) * float64(width)
-		if values[cell] = float64(count) / chances; lawful {
+		values[cell] = float64(count) / chances
+		if lawful {
 			values[cell] = standardErrors(float64(count), h.expected[cell], chances, width, all)
 		}
 	}
-	if h.scale = errorScale; !lawful {
+	h.scale = errorScale
+	if !lawful {
 		h.expected, h.scale = nil, shareScale(slices.Max(values))
 	}
 	for _, value := range values {

@@ -188,7 +188,8 @@ func (s *section) drawHeatMap(piece, place, placeAxis string) {
 	if s.Detail == full {
 		f.Readout = newReadout(h, piece, place)
 	}
-	if s.Charts = append(s.Charts, f); s.Thumbnail == "" {
+	s.Charts = append(s.Charts, f)
+	if s.Thumbnail == "" {
 		s.Thumbnail = template.HTML(`<svg viewBox="0 0 1 1" aria-hidden="true"><use href="#` + s.ID + `cells"/></svg>`)
 	}
 }

@@ -96,7 +96,8 @@ func (s *shelf) add(level *row.Level, context, label string) (*playable, error) 
 	if context != "" {
 		p.Title = context + " · " + label
 	}
-	if p.Caption = p.Par; level.Difficulty.OK {
+	p.Caption = p.Par
+	if level.Difficulty.OK {
 		p.Caption += fmt.Sprintf("\ndifficulty %.1f", level.Difficulty.V)
 	}
 	if level.MoveLimit.OK {

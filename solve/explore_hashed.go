@@ -69,7 +69,8 @@ func (h *hashedExplorer) next(ctx context.Context) (exploreLayer, bool) {
 			break
 		}
 		h.load(state)
-		if layer.moves += int64(len(h.moves)); i < exploreSamples {
+		layer.moves += int64(len(h.moves))
+		if i < exploreSamples {
 			layer.samples = append(layer.samples, slices.Clone(h.board))
 		}
 	}
@@ -84,7 +85,8 @@ func (h *hashedExplorer) expand(ctx context.Context) bool {
 		h.load(state)
 		for _, m := range h.moves {
 			h.puzzle.Apply(h.board, m)
-			if h.reach(h.board, h.cost+m.Cost); int64(h.seen.Len()) > h.maxStates {
+			h.reach(h.board, h.cost+m.Cost)
+			if int64(h.seen.Len()) > h.maxStates {
 				return false
 			}
 			h.puzzle.Apply(h.board, m.Reverse)

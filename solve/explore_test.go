@@ -140,7 +140,8 @@ func TestOrdersKeepTheirRanks(t *testing.T) {
 	for n, orders := 1, 1; n <= len(tileOrder{}); n, orders = n+1, orders*(n+1) {
 		for rank := orders - 1; rank >= 0; rank -= 1 + orders/5039 {
 			var order tileOrder
-			if order.unrank(rank, n); order.rank(n) != rank {
+			order.unrank(rank, n)
+			if order.rank(n) != rank {
 				t.Fatalf("rank %d of %d tiles gives %v, whose rank is %d", rank, n, order[:n], order.rank(n))
 			}
 		}

@@ -198,7 +198,8 @@ func (l *slideLadder) climb(ctx context.Context, s *slidesearch.Search) (name st
 		}
 		name, s.Limits.Nodes = rung.name, min(most, rung.nodes)
 		end, err = rung.search(ctx, s)
-		if s.Limits.Nodes = most; end == slidesearch.Canceled {
+		s.Limits.Nodes = most
+		if end == slidesearch.Canceled {
 			err = ctx.Err()
 		}
 		// A search that has filled its memory gives way to one that needs none.

@@ -158,7 +158,8 @@ func (s *waterSearch) astar(graph waterGraph, found func([]waterMove)) {
 				return
 			}
 			for len(q.layers[q.layer]) == 0 {
-				if q.climb(); !s.atLeast(graph.pours(estimate + q.layer)) {
+				q.climb()
+				if !s.atLeast(graph.pours(estimate + q.layer)) {
 					return
 				}
 			}

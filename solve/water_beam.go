@@ -67,7 +67,8 @@ func (s *waterSearch) pass(width int, found func([]waterMove)) (narrowed bool) {
 			}
 			kept++
 			b.shares[c.owners]++
-			switch s.links = append(s.links, c.waterLink); {
+			s.links = append(s.links, c.waterLink)
+			switch {
 			case c.left == 0:
 				found(s.trace())
 			case b.effort <= 0 || len(s.links) >= most || len(s.links)%256 == 0 && !s.pause():

@@ -217,7 +217,8 @@ func (g *waterPours) expand(q *waterQueue, left uint16) {
 		after := uint16(bound + g.change(&v, s, p))
 		if after == 0 {
 			g.child = append(g.child[:0], s...)
-			if g.child.Play(p); !g.table.Solved(g.child) {
+			g.child.Play(p)
+			if !g.table.Solved(g.child) {
 				after = 1
 			}
 		}

@@ -41,7 +41,8 @@ func TestWaterBoundsOnWholeSpaces(t *testing.T) {
 			}
 			if lifts := s.relax(); lifts != nil {
 				s.waterProgress = waterProgress{ctx: t.Context(), bounds: Bounds{MaxNodes: 1e6, MaxStates: 1e6}, upper: 1000}
-				if s.astar(lifts, func([]waterMove) {}); s.reason != "" || s.lower > state.Distance {
+				s.astar(lifts, func([]waterMove) {})
+				if s.reason != "" || s.lower > state.Distance {
 					t.Fatalf("%s under %+v: lifts give %d %s, length %d", rules.Format(state.Board), rules.Spec(), s.lower, s.reason, state.Distance)
 				}
 			}

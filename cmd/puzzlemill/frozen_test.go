@@ -173,7 +173,8 @@ func TestFlagsAndRecipeKeysAreFrozenAndEveryCommandHasAnExample(t *testing.T) {
 		testfiles.Write(t, dir, "bad.toml", "[[job]]\npuzzle = '"+puzzle+"'\nnothing_like_a_key = 1")
 		_, keys, _ := strings.Cut(testfiles.Start(t, dir, "puzzlemill", "run", "bad.toml").Exits(t, 2), "the keys here are ")
 		for key := range strings.SplitSeq(strings.TrimSpace(keys), ", ") {
-			if facts = append(facts, "recipe "+puzzle+" "+key); !strings.Contains(manual, "`"+key+"`") {
+			facts = append(facts, "recipe "+puzzle+" "+key)
+			if !strings.Contains(manual, "`"+key+"`") {
 				t.Errorf("the manual lacks the key %s", key)
 			}
 		}

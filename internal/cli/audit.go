@@ -56,7 +56,8 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 			p := plan.New(recipe.DefaultSeed, *job)
 			p.TableFormat = *format
 			report, err := pipeline.Audit(command.Context(), p, levels, options)
-			if err = a.conclude(report, options.Dir, err); report != nil && unreadable > 0 {
+			err = a.conclude(report, options.Dir, err)
+			if report != nil && unreadable > 0 {
 				return errors.Join(err, inputerr.Inputf("%d of %d levels could not be read", unreadable, len(levels)))
 			}
 			return err

@@ -138,7 +138,8 @@ func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) i
 func shieldLevels(args []string) []string {
 	shielded := make([]string, len(args))
 	for i, arg := range args {
-		if shielded[i] = arg; strings.HasPrefix(arg, "-/") || strings.HasPrefix(arg, "-:") {
+		shielded[i] = arg
+		if strings.HasPrefix(arg, "-/") || strings.HasPrefix(arg, "-:") {
 			shielded[i] = " " + arg
 		}
 	}

@@ -88,7 +88,8 @@ func (e *export) settleFormat(asJSON bool) error {
 	if asJSON {
 		e.Format = cmp.Or(e.Format, "json")
 	}
-	switch e.Format = strings.ToLower(e.Format); {
+	e.Format = strings.ToLower(e.Format)
+	switch {
 	case e.Format == "":
 		return fmt.Errorf("export needs --format: %s", exportChoice)
 	case !slices.Contains(exportFormats, e.Format):

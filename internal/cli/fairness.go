@@ -90,7 +90,8 @@ func testShuffler(ctx context.Context, keys *recipe.Flags, p *plan.Plan, options
 	if err != nil {
 		return nil, err
 	}
-	if p.Jobs = append(p.Jobs, *job); options.Dir == "" {
+	p.Jobs = append(p.Jobs, *job)
+	if options.Dir == "" {
 		return pipeline.TestShuffle(ctx, p.Seed, job, options.Resources)
 	}
 	if _, err := pipeline.Run(ctx, p, options); err != nil {
@@ -128,7 +129,8 @@ func (a *app) testFile(ctx context.Context, path string, keys *recipe.Flags, p *
 		return nil, err
 	}
 	job.Source = &plan.Source{File: filepath.Base(name), SHA256: hex.EncodeToString(sum.Sum(nil))}
-	if p.Jobs = append(p.Jobs, *job); options.Dir != "" {
+	p.Jobs = append(p.Jobs, *job)
+	if options.Dir != "" {
 		_, err = tested.Write(ctx, p, options)
 	}
 	return &tested.Tables, err

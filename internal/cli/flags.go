@@ -86,7 +86,8 @@ func (a *app) resourceFlags(command *cobra.Command) func() pipeline.Resources {
 	}}, "workers", "how many work at once (default: one for each core)")
 	command.Flags().Var(parsed{"SIZE", func(text string) error {
 		bytes, err := humanize.ParseBytes(text)
-		if resources.Memory = int64(min(bytes, math.MaxInt64/2)); err != nil || bytes < 1e6 {
+		resources.Memory = int64(min(bytes, math.MaxInt64/2))
+		if err != nil || bytes < 1e6 {
 			return errors.New("it must be a size of 1MB or more, such as 512MB or 8GB")
 		}
 		return nil
@@ -110,7 +111,8 @@ func (a *app) folderFlags(command *cobra.Command, dirHelp string) *folderFlags {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.VarP(parsed{"DIR", func(text string) error {
-		if f.dir = text; text == "" {
+		f.dir = text
+		if text == "" {
 			return errors.New("it is empty; name a folder")
 		}
 		return nil
@@ -159,7 +161,8 @@ func openAgainst(dir string) (*datasets.Run, error) {
 // seedFlag adds --seed, which leaves seed as it is unless given.
 func seedFlag(command *cobra.Command, seed *string, help string) {
 	command.Flags().Var(parsed{"SEED", func(text string) error {
-		if *seed = text; text == "" {
+		*seed = text
+		if text == "" {
 			return errors.New("it is empty; give a number or some text, such as tonight's date")
 		}
 		if !utf8.ValidString(text) {

@@ -18,7 +18,8 @@ func (a *app) profiled(ctx context.Context, root *cobra.Command) (command *cobra
 		if err := command.ValidateRequiredFlags(); err != nil {
 			return err
 		}
-		if a.started = true; a.profile == "" {
+		a.started = true
+		if a.profile == "" {
 			return nil
 		}
 		if profile, err = atomicfile.Create(a.profile); err != nil {

@@ -57,7 +57,8 @@ was stopped, and rebuilds any file that has been damaged.`,
 		if options.Exclude, err = pipeline.Exclude(ctx, *exclude); err != nil {
 			return err
 		}
-		if options.Spread = spread; shard != nil {
+		options.Spread = spread
+		if shard != nil {
 			return a.runShard(ctx, p, *shard, options)
 		}
 		report, err := pipeline.Run(ctx, p, options)

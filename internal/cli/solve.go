@@ -144,7 +144,8 @@ func (a *app) solveFile(ctx context.Context, path string, flags *levelFlags, job
 				return
 			}
 		}
-		if ahead = nil; unreadable != nil {
+		ahead = nil
+		if unreadable != nil {
 			yield(row.Level{}, unreadable)
 			return
 		}
@@ -167,7 +168,8 @@ func (a *app) solve(ctx context.Context, solver *pipeline.Solver, file string, p
 			if file == "" {
 				problem = inputerr.Inputf("%.80q: %s", level.Board, level.Reason.V)
 			}
-			if invalid++; solver.Alone() {
+			invalid++
+			if solver.Alone() {
 				first = problem
 			} else {
 				a.progress.Warnf("%s", printable(problem.Error()))

@@ -76,7 +76,8 @@ func (t *Temporal) watch(ctx context.Context, server client.Client, draft *folde
 		}
 		now := draft.PartsMade()
 		display.Add(task, now-seen, total)
-		if seen = now; ticks != patience {
+		seen = now
+		if ticks != patience {
 			continue
 		}
 		if queue, err := server.DescribeTaskQueue(ctx, t.queue, enums.TASK_QUEUE_TYPE_ACTIVITY); err == nil && len(queue.GetPollers()) == 0 {

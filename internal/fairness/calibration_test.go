@@ -84,7 +84,8 @@ func TestFalseAlarms(t *testing.T) {
 				var ratios []string
 				for _, level := range levels {
 					below, _ := slices.BinarySearch(ps, level)
-					if ratios = append(ratios, fmt.Sprintf("%.2f", float64(below)/level/float64(samples))); tooOften(below, level) {
+					ratios = append(ratios, fmt.Sprintf("%.2f", float64(below)/level/float64(samples)))
+					if tooOften(below, level) {
 						t.Errorf("%s fell below %v in %d of %d samples", name, level, below, samples)
 					}
 				}
@@ -92,7 +93,8 @@ func TestFalseAlarms(t *testing.T) {
 					t.Logf("%-20s rate over level at %v: %s", name, levels, strings.Join(ratios, " "))
 				}
 			}
-			if t.Logf("false alarms at alpha %v: %d in %d", alpha, alarms, samples); tooOften(alarms, alpha) {
+			t.Logf("false alarms at alpha %v: %d in %d", alpha, alarms, samples)
+			if tooOften(alarms, alpha) {
 				t.Error("that is too many")
 			}
 		})

@@ -338,7 +338,8 @@ func TestCountPositionsAgreesWithItsPortableForm(t *testing.T) {
 		for _, shown := range []int{1, n / 2, n} {
 			fast, portable := make([]uint16, shown*n), make([]uint16, shown*n)
 			countPositions(fast, deck[:shown], n)
-			if countPositionsGo(portable, deck[:shown], n); !slices.Equal(fast, portable) {
+			countPositionsGo(portable, deck[:shown], n)
+			if !slices.Equal(fast, portable) {
 				t.Errorf("the first %d of %d cards are counted differently", shown, n)
 			}
 		}

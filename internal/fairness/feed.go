@@ -17,7 +17,8 @@ func (b *Battery) NewFeed() *Feed { return &Feed{Tally: b.NewTally(), most: b.Ro
 
 // Add takes the next deck, as [Tally.Add] does.
 func (f *Feed) Add(deck cards.Order) {
-	if f.Tally.Add(deck); int64(len(f.Roll)) < f.most {
+	f.Tally.Add(deck)
+	if int64(len(f.Roll)) < f.most {
 		f.Roll = append(f.Roll, f.Tally.battery.Print(deck))
 	}
 }

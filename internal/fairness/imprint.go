@@ -131,7 +131,8 @@ func v8Pattern(n int) pattern {
 			p[card][card] += ends / 2
 			p[run-1-card][card] += ends / 2
 		}
-		if mass += ends; run < n {
+		mass += ends
+		if run < n {
 			weights := make([]float64, run+1)
 			bisect(weights, 1)
 			p.insert(run, weights, mass)

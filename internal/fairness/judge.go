@@ -75,13 +75,15 @@ func (b *Battery) judge(tally *Tally, roll Roll) *judge {
 		case b.unfit[t] != "":
 			*o = outcome{skip: b.unfit[t]}
 		default:
-			if *o = j.run(t); o.skip == "" {
+			*o = j.run(t)
+			if o.skip == "" {
 				ran++
 			}
 		}
 	}
 	for t := range j.found {
-		if j.found[t].decide(b.setup.Alpha / ran); j.decks < minDeals && j.found[t].verdict == row.Pass {
+		j.found[t].decide(b.setup.Alpha / ran)
+		if j.decks < minDeals && j.found[t].verdict == row.Pass {
 			j.found[t] = tooFew
 		}
 	}

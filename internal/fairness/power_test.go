@@ -77,7 +77,8 @@ func TestFaultsAreCaughtAndNamed(t *testing.T) {
 			continue
 		}
 		first := tests[slices.IndexFunc(tests, func(r row.Test) bool { return r.Verdict == row.Fail })]
-		if t.Log(c.shuffle, ": ", first.Reason.V); !strings.Contains(first.Reason.V, c.resembles) {
+		t.Log(c.shuffle, ": ", first.Reason.V)
+		if !strings.Contains(first.Reason.V, c.resembles) {
 			t.Errorf("%s: the reason lacks %q", c.shuffle, c.resembles)
 		}
 	}

@@ -84,7 +84,8 @@ func (b *Battery) byFace(table []uint64, decks float64, groups int, group func(p
 	}
 	for at := range b.size {
 		g := group(at)
-		if sizes[g]++; g == groups-1 {
+		sizes[g]++
+		if g == groups-1 {
 			continue
 		}
 		for card, count := range table[at*b.size:][:b.size] {
@@ -110,7 +111,8 @@ func (j *judge) position() outcome {
 	s, top := &survey{decks: j.decks}, &survey{decks: j.decks}
 	law, statistic := j.matching(s, counts, sizes)
 	// The top of the deck is the easiest place to picture, so it speaks for the table when it is nearly the worst.
-	if j.matching(top, counts[:j.faces], sizes); top.worst.errors >= max(0.6*s.worst.errors, nulldist.Errors(s.cells)) {
+	j.matching(top, counts[:j.faces], sizes)
+	if top.worst.errors >= max(0.6*s.worst.errors, nulldist.Errors(s.cells)) {
 		s.worst = top.worst
 	}
 	face, at := s.worst.a, s.worst.b

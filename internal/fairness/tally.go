@@ -137,7 +137,8 @@ func (t *Tally) Encode() []byte {
 	for _, table := range t.tables {
 		data = binary.AppendUvarint(data, uint64(len(table)))
 		for i := 0; i < len(table); i++ {
-			if data = binary.AppendUvarint(data, table[i]); table[i] == 0 {
+			data = binary.AppendUvarint(data, table[i])
+			if table[i] == 0 {
 				first := i
 				for i+1 < len(table) && table[i+1] == 0 {
 					i++
@@ -169,7 +170,8 @@ func (t *Tally) MergeEncoded(data []byte) error {
 		}
 		for i := 0; i < len(table) && intact; i++ {
 			count := read(decks)
-			if table[i] += count; count == 0 {
+			table[i] += count
+			if count == 0 {
 				i += int(read(uint64(len(table) - 1 - i)))
 			}
 		}

@@ -79,7 +79,8 @@ func (d *dealer) each(ctx context.Context, title string, count int64, work func(
 				defer d.Progress.Add(title, to-from, count)
 				return func() error { return nil }, work(ctx, from, to)
 			}}
-			if end = to; !yield(t, nil) {
+			end = to
+			if !yield(t, nil) {
 				return
 			}
 		}

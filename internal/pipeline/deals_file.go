@@ -37,7 +37,8 @@ func TestDeals(ctx context.Context, deals *datasets.DealReader, job *plan.Job) (
 		if err != nil {
 			return nil, err
 		}
-		if feed.Add(deck); job.Count < job.Keep {
+		feed.Add(deck)
+		if job.Count < job.Keep {
 			tested.kept = append(tested.kept, dealRow(job.Name, job.Count, deck, deals.Rules, deals.View))
 		}
 	}

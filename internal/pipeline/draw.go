@@ -65,7 +65,8 @@ func (d *drawer[R, S, B, M]) fill(ctx context.Context, source generator[B, M], s
 		}
 		d.useWalk(&result, board, back)
 		outcome := judge(d.job, result.Status, result.Lower, result.Upper)
-		if out.draws.Add(outcome); outcome != row.Kept {
+		out.draws.Add(outcome)
+		if outcome != row.Kept {
 			continue
 		}
 		out.rows = append(out.rows, row.Level{})

@@ -145,7 +145,8 @@ func TestALengthBandDrawsAgainAndGivesUp(t *testing.T) {
 	first := levelsOf(t, free, "j0")
 	spent := 4 * total.GivenUp
 	for _, level := range levels {
-		if spent += level.Draws.V; level.Length.V < 10 || level.Length.V > 14 || level.Steps.OK {
+		spent += level.Draws.V
+		if level.Length.V < 10 || level.Length.V > 14 || level.Steps.OK {
 			t.Fatalf("kept %+v", level)
 		}
 		if other := first[level.Seq]; level.Draws == other.Draws && level.Board != other.Board {
@@ -153,7 +154,8 @@ func TestALengthBandDrawsAgainAndGivesUp(t *testing.T) {
 		}
 	}
 	for _, outcome := range []string{row.Kept, row.Unsolvable, row.TooShort, row.TooLong} {
-		if spent -= draws[outcome]; draws[outcome] == 0 {
+		spent -= draws[outcome]
+		if draws[outcome] == 0 {
 			t.Errorf("no draw was %s", outcome)
 		}
 	}
@@ -274,7 +276,8 @@ func TestVerifyFindsEveryKindOfWrongRow(t *testing.T) {
 		"another status": func(l *row.Level) { l.Status = row.Unsolvable },
 	} {
 		level := levelsOf(t, run, "j0")[0]
-		if spoil(&level); referee.verify(&level) == nil {
+		spoil(&level)
+		if referee.verify(&level) == nil {
 			t.Errorf("%s: %+v was accepted", name, level)
 		}
 	}

@@ -97,14 +97,16 @@ func (d *Display) update(name string, total int64, urgent bool, change func(*tas
 	defer d.mu.Unlock()
 	at := slices.IndexFunc(d.tasks, func(t *task) bool { return t.name == name })
 	if at < 0 {
-		if at = len(d.tasks); urgent {
+		at = len(d.tasks)
+		if urgent {
 			at = 0
 		}
 		d.tasks = slices.Insert(d.tasks, at, &task{name: name, began: time.Now()})
 	}
 	t := d.tasks[at]
 	t.total = total
-	if change(t); t.done >= t.total {
+	change(t)
+	if t.done >= t.total {
 		d.tasks = slices.Delete(d.tasks, at, at+1)
 	}
 }

@@ -9,7 +9,8 @@ func TestEveryPartOfAStreamsNameMatters(t *testing.T) {
 		for _, at := range [][2]int{{0, 0}, {0, 1}, {1, 0}, {1 << 30, 0}} {
 			s.Start(int64(at[0]), at[1])
 			first := s.Uint64()
-			if s.Start(int64(at[0]), at[1]); seen[first] || s.Uint64() != first {
+			s.Start(int64(at[0]), at[1])
+			if seen[first] || s.Uint64() != first {
 				t.Errorf("%q at %v repeats another stream, or not itself", words, at)
 			}
 			seen[first] = true

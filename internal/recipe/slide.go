@@ -38,7 +38,8 @@ func resolveSlide(s *settings) (partRows int64, err error) {
 	if err := s.resolveLevels("walk"); err != nil {
 		return 0, err
 	}
-	if s.Tables = cmp.Or(s.Tables, "auto"); len(s.Goal) == 0 {
+	s.Tables = cmp.Or(s.Tables, "auto")
+	if len(s.Goal) == 0 {
 		s.Blanks = cmp.Or(s.Blanks, 1)
 	}
 	rules, err := slide.NewRules(s.Slide)

@@ -17,7 +17,8 @@ func AppendCell(dst []byte, text string) []byte {
 	}
 	dst = append(dst, '"')
 	for _, c := range []byte(text) {
-		if dst = append(dst, c); c == '"' {
+		dst = append(dst, c)
+		if c == '"' {
 			dst = append(dst, c)
 		}
 	}

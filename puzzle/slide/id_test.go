@@ -190,7 +190,8 @@ func TestDistinctEightPuzzles(t *testing.T) {
 			board[from], board[i] = board[i], board[from]
 		}
 	}
-	if permute(0); len(ids) != (362880+3*2*(6*8))/2 {
+	permute(0)
+	if len(ids) != (362880+3*2*(6*8))/2 {
 		t.Errorf("got %d distinct levels", len(ids))
 	}
 }

@@ -92,7 +92,8 @@ func (r *Rules) Replay(b Board, solution string) (cost int, err error) {
 	b = slices.Clone(b)
 	var legal []Move
 	for played, m := range moves {
-		if legal = legal[:0]; m.To < len(b) && b[m.To] == Blank && r.locks[m.To] <= played {
+		legal = legal[:0]
+		if m.To < len(b) && b[m.To] == Blank && r.locks[m.To] <= played {
 			legal = r.movesInto(legal, b, m.To, played)
 		}
 		if !slices.Contains(legal, m) {

@@ -95,7 +95,8 @@ func TestMovesFollowTheWordsOfTheRules(t *testing.T) {
 				level.Rules.Apply(board, m)
 				got[m] = outcome{level.Rules.Format(board), level.Rules.Cost(m)}
 				legal := slices.Contains(level.Rules.Moves(nil, board, played), back)
-				if level.Rules.Apply(board, back); !legal || !slices.Equal(board, level.Board) {
+				level.Rules.Apply(board, back)
+				if !legal || !slices.Equal(board, level.Board) {
 					t.Fatalf("%v: %v does not undo %v", level, back, m)
 				}
 			}

@@ -117,14 +117,16 @@ func (r *Rules) setMoves(spec Spec) error {
 	case glide:
 		longest = min(r.longestLine()-1, count(r.goals[0], Blank))
 	}
-	if r.move = spec.Move; longest <= 1 {
+	r.move = spec.Move
+	if longest <= 1 {
 		r.move, longest = step, 1
 	}
 	costs := spec.Costs[:min(len(spec.Costs), longest)]
 	for n := len(costs); n > 1 && costs[n-1] == costs[n-2]; n-- {
 		costs = costs[:n-1]
 	}
-	if r.costs = slices.Clone(costs); len(costs) == 0 {
+	r.costs = slices.Clone(costs)
+	if len(costs) == 0 {
 		r.costs = []int{1}
 	}
 	return nil

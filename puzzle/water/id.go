@@ -198,7 +198,8 @@ func (n *naming) findTwins(ranks *ranking) {
 		for b := a + 1; b < n.colors; b++ {
 			if renamed := names; ranks[b] == ranks[a] {
 				renamed[a], renamed[b] = renamed[b], renamed[a]
-				if n.spell(&swapped, &renamed); swapped == plain {
+				n.spell(&swapped, &renamed)
+				if swapped == plain {
 					twins |= 1 << b
 				}
 			}

@@ -78,7 +78,8 @@ func (r *Rules) Append(dst []byte, b Board) []byte {
 		if i > 0 {
 			dst = append(dst, '/')
 		}
-		if dst = append(dst, t.Units...); t.Units == "" {
+		dst = append(dst, t.Units...)
+		if t.Units == "" {
 			dst = append(dst, '-')
 		}
 		if t.Capacity != r.spec.Capacity {

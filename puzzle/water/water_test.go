@@ -84,7 +84,8 @@ func fits(b water.Board, counts []int) bool {
 	}
 	for color, count := range counts {
 		if rest := slices.Clone(counts); count >= b[0].Capacity {
-			if rest[color] -= b[0].Capacity; fits(b[1:], rest) {
+			rest[color] -= b[0].Capacity
+			if fits(b[1:], rest) {
 				return true
 			}
 		}

@@ -105,7 +105,8 @@ func (s *stage) steps(at placing) iter.Seq2[[2]uint8, placing] {
 				if mover >= firstBlank {
 					continue
 				}
-				if child[blank] = from; mover >= 0 {
+				child[blank] = from
+				if mover >= 0 {
 					child[mover] = at[blank]
 				}
 				for i := firstBlank + 1; i < s.pieces; i++ {

@@ -201,7 +201,8 @@ func (g *grid) counts(column int) bool {
 	for i, row := range rows[1:] {
 		before, now := g.label(rows[i][column]), g.label(row[column])
 		if before.kind == number && now.kind == number && now.value > before.value {
-			if rises++; now.value == before.value+1 {
+			rises++
+			if now.value == before.value+1 {
 				steps++
 			}
 		}

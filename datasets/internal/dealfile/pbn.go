@@ -76,7 +76,8 @@ func (p *pbn) next() ([]cards.Card, int, error) {
 			return p.faces[:], line, nil
 		}
 		if !p.recent[b] && !p.older[b] {
-			if b.number = strings.Clone(number); len(p.recent) == remembered {
+			b.number = strings.Clone(number)
+			if len(p.recent) == remembered {
 				p.recent, p.older = map[board]bool{}, p.recent
 			}
 			p.recent[b] = true
@@ -126,7 +127,8 @@ func (p *pbn) game() (number, deal string, line int, err error) {
 		if p.pending, err = p.tags(text, at); err != nil {
 			return "", "", 0, p.records.errorAt(at, err)
 		}
-		if p.pendingLine = at; !ended && p.pending == "" {
+		p.pendingLine = at
+		if !ended && p.pending == "" {
 			continue
 		}
 		if p.numbered {
@@ -154,13 +156,16 @@ func (p *pbn) tags(text string, line int) (rest string, err error) {
 			return text[at[0]:], nil
 		}
 		inherited := value == "#" // from the game before
-		switch value = strings.TrimPrefix(value, "##"); name {
+		value = strings.TrimPrefix(value, "##")
+		switch name {
 		case "board":
-			if p.numbered = true; !inherited {
+			p.numbered = true
+			if !inherited {
 				p.number = value
 			}
 		case "deal":
-			if p.line = line; !inherited {
+			p.line = line
+			if !inherited {
 				p.deal = value
 			}
 		}
@@ -244,7 +249,8 @@ func parseHand(faces []cards.Card, hand string, held *[52]bool) error {
 			if held[card] {
 				return inputerr.Inputf("holds the repeated card %v", card)
 			}
-			if held[card] = true; count < len(faces) {
+			held[card] = true
+			if count < len(faces) {
 				faces[count] = card
 			}
 			count++

@@ -258,7 +258,8 @@ func TestHands(t *testing.T) {
 			}
 			var hands []string
 			for _, group := range slices.DeleteFunc(groups, func(g cards.Order) bool { return g == nil }) {
-				if slices.Sort(group); c.sortedByValue && rules.Playing() {
+				slices.Sort(group)
+				if c.sortedByValue && rules.Playing() {
 					slices.SortFunc(group, func(a, b uint16) int { return cards.Card(b).Value() - cards.Card(a).Value() })
 				}
 				hands = append(hands, strings.TrimSpace(style{"", "@", " ", "", c.card}.write([]cards.Order{group})))

@@ -74,7 +74,8 @@ func newRows(records *records, given cards.Spec) (f *rows, spec cards.Spec, view
 		view.Sorted = true
 		spec, err = handsSpec(given, spec.Deck, spec.Decks, hands)
 	} else if f.shown < spec.Deck*spec.Decks {
-		if view.Shown = f.shown; spec.Players > 0 && spec.Hand == 0 {
+		view.Shown = f.shown
+		if spec.Players > 0 && spec.Hand == 0 {
 			spec.Hand = f.shown / spec.Players
 		}
 	}

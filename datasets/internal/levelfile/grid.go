@@ -103,7 +103,8 @@ func gridOfParts(parts []string, areRows, listed bool) (g grid) {
 	}
 	packed := isPacked(parts)
 	for _, part := range parts {
-		if part = unwrap(strings.Replace(part, "],", "]", 1)); packed {
+		part = unwrap(strings.Replace(part, "],", "]", 1))
+		if packed {
 			g.rows = append(g.rows, unpack(part))
 		} else {
 			cells := split(part, separatorOf(part))

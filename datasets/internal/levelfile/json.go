@@ -203,7 +203,8 @@ func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
 		inner, place := r.inner().with(nameField, &value{text: member.key}), min(where, possible)
 		switch {
 		case f.keys().of(member.key).field == levelsField:
-			if inner, place = r.inner(), expected; len(member.items) == 0 {
+			inner, place = r.inner(), expected
+			if len(member.items) == 0 {
 				continue
 			}
 		case isPack:

@@ -136,7 +136,8 @@ func (p *parser) container(v value) (value, error) {
 		return v, &inputerr.Input{Line: p.line, Text: fmt.Sprintf("brackets are nested past the limit of %d levels; a level needs only a few", maxDepth)}
 	}
 	opener := p.next()
-	if v.kind = list; opener == '{' {
+	v.kind = list
+	if opener == '{' {
 		v.kind = object
 	}
 	p.open = append(p.open, &v)
@@ -269,7 +270,8 @@ func (p *parser) quoted(mark byte) (string, error) {
 		if c == '\n' || c == end {
 			return "", p.errorf("a closing %c is missing", mark)
 		}
-		if p.next(); c == '\\' && p.peek() != '\n' {
+		p.next()
+		if c == '\\' && p.peek() != '\n' {
 			if c = p.next(); c != '\'' {
 				p.keep('\\')
 				escaped = true

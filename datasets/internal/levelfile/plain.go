@@ -164,7 +164,8 @@ func (p *plain) endBlock(endOfFile bool) error {
 // standsApart reports whether a text is no part of the level beside it: a number among letters, or words among capitals
 // or numbers, with a letter that the level lacks.
 func standsApart(text, level string) bool {
-	switch text = strings.Trim(text, "\t,;\""); {
+	text = strings.Trim(text, "\t,;\"")
+	switch {
 	case isPadding(text) || isColorName(text) || strings.Trim(text, "0xX ") == "":
 		return false
 	case len(text) > 2 && strings.Trim(text, text[:1]) == "": // a finished tube

@@ -164,7 +164,8 @@ func tubeOfText(text string, separator byte) (t tube, err error) {
 			return t, err
 		}
 	}
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case separator != 0:
 		t.units = split(text, separator)
 		for len(t.units) > 0 && t.units[len(t.units)-1] == "" { // a spreadsheet's margin, which shows no capacity

@@ -151,7 +151,8 @@ func (f *file) emit(r record) error {
 	}
 	level := row.Level{Name: r.name(), Line: row.Some(int64(r.line)), Puzzle: f.puzzle(), Board: got.board, Rules: got.rules}
 	par, parErr := r.par(got.variant)
-	if level.Par = par; err == nil {
+	level.Par = par
+	if err == nil {
 		err = parErr
 	}
 	if err != nil {

@@ -128,7 +128,8 @@ func describe(level row.Level, want string) (got string) {
 	if level.Name.OK {
 		got += "[" + level.Name.V + "] "
 	}
-	if got += level.Board; level.Par.OK {
+	got += level.Board
+	if level.Par.OK {
 		got += fmt.Sprintf(" (%d)", level.Par.V)
 	}
 	if strings.HasSuffix(want, "}") {

@@ -29,7 +29,8 @@ func (r record) inner() record {
 
 // with returns r with one field set.
 func (r record) with(f field, v *value) record {
-	if r.fields[f] = v; f == boardField {
+	r.fields[f] = v
+	if f == boardField {
 		r.line = v.line
 	}
 	return r

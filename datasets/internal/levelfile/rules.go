@@ -53,7 +53,8 @@ func (r *record) rulesKey(fromBoard int) string {
 	key := strconv.AppendInt(make([]byte, 0, 128), int64(fromBoard), 10)
 	key = strconv.AppendBool(key, r.exported())
 	for _, v := range r.fields[rulesField+1:] {
-		if key = append(key, 0); v != nil {
+		key = append(key, 0)
+		if v != nil {
 			key = append(append(key, byte(v.kind)+1), v.String()...)
 		}
 	}

@@ -83,7 +83,8 @@ func (v *value) String() string {
 	}
 	items := make([]string, len(v.items))
 	for i := range v.items {
-		if items[i] = v.items[i].String(); v.items[i].empty() {
+		items[i] = v.items[i].String()
+		if v.items[i].empty() {
 			items[i] = "null"
 		}
 		if v.kind == object {

@@ -201,7 +201,8 @@ func (d *waterDialect) orderOf(written rack, pads func(string) bool, otherwise e
 	case above > 0 && under > 0:
 		return unpadded, fmt.Errorf("tubes %d and %d are padded at opposite ends; list every tube from the same end, and pass --top-first if that is the top", under, above)
 	case under > 0:
-		if shown = topFirst; d.topFirst {
+		shown = topFirst
+		if d.topFirst {
 			shown = bottomFirst
 		}
 		return shown, fmt.Errorf("tube %d has empty places under its colours; %s", under, shown.remedy())

@@ -29,7 +29,8 @@ func TestReservationsStayWithinTheLimitAndAnOversizedOneRunsAlone(t *testing.T) 
 				release()
 			})
 		}
-		if searches.Wait(); finished.Load() != 6 {
+		searches.Wait()
+		if finished.Load() != 6 {
 			t.Errorf("%d searches finished", finished.Load())
 		}
 	})

@@ -39,7 +39,8 @@ func checkAdmissible(t *testing.T, rules *slide.Rules) {
 			if moves := p.Legal(nil, at.Board, p.Opening); len(moves) > 0 {
 				m := moves[cost%len(moves)]
 				at.Play(m)
-				if fresh.Set(bound, at.Board); at.Lower(0) != fresh.Lower(0) {
+				fresh.Set(bound, at.Board)
+				if at.Lower(0) != fresh.Lower(0) {
 					t.Fatalf("%s under %+v: %v leads to a bound of %d, want %d", text, rules.Spec(), m.Move, at.Lower(0), fresh.Lower(0))
 				}
 			}
@@ -86,7 +87,8 @@ func TestBoundsKnowTheirCases(t *testing.T) {
 		rules, board := slidetest.MustParse(t, c.level, c.spec)
 		p := slidestate.Compile(rules)
 		var at Cursor
-		if at.Set(mustBound(t, p, c.size), p.Import(nil, board)); at.Lower(0) != c.want {
+		at.Set(mustBound(t, p, c.size), p.Import(nil, board))
+		if at.Lower(0) != c.want {
 			t.Errorf("%s: got %d, want %d", c.why, at.Lower(0), c.want)
 		}
 	}

@@ -23,7 +23,8 @@ var content = bytes.Repeat([]byte("a table "), 1000)
 func load(t *testing.T, description string) (built bool) {
 	t.Helper()
 	table, err := (&builder{ctx: t.Context()}).table(Large, description, len(content), func(table []byte) error {
-		if built = true; slices.Max(table) != 0 {
+		built = true
+		if slices.Max(table) != 0 {
 			t.Error("the table to fill is not zeroed")
 		}
 		copy(table, content)

@@ -50,7 +50,8 @@ func partition(p *slidestate.Puzzle, goal slidestate.Board, order []uint8, size 
 	}
 	for len(kinds) > 0 {
 		homes := kinds[0]
-		if kinds = kinds[1:]; len(homes) > size {
+		kinds = kinds[1:]
+		if len(homes) > size {
 			groups = slices.AppendSeq(groups, slices.Chunk(homes, 1))
 			continue
 		}

@@ -101,7 +101,8 @@ func (s *zonedSearch) expand(number uint16, mark bool) int {
 			continue
 		}
 		word &^= seen[i]
-		if row[i] = word; word == 0 {
+		row[i] = word
+		if word == 0 {
 			continue
 		}
 		seen[i] |= word
@@ -112,7 +113,8 @@ func (s *zonedSearch) expand(number uint16, mark bool) int {
 			orders = append(orders, uint16(64*i+bits.TrailingZeros64(word)))
 		}
 	}
-	if s.words, s.orders = words, orders; len(words) == 0 {
+	s.words, s.orders = words, orders
+	if len(words) == 0 {
 		return 0
 	}
 	z := s.zones[number]
@@ -155,7 +157,8 @@ func (s *zonedSearch) listReorders() {
 	count := factorial(s.size)
 	for i := range s.size {
 		for j := range s.size {
-			if gain[i][j] = passGain(i, j); i != j && max(i-j, j-i) < zonedWidth {
+			gain[i][j] = passGain(i, j)
+			if i != j && max(i-j, j-i) < zonedWidth {
 				s.reorder[i][j] = make([]uint16, count)
 			}
 		}

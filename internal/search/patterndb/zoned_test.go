@@ -22,7 +22,8 @@ func ownMoves(p *slidestate.Puzzle, mine func(tile uint8) bool) map[string]int {
 			costs[string(layer[i])] = cost
 			for _, m := range p.Legal(nil, layer[i], 0) {
 				child := slices.Clone(layer[i])
-				if p.Apply(child, m); child[m.To] == other {
+				p.Apply(child, m)
+				if child[m.To] == other {
 					layer = append(layer, child)
 				} else {
 					next = append(next, child)

@@ -65,10 +65,12 @@ func listSeries(p *slidestate.Puzzle, longest int) (trie []series, kept []int32)
 			from, to := 4*ray[0].From, 4*s.blank
 			swap := (s.board>>from ^ s.board>>to) & 15
 			next := series{board: s.board ^ swap<<from ^ swap<<to, first: s.first, blank: ray[0].From, length: s.length + 1, parent: at}
-			if next.tail = int32(next.blank); s.length > 0 {
+			next.tail = int32(next.blank)
+			if s.length > 0 {
 				next.tail = trie[s.tail].longer[way]
 			}
-			switch trie[at].longer[way] = barred; {
+			trie[at].longer[way] = barred
+			switch {
 			case next.tail == barred:
 			case seen[s.first][next.board]:
 				for prefix := at; trie[prefix].state == 0; prefix = trie[prefix].parent {

@@ -83,7 +83,8 @@ func (b *bestFirst) expand(state, most int) {
 		}
 		at.Play(m.Reverse)
 	}
-	if b.costs[state].due = later; later != never {
+	b.costs[state].due = later
+	if later != never {
 		b.open.push(later, state)
 	}
 }

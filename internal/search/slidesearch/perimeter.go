@@ -63,7 +63,8 @@ func NewPerimeter(ctx context.Context, p *slidestate.Puzzle, bound *patterndb.Bo
 					continue
 				}
 				to := route{from.key ^ tile<<(4*m.From) ^ tile<<(4*m.To), from.length + 1, from.moves}
-				if to.moves[r.depth] = uint8(m.Reverse.Index); r.find(to.key) == nil {
+				to.moves[r.depth] = uint8(m.Reverse.Index)
+				if r.find(to.key) == nil {
 					if boards = append(boards, to.key); 2*len(boards) > len(r.routes) {
 						r.resize(2 * len(r.routes))
 					}

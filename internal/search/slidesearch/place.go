@@ -96,7 +96,8 @@ func fillOrder(p *slidestate.Puzzle, goal slidestate.Board, attempt int) (order 
 	for i := range blanks {
 		root := blanks[(attempt+i)%len(blanks)]
 		for _, cell := range slices.Backward(nearest(p, root, func(cell uint8) bool { return !listed[cell] })) {
-			if listed[cell] = true; cell != root {
+			listed[cell] = true
+			if cell != root {
 				order = append(order, cell)
 			}
 		}

@@ -136,10 +136,12 @@ func (s *Search) iterate(estimate, unit int, round func(limit int) (next int)) E
 		if s.Lower = limit * unit; s.Lower > s.Depth {
 			return TooDeep
 		}
-		if s.Path = s.Path[:0]; s.Lower == 0 && s.puzzle.Solved(s.start) {
+		s.Path = s.Path[:0]
+		if s.Lower == 0 && s.puzzle.Solved(s.start) {
 			return Solved
 		}
-		if limit = round(limit); s.end != 0 {
+		limit = round(limit)
+		if s.end != 0 {
 			return s.end
 		}
 	}

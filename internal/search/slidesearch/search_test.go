@@ -171,7 +171,8 @@ func TestLocateMatchesLocateInGo(t *testing.T) {
 		got := batchPass{view: view, parents: &parents, children: new([256]batchNode), links: &links}
 		want := batchPass{view: view, parents: &parents, children: new([256]batchNode), links: &links}
 		locate(&got, list)
-		if locateInGo(&want, list); *got.children != *want.children || got.entries != want.entries {
+		locateInGo(&want, list)
+		if *got.children != *want.children || got.entries != want.entries {
 			t.Errorf("view %d: got entries %v, want %v", v, got.entries, want.entries)
 		}
 	}

@@ -28,7 +28,8 @@ func (s *Search) Settle(bound *patterndb.Bound) (found bool, end End) {
 	}
 	end = s.end
 	if found = s.puzzle.Solved(board); !found && end != Canceled {
-		if s.end = 0; !s.Deadline.IsZero() {
+		s.end = 0
+		if !s.Deadline.IsZero() {
 			s.Deadline = s.Deadline.Add(max(0, time.Since(s.Deadline)) + grace)
 		}
 		found = s.waitForLocks(board) && s.place(board, goal)
@@ -57,7 +58,8 @@ func tighten(p *slidestate.Puzzle, path []*slidestate.Move) []*slidestate.Move {
 	for _, m := range path {
 		for m != nil && len(tight) > p.Opening && merges(p, tight[len(tight)-1], m) {
 			first := tight[len(tight)-1]
-			if tight = tight[:len(tight)-1]; p.Push {
+			tight = tight[:len(tight)-1]
+			if p.Push {
 				m = p.Find(m.From, first.To)
 			} else {
 				m = p.Find(first.From, m.To)

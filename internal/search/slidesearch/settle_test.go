@@ -74,7 +74,8 @@ func TestTightenMergesPushes(t *testing.T) {
 	for _, step := range [][2]uint8{{5, 4}, {1, 5}, {5, 1}, {6, 5}, {7, 6}} {
 		r.Path = append(r.Path, r.puzzle.Find(step[0], step[1]))
 	}
-	if r.Path = tighten(r.puzzle, r.Path); r.cost() != 1 {
+	r.Path = tighten(r.puzzle, r.Path)
+	if r.cost() != 1 {
 		t.Errorf("got %d moves, want one push", len(r.Path))
 	}
 }

@@ -62,7 +62,8 @@ func (t *tree) reserve(s *Search, most, stateBytes int64) bool {
 // drop gives back the tree's memory.
 func (t *tree) drop() {
 	release := t.release
-	if *t = (tree{}); release != nil {
+	*t = (tree{})
+	if release != nil {
 		release()
 	}
 }

@@ -21,7 +21,8 @@ func (p *Puzzle) Import(dst Board, b slide.Board) Board {
 		if uint(number) >= uint(len(p.first)) {
 			return nil
 		}
-		if dst[cell] = 0; number == slide.Blank {
+		dst[cell] = 0
+		if number == slide.Blank {
 			continue
 		}
 		label := p.first[number]
@@ -66,7 +67,8 @@ func (p *Puzzle) PackBoard(dst []byte, b Board) []byte {
 // Pack appends bytes that are the same for states that play alike: the packed board, and the moves played for as
 // long as a lock cares.
 func (p *Puzzle) Pack(dst []byte, b Board, played int) []byte {
-	if dst = p.PackBoard(dst, b); p.Opening > 0 {
+	dst = p.PackBoard(dst, b)
+	if p.Opening > 0 {
 		dst = binary.LittleEndian.AppendUint16(dst, uint16(min(played, p.Opening)))
 	}
 	return dst

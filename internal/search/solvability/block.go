@@ -92,7 +92,8 @@ func (o *Orbit) addTheta(g *Graph, goal []int, block set, gate gateFinder) {
 		blank := slices.Index(queue[0][:], 0)
 		for _, cell := range g.neighbors[cells[blank]] {
 			if next, from := queue[0], slices.Index(cells, cell); from >= 0 {
-				if next[blank], next[from] = next[from], 0; !reached[next] {
+				next[blank], next[from] = next[from], 0
+				if !reached[next] {
 					reached[next], queue = true, append(queue, next)
 				}
 			}

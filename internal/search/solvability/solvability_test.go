@@ -15,7 +15,8 @@ func reach(neighbors [][]int, goal small) map[small]bool {
 		for to, list := range neighbors {
 			for _, from := range list {
 				if next := queue[0]; next[to] == 0 {
-					if next[to], next[from] = next[from], 0; !reached[next] {
+					next[to], next[from] = next[from], 0
+					if !reached[next] {
 						reached[next], queue = true, append(queue, next)
 					}
 				}

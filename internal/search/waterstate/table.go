@@ -57,7 +57,8 @@ func (t *Table) Reset(spec water.Spec, b water.Board) {
 	}
 	for empty, tube := range t.Tubes {
 		for color, units := range t.Units {
-			if t.stacked[color] = t.stacked[color][:0]; units > 0 {
+			t.stacked[color] = t.stacked[color][:0]
+			if units > 0 {
 				t.opened[tube.Capacity][color] = t.addRuns(Kind(empty), uint8(color))
 			}
 		}

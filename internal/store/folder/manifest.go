@@ -123,7 +123,8 @@ func (m *Manifest) covers(dir string, p *plan.Plan) error {
 	}
 	listed, found := m.files(), 0
 	expect := func(name string) error {
-		if found++; !listed(name) {
+		found++
+		if !listed(name) {
 			return Damaged(dir, ManifestFile, "it does not list "+name)
 		}
 		return nil

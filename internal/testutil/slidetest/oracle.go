@@ -58,7 +58,8 @@ func spread(rules *slide.Rules, starts []slide.Board, played, opening int, visit
 			if done[k] {
 				continue
 			}
-			if done[k] = true; !visit(at.board, cost) {
+			done[k] = true
+			if !visit(at.board, cost) {
 				return
 			}
 			for _, move := range rules.Moves(nil, at.board, at.played) {

@@ -70,7 +70,8 @@ type dice struct{ *rapid.T }
 func (d dice) below(n int) int {
 	value := 0
 	for range 12 {
-		if value *= 2; rapid.Bool().Draw(d.T, "bit") {
+		value *= 2
+		if rapid.Bool().Draw(d.T, "bit") {
 			value++
 		}
 	}
@@ -135,7 +136,8 @@ func (d dice) goal(most int, spec slide.Spec) (goal slide.Board, columns int) {
 	goal = d.shuffledAll(append(make(slide.Board, open), slices.Repeat(slide.Board{slide.Wall}, rows*columns-open)...))
 	repeats := d.oneIn(4)
 	for i, cell := range openCells(goal)[:open-blanks] {
-		if goal[cell] = i + 1; repeats {
+		goal[cell] = i + 1
+		if repeats {
 			goal[cell] = 1 + 10*d.below(open-blanks)
 		}
 	}
@@ -198,7 +200,8 @@ func Notation(b slide.Board, columns int) string {
 	for row := range slices.Chunk(b, columns) {
 		words := make([]string, columns)
 		for i, tile := range row {
-			if words[i] = strconv.Itoa(tile); tile == slide.Wall {
+			words[i] = strconv.Itoa(tile)
+			if tile == slide.Wall {
 				words[i] = "#"
 			}
 		}

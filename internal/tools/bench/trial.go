@@ -151,7 +151,8 @@ func (b *bench) baseline(c benchmark, levels []row.Level) (float64, error) {
 		fmt.Fprintln(&lengths, level.Length.V)
 	}
 	command := exec.Command(program)
-	if command.Stdin = strings.NewReader(boards.String()); len(levels) == 0 {
+	command.Stdin = strings.NewReader(boards.String())
+	if len(levels) == 0 {
 		command.Args = append(command.Args, strconv.Itoa(c.sample))
 	}
 	used, output, err := measure(command)

@@ -60,7 +60,8 @@ func Inversions(n int) Law {
 	for m := 2; m <= n; m++ {
 		most, window, share := m*(m-1)/2, 0.0, 1/float64(m)
 		for k := range most/2 + 1 {
-			if window += law[k]; k >= m {
+			window += law[k]
+			if k >= m {
 				window -= law[k-m]
 			}
 			if window < 1e-200 { // far smaller terms are slow, and of no account
