@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // The marks past which a job looks badly tuned. docs/report.md lists them.
@@ -80,7 +81,7 @@ func (j *job) adviseOnDraws() {
 	}
 	switch {
 	case j.total.GivenUp > 0:
-		j.note(failure, fmt.Sprintf("It gave up on %s of %s, after %s each.", humanize.Comma(j.total.GivenUp), counted(j.Count, "row"), counted(j.MaxDraws, "draw")),
+		j.note(failure, fmt.Sprintf("It gave up on %s of %s, after %s each.", humanize.Comma(j.total.GivenUp), phrase.Count(j.Count, "row"), phrase.Count(j.MaxDraws, "draw")),
 			remedy+" Or raise `max_draws`.")
 	case draws > 0 && !reaches(j.total.Count, draws, keptShare):
 		j.note(advice, fmt.Sprintf("Only %s of the draws were kept, which slows the job.", share(j.total.Count, draws)), remedy)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
@@ -91,9 +92,9 @@ func auditHeadline(serious map[int64]bool, levels int64) string {
 	}
 	switch {
 	case faulty > 0:
-		return fmt.Sprintf("The audit found faults in %s of %s.", humanize.Comma(faulty), counted(levels, "level"))
+		return fmt.Sprintf("The audit found faults in %s of %s.", humanize.Comma(faulty), phrase.Count(levels, "level"))
 	case len(serious) > 0:
-		return fmt.Sprintf("The audit found no faults, and has advice on %s.", counted(len(serious), "level"))
+		return fmt.Sprintf("The audit found no faults, and has advice on %s.", phrase.Count(len(serious), "level"))
 	}
 	return "The audit found nothing wrong."
 }
@@ -123,7 +124,7 @@ func (j *job) listFindings(t tone, noun string) {
 		}
 	}
 	if total > 0 {
-		j.note(t, counted(total, noun)+": "+list(counts)+".", "")
+		j.note(t, phrase.Count(total, noun)+": "+phrase.List(counts)+".", "")
 	}
 }
 
@@ -140,5 +141,5 @@ func (a *audit) Rest(shown int) string {
 	if a.total <= shown {
 		return ""
 	}
-	return fmt.Sprintf("The findings table has %s.", counted(a.total-shown, "more finding"))
+	return fmt.Sprintf("The findings table has %s.", phrase.Count(a.total-shown, "more finding"))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
@@ -68,12 +69,12 @@ func campaignPage(all, shown []datasets.Slot, pictures bool) (template.HTML, err
 	}
 	t, headline := good, "Every level is within its tolerance."
 	if off := len(slices.DeleteFunc(slices.Clone(all), datasets.Slot.WithinTolerance)); off > 0 {
-		t, headline = advice, fmt.Sprintf("The pack is off its curve at %s.", counted(off, "pinned level"))
+		t, headline = advice, fmt.Sprintf("The pack is off its curve at %s.", phrase.Count(off, "pinned level"))
 	}
 	stageCount := len(runs(all, func(s datasets.Slot) any { return s.Stage }))
 	return render("campaign", map[string]any{
 		"Title": "Campaign", "Tone": t, "Headline": headline,
-		"Made":   fmt.Sprintf("The pack has %s in %s.", counted(len(all), "level"), counted(stageCount, "stage")),
+		"Made":   fmt.Sprintf("The pack has %s in %s.", phrase.Count(len(all), "level"), phrase.Count(stageCount, "stage")),
 		"Curves": curves, "Stages": stages, "Shelf": levels, "Pictures": pictures, "MoreLevels": len(all) - len(shown),
 		"Measured": true,
 	})
@@ -104,7 +105,7 @@ func fitFacts(slots []datasets.Slot) string {
 		sum, widest = sum+math.Abs(s.Value-s.Target), max(widest, math.Abs(s.Value-s.Target))
 	}
 	return fmt.Sprintf("%s chosen by %s, with a tolerance of %g. They miss their targets by %s on average and %s at most.",
-		counted(len(slots), "level"), spelled(clip(slots[0].By)), slots[0].Tolerance, rounded(sum/float64(len(slots))), rounded(widest))
+		phrase.Count(len(slots), "level"), spelled(clip(slots[0].By)), slots[0].Tolerance, rounded(sum/float64(len(slots))), rounded(widest))
 }
 
 func campaignCurve(slots []datasets.Slot) figure {

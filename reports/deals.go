@@ -7,6 +7,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -36,13 +37,13 @@ func (j *job) readDeals(run *datasets.Run) error {
 	j.Deals = d
 	if j.Source != nil {
 		d.Shuffler = clip(j.Source.File)
-		j.Title = fmt.Sprintf("%s from %s", counted(d.size, "card"), d.Shuffler)
+		j.Title = fmt.Sprintf("%s from %s", phrase.Count(d.size, "card"), d.Shuffler)
 	} else {
 		rules, err := cards.NewRules(j.Table())
 		if err != nil {
 			return err
 		}
-		j.Title, j.Rules = fmt.Sprintf("%s, %s", counted(d.size, "card"), clip(j.Shuffle)), rules.Describe()
+		j.Title, j.Rules = fmt.Sprintf("%s, %s", phrase.Count(d.size, "card"), clip(j.Shuffle)), rules.Describe()
 	}
 	j.judge()
 
@@ -66,7 +67,7 @@ func (j *job) readDeals(run *datasets.Run) error {
 // judge holds the verdict against the one that the recipe expects.
 func (j *job) judge() {
 	d, control := j.Deals, j.Expect == row.Fail
-	after := "after " + counted(j.total.Count, "deal")
+	after := "after " + phrase.Count(j.total.Count, "deal")
 	var outcome string
 	switch {
 	case d.Verdict == row.Inconclusive:
@@ -92,7 +93,7 @@ func (j *job) judge() {
 	default:
 		outcome, j.headline = "no bias found", "The shuffle passed every test that could be run."
 	}
-	j.Gist = counted(j.total.Count, "deal") + ", " + outcome
+	j.Gist = phrase.Count(j.total.Count, "deal") + ", " + outcome
 	verdict := fmt.Sprintf("Verdict %s: %s", after, d.Verdict)
 	if control && d.Verdict == row.Fail {
 		verdict += ", as expected of a control"

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // driftNotes asks for attention where a job's results moved and its recipe is not the reason.
@@ -39,12 +40,12 @@ func (r *Report) comparison() *comparison {
 		}
 	}
 	since := "since the run with seed “" + clip(r.against.Seed) + "”"
-	c.Gist = fmt.Sprintf("%s changed %s.", counted(len(c.Real), "thing"), since)
+	c.Gist = fmt.Sprintf("%s changed %s.", phrase.Count(len(c.Real), "thing"), since)
 	if len(c.Real) == 0 {
 		c.Gist = "Nothing changed " + since + "."
 	}
 	if len(c.Noise) > 0 {
-		c.Gist += fmt.Sprintf(" In %s, the difference is only sampling noise.", counted(len(c.Noise), "comparison"))
+		c.Gist += fmt.Sprintf(" In %s, the difference is only sampling noise.", phrase.Count(len(c.Noise), "comparison"))
 	}
 	return &c
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
@@ -34,7 +35,7 @@ func (j *job) readLevels(run *datasets.Run) error {
 	if j.total.Distinct.OK {
 		l.duplicates = l.Lengths.Count - l.Lengths.Invalid - j.total.Distinct.V
 	}
-	j.Gist = counted(l.Lengths.Count, "level")
+	j.Gist = phrase.Count(l.Lengths.Count, "level")
 	j.Facts = []string{l.statusFact()}
 	if n := l.Lengths; 2*n.Optimal > n.Count {
 		j.Gist += fmt.Sprintf(", median length %d", n.Median)
@@ -62,7 +63,7 @@ func (j *job) readLevels(run *datasets.Run) error {
 		l.oneParity = true
 		j.Facts = append(j.Facts, fmt.Sprintf(
 			"A fixed walk of %s reaches one parity only, so half of all levels at most; a range of steps reaches both.",
-			counted(j.Steps.Min, "step")))
+			phrase.Count(j.Steps.Min, "step")))
 	}
 	if redraws := j.redraws(); len(redraws) > 0 {
 		j.Facts = append(j.Facts, "Draws not kept: "+tallied(redraws)+".")
@@ -98,7 +99,7 @@ func tallied(tallies []tally) string {
 	for _, t := range tallies {
 		items = append(items, humanize.Comma(t.Count)+" "+spelled(t.Name))
 	}
-	return list(items)
+	return phrase.List(items)
 }
 
 // Statuses returns the counts of the statuses that occur.
@@ -121,17 +122,17 @@ func (j *job) redraws() (causes []tally) {
 
 func (l *levels) statusFact() string {
 	n := l.Lengths
-	text := counted(n.Count, "level") + ": " + tallied(l.Statuses())
+	text := phrase.Count(n.Count, "level") + ": " + tallied(l.Statuses())
 	switch {
 	case n.Count == 0:
 		return "No levels."
 	case n.Optimal == n.Count:
-		text = counted(n.Count, "level") + ", solved optimally"
+		text = phrase.Count(n.Count, "level") + ", solved optimally"
 	}
 	if l.duplicates == 0 {
 		return text + ", with no duplicates."
 	}
-	return fmt.Sprintf("%s, with %s (%s distinct).", text, counted(l.duplicates, "duplicate"), humanize.Comma(n.Count-n.Invalid-l.duplicates))
+	return fmt.Sprintf("%s, with %s (%s distinct).", text, phrase.Count(l.duplicates, "duplicate"), humanize.Comma(n.Count-n.Invalid-l.duplicates))
 }
 
 func lengthFact(n analyze.Lengths) string {
@@ -146,9 +147,9 @@ func lengthFact(n analyze.Lengths) string {
 }
 
 func unsolvableFact(s analyze.Share) string {
-	text := fmt.Sprintf("Of %s, %s were unsolvable (95%% interval: %s to %s)", counted(s.Draws, "draw"), percent(s.Share), percent(s.Low), percent(s.High))
+	text := fmt.Sprintf("Of %s, %s were unsolvable (95%% interval: %s to %s)", phrase.Count(s.Draws, "draw"), percent(s.Share), percent(s.Low), percent(s.High))
 	if s.Undecided > 0 {
-		text += fmt.Sprintf("; the interval allows for %s not decided", counted(s.Undecided, "draw"))
+		text += fmt.Sprintf("; the interval allows for %s not decided", phrase.Count(s.Undecided, "draw"))
 	}
 	return text + "."
 }
@@ -174,9 +175,9 @@ func (j *job) saturationFacts() []string {
 	case j.Length != nil:
 		verdict = "The length band flattens this, so it cannot show where walks level off."
 	case s.LevelsOff && s.Steps == s.Points[0].Steps:
-		verdict = fmt.Sprintf("It has levelled off near %.1f already at %s, the shortest walk here.", s.Plateau, counted(s.Steps, "step"))
+		verdict = fmt.Sprintf("It has levelled off near %.1f already at %s, the shortest walk here.", s.Plateau, phrase.Count(s.Steps, "step"))
 	case s.LevelsOff:
-		verdict = fmt.Sprintf("It levels off near %.1f from about %s.", s.Plateau, counted(s.Steps, "step"))
+		verdict = fmt.Sprintf("It levels off near %.1f from about %s.", s.Plateau, phrase.Count(s.Steps, "step"))
 	case j.Levels.Lengths.Solvable+j.Levels.Lengths.Unknown > 0:
 		verdict += " Levels of unproved length, which tend to be the long ones, are left out."
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // A Report is what there is to say about one run.
@@ -152,9 +153,9 @@ func (r *Report) headline() string {
 	case r.ownHeadline():
 		return r.jobs[0].headline
 	case failures > 0:
-		return "The run finished, but " + counted(failures, "check") + " did not hold."
+		return "The run finished, but " + phrase.Count(failures, "check") + " did not hold."
 	case len(r.notes) > 0:
-		return "The run went well, with " + counted(len(r.notes), "thing") + " to look at."
+		return "The run went well, with " + phrase.Count(len(r.notes), "thing") + " to look at."
 	}
 	return "The run went well."
 }
@@ -174,10 +175,10 @@ func (r *Report) made() string {
 		}
 		optimal, unsolvable = optimal+j.Levels.Lengths.Optimal, unsolvable+j.Levels.Lengths.Unsolvable
 	}
-	work := list(slices.Concat(
-		when(generated > 0, "made "+counted(generated, "level")),
-		when(audited > 0, "audited "+counted(audited, "level")),
-		when(tested > 0, "tested "+counted(tested, "deal")),
+	work := phrase.List(slices.Concat(
+		when(generated > 0, "made "+phrase.Count(generated, "level")),
+		when(audited > 0, "audited "+phrase.Count(audited, "level")),
+		when(tested > 0, "tested "+phrase.Count(tested, "deal")),
 	))
 	subject := "It "
 	if r.ownHeadline() {
@@ -185,7 +186,7 @@ func (r *Report) made() string {
 	}
 	text := subject + cmp.Or(work, "made nothing")
 	if len(r.jobs) > 1 {
-		text += " in " + counted(len(r.jobs), "job")
+		text += " in " + phrase.Count(len(r.jobs), "job")
 	}
 	switch levels := generated + audited; {
 	case levels == 0:

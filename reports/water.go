@@ -6,6 +6,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -24,7 +25,7 @@ func describeWater(j *plan.Job) (title, words string, keepsParity bool, err erro
 	if rules.Spec().Pour == water.PourOne {
 		game = "ball sort"
 	}
-	words = fmt.Sprintf("A level has %s in %s. %s", counted(j.Colors, "colour"), counted(j.Colors+len(j.Empty), "tube"), rules.Describe())
+	words = fmt.Sprintf("A level has %s in %s. %s", phrase.Count(j.Colors, "colour"), phrase.Count(j.Colors+len(j.Empty), "tube"), rules.Describe())
 	return fmt.Sprintf("%d-colour %s", j.Colors, game), words, false, nil
 }
 

@@ -7,26 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
-
-// counted returns "1 level" or "1,200 levels".
-func counted[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + noun
-}
-
-// list joins items as a sentence does: "a, b and c".
-func list(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
-}
 
 // when returns a list of the one item if the condition holds, else an empty list.
 func when[T any](condition bool, item T) []T {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/store/rowtext"
 	"github.com/puzzlemill/puzzlemill/solve"
@@ -65,7 +65,7 @@ func answer(level *row.Level, picture string, moves []string) string {
 }
 
 func verdict(level *row.Level, moves int) string {
-	size := english.Plural(moves, "move", "")
+	size := phrase.Count(moves, "move")
 	if level.UpperBound.V != int64(moves) {
 		size += fmt.Sprintf(" that cost %d", level.UpperBound.V)
 	}

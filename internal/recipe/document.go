@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
@@ -98,7 +99,7 @@ func syntaxError(file string, data []byte, err error) error {
 					remedy = slip.remedy
 				}
 			}
-			problem = quote(string(bytes.TrimSpace(lines[line-1]))) + " is not valid TOML (" + problem + ")"
+			problem = phrase.Quote(string(bytes.TrimSpace(lines[line-1]))) + " is not valid TOML (" + problem + ")"
 		}
 	}
 	if strings.Contains(err.Error(), "already") {
@@ -185,9 +186,9 @@ func unknownKey(key string, known []string) error {
 	}
 	best := slices.MinFunc(known, func(a, b string) int { return edits(plain(key), plain(a)) - edits(plain(key), plain(b)) })
 	if edits(plain(key), plain(best)) <= min(2, len(key)/2) {
-		return inputerr.Keyf(key, "unknown key %s; did you mean %s?", quote(key), best)
+		return inputerr.Keyf(key, "unknown key %s; did you mean %s?", phrase.Quote(key), best)
 	}
-	return inputerr.Keyf(key, "unknown key %s; the keys here are %s", quote(key), strings.Join(known, ", "))
+	return inputerr.Keyf(key, "unknown key %s; the keys here are %s", phrase.Quote(key), strings.Join(known, ", "))
 }
 
 // edits returns the Levenshtein distance.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
@@ -123,7 +124,7 @@ func (s *settings) resolve() (*plan.Job, error) {
 	case s.Name == "":
 		return nil, inputerr.Inputf(`this job has no name; add a line such as name = "easy"`)
 	case !folder.JobName.MatchString(s.Name):
-		return nil, inputerr.Keyf("name", "name %s is used in file names, so it must be up to 100 letters, digits, - and _", quote(s.Name))
+		return nil, inputerr.Keyf("name", "name %s is used in file names, so it must be up to 100 letters, digits, - and _", phrase.Quote(s.Name))
 	case s.Count == 0:
 		return nil, inputerr.Inputf("job %s has no count; add a line such as count = 1000", s.Name)
 	case s.Count > maxCount:

@@ -13,6 +13,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 const maxSlots = 10_000 // of a campaign
@@ -134,9 +135,9 @@ func stageJob(name string, p *plan.Plan) (string, error) {
 	case name == "":
 		return "", inputerr.Inputf(`this stage has no job; add job = "NAME"; %s`, choice)
 	case job != nil:
-		return "", inputerr.Keyf("job", "job %s deals cards, and a campaign is made of levels; %s", quote(name), choice)
+		return "", inputerr.Keyf("job", "job %s deals cards, and a campaign is made of levels; %s", phrase.Quote(name), choice)
 	}
-	return "", inputerr.Keyf("job", "the run has no job %s; %s", quote(name), choice)
+	return "", inputerr.Keyf("job", "the run has no job %s; %s", phrase.Quote(name), choice)
 }
 
 const curveExample = "curve = { from = 1, to = 4, slots = 50, tooth = 5 }"
@@ -160,7 +161,7 @@ func readCurve(stage *section) ([]float64, error) {
 	}
 	for _, key := range []string{"from", "to", "slots"} {
 		if s.values[key] == nil {
-			return nil, inputerr.Keyf("curve", "the curve has no %s; write it as %s", quote(key), curveExample)
+			return nil, inputerr.Keyf("curve", "the curve has no %s; write it as %s", phrase.Quote(key), curveExample)
 		}
 	}
 	switch {
@@ -183,7 +184,7 @@ func readPins(stage *section, slots int) (map[int][16]byte, error) {
 	for _, key := range s.keys() {
 		slot, _ := strconv.Atoi(key)
 		if slot < 1 || slot > slots || key != strconv.Itoa(slot) {
-			return nil, s.place(inputerr.Keyf(key, "cannot pin slot %s; this stage's slots are numbered from 1 to %d", quote(key), slots))
+			return nil, s.place(inputerr.Keyf(key, "cannot pin slot %s; this stage's slots are numbered from 1 to %d", phrase.Quote(key), slots))
 		}
 		if pins[slot-1], err = idKind.get("the pin of slot "+key, s.values[key]); err != nil {
 			return nil, s.place(inputerr.Keyf(key, "%v", err))

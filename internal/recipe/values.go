@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // A kind is a type of value. A recipe's values come as TOML decodes them, and a flag's text is first put in that form.
@@ -46,7 +47,7 @@ func (k kind[T]) rightUnquoted(value any) (ok bool) {
 func show(value any) string {
 	switch v := value.(type) {
 	case string:
-		return quote(v)
+		return phrase.Quote(v)
 	case map[string]any:
 		return "a table"
 	case []any:
@@ -60,16 +61,6 @@ func show(value any) string {
 		return "[" + strings.Join(items, ", ") + "]"
 	}
 	return fmt.Sprint(value)
-}
-
-func quote(text string) string {
-	if letters := []rune(text); len(letters) > 60 {
-		text = string(letters[:57]) + "..."
-	}
-	if strings.Contains(text, `"`) && strconv.CanBackquote(text) {
-		return "`" + text + "`"
-	}
-	return strconv.Quote(text)
 }
 
 func is[T any](value any) (T, bool) {
@@ -133,9 +124,11 @@ func oneOf(choices ...string) kind[string] {
 		text, _ := value.(string)
 		return strings.ToLower(text), slices.Contains(choices, strings.ToLower(text))
 	}
-	last := len(choices) - 1
-	want := `"` + strings.Join(choices[:last], `", "`) + `" or "` + choices[last] + `"`
-	return kind[string]{want, strings.Join(choices, "|"), read, asText}
+	quoted := make([]string, len(choices))
+	for i, choice := range choices {
+		quoted[i] = strconv.Quote(choice)
+	}
+	return kind[string]{phrase.Choice(quoted), strings.Join(choices, "|"), read, asText}
 }
 
 // listOf takes a single item as a list of one.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // A Board has one entry for each cell, in reading order, walls included and pockets last. Tiles are positive.
@@ -88,7 +89,7 @@ func scan(text string) (Board, shape, error) {
 		}
 		if width != s.columns {
 			return nil, s, inputerr.Inputf("row %d has %s but row 1 has %d; make the rows equally long, with 0 for a blank and # for a wall",
-				s.rows, plural(width, "cell"), s.columns)
+				s.rows, phrase.Count(width, "cell"), s.columns)
 		}
 	}
 	if strings.ContainsAny(pockets, "+/#") {
@@ -130,7 +131,7 @@ func (r *Rules) fit(b Board, s shape, name, goalName string) (Board, error) {
 		return nil, inputerr.Inputf("%s is %s but %s is %s; they need the same rows and columns", name, s.size(), goalName, r.size())
 	}
 	if s.pockets > r.pockets {
-		return nil, inputerr.Inputf("%s has %s but the rules have %d; set pockets to match", name, plural(s.pockets, "pocket"), r.pockets)
+		return nil, inputerr.Inputf("%s has %s but the rules have %d; set pockets to match", name, phrase.Count(s.pockets, "pocket"), r.pockets)
 	}
 	b = append(b, make(Board, r.pockets-s.pockets)...)
 	var surplus [maxCells + 1]int16 // by rank
@@ -153,7 +154,7 @@ func (r *Rules) fit(b Board, s shape, name, goalName string) (Board, error) {
 		}
 	}
 	if faults != nil {
-		return nil, inputerr.Inputf("%s has %s; it needs the same tiles as %s", name, list(faults), goalName)
+		return nil, inputerr.Inputf("%s has %s; it needs the same tiles as %s", name, phrase.List(faults), goalName)
 	}
 	return b, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // maxGoals keeps the search for symmetries, which compares every goal with every other, quick.
@@ -45,7 +46,7 @@ func rulesOfLevel(level Board, s shape, spec Spec) (*Rules, error) {
 	}
 	if len(tiles) > 0 {
 		return nil, inputerr.Inputf("the level has %s more than its board can hold, and pockets are empty in the goal; take some away",
-			plural(len(tiles), "tile"))
+			phrase.Count(len(tiles), "tile"))
 	}
 	if err := checkGoal(goal, s, spec, "the level"); err != nil {
 		return nil, inputerr.Inputf("%v", err) // this level is at fault, and the next may fit the same rules
@@ -71,7 +72,7 @@ func rulesOfGoals(spec Spec) (*Rules, error) {
 		goals[i], shapes[i], written = goal, s, max(written, s.pockets)
 	}
 	if spec.Pockets = cmp.Or(spec.Pockets, written); spec.Pockets > 0 && written > spec.Pockets {
-		return nil, inputerr.Keyf("goal", "the goal has %s but the rules have %d; set pockets to match", plural(written, "pocket"), spec.Pockets)
+		return nil, inputerr.Keyf("goal", "the goal has %s but the rules have %d; set pockets to match", phrase.Count(written, "pocket"), spec.Pockets)
 	}
 	first := goals[0][:shapes[0].area()]
 	if err := checkGoal(first, shapes[0], spec, "the goal"); err != nil {

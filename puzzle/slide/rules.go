@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // The ways to move.
@@ -81,7 +82,7 @@ func checkCombination(spec Spec, s shape) error {
 	case spec.Pockets < 0:
 		return inputerr.Keyf("pockets", "pockets must be 0 or more, not %d", spec.Pockets)
 	case spec.Pockets > maxCells-s.area():
-		return inputerr.Keyf("pockets", "a %s board with %s is past the limit of %d cells", s.size(), plural(spec.Pockets, "pocket"), maxCells)
+		return inputerr.Keyf("pockets", "a %s board with %s is past the limit of %d cells", s.size(), phrase.Count(spec.Pockets, "pocket"), maxCells)
 	case move != step && move != push && move != glide:
 		return inputerr.Keyf("move", "move must be step, push or glide, not %.40q", move)
 	case len(spec.Edges) > 0 && spec.Wrap:

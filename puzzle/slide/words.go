@@ -5,24 +5,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // Describe returns the rules in plain sentences.
 func (r *Rules) Describe() string {
 	goal := r.goals[0][:r.area()]
 	tiles := tilesOf(goal)
-	contents := []string{plural(len(tiles), "tile")}
+	contents := []string{phrase.Count(len(tiles), "tile")}
 	if len(r.tiles) < len(tiles) {
-		contents[0] += " of " + plural(len(r.tiles), "kind")
+		contents[0] += " of " + phrase.Count(len(r.tiles), "kind")
 	}
 	if blanks := count(goal, Blank); blanks > 0 {
-		contents = append(contents, plural(blanks, "blank"))
+		contents = append(contents, phrase.Count(blanks, "blank"))
 	}
 	if walls := count(goal, Wall); walls > 0 {
-		contents = append(contents, plural(walls, "wall"))
+		contents = append(contents, phrase.Count(walls, "wall"))
 	}
 	sentences := []string{
-		fmt.Sprintf("The board is %d×%d, with %s.", r.rows, r.columns, list(contents)),
+		fmt.Sprintf("The board is %d×%d, with %s.", r.rows, r.columns, phrase.List(contents)),
 		r.describeNeighbors(), r.describePockets(), r.describeMove(), r.describeCosts(), r.describeLocks(), r.describeGoals(),
 	}
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
@@ -43,7 +45,7 @@ func (r *Rules) describeNeighbors() string {
 	for i, edge := range edges {
 		pairs[i] = fmt.Sprintf("%d-%d", edge[0], edge[1])
 	}
-	return "Only these cells are neighbours: " + list(pairs) + "."
+	return "Only these cells are neighbours: " + phrase.List(pairs) + "."
 }
 
 func (r *Rules) describePockets() string {
@@ -79,9 +81,9 @@ func (r *Rules) describeCosts() string {
 	}
 	prices := make([]string, len(r.costs))
 	for i, cost := range r.costs {
-		prices[i] = fmt.Sprintf("%d for %s", cost, plural(i+1, unit))
+		prices[i] = fmt.Sprintf("%d for %s", cost, phrase.Count(i+1, unit))
 	}
-	return "A move costs " + list(prices) + " or more."
+	return "A move costs " + phrase.List(prices) + " or more."
 }
 
 func (r *Rules) describeLocks() string {
@@ -97,7 +99,7 @@ func (r *Rules) describeLocks() string {
 	if locks == nil {
 		return ""
 	}
-	return "Locks close " + list(locks) + "."
+	return "Locks close " + phrase.List(locks) + "."
 }
 
 func (r *Rules) describeGoals() string {
@@ -134,13 +136,13 @@ func (r *Rules) Narrate(b Board, m Move) string {
 	case distance == 1:
 		return "slide " + tile + " " + r.direction(m) + origin
 	case r.move == glide:
-		return "glide " + tile + " " + plural(distance, "cell") + " " + r.direction(m) + origin
+		return "glide " + tile + " " + phrase.Count(distance, "cell") + " " + r.direction(m) + origin
 	}
 	var run []string
 	for cell := m.From; cell != m.To; cell += r.stride(m) {
 		run = append(run, strconv.Itoa(b[cell]))
 	}
-	return "push " + list(run) + " " + r.direction(m) + origin
+	return "push " + phrase.List(run) + " " + r.direction(m) + origin
 }
 
 func (r *Rules) place(cell int) string {
@@ -193,20 +195,4 @@ func (r *Rules) Draw(b Board) string {
 		fmt.Fprintf(&text, "%*s", width, label)
 	}
 	return text.String()
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-// list joins items as a sentence does: "a, b and c".
-func list(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
 }

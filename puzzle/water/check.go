@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // Check returns an error unless b is a level under these rules: within the limits, no tube overfull and, under
@@ -87,7 +88,7 @@ func (s *tubeStock) list() string {
 	var groups []string
 	for capacity, tubes := range s {
 		if tubes > 0 {
-			groups = append(groups, fmt.Sprintf("%s of capacity %d", counted(tubes, "tube"), capacity))
+			groups = append(groups, fmt.Sprintf("%s of capacity %d", phrase.Count(tubes, "tube"), capacity))
 		}
 	}
 	return strings.Join(groups, ", ")

@@ -3,6 +3,8 @@ package water
 import (
 	"fmt"
 	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // Describe returns the rules in plain sentences.
@@ -17,13 +19,13 @@ func (r *Rules) Describe() string {
 		finish = "holds one colour, full or not"
 	}
 	return fmt.Sprintf("A tube holds %s unless it is marked otherwise. %s, onto the same colour or into an empty tube. "+
-		"The level is finished when every tube is empty or %s.", counted(r.spec.Capacity, "unit"), pour, finish)
+		"The level is finished when every tube is empty or %s.", phrase.Count(r.spec.Capacity, "unit"), pour, finish)
 }
 
 // Narrate returns a legal move on b in words: "pour 2 units of A from tube 1 into tube 3".
 func (r *Rules) Narrate(b Board, m Move) string {
 	from, to := b[m.From], b[m.To]
-	return fmt.Sprintf("pour %s of %c from tube %d into tube %d", counted(r.amount(from, to), "unit"), from.top(), m.From+1, m.To+1)
+	return fmt.Sprintf("pour %s of %c from tube %d into tube %d", phrase.Count(r.amount(from, to), "unit"), from.top(), m.From+1, m.To+1)
 }
 
 // Draw returns a picture of the tubes standing side by side above their numbers, with no newline at the end.
@@ -52,11 +54,4 @@ func (r *Rules) Draw(b Board) string {
 		lines = append(lines, strings.TrimRight(string(line), " "))
 	}
 	return strings.Join(lines, "\n")
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

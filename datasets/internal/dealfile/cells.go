@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
@@ -103,7 +104,7 @@ func (s syntax) splitObject(cells []string, record string) ([]string, error) {
 	for i, key := range s.keys {
 		value, present := fields[key]
 		if !present {
-			return nil, inputerr.Inputf("the field %s is missing; mend or remove the line", quote(key))
+			return nil, inputerr.Inputf("the field %s is missing; mend or remove the line", phrase.Quote(key))
 		}
 		if i > 0 { // the kitty is one cell, like each hand
 			value = slices.Concat([]byte("["), value, []byte("]"))

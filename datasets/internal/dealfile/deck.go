@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/graph/topo"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -72,7 +73,7 @@ func deckOf(deals [][]label, whole bool, given cards.Spec) (deck, error) {
 		return deck{}, inputerr.Inputf("a line does not hold each card %d times, as --decks says; mend the flag or leave it out", d.copies)
 	}
 	if len(d.faces) < 2 && shown < 2 {
-		return deck{}, inputerr.Inputf("a line holds only %s; write a deck a line, with spaces or commas between its cards", quote(d.faces[0].text))
+		return deck{}, inputerr.Inputf("a line holds only %s; write a deck a line, with spaces or commas between its cards", phrase.Quote(d.faces[0].text))
 	}
 	return d, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -205,7 +206,7 @@ func (p *pbn) parse(deal string) error {
 	first, deal := 0, strings.ToUpper(deal)
 	if seat, hands, named := strings.Cut(deal, ":"); named {
 		if first, deal = strings.Index("NESW", seat), hands; first < 0 || len(seat) != 1 {
-			return inputerr.Inputf("the deal starts with %s, which is no seat; write N:, E:, S: or W:", quote(seat+":"))
+			return inputerr.Inputf("the deal starts with %s, which is no seat; write N:, E:, S: or W:", phrase.Quote(seat+":"))
 		}
 	}
 	hands := strings.Fields(deal)
@@ -222,7 +223,7 @@ func (p *pbn) parse(deal string) error {
 			continue
 		}
 		if err := parseHand(faces, hand, &held); err != nil {
-			return inputerr.Inputf("%s's hand %s %v; mend or remove the deal", compass[seat], quote(hand), err)
+			return inputerr.Inputf("%s's hand %s %v; mend or remove the deal", compass[seat], phrase.Quote(hand), err)
 		}
 	}
 	for card := range held {
@@ -243,7 +244,7 @@ func parseHand(faces []cards.Card, hand string, held *[52]bool) error {
 		for _, rank := range strings.Trim(ranks, "-") {
 			value := strings.IndexRune("23456789TJQKA", rank)
 			if value < 0 {
-				return inputerr.Inputf("holds the unknown card %s", quote(string(rank)))
+				return inputerr.Inputf("holds the unknown card %s", phrase.Quote(string(rank)))
 			}
 			card := cards.Suit(suit).Of(value + 2)
 			if held[card] {

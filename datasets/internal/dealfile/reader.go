@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -126,9 +127,9 @@ func (r *Reader) Next() (cards.Order, error) {
 func (r *Reader) repeated(face cards.Card) error {
 	name := r.View.Name(r.Rules, face)
 	if decks := r.Rules.Spec().Decks; decks > 1 {
-		return inputerr.Inputf("the card %s is repeated more than the %d times that %d decks hold it", quote(name), decks, decks)
+		return inputerr.Inputf("the card %s is repeated more than the %d times that %d decks hold it", phrase.Quote(name), decks, decks)
 	}
-	return inputerr.Inputf("the card %s is repeated; a deck holds each card once (--decks is for several decks)", quote(name))
+	return inputerr.Inputf("the card %s is repeated; a deck holds each card once (--decks is for several decks)", phrase.Quote(name))
 }
 
 // dealBack turns a list of hands into the one deck that deals them, and leaves the stock, each in the fresh order.

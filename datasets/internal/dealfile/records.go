@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
@@ -184,12 +183,4 @@ func (rs *records) elements(r io.ByteReader, inObject bool) func() (record, erro
 			}
 		}
 	}
-}
-
-// quote shows a piece of the user's text in a message, cut short if it is long.
-func quote(piece string) string {
-	if runes := []rune(strings.TrimSpace(piece)); len(runes) > 30 {
-		piece = string(runes[:30]) + "…"
-	}
-	return strconv.Quote(piece)
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/textfile"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
@@ -68,7 +69,7 @@ func newRows(records *records, given cards.Spec) (f *rows, spec cards.Spec, view
 	spec, f.shown = given, min(len(deals[0]), len(f.deck.faces)*f.deck.copies)
 	spec.Deck, spec.Decks = len(f.deck.faces), f.deck.copies
 	if spec.Deck < 2 {
-		return nil, spec, view, inputerr.At("", line, inputerr.Inputf("the card %s is repeated, and there is no other", quote(f.deck.faces[0].text)))
+		return nil, spec, view, inputerr.At("", line, inputerr.Inputf("the card %s is repeated, and there is no other", phrase.Quote(f.deck.faces[0].text)))
 	}
 	if hands := f.hands(g); hands != nil {
 		view.Sorted = true
@@ -251,7 +252,7 @@ func (f *rows) read(cells []string) ([]cards.Card, error) {
 	}
 	for _, extra := range cells[min(f.width, len(cells)):] {
 		if extra != "" {
-			return nil, inputerr.Inputf("this line is longer than the others, which end before %s; mend or remove it", quote(extra))
+			return nil, inputerr.Inputf("this line is longer than the others, which end before %s; mend or remove it", phrase.Quote(extra))
 		}
 	}
 	// More cards than the deck has must hold a repeat, which is the clearer complaint.
@@ -269,11 +270,11 @@ func (f *rows) read(cells []string) ([]cards.Card, error) {
 func (f *rows) unknown(spelling string) error {
 	switch d := f.deck; {
 	case d.playing:
-		return inputerr.Inputf("%s is not a card of the deck of %d; cards are written like As, 10♥ or BJ", quote(spelling), len(d.faces))
+		return inputerr.Inputf("%s is not a card of the deck of %d; cards are written like As, 10♥ or BJ", phrase.Quote(spelling), len(d.faces))
 	case f.sized:
 		return inputerr.Inputf("%s is not a card of the deck, which runs from %s to %s; mend or remove the line",
-			quote(spelling), quote(d.faces[0].text), quote(d.faces[len(d.faces)-1].text))
+			phrase.Quote(spelling), phrase.Quote(d.faces[0].text), phrase.Quote(d.faces[len(d.faces)-1].text))
 	}
 	return inputerr.Inputf("%s is not one of the %d cards that other lines hold; mend the line, or if each holds only the "+
-		"first cards of a deck, give its size with --deck", quote(spelling), len(f.deck.faces))
+		"first cards of a deck, give its size with --deck", phrase.Quote(spelling), len(f.deck.faces))
 }

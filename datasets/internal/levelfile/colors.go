@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -122,7 +123,7 @@ func lettersOf(tubes []tube) (letters map[string]byte, legend string, err error)
 	var named, pairs []string
 	for _, color := range colors {
 		if !slices.Contains(named, fold(color)) {
-			pairs = append(pairs, fmt.Sprintf("%c is %s", 'A'+len(named), shorten(color, 20)))
+			pairs = append(pairs, fmt.Sprintf("%c is %s", 'A'+len(named), phrase.Shorten(color, 20)))
 			named = append(named, fold(color))
 		}
 		letters[color] = 'A' + byte(slices.Index(named, fold(color)))

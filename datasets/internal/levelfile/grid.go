@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // A grid is a sliding puzzle's cells as they were written. A flat list of tiles is one row until it is folded.
@@ -58,7 +60,7 @@ func gridOf(v *value) (g grid, err error) {
 	case v.kind == scalar:
 		text, pockets, _ := strings.Cut(unwrap(tidy(v.text)), "+")
 		if strings.HasSuffix(text, "e") || strings.HasSuffix(text, "E") {
-			return g, fmt.Errorf("%s is a board that a spreadsheet has rounded; write it with spaces between its tiles", quote(v.text))
+			return g, fmt.Errorf("%s is a board that a spreadsheet has rounded; write it with spaces between its tiles", phrase.Quote(v.text))
 		}
 		separator := separatorOf(text)
 		g = gridOfParts(split(text, separator), separator == '/' || separator == '\n', false)
@@ -71,7 +73,7 @@ func gridOf(v *value) (g grid, err error) {
 			if item := &v.items[i]; item.flat() {
 				g.rows = append(g.rows, item.texts())
 			} else {
-				return g, fmt.Errorf("row %d is %s; a row is a list of tiles, as in [4, 1, 3]", i+1, quote(item.String()))
+				return g, fmt.Errorf("row %d is %s; a row is a list of tiles, as in [4, 1, 3]", i+1, phrase.Quote(item.String()))
 			}
 		}
 	default:
@@ -194,7 +196,7 @@ func (g *grid) fold(rows, columns int) error {
 	}
 	cells := g.rows[0]
 	if at := slices.IndexFunc(cells, func(cell string) bool { return !isCell(cell) }); at >= 0 {
-		return fmt.Errorf("%s is not a tile; write a number from 1, 0 for a blank or # for a wall, or start a comment with #", quote(cells[at]))
+		return fmt.Errorf("%s is not a tile; write a number from 1, 0 for a blank or # for a wall, or start a comment with #", phrase.Quote(cells[at]))
 	}
 	side := int(math.Sqrt(float64(len(cells))))
 	switch {
@@ -230,7 +232,7 @@ func (g *grid) notation() (string, error) {
 			}
 			if !isBlank(cell) {
 				if strings.ContainsAny(cell, " \t\n/+") {
-					return "", fmt.Errorf("%s is not a tile; separate all the cells in the same way", quote(cell))
+					return "", fmt.Errorf("%s is not a tile; separate all the cells in the same way", phrase.Quote(cell))
 				}
 				text = append(text, cell...)
 				continue
@@ -248,5 +250,5 @@ func markName(cell string) string {
 	if cell == "" {
 		return "an empty cell"
 	}
-	return quote(cell)
+	return phrase.Quote(cell)
 }

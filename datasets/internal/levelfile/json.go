@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // opening matches the start of JSON, which may be the value of a variable in a source file.
@@ -74,7 +75,7 @@ func (f *file) readJSON(in *bufio.Reader, head []string) error {
 		if c := p.skip(false); err == nil && (c == ',' || c == ';') {
 			p.next()
 		} else if err == nil && (c != '\n' && c != end && closers[c] == 0 || v.kind == scalar && !p.oneLine) {
-			err = p.errorf("%s is not JSON; take it out, or make it a // comment", quote(p.stray(&v, written)))
+			err = p.errorf("%s is not JSON; take it out, or make it a // comment", phrase.Quote(p.stray(&v, written)))
 		}
 		syntax, spoilt := errors.AsType[*syntaxError](err)
 		switch {
@@ -108,7 +109,7 @@ const maxWeight = 1 << 17
 // wherever they stand. When a container grows heavier than any level, what has been read so far is walked and dropped.
 func (f *file) lighten(open []*value, container *value, weight int) (bool, error) {
 	if last := &container.items[len(container.items)-1]; container.partial && f.setsRules(*last) {
-		return false, &inputerr.Input{Line: last.line, Text: quote(last.key) + " comes after too many levels to apply to them; move it above the levels"}
+		return false, &inputerr.Input{Line: last.line, Text: phrase.Quote(last.key) + " comes after too many levels to apply to them; move it above the levels"}
 	}
 	if weight < maxWeight {
 		return false, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
@@ -194,7 +195,7 @@ func (p *parser) item(of kind) (value, error) {
 		return value{}, err
 	}
 	if p.skip(!p.oneLine) != ':' {
-		return value{}, p.errorf("a colon is missing after the key %s", quote(key))
+		return value{}, p.errorf("a colon is missing after the key %s", phrase.Quote(key))
 	}
 	p.next()
 	return p.value(key)
@@ -203,7 +204,7 @@ func (p *parser) item(of kind) (value, error) {
 // ahead describes what comes next, for a message.
 func (p *parser) ahead() string {
 	if text := p.restOfLine(40); text != "" {
-		return quote(text)
+		return phrase.Quote(text)
 	}
 	return "the end of the line"
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // An order is what a level's padding shows about the end from which its tubes are listed.
@@ -48,7 +49,7 @@ func checkStatedOrder(v *value, askedTopFirst bool) error {
 		return nil
 	}
 	if stated := statedOrder(v); stated != unpadded && (stated == topFirst) != askedTopFirst {
-		return fmt.Errorf("%s is %s; %s", v.key, quote(v.text), stated.remedy())
+		return fmt.Errorf("%s is %s; %s", v.key, phrase.Quote(v.text), stated.remedy())
 	}
 	return nil
 }

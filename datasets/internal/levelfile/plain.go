@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
@@ -102,7 +103,7 @@ func (p *plain) addLabelled(line value) error {
 	}
 	switch m := p.keys().of(line.key); {
 	case m.field.inherited() && m.boardRank == 0 && line.empty():
-		return &inputerr.Input{Line: line.line, Text: quote(line.key) + " has no value; write it on the same line, or use the flag"}
+		return &inputerr.Input{Line: line.line, Text: phrase.Quote(line.key) + " has no value; write it on the same line, or use the flag"}
 	case m.field.inherited() && (m.boardRank == 0 || !looksLikeBoard.MatchString(line.text)):
 		p.above = p.gather(&value{kind: object, items: []value{line}}, p.above)
 	case m.field == parField && isDigits(line.text):

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -47,13 +48,13 @@ func rackOf(v *value) (rack, error) {
 	case len(items) > water.MaxTubes:
 		return rack{}, fmt.Errorf("the level has %d tubes, past the limit of %d", len(items), water.MaxTubes)
 	case separator == ' ' && isProse(items):
-		return rack{}, fmt.Errorf("%s is not a level; write its tubes with / between them, as in ABAB/BABA/-/-, or start a comment with #", quote(v.text))
+		return rack{}, fmt.Errorf("%s is not a level; write its tubes with / between them, as in ABAB/BABA/-/-, or start a comment with #", phrase.Quote(v.text))
 	case separator != '/' && len(items) > 2 && every(items, func(item value) bool { return item.kind == scalar && isUnit(tidy(item.text)) }):
 		return rack{}, errors.New("this is one list of colours, not of tubes; give each tube a list or a line of its own, with no blank line inside a level")
 	}
 	inner := unitSeparator(items)
 	if word := strayWord(tidy(v.text)); word != "" && separator == '/' && inner == 0 {
-		return rack{}, fmt.Errorf("%s is no part of the level; put a colon after a name, or use CSV with the header name,board,par", quote(word))
+		return rack{}, fmt.Errorf("%s is no part of the level; put a colon after a name, or use CSV with the header name,board,par", phrase.Quote(word))
 	}
 	r := rack{tubes: make([]tube, len(items)), notation: separator == '/' && inner == 0}
 	for i := range items {
@@ -137,7 +138,7 @@ func tubeOf(v *value, separator byte) (t tube, err error) {
 	}
 	units := v.member(unitsNames...)
 	if units == nil || units.kind == object {
-		return t, fmt.Errorf(`is %s; put its units in a list named "colors"`, quote(v.String()))
+		return t, fmt.Errorf(`is %s; put its units in a list named "colors"`, phrase.Quote(v.String()))
 	}
 	if t, err = tubeOf(units, unitSeparator([]value{*units})); err != nil {
 		return t, err
@@ -152,7 +153,7 @@ func tubeOf(v *value, separator byte) (t tube, err error) {
 func capacityOf(text string) (int, error) {
 	capacity, ok := integer(text)
 	if !ok || capacity < 1 || capacity > water.MaxCapacity {
-		return 0, fmt.Errorf("has the capacity %s; it must be from 1 to the limit of %d", quote(text), water.MaxCapacity)
+		return 0, fmt.Errorf("has the capacity %s; it must be from 1 to the limit of %d", phrase.Quote(text), water.MaxCapacity)
 	}
 	return capacity, nil
 }
@@ -175,7 +176,7 @@ func tubeOfText(text string, separator byte) (t tube, err error) {
 	default:
 		t.units = strings.Split(strings.ReplaceAll(text, " ", ""), "")
 		if at := slices.IndexFunc(t.units, func(unit string) bool { return strings.ContainsAny(unit, "#,;|/\\()[]{}<>=+\"'") }); at >= 0 {
-			return t, fmt.Errorf("holds %s, which is not a colour; write a letter for each unit, and - for an empty tube", quote(t.units[at]))
+			return t, fmt.Errorf("holds %s, which is not a colour; write a letter for each unit, and - for an empty tube", phrase.Quote(t.units[at]))
 		}
 	}
 	for i, unit := range t.units {
@@ -193,7 +194,7 @@ func appendUnits(units []string, v *value) ([]string, error) {
 	if given := v.member(amountNames...); given != nil {
 		var ok bool
 		if amount, ok = integer(given.text); !ok || amount < 0 || amount > water.MaxCapacity {
-			return nil, fmt.Errorf("has a layer whose %s is %s; it must be a number of units, up to %d", given.key, quote(given.String()), water.MaxCapacity)
+			return nil, fmt.Errorf("has a layer whose %s is %s; it must be a number of units, up to %d", given.key, phrase.Quote(given.String()), water.MaxCapacity)
 		}
 	}
 	return append(units, slices.Repeat([]string{colorKey(color.String())}, amount)...), nil

@@ -183,17 +183,3 @@ func invalid(level row.Level, board, reason string) row.Level {
 	level.Board, level.Rules, level.Status, level.Reason = board, "", row.Invalid, row.Some(reason)
 	return level
 }
-
-// quote shows a user's text in a message.
-func quote(text string) string { return fmt.Sprintf("%q", shorten(text, 40)) }
-
-// shorten cuts text to at most limit characters.
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
-}

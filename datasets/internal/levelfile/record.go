@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // A record is one level as a file has it.
@@ -83,7 +84,7 @@ func (f *file) gather(source *value, outer record) record {
 	var ranks [fieldCount]int
 	set := func(field field, rank int, v *value) bool {
 		if rank == ranks[field] && r.fields[field].String() != v.String() {
-			r.err = fmt.Errorf("%s is given twice, with different values; keep one", quote(v.key))
+			r.err = fmt.Errorf("%s is given twice, with different values; keep one", phrase.Quote(v.key))
 		}
 		if ranks[field] != 0 && ranks[field] <= rank {
 			return false
@@ -163,7 +164,7 @@ func (r *record) number(f field) (int, error) {
 	}
 	n, ok := integer(v.text)
 	if !ok || n < 0 {
-		return 0, fmt.Errorf("%s is %s; it must be a whole number", v.key, quote(v.String()))
+		return 0, fmt.Errorf("%s is %s; it must be a whole number", v.key, phrase.Quote(v.String()))
 	}
 	return n, nil
 }
@@ -204,7 +205,7 @@ func (r *record) written() string {
 	const limit = 1000
 	for _, v := range []*value{r.fields[boardField], r.source} {
 		if v != nil {
-			return shorten(v.String(), limit)
+			return phrase.Shorten(v.String(), limit)
 		}
 	}
 	return ""
@@ -246,5 +247,5 @@ func (r *record) par(variant string) (row.Opt[int64], error) {
 	if slices.Contains(noPar, text) {
 		return row.Opt[int64]{}, nil
 	}
-	return row.Opt[int64]{}, fmt.Errorf("%s is %s; write a whole number of moves, or leave it empty", v.key, quote(v.String()))
+	return row.Opt[int64]{}, fmt.Errorf("%s is %s; write a whole number of moves, or leave it empty", v.key, phrase.Quote(v.String()))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // ruleKeys are the keys of a recipe that a level's rules may hold.
@@ -38,11 +39,11 @@ func (r *record) openRules(keys vocabulary, outer *record) error {
 		switch old := r.fields[field]; {
 		case v.empty() || v.named("colors"): // a level shows its own colours
 		case field <= rulesField:
-			return fmt.Errorf("the rules have %s, which is not a rule of this puzzle; take it out", quote(v.key))
+			return fmt.Errorf("the rules have %s, which is not a rule of this puzzle; take it out", phrase.Quote(v.key))
 		case old == nil || old == outer.fields[field] || old.String() == v.String():
 			r.fields[field] = v
 		default:
-			return fmt.Errorf("%s is %s but the rules say %s; make them agree", old.key, quote(old.String()), quote(v.String()))
+			return fmt.Errorf("%s is %s but the rules say %s; make them agree", old.key, phrase.Quote(old.String()), phrase.Quote(v.String()))
 		}
 	}
 	return nil
@@ -123,7 +124,7 @@ func integers(v *value) ([]int, error) {
 		for part := range strings.FieldsSeq(word) {
 			n, ok := integer(part)
 			if !ok {
-				return nil, fmt.Errorf("%s is %s; it must hold whole numbers", v.key, quote(v.String()))
+				return nil, fmt.Errorf("%s is %s; it must hold whole numbers", v.key, phrase.Quote(v.String()))
 			}
 			numbers = append(numbers, n)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -104,7 +105,7 @@ func parseSize(text string) (rows, columns int, ok bool) {
 func (d *slideDialect) read(r *record) (reading, error) {
 	text, own := r.fields[boardField].text, stated{}
 	if mark := r.fields[blankMarkField]; mark != nil && mark.kind == scalar && !isBlank(mark.text) {
-		return reading{}, fmt.Errorf("%s is %s; write the blank as 0, and number the tiles from 1", mark.key, quote(mark.text))
+		return reading{}, fmt.Errorf("%s is %s; write the blank as 0, and number the tiles from 1", mark.key, phrase.Quote(mark.text))
 	}
 	// Most levels are in the notation, and have the rules of the one before.
 	if r.exported() || strings.Contains(text, "/") && strings.Contains(text, " ") {
@@ -243,14 +244,14 @@ func (d *slideDialect) rule(r *record, f field, g *grid) (any, error) {
 		if at := slices.Index([]string{"false", "true", "no", "yes", "0", "1"}, r.text(f)); at >= 0 {
 			return at%2 == 1, nil
 		}
-		return nil, fmt.Errorf("%s is %s; it must be true or false", v.key, quote(v.String()))
+		return nil, fmt.Errorf("%s is %s; it must be true or false", v.key, phrase.Quote(v.String()))
 	}
 	numbers, err := integers(v)
 	if f == costsField || err != nil {
 		return numbers, err
 	}
 	if len(numbers)%2 != 0 {
-		return nil, fmt.Errorf("%s is %s; it must list pairs of numbers, as in [[5, 3]]", v.key, quote(v.String()))
+		return nil, fmt.Errorf("%s is %s; it must list pairs of numbers, as in [[5, 3]]", v.key, phrase.Quote(v.String()))
 	}
 	return slices.Collect(slices.Chunk(numbers, 2)), nil
 }
@@ -324,5 +325,5 @@ func (d *slideDialect) statedSize(size *value, cells int) (rows, columns int, er
 	case d.flags.Size != "":
 		return 0, 0, nil
 	}
-	return 0, 0, fmt.Errorf("%s is %s, which does not tell rows from columns; write it as 3x4 for three rows, or pass --size", size.key, quote(size.String()))
+	return 0, 0, fmt.Errorf("%s is %s, which does not tell rows from columns; write it as 3x4 for three rows, or pass --size", size.key, phrase.Quote(size.String()))
 }

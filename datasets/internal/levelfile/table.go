@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
@@ -66,7 +67,7 @@ func (f *file) findHeader(head []string) (*header, error) {
 	}
 	if vague == nil && boardless != nil && !strings.ContainsAny(strings.Join(boardless.names, ""), "/[") {
 		return nil, &inputerr.Input{Line: boardless.line, Text: fmt.Sprintf(`no column of %s is named "board"; give that name to the one that holds the levels`,
-			quote(head[boardless.line-1]))}
+			phrase.Quote(head[boardless.line-1]))}
 	}
 	return vague, nil
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -290,7 +291,7 @@ func checkRoom(board water.Board, written rack, block bool) error {
 	}
 	for _, t := range written.tubes {
 		if written.hasTubeOf(t.units[0]) && written.onlyOnOneEnd(t.units[0]) {
-			return fmt.Errorf("every tube is full, unless %s marks an empty place; write - or null for that", quote(t.units[0]))
+			return fmt.Errorf("every tube is full, unless %s marks an empty place; write - or null for that", phrase.Quote(t.units[0]))
 		}
 	}
 	if block {

@@ -1,0 +1,53 @@
+// Package phrase holds the pieces of English that messages and reports share. It uses the standard library alone, so
+// that the rules may use it.
+package phrase
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Count returns a number with its noun, which must take an s in the plural: "1 tube", "1,200 tubes".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	digits := strconv.FormatInt(int64(n), 10)
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits + " " + noun
+}
+
+// List joins items as a sentence does: "a, b and c".
+func List(items []string) string { return join(items, " and ") }
+
+// Choice joins items as alternatives: "a, b or c".
+func Choice(items []string) string { return join(items, " or ") }
+
+func join(items []string, beforeLast string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + beforeLast + items[last]
+	}
+	return strings.Join(items, "")
+}
+
+// Quote shows a user's text in a message, cut short if it is long. Control characters are escaped.
+func Quote(text string) string {
+	text = Shorten(text, 60)
+	if strings.Contains(text, `"`) && strconv.CanBackquote(text) {
+		return "`" + text + "`"
+	}
+	return strconv.Quote(text)
+}
+
+// Shorten cuts text to at most limit characters.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
