@@ -1,10 +1,8 @@
 package slide
 
 import (
-	"slices"
-
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle"
 )
 
 // A Move empties the cell From and fills the blank To. A push runs from its farthest tile. Cells count from 0.
@@ -85,25 +83,5 @@ func (r *Rules) Cost(m Move) int {
 // Replay plays a solution on a copy of b and returns its cost. It fails unless every move is legal and the last
 // leaves a goal.
 func (r *Rules) Replay(b Board, solution string) (cost int, err error) {
-	moves, err := movetext.Parse[Move](solution)
-	if err != nil {
-		return 0, err
-	}
-	b = slices.Clone(b)
-	var legal []Move
-	for played, m := range moves {
-		legal = legal[:0]
-		if m.To < len(b) && b[m.To] == Blank && r.locks[m.To] <= played {
-			legal = r.movesInto(legal, b, m.To, played)
-		}
-		if !slices.Contains(legal, m) {
-			return 0, inputerr.Inputf("move %d, %v, is not legal on %s", played+1, m, r.Format(b))
-		}
-		r.Apply(b, m)
-		cost += r.Cost(m)
-	}
-	if !r.Solved(b) {
-		return 0, inputerr.Inputf("the solution ends on %s, which is not a goal", r.Format(b))
-	}
-	return cost, nil
+	return puzzle.Replay(r.General(), State{Board: b}, solution)
 }

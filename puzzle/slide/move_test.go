@@ -129,7 +129,7 @@ func TestReplay(t *testing.T) {
 	for solution, want := range map[string]string{
 		"3>1 6>3":             "",
 		"3>1":                 "ends on 1 2 0/4 5 3",
-		"":                    "not a goal",
+		"":                    "not solved",
 		"4>1":                 "move 1, 4>1, is not legal",
 		"3>1 5>3":             "move 2, 5>3, is not legal",
 		"3>1 6>3 7>6":         "not legal",

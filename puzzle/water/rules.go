@@ -1,10 +1,12 @@
 package water
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle"
 )
 
 // A Tube holds at most Capacity units.
@@ -81,21 +83,25 @@ func (r *Rules) Apply(b Board, m Move) {
 	from.Units, to.Units = from.Units[:left], to.Units+from.Units[left:]
 }
 
+// Play returns the board after a legal move, in the memory of spare.
+func (r *Rules) Play(spare, b Board, m Move) Board {
+	after := append(spare[:0], b...)
+	r.Apply(after, m)
+	return after
+}
+
+// Pack appends bytes that are the same for two boards of a game exactly when they differ in tube order alone.
+func (r *Rules) Pack(dst []byte, b Board) []byte {
+	sorted := slices.SortedFunc(slices.Values(b), func(s, t Tube) int {
+		return cmp.Or(s.Capacity-t.Capacity, strings.Compare(s.Units, t.Units))
+	})
+	for _, t := range sorted {
+		dst = append(append(dst, byte(t.Capacity)), t.Units...)
+	}
+	return dst
+}
+
 // Replay plays a solution on a copy of b and counts its moves. It fails unless all are legal and they finish the level.
 func (r *Rules) Replay(b Board, solution string) (cost int, err error) {
-	moves, err := movetext.Parse[Move](solution)
-	if err != nil {
-		return 0, err
-	}
-	b = slices.Clone(b)
-	for i, m := range moves {
-		if max(m.From, m.To) >= len(b) || m.From == m.To || r.amount(b[m.From], b[m.To]) == 0 {
-			return 0, inputerr.Inputf("move %d, %s, is not a legal pour on %s", i+1, m, r.Format(b))
-		}
-		r.Apply(b, m)
-	}
-	if !r.Solved(b) {
-		return 0, inputerr.Inputf("the moves end at %s, which is not finished", r.Format(b))
-	}
-	return len(moves), nil
+	return puzzle.Replay(r, b, solution)
 }

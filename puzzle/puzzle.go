@@ -1,0 +1,83 @@
+// Package puzzle says what a puzzle is. Search, replay, ids, metrics, the reader of one level a line and the report's
+// view are written once over [Rules], so a puzzle of your own needs nothing else; see puzzlemill.NewPuzzle.
+//
+// The built-in rules are in the packages below this one.
+package puzzle
+
+import (
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/movetext"
+)
+
+// A Move goes from one place to another. What a place is, a cell or a peg, is up to the puzzle. Places count from 0
+// here and from 1 in a solution, where Move{5, 8} is "6>9".
+type Move struct{ From, To int }
+
+// String returns the move as a solution has it.
+func (m Move) String() string { return string(movetext.Append(nil, []Move{m})) }
+
+// AnyMove is Move, or a puzzle's own type of the same shape.
+type AnyMove interface{ ~struct{ From, To int } }
+
+// Rules are a puzzle whose states are of type S. A state holds all that decides the rest of a game. Rules must be safe
+// for concurrent use, and no method changes a state that it is given, but for Play's spare.
+//
+// A move costs 1, unless the rules also have the method Cost(M) int.
+type Rules[S any, M AnyMove] interface {
+	// Parse reads a level from one line of text, or says what is wrong with it.
+	Parse(text string) (S, error)
+
+	// Format returns the text that Parse reads.
+	Format(s S) string
+
+	// Moves appends every legal move to dst, always in the same order.
+	Moves(dst []M, s S) []M
+
+	// Play returns the state after a legal move. It may build that in the memory of spare, which is the zero S or an
+	// earlier result of Play that is no longer needed, and which rules are free to ignore.
+	Play(spare, s S, m M) S
+
+	// Solved reports whether a state wins.
+	Solved(s S) bool
+
+	// Pack appends a state's packed form to dst. Two states of one level pack to the same length, and to the same bytes
+	// exactly when they are the same for the rest of the game, as when only two like pieces have changed places.
+	Pack(dst []byte, s S) []byte
+}
+
+// An InputError is one that a user mends by changing a level, a recipe, a file or an option. It has the File, Line and
+// recipe Key at fault, as far as those are known, and the cause as Err. Any other error is a failure.
+type InputError = inputerr.Input
+
+// Costs returns the function that gives the cost of a legal move.
+func Costs[S any, M AnyMove](rules Rules[S, M]) func(M) int {
+	if priced, ok := rules.(interface{ Cost(M) int }); ok {
+		return priced.Cost
+	}
+	return func(M) int { return 1 }
+}
+
+// Replay plays a solution, such as "6>9 5>6", and returns its cost. It fails with an [InputError] unless every move is
+// legal and the last leaves the level solved.
+func Replay[S any, M AnyMove](rules Rules[S, M], s S, solution string) (cost int, err error) {
+	moves, err := movetext.Parse[M](solution)
+	if err != nil {
+		return 0, err
+	}
+	costOf := Costs(rules)
+	var legal []M
+	var states [2]S
+	for i, m := range moves {
+		if legal = rules.Moves(legal[:0], s); !slices.Contains(legal, m) {
+			return 0, inputerr.Inputf("move %d, %v, is not legal on %s", i+1, Move(m), rules.Format(s))
+		}
+		states[i%2] = rules.Play(states[i%2], s, m)
+		s, cost = states[i%2], cost+costOf(m)
+	}
+	if !rules.Solved(s) {
+		return 0, inputerr.Inputf("the solution ends on %s, which is not solved", rules.Format(s))
+	}
+	return cost, nil
+}

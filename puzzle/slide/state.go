@@ -1,0 +1,54 @@
+package slide
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/puzzle"
+)
+
+// A State is a board in a game, with the number of moves played so far, on which locks depend.
+type State struct {
+	Board  Board
+	Played int
+}
+
+// General returns the rules in the form that the general search and replay take.
+func (r *Rules) General() puzzle.Rules[State, Move] {
+	return &general{r, slices.Max(r.locks), slices.Max(r.goals[0]) >= math.MaxUint8}
+}
+
+type general struct {
+	*Rules
+	lastLock int  // the moves after which every cell is open
+	wide     bool // whether a tile needs more than a byte
+}
+
+func (g *general) Parse(text string) (State, error) {
+	board, err := g.Rules.Parse(text)
+	return State{Board: board}, err
+}
+
+func (g *general) Format(s State) string            { return g.Rules.Format(s.Board) }
+func (g *general) Moves(dst []Move, s State) []Move { return g.Rules.Moves(dst, s.Board, s.Played) }
+func (g *general) Solved(s State) bool              { return g.Rules.Solved(s.Board) }
+
+func (g *general) Play(spare, s State, m Move) State {
+	board := append(spare.Board[:0], s.Board...)
+	g.Apply(board, m)
+	return State{board, s.Played + 1}
+}
+
+func (g *general) Pack(dst []byte, s State) []byte {
+	for _, tile := range s.Board {
+		dst = append(dst, byte(tile))
+		if g.wide {
+			dst = append(dst, byte(tile>>8), byte(tile>>16))
+		}
+	}
+	if g.lastLock > 0 {
+		dst = binary.LittleEndian.AppendUint64(dst, uint64(min(s.Played, g.lastLock)))
+	}
+	return dst
+}
