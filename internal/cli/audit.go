@@ -80,7 +80,7 @@ func (a *app) readAll(path string, flags *levelFlags, job *plan.Job) (levels []r
 		}
 		if level.Status == row.Invalid {
 			invalid++
-			a.progress.Warnf("%s", printable(inputerr.At(name, int(level.Line.V), errors.New(level.Reason.V)).Error()))
+			a.progress.Warnf("%s", printable(inputerr.At(name, int(level.Line.V), inputerr.Inputf("%s", level.Reason.V)).Error()))
 		}
 		levels = append(levels, level)
 	}

@@ -200,9 +200,9 @@ func (a *app) open(path string) (file io.ReadCloser, name string, err error) {
 		return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
 	}
 	if file, err = os.Open(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, "", inputerr.Inputf("%s: there is no such file", path)
+		return nil, "", &inputerr.Input{File: path, Text: "there is no such file", Err: err}
 	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, "", inputerr.Inputf("cannot open %s: %v", path, pathErr.Err)
+		return nil, "", inputerr.Inputf("cannot open %s: %w", path, pathErr.Err)
 	}
 	return file, path, err
 }

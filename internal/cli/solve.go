@@ -164,7 +164,7 @@ func (a *app) solve(ctx context.Context, solver *pipeline.Solver, file string, p
 	err := solver.Solve(ctx, levels, func(level *row.Level) (err error) {
 		count++
 		if level.Status == row.Invalid {
-			problem := inputerr.At(file, int(level.Line.V), errors.New(level.Reason.V))
+			problem := inputerr.At(file, int(level.Line.V), inputerr.Inputf("%s", level.Reason.V))
 			if file == "" {
 				problem = inputerr.Inputf("%.80q: %s", level.Board, level.Reason.V)
 			}

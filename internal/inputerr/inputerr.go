@@ -2,6 +2,7 @@
 package inputerr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -12,42 +13,44 @@ type Input struct {
 	Line int    // from 1
 	Key  string // the recipe key at fault, by which the recipe's reader finds the line
 	Text string
+	Err  error // the cause, if there is one
 }
 
-func (e *Input) Error() string {
-	switch {
-	case e.File != "" && e.Line > 0:
-		return fmt.Sprintf("%s: line %d: %s", e.File, e.Line, e.Text)
-	case e.File != "":
-		return e.File + ": " + e.Text
-	case e.Line > 0:
-		return fmt.Sprintf("line %d: %s", e.Line, e.Text)
+func (e *Input) Error() string { return place(e.File, e.Line) + e.Text }
+
+// Unwrap returns the cause.
+func (e *Input) Unwrap() error { return e.Err }
+
+func place(file string, line int) (prefix string) {
+	if file != "" {
+		prefix = file + ": "
 	}
-	return e.Text
+	if line > 0 {
+		prefix += fmt.Sprintf("line %d: ", line)
+	}
+	return prefix
 }
 
-// Inputf returns an Input error.
+// Inputf returns an Input error. As in fmt.Errorf, %w keeps a cause.
 func Inputf(format string, args ...any) error {
 	return Keyf("", format, args...)
 }
 
 // Keyf returns an Input error that blames a recipe key. The text must stand alone, so it names the key too.
 func Keyf(key, format string, args ...any) error {
-	return &Input{Key: key, Text: fmt.Sprintf(format, args...)}
+	err := fmt.Errorf(format, args...)
+	return &Input{Key: key, Text: err.Error(), Err: errors.Unwrap(err)}
 }
 
-// At returns err as an Input error in a file, keeping any place that it has already. Line 0 is the whole file.
+// At adds a file and a line to an error; line 0 is the whole file. An Input error keeps any place that it has already.
+// Any other error, such as a failing disk's, stays a failure.
 func At(file string, line int, err error) error {
-	placed := Input{Text: err.Error()}
-	if input, ok := errors.AsType[*Input](err); ok {
-		placed = *input
+	input, ok := errors.AsType[*Input](err)
+	if !ok {
+		return fmt.Errorf("%s%w", place(file, line), err)
 	}
-	if placed.File == "" {
-		placed.File = file
-	}
-	if placed.Line == 0 {
-		placed.Line = line
-	}
+	placed := *input
+	placed.File, placed.Line = cmp.Or(placed.File, file), cmp.Or(placed.Line, line)
 	return &placed
 }
 

@@ -38,7 +38,7 @@ func readTOML(r io.Reader, file string) (*section, error) {
 		return nil, inputerr.At(file, 0, err)
 	}
 	if len(data) > maxBytes {
-		return nil, inputerr.At(file, 0, errors.New("the file is past the limit of 1 MB"))
+		return nil, inputerr.At(file, 0, inputerr.Inputf("the file is past the limit of 1 MB"))
 	}
 	if line := tooDeep(data); line > 0 {
 		return nil, inputerr.At(file, line, inputerr.Inputf("this is nested past the limit of %d levels", maxNesting))

@@ -83,7 +83,7 @@ func (f *file) readJSON(in *bufio.Reader, head []string) error {
 			p.skipLine()
 			err = f.emit(record{err: syntax}.with(boardField, &value{line: line, text: written}))
 		case spoilt:
-			err = inputerr.At(f.name, syntax.line, syntax)
+			err = inputerr.At(f.name, syntax.line, inputerr.Inputf("%w", syntax))
 		case err == nil && (v.kind != list || len(v.items) > 0 || f.records > 0):
 			err = f.walk(&v, record{}, expected)
 		}
