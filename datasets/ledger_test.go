@@ -127,10 +127,10 @@ func TestReadPackRefusesWhatIsNoPack(t *testing.T) {
 		t.Errorf("as Windows saves it: %v", err)
 	}
 	for content, want := range map[string]string{
-		`{"format": 2, "levels": {}}`: "p.json: the pack has format 2, and this puzzlemill reads up to 1",
-		"":                            "p.json: line 1: this is not a pack: it is not valid JSON",
-		good.String()[:40]:            "p.json: line 5: this is not a pack: it is not valid JSON",
-		"[1]":                         "p.json: line 1: this is not a pack: a value is of the wrong kind",
+		`{"format": 99, "levels": {}}`: "p.json: the pack has format 99, and this puzzlemill reads up to 2",
+		"":                             "p.json: line 1: this is not a pack: it is not valid JSON",
+		good.String()[:40]:             "p.json: line 5: this is not a pack: it is not valid JSON",
+		"[1]":                          "p.json: line 1: this is not a pack: a value is of the wrong kind",
 		"{\"format\": 1,\n\"levels\": [{\"id\": 7}]}":   "p.json: line 2: this is not a pack: a value is of the wrong kind",
 		`{"format": 1, "jobs": []}`:                     "p.json: this is not a pack, which has a format and levels",
 		`{"format": 1, "levels": [{"id": "nonsense"}]}`: `p.json: level 1 has the id "nonsense"`,

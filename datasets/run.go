@@ -48,7 +48,7 @@ func (r *Run) Check() error {
 func (r *Run) Tables() (*row.Tables, error) {
 	var tables row.Tables
 	entries := r.entries()
-	for name, rows := range folder.Singles(&tables, r.Plan.TableFormat) {
+	for name, rows := range folder.Singles(&tables, r.Plan) {
 		err := r.read(entries[name], rows.Type().Elem(), func(batch any) bool {
 			rows.Set(reflect.AppendSlice(rows, reflect.ValueOf(batch)))
 			return true

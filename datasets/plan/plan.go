@@ -10,7 +10,7 @@ import (
 )
 
 // Format is the number of the stored format that this build writes, and the newest that it reads.
-const Format = 1
+const Format = 2
 
 // A Plan is the whole of a run's input.
 type Plan struct {

@@ -3,7 +3,7 @@ package row
 import "reflect"
 
 // Tables holds a run's single tables: all but levels and deals, which come in parts. Their size does not grow with
-// a job's count, findings aside. A field's JSON name is its file's name.
+// a job's count, findings aside. A field's JSON name is its file's name, and its since tag the first format that has it.
 type Tables struct {
 	Totals       []Total      `json:"totals"`
 	Lengths      []Length     `json:"lengths"`

@@ -137,7 +137,7 @@ var partName = regexp.MustCompile(`^\w+/(.+)-(\d+)\.\w+$`)
 // madeBy returns a test of whether a finished run of p has a file of that name.
 func madeBy(p *plan.Plan) func(name string) bool {
 	single := slices.Clone(documents)
-	for name := range Singles(&row.Tables{}, p.TableFormat) {
+	for name := range Singles(&row.Tables{}, p) {
 		single = append(single, name)
 	}
 	return func(name string) bool {

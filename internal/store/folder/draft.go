@@ -119,7 +119,7 @@ func (d *Draft) WriteTables(tables *row.Tables) (*Manifest, error) {
 		return nil, err
 	}
 	m := &Manifest{Format: plan.Format, PlanSHA256: d.PlanSHA256, Tables: parts}
-	for name, rows := range Singles(tables, d.Plan.TableFormat) {
+	for name, rows := range Singles(tables, d.Plan) {
 		entry, err := d.writeSingle(name, rows)
 		if err != nil {
 			return nil, err

@@ -136,7 +136,7 @@ func (m *Manifest) covers(dir string, p *plan.Plan) error {
 			}
 		}
 	}
-	for name := range Singles(&row.Tables{}, p.TableFormat) {
+	for name := range Singles(&row.Tables{}, p) {
 		if err := expect(name); err != nil {
 			return err
 		}

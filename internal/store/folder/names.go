@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+	"strconv"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -65,10 +66,11 @@ func (p Part) File(format string) string {
 }
 
 // Singles returns each single table's file, with the field of tables that holds its rows.
-func Singles(tables *row.Tables, format string) iter.Seq2[string, reflect.Value] {
+func Singles(tables *row.Tables, p *plan.Plan) iter.Seq2[string, reflect.Value] {
 	return func(yield func(string, reflect.Value) bool) {
 		for field, rows := range reflect.ValueOf(tables).Elem().Fields() {
-			if !yield(field.Tag.Get("json")+"."+format, rows) {
+			since, _ := strconv.Atoi(field.Tag.Get("since")) // 0 for a table that every format has
+			if since <= p.Format && !yield(field.Tag.Get("json")+"."+p.TableFormat, rows) {
 				return
 			}
 		}
