@@ -20,16 +20,16 @@ func (t *Temporal) Work(ctx context.Context, resources pipeline.Resources) error
 		return err
 	}
 	defer server.Close()
-	hand, ctx := pipeline.NewHand(ctx, resources)
+	partWorker, ctx := pipeline.NewPartWorker(ctx, resources)
 	w := worker.New(server, t.queue, worker.Options{
 		BackgroundActivityContext:          ctx,
-		MaxConcurrentActivityExecutionSize: hand.Parts(),
+		MaxConcurrentActivityExecutionSize: partWorker.Parts(),
 		MaxHeartbeatThrottleInterval:       3 * time.Second, // a heartbeat's answer is how a part is called off
 	})
 	w.RegisterWorkflowWithOptions(orderParts, workflow.RegisterOptions{Name: workflowName})
 	w.RegisterActivityWithOptions(func(ctx context.Context, order pipeline.PartOrder) error {
 		defer beat(ctx)()
-		err := hand.Make(ctx, order)
+		err := partWorker.Make(ctx, order)
 		if inputerr.IsInput(err) {
 			return temporal.NewNonRetryableApplicationError(err.Error(), "setup", nil)
 		}

@@ -16,23 +16,23 @@ const auditPartRows = 1 << 12
 // Audit runs a plan of one job whose levels are given, and adds the findings on them.
 func Audit(ctx context.Context, p *plan.Plan, levels []row.Level, options Options) (*reports.Report, error) {
 	p.Jobs[0].Count, p.Jobs[0].PartRows = int64(len(levels)), auditPartRows
-	return run(ctx, p, options, func(r *runner, job *plan.Job) (mill, error) {
-		referee := puzzles[job.Puzzle].referee(job, SearchOptions(job, r.Progress.Tables))
+	return run(ctx, p, options, func(r *runner, job *plan.Job) (jobRunner, error) {
+		levelSolver := puzzles[job.Puzzle].newLevelSolver(job, SearchOptions(job, r.Progress.Tables))
 		rows := func(ctx context.Context, from, to int64, out *batch) (err error) {
 			for seq := from; seq < to && err == nil; seq++ {
 				levels[seq].Seq = seq
-				err = referee.solve(ctx, &levels[seq], out)
+				err = levelSolver.solve(ctx, &levels[seq], out)
 			}
 			return err
 		}
-		return auditMill{&levelMill{runner: r, job: job, rows: rows}}, nil
+		return auditRunner{&levelRunner{runner: r, job: job, rows: rows}}, nil
 	})
 }
 
-type auditMill struct{ *levelMill }
+type auditRunner struct{ *levelRunner }
 
 // finish reads the levels back, since a finding depends on a level's neighbours, which may be in another part.
-func (m auditMill) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
+func (m auditRunner) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
 	parts, err := m.draft.PartTables()
 	if err != nil {
 		return false, err
@@ -46,7 +46,7 @@ func (m auditMill) finish(ctx context.Context, tables *row.Tables) (timedOut boo
 		auditor.Add(level)
 	}
 	tables.Findings = append(tables.Findings, auditor.Findings()...)
-	return m.levelMill.finish(ctx, tables)
+	return m.levelRunner.finish(ctx, tables)
 }
 
 // HoldsAuditOf reports whether a folder holds an audit of the job's file, as that is now or as it once was.

@@ -57,9 +57,9 @@ func (p packPlaces) add(chosen analyze.Candidate, place *datasets.PackLevel) {
 // fill reads the job again for the chosen rows, of which the choice kept no more than their numbers.
 func (p packPlaces) fill(ctx context.Context, run *datasets.Run, job *plan.Job, resources Resources) error {
 	// The job's own options give the metrics that the run would have given.
-	judge := puzzles[job.Puzzle].referee(job, SearchOptions(job, resources.Progress.Tables))
+	solver := puzzles[job.Puzzle].newLevelSolver(job, SearchOptions(job, resources.Progress.Tables))
 	return runTasks(ctx, resources.Workers, func(yield func(task, error) bool) {
-		order, left := new(lane), len(p)
+		order, left := new(orderedQueue), len(p)
 		for stored, err := range run.Levels(job.Name) {
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				yield(task{}, err)
@@ -72,7 +72,7 @@ func (p packPlaces) fill(ctx context.Context, run *datasets.Run, job *plan.Job, 
 			level := *stored
 			work := func(ctx context.Context) (func() error, error) {
 				defer resources.Progress.Add("packing "+job.Name, 1, int64(len(p)))
-				return func() error { return nil }, packLevel(ctx, judge, &level, !job.Metrics, place)
+				return func() error { return nil }, packLevel(ctx, solver, &level, !job.Metrics, place)
 			}
 			if left--; !yield(task{order, 1, work}, nil) || left == 0 {
 				return
@@ -82,12 +82,12 @@ func (p packPlaces) fill(ctx context.Context, run *datasets.Run, job *plan.Job, 
 }
 
 // packLevel completes a place in the pack from a row, whose solution it first replays: players will meet this one.
-func packLevel(ctx context.Context, judge referee, level *row.Level, measure bool, place *datasets.PackLevel) (err error) {
-	if err := judge.verify(level); err != nil {
+func packLevel(ctx context.Context, solver levelSolver, level *row.Level, measure bool, place *datasets.PackLevel) (err error) {
+	if err := solver.verify(level); err != nil {
 		return fmt.Errorf("%s of job %s is damaged: %v", describe(level), level.Job, err) //nolint:errorlint // not the fault of any input
 	}
 	if measure {
-		if err := judge.measure(ctx, level); err != nil {
+		if err := solver.measure(ctx, level); err != nil {
 			return err
 		}
 	}
@@ -98,6 +98,6 @@ func packLevel(ctx context.Context, judge referee, level *row.Level, measure boo
 	if level.MoveLimit.OK {
 		place.Stars = []int64{level.ThreeStars.V, level.TwoStars.V, level.MoveLimit.V}
 	}
-	place.PlainBoard, err = judge.arrays(level)
+	place.PlainBoard, err = solver.arrays(level)
 	return err
 }

@@ -23,7 +23,7 @@ const dealBundle = 512
 // A dealer makes and tests the deals of a cards job. It is safe for concurrent use.
 type dealer struct {
 	Resources
-	pace
+	taskSizer
 	seed    string
 	job     *plan.Job
 	rules   *cards.Rules
@@ -45,7 +45,7 @@ func newDealer(seed string, job *plan.Job, resources Resources) (*dealer, error)
 	return &dealer{Resources: resources, seed: seed, job: job, rules: rules, battery: b, tallies: tallies}, nil
 }
 
-func (d *dealer) span() int64 { return dealBundle * d.pace.span() }
+func (d *dealer) span() int64 { return dealBundle * d.taskSizer.span() }
 
 // draw visits a range of deals. Unless before is nil, it is first shown the deal before them, or nil if there is none.
 func (d *dealer) draw(ctx context.Context, from, to int64, before func(cards.Order), visit func(int64, cards.Order)) error {
@@ -75,7 +75,7 @@ func (d *dealer) each(ctx context.Context, title string, count int64, work func(
 	return runTasks(ctx, d.Workers, func(yield func(task, error) bool) {
 		for end := int64(0); end < count; {
 			from, to := end, min(count, end+d.span())
-			t := task{new(lane), 1, func(ctx context.Context) (func() error, error) {
+			t := task{new(orderedQueue), 1, func(ctx context.Context) (func() error, error) {
 				defer d.Progress.Add(title, to-from, count)
 				return func() error { return nil }, work(ctx, from, to)
 			}}
@@ -155,15 +155,15 @@ func TestShuffle(ctx context.Context, seed string, job *plan.Job, resources Reso
 	return tables, d.conclude(ctx, count.sum(), tables)
 }
 
-// A dealMill does a cards job.
-type dealMill struct {
+// A dealRunner does a cards job.
+type dealRunner struct {
 	*dealer
 	draft *folder.Draft
 }
 
-func newDealMill(r *runner, job *plan.Job) (mill, error) {
+func newDealRunner(r *runner, job *plan.Job) (jobRunner, error) {
 	d, err := newDealer(r.draft.Plan.Seed, job, r.Resources)
-	return dealMill{d, r.draft}, err
+	return dealRunner{d, r.draft}, err
 }
 
 type dealPart struct {
@@ -171,7 +171,7 @@ type dealPart struct {
 	file *folder.PartWriter[row.Deal]
 }
 
-func (m dealMill) start(part folder.Part) partMaker {
+func (m dealRunner) start(part folder.Part) partMaker {
 	return &dealPart{dealCount{dealer: m.dealer}, folder.WritePart[row.Deal](m.draft, part)}
 }
 
@@ -190,7 +190,7 @@ func (p *dealPart) commit() error { return p.file.Commit(p.sum().Encode()) }
 
 func (p *dealPart) discard() { p.file.Discard() }
 
-func (m dealMill) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
+func (m dealRunner) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
 	sum := m.battery.NewTally()
 	for encoded, err := range m.draft.Tallies(ctx, m.job) {
 		if err == nil {

@@ -48,35 +48,35 @@ func TestDeals(ctx context.Context, deals *datasets.DealReader, job *plan.Job) (
 // Write writes the deals as a run of one part, given the plan of their job.
 func (t *TestedDeals) Write(ctx context.Context, p *plan.Plan, options Options) (*reports.Report, error) {
 	p.Jobs[0].PartRows = max(1, p.Jobs[0].Count)
-	return run(ctx, p, options, func(r *runner, job *plan.Job) (mill, error) {
-		return testedMill{TestedDeals: t, draft: r.draft, rows: job.PartRows}, nil
+	return run(ctx, p, options, func(r *runner, job *plan.Job) (jobRunner, error) {
+		return testedRunner{TestedDeals: t, draft: r.draft, rows: job.PartRows}, nil
 	})
 }
 
-// A testedMill has only to write what is known already. It is its own partMaker.
-type testedMill struct {
+// A testedRunner has only to write what is known already. It is its own partMaker.
+type testedRunner struct {
 	*TestedDeals
 	draft *folder.Draft
 	rows  int64
 	file  *folder.PartWriter[row.Deal]
 }
 
-func (m testedMill) span() int64 { return m.rows }
+func (m testedRunner) span() int64 { return m.rows }
 
-func (m testedMill) start(part folder.Part) partMaker {
+func (m testedRunner) start(part folder.Part) partMaker {
 	m.file = folder.WritePart[row.Deal](m.draft, part)
 	return m
 }
 
-func (m testedMill) make(context.Context, int64, int64) (func() error, error) {
+func (m testedRunner) make(context.Context, int64, int64) (func() error, error) {
 	return func() error { return m.file.Write(m.kept) }, nil
 }
 
-func (m testedMill) commit() error { return m.file.Commit(nil) }
+func (m testedRunner) commit() error { return m.file.Commit(nil) }
 
-func (m testedMill) discard() { m.file.Discard() }
+func (m testedRunner) discard() { m.file.Discard() }
 
-func (m testedMill) finish(_ context.Context, tables *row.Tables) (timedOut bool, err error) {
+func (m testedRunner) finish(_ context.Context, tables *row.Tables) (timedOut bool, err error) {
 	*tables = m.Tables
 	return false, nil
 }

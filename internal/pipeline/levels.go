@@ -16,20 +16,20 @@ import (
 // workers end together.
 const taskTime = 2 * time.Millisecond
 
-// A pace sizes tasks by how long the last one took, from one slow level to hundreds of quick ones.
-type pace struct{ rows atomic.Int64 }
+// A taskSizer sizes tasks by how long the last one took, from one slow level to hundreds of quick ones.
+type taskSizer struct{ rows atomic.Int64 }
 
-func (p *pace) span() int64 { return max(1, p.rows.Load()) }
+func (p *taskSizer) span() int64 { return max(1, p.rows.Load()) }
 
 // record lets the span at most double, since a few quick levels say little about the next.
-func (p *pace) record(rows int64, took time.Duration) {
+func (p *taskSizer) record(rows int64, took time.Duration) {
 	p.rows.Store(min(maxWeight, 2*p.span(), rows*int64(taskTime)/max(1, int64(took))))
 }
 
-// A levelMill does a job of any puzzle that has levels.
-type levelMill struct {
+// A levelRunner does a job of any puzzle that has levels.
+type levelRunner struct {
 	*runner
-	pace
+	taskSizer
 	job  *plan.Job
 	rows rowMaker
 
@@ -37,12 +37,12 @@ type levelMill struct {
 }
 
 type levelPart struct {
-	*levelMill
+	*levelRunner
 	file  *folder.PartWriter[row.Level]
 	tally *tally.Levels
 }
 
-func (m *levelMill) start(part folder.Part) partMaker {
+func (m *levelRunner) start(part folder.Part) partMaker {
 	return &levelPart{m, folder.WritePart[row.Level](m.draft, part), tally.NewLevels()}
 }
 
@@ -73,7 +73,7 @@ func (p *levelPart) commit() error {
 
 func (p *levelPart) discard() { p.file.Discard() }
 
-func (m *levelMill) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
+func (m *levelRunner) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
 	ids, err := tally.NewDistinct(m.job.Count, m.draft.Scratch)
 	if err != nil {
 		return false, err

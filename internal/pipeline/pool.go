@@ -19,22 +19,22 @@ const (
 	workerWindow = 16 * maxWeight
 )
 
-// A task is a piece of work in two steps. Any number of tasks do their work at once, but the tasks of one lane
-// deliver one at a time, in the order in which they were given. Lanes do not wait for each other.
+// A task is a piece of work in two steps. Any number of tasks do their work at once, but the tasks of one queue
+// deliver one at a time, in the order in which they were given. Queues do not wait for each other.
 type task struct {
-	lane   *lane
+	queue  *orderedQueue
 	weight int64
 	work   func(context.Context) (deliver func() error, err error)
 }
 
-// failure returns a task that fails in its turn, once the lane's earlier tasks have delivered.
-func failure(order *lane, err error) task {
+// failure returns a task that fails in its turn, once the queue's earlier tasks have delivered.
+func failure(order *orderedQueue, err error) task {
 	return task{order, 1, func(context.Context) (func() error, error) { return func() error { return err }, nil }}
 }
 
-// A lane has no goroutine of its own: whichever worker completes the task that is due delivers it, and any that were
+// An orderedQueue has no goroutine of its own: whichever worker completes the task that is due delivers it, and any that were
 // waiting behind it.
-type lane struct {
+type orderedQueue struct {
 	issued int64 // guarded by the pool's lock
 
 	mu      sync.Mutex
@@ -42,8 +42,8 @@ type lane struct {
 	waiting map[int64]func() error
 }
 
-func (l *lane) complete(turn int64, deliver func() error) error {
-	for deliver = l.queue(turn, deliver); deliver != nil; deliver = l.advance() {
+func (l *orderedQueue) complete(turn int64, deliver func() error) error {
+	for deliver = l.hold(turn, deliver); deliver != nil; deliver = l.advance() {
 		if err := deliver(); err != nil {
 			return err
 		}
@@ -51,8 +51,8 @@ func (l *lane) complete(turn int64, deliver func() error) error {
 	return nil
 }
 
-// queue returns deliver if it is due, and otherwise keeps it.
-func (l *lane) queue(turn int64, deliver func() error) func() error {
+// hold returns deliver if it is due, and otherwise keeps it.
+func (l *orderedQueue) hold(turn int64, deliver func() error) func() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if turn == l.due {
@@ -66,7 +66,7 @@ func (l *lane) queue(turn int64, deliver func() error) func() error {
 }
 
 // advance ends a delivery, and returns the next if that is ready.
-func (l *lane) advance() func() error {
+func (l *orderedQueue) advance() func() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.due++
@@ -96,7 +96,7 @@ func runTasks(ctx context.Context, workers int, tasks iter.Seq2[task, error]) er
 }
 
 func (p *pool) work(ctx context.Context) (err error) {
-	defer rescue(&err, func() string { return "a worker" })
+	defer recoverAsError(&err, func() string { return "a worker" })
 	for {
 		t, turn, err := p.take(ctx)
 		if err != nil || t.work == nil {
@@ -106,7 +106,7 @@ func (p *pool) work(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		err = t.lane.complete(turn, func() error {
+		err = t.queue.complete(turn, func() error {
 			defer p.window.Release(t.weight)
 			return deliver()
 		})
@@ -117,7 +117,7 @@ func (p *pool) work(ctx context.Context) (err error) {
 }
 
 // take returns the next task, or the zero task at the end. The window is entered in order, so the task that is due
-// in a lane never waits for room behind those that wait for it.
+// in a queue never waits for room behind those that wait for it.
 func (p *pool) take(ctx context.Context) (t task, turn int64, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -129,12 +129,12 @@ func (p *pool) take(ctx context.Context) (t task, turn int64, err error) {
 		return task{}, 0, err
 	}
 	t.weight = min(t.weight, maxWeight)
-	t.lane.issued++
-	return t, t.lane.issued - 1, p.window.Acquire(ctx, t.weight)
+	t.queue.issued++
+	return t, t.queue.issued - 1, p.window.Acquire(ctx, t.weight)
 }
 
-// rescue, when deferred, turns a panic into an error that says what was being worked on.
-func rescue(err *error, what func() string) {
+// recoverAsError, when deferred, turns a panic into an error that says what was being worked on.
+func recoverAsError(err *error, what func() string) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%s met a fault in puzzlemill itself (%v); please report it with this message", what(), cause)
 	}

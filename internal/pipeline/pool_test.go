@@ -13,10 +13,10 @@ import (
 	"time"
 )
 
-// tasksOf returns n tasks of the most weight in one lane.
+// tasksOf returns n tasks of the most weight in one queue.
 func tasksOf(n int, work func(ctx context.Context, i int) (func() error, error)) iter.Seq2[task, error] {
 	return func(yield func(task, error) bool) {
-		order := new(lane)
+		order := new(orderedQueue)
 		for i := range n {
 			if !yield(task{order, maxWeight, func(ctx context.Context) (func() error, error) { return work(ctx, i) }}, nil) {
 				return

@@ -26,11 +26,11 @@ func Puzzles() []string { return slices.Sorted(maps.Keys(puzzles)) }
 
 // A puzzle is an adapter with its types hidden.
 type puzzle interface {
-	// drawer makes a job's levels from the seed.
-	drawer(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (rowMaker, error)
+	// newRowMaker makes a job's levels from the seed.
+	newRowMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (rowMaker, error)
 
-	// referee works on levels that are rows already.
-	referee(job *plan.Job, options solve.Options) referee
+	// newLevelSolver works on levels that are rows already.
+	newLevelSolver(job *plan.Job, options solve.Options) levelSolver
 
 	// read returns the row of a level in the notation, under a job's keys.
 	read(job *plan.Job, text string) (row.Level, error)
@@ -44,8 +44,8 @@ type puzzle interface {
 // A rowMaker adds a range of a job's rows to a batch, less any that are given up. It is safe for concurrent use.
 type rowMaker func(ctx context.Context, from, to int64, out *batch) error
 
-// A referee needs no more of a level than its Rules and Board. It is safe for concurrent use.
-type referee interface {
+// A levelSolver needs no more of a level than its Rules and Board. It is safe for concurrent use.
+type levelSolver interface {
 	// solve adds the level to the batch with all that can be found out about it.
 	solve(ctx context.Context, level *row.Level, out *batch) error
 

@@ -76,9 +76,9 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Report, e
 	return run(ctx, p, options, generated)
 }
 
-func run(ctx context.Context, p *plan.Plan, options Options, newMill func(*runner, *plan.Job) (mill, error)) (*reports.Report, error) {
+func run(ctx context.Context, p *plan.Plan, options Options, newJobRunner func(*runner, *plan.Job) (jobRunner, error)) (*reports.Report, error) {
 	ctx = options.share(ctx)
-	r, err := begin(p, options, newMill)
+	r, err := begin(p, options, newJobRunner)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func run(ctx context.Context, p *plan.Plan, options Options, newMill func(*runne
 }
 
 // begin completes the plan and takes the folder for it.
-func begin(p *plan.Plan, options Options, newMill func(*runner, *plan.Job) (mill, error)) (*runner, error) {
+func begin(p *plan.Plan, options Options, newJobRunner func(*runner, *plan.Job) (jobRunner, error)) (*runner, error) {
 	for i, job := range p.Jobs {
 		if job.Metrics {
 			p.Jobs[i].Model = puzzles[job.Puzzle].model()
@@ -106,7 +106,7 @@ func begin(p *plan.Plan, options Options, newMill func(*runner, *plan.Job) (mill
 		p.Excluded = &options.Exclude.Record.Exclusion
 	}
 	draft, err := folder.Begin(options.Dir, p, options.Force)
-	return &runner{Options: options, draft: draft, newMill: newMill}, err
+	return &runner{Options: options, draft: draft, newJobRunner: newJobRunner}, err
 }
 
 // repair returns the manifest of a run that was finished before, having made its damaged parts again. It returns nil
@@ -176,7 +176,7 @@ func (r *runner) derive(ctx context.Context, excluded *folder.Excluded) (*folder
 	var tables row.Tables
 	timedOut := false
 	for i := range r.draft.Plan.Jobs {
-		m, err := r.mill(&r.draft.Plan.Jobs[i])
+		m, err := r.jobRunner(&r.draft.Plan.Jobs[i])
 		if err != nil {
 			return nil, err
 		}

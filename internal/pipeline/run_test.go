@@ -251,9 +251,9 @@ func TestAPanicBecomesAnErrorThatNamesTheLevel(t *testing.T) {
 		return panickingSolver{}, nil
 	}
 	dir := t.TempDir()
-	_, err := run(t.Context(), planOf(t, "puzzle = 'water'; count = 1; colors = 3"), Options{Dir: dir}, func(r *runner, job *plan.Job) (mill, error) {
-		rows, err := faulty.drawer("0", job, solve.Options{}, nil)
-		return &levelMill{runner: r, job: job, rows: rows}, err
+	_, err := run(t.Context(), planOf(t, "puzzle = 'water'; count = 1; colors = 3"), Options{Dir: dir}, func(r *runner, job *plan.Job) (jobRunner, error) {
+		rows, err := faulty.newRowMaker("0", job, solve.Options{}, nil)
+		return &levelRunner{runner: r, job: job, rows: rows}, err
 	})
 	if want := regexp.MustCompile(`^row 0 of job j0 \([A-C/]+/-/-\).*out of range`); err == nil || !want.MatchString(err.Error()) {
 		t.Errorf("got %v", err)
@@ -265,7 +265,7 @@ func TestAPanicBecomesAnErrorThatNamesTheLevel(t *testing.T) {
 
 func TestVerifyFindsEveryKindOfWrongRow(t *testing.T) {
 	run, _ := mustRun(t, planOf(t, "puzzle = 'water'; count = 1; colors = 3"), Options{})
-	referee := waterAdapter.referee(&run.Plan.Jobs[0], solve.Options{})
+	levelSolver := waterAdapter.newLevelSolver(&run.Plan.Jobs[0], solve.Options{})
 	for name, spoil := range map[string]func(*row.Level){
 		"a move short":   func(l *row.Level) { l.Solution.V = l.Solution.V[:len(l.Solution.V)-4] },
 		"no such tube":   func(l *row.Level) { l.Solution.V = "9>1 " + l.Solution.V },
@@ -277,7 +277,7 @@ func TestVerifyFindsEveryKindOfWrongRow(t *testing.T) {
 	} {
 		level := levelsOf(t, run, "j0")[0]
 		spoil(&level)
-		if referee.verify(&level) == nil {
+		if levelSolver.verify(&level) == nil {
 			t.Errorf("%s: %+v was accepted", name, level)
 		}
 	}

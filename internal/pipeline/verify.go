@@ -43,7 +43,7 @@ func Verify(ctx context.Context, run *datasets.Run, resources Resources) (Verifi
 		if !known {
 			return Verified{}, fmt.Errorf("%s has a job of the puzzle %q; install a newer puzzlemill", run.Dir, job.Puzzle)
 		}
-		v := verifier{run, job, p.referee(job, solve.Options{}), new(lane), &sound, stored[job.Name], resources}
+		v := verifier{run, job, p.newLevelSolver(job, solve.Options{}), new(orderedQueue), &sound, stored[job.Name], resources}
 		if err := runTasks(ctx, resources.Workers, v.tasks); err != nil {
 			return Verified{}, err
 		}
@@ -52,12 +52,12 @@ func Verify(ctx context.Context, run *datasets.Run, resources Resources) (Verifi
 }
 
 type verifier struct {
-	run     *datasets.Run
-	job     *plan.Job
-	referee referee
-	order   *lane // so that the first bad level is the one reported
-	sound   *Verified
-	levels  int64 // fewer than the job's count, if rows were given up
+	run         *datasets.Run
+	job         *plan.Job
+	levelSolver levelSolver
+	order       *orderedQueue // so that the first bad level is the one reported
+	sound       *Verified
+	levels      int64 // fewer than the job's count, if rows were given up
 	Resources
 }
 
@@ -93,7 +93,7 @@ func (v verifier) task(levels []row.Level) task {
 func (v verifier) replay(levels []row.Level) (solutions int64, err error) {
 	for i := range levels {
 		level := &levels[i]
-		if err := v.referee.verify(level); err != nil {
+		if err := v.levelSolver.verify(level); err != nil {
 			file := folder.Part{Job: v.job, Number: level.Seq / v.job.PartRows}.File(v.run.Plan.TableFormat)
 			return 0, fmt.Errorf("%s: %s: %s is wrong: %s", v.run.Dir, file, describe(level), err.Error())
 		}

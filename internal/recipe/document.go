@@ -77,8 +77,8 @@ func tooDeep(data []byte) int {
 	return 0
 }
 
-// slips are the usual faults in a line for which quotes are the wrong remedy.
-var slips = []struct {
+// syntaxHints are the usual faults in a line for which quotes are the wrong remedy.
+var syntaxHints = []struct {
 	sign   *regexp.Regexp
 	remedy string
 }{
@@ -94,9 +94,9 @@ func syntaxError(file string, data []byte, err error) error {
 	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ = at.Position()
 		if lines := bytes.Split(data, []byte("\n")); line >= 1 && line <= len(lines) {
-			for _, slip := range slips {
-				if slip.sign.Match(lines[line-1]) {
-					remedy = slip.remedy
+			for _, hint := range syntaxHints {
+				if hint.sign.Match(lines[line-1]) {
+					remedy = hint.remedy
 				}
 			}
 			problem = phrase.Quote(string(bytes.TrimSpace(lines[line-1]))) + " is not valid TOML (" + problem + ")"

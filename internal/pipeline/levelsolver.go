@@ -16,21 +16,21 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
-// maxGames bounds the solvers, each with its tables, that are kept for a file whose levels differ in their rules.
-const maxGames = 64
+// maxRuleSets bounds the solvers, each with its tables, that are kept for a file whose levels differ in their rules.
+const maxRuleSets = 64
 
-// games is the referee of one puzzle.
-type games[R rules[S, B, M], S, B any, M movetext.Move] struct {
+// A solverCache keeps one solver for each set of rules in a file.
+type solverCache[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	*adapter[R, S, B, M]
 	job     *plan.Job
 	options solve.Options
 
 	mu      sync.Mutex
-	byRules map[row.JSON]*game[R, S, B, M]
+	byRules map[row.JSON]*ruleSet[R, S, B, M]
 }
 
-func (a *adapter[R, S, B, M]) referee(job *plan.Job, options solve.Options) referee {
-	return &games[R, S, B, M]{adapter: a, job: job, options: options, byRules: map[row.JSON]*game[R, S, B, M]{}}
+func (a *adapter[R, S, B, M]) newLevelSolver(job *plan.Job, options solve.Options) levelSolver {
+	return &solverCache[R, S, B, M]{adapter: a, job: job, options: options, byRules: map[row.JSON]*ruleSet[R, S, B, M]{}}
 }
 
 func (a *adapter[R, S, B, M]) read(job *plan.Job, text string) (row.Level, error) {
@@ -41,8 +41,8 @@ func (a *adapter[R, S, B, M]) read(job *plan.Job, text string) (row.Level, error
 	return row.Level{Rules: specJSON(rules.Spec()), Board: string(rules.Append(nil, board))}, nil
 }
 
-// open returns a level's board, and the game that it belongs to.
-func (s *games[R, S, B, M]) open(level *row.Level) (g *game[R, S, B, M], board B, err error) {
+// open returns a level's board, and the ruleSet that it belongs to.
+func (s *solverCache[R, S, B, M]) open(level *row.Level) (g *ruleSet[R, S, B, M], board B, err error) {
 	s.mu.Lock()
 	g = s.byRules[level.Rules]
 	s.mu.Unlock()
@@ -64,10 +64,10 @@ func (s *games[R, S, B, M]) open(level *row.Level) (g *game[R, S, B, M], board B
 	if g = s.byRules[effective]; g != nil {
 		return g, board, nil
 	}
-	if len(s.byRules) == maxGames {
+	if len(s.byRules) == maxRuleSets {
 		clear(s.byRules)
 	}
-	if g, err = s.newGame(s.job, rules, s.options); err == nil {
+	if g, err = s.newRuleSet(s.job, rules, s.options); err == nil {
 		s.byRules[effective] = g
 	}
 	return g, board, err
@@ -80,8 +80,8 @@ func describe(level *row.Level) string {
 	return fmt.Sprintf("row %d (%.200s)", level.Seq, level.Board)
 }
 
-func (s *games[R, S, B, M]) solve(ctx context.Context, level *row.Level, out *batch) (err error) {
-	defer rescue(&err, func() string { return describe(level) })
+func (s *solverCache[R, S, B, M]) solve(ctx context.Context, level *row.Level, out *batch) (err error) {
+	defer recoverAsError(&err, func() string { return describe(level) })
 	out.rows = append(out.rows, *level)
 	added := &out.rows[len(out.rows)-1]
 	added.Job, added.Puzzle = s.job.Name, s.job.Puzzle
@@ -103,8 +103,8 @@ func (s *games[R, S, B, M]) solve(ctx context.Context, level *row.Level, out *ba
 	return g.keep(ctx, board, &result, out)
 }
 
-func (s *games[R, S, B, M]) measure(ctx context.Context, level *row.Level) (err error) {
-	defer rescue(&err, func() string { return describe(level) })
+func (s *solverCache[R, S, B, M]) measure(ctx context.Context, level *row.Level) (err error) {
+	defer recoverAsError(&err, func() string { return describe(level) })
 	g, board, err := s.open(level)
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (s *games[R, S, B, M]) measure(ctx context.Context, level *row.Level) (err 
 	return g.measure(ctx, board, &result, level)
 }
 
-func (s *games[R, S, B, M]) verify(level *row.Level) error {
+func (s *solverCache[R, S, B, M]) verify(level *row.Level) error {
 	if level.Status == row.Invalid {
 		return nil
 	}
@@ -148,7 +148,7 @@ func (s *games[R, S, B, M]) verify(level *row.Level) error {
 	return err
 }
 
-func (s *games[R, S, B, M]) tell(level *row.Level) (picture string, words []string, err error) {
+func (s *solverCache[R, S, B, M]) tell(level *row.Level) (picture string, words []string, err error) {
 	g, board, err := s.open(level)
 	if err != nil {
 		return "", nil, err
@@ -162,7 +162,7 @@ func (s *games[R, S, B, M]) tell(level *row.Level) (picture string, words []stri
 	return picture, words, err
 }
 
-func (s *games[R, S, B, M]) arrays(level *row.Level) (datasets.PlainBoard, error) {
+func (s *solverCache[R, S, B, M]) arrays(level *row.Level) (datasets.PlainBoard, error) {
 	g, board, err := s.open(level)
 	if err != nil {
 		return datasets.PlainBoard{}, err

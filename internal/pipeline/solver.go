@@ -11,13 +11,13 @@ import (
 // A Solver solves levels that the user gives, without a run folder.
 type Solver struct {
 	Resources
-	job     *plan.Job
-	referee referee
+	job         *plan.Job
+	levelSolver levelSolver
 }
 
 // NewSolver returns a Solver under a job's keys. Its Count is how many levels there are, or 0 if that is not known.
 func NewSolver(job *plan.Job, resources Resources) *Solver {
-	return &Solver{resources, job, puzzles[job.Puzzle].referee(job, SearchOptions(job, resources.Progress.Tables))}
+	return &Solver{resources, job, puzzles[job.Puzzle].newLevelSolver(job, SearchOptions(job, resources.Progress.Tables))}
 }
 
 // Read returns the row of a level in the notation, which is invalid if the level cannot be read under the job's keys.
@@ -34,7 +34,7 @@ func (s *Solver) Read(text string) row.Level {
 func (s *Solver) Solve(ctx context.Context, levels iter.Seq2[row.Level, error], emit func(*row.Level) error) error {
 	ctx = s.share(ctx)
 	return runTasks(ctx, s.Workers, func(yield func(task, error) bool) {
-		order, seq := new(lane), int64(0)
+		order, seq := new(orderedQueue), int64(0)
 		for level, unreadable := range levels {
 			if unreadable != nil {
 				yield(failure(order, unreadable), nil)
@@ -44,7 +44,7 @@ func (s *Solver) Solve(ctx context.Context, levels iter.Seq2[row.Level, error], 
 			seq++
 			work := func(ctx context.Context) (func() error, error) {
 				out := batches.Get().(*batch)
-				err := s.referee.solve(ctx, &level, out)
+				err := s.levelSolver.solve(ctx, &level, out)
 				if level.Seq < s.job.Count {
 					s.Progress.Add("solving", 1, s.job.Count)
 				}
@@ -62,7 +62,7 @@ func (s *Solver) Solve(ctx context.Context, levels iter.Seq2[row.Level, error], 
 
 // Tell returns a level that Solve has emitted as a picture, and each move of its solution in words.
 func (s *Solver) Tell(level *row.Level) (picture string, moves []string, err error) {
-	return s.referee.tell(level)
+	return s.levelSolver.tell(level)
 }
 
 // Alone reports whether the Solver is known to have just one level.

@@ -18,27 +18,27 @@ type PartOrder struct {
 	Number     int64
 }
 
-// A Hand makes parts to order. It is safe for concurrent use, and keeps a job's search tables from part to part.
-type Hand struct {
+// A PartWorker builds the parts that a coordinator asks for. It is safe for concurrent use, and keeps a job's search tables from part to part.
+type PartWorker struct {
 	resources Resources
 
 	mu     sync.Mutex
 	runner *runner // of the last run that it worked on
 }
 
-// NewHand returns a Hand, and the context from which those of its calls must descend.
-func NewHand(ctx context.Context, resources Resources) (*Hand, context.Context) {
+// NewPartWorker returns a PartWorker, and the context from which those of its calls must descend.
+func NewPartWorker(ctx context.Context, resources Resources) (*PartWorker, context.Context) {
 	ctx = resources.share(ctx)
 	resources.cores = make(chan struct{}, resources.Workers)
 	resources.Progress = nil // the run shows it
-	return &Hand{resources: resources}, ctx
+	return &PartWorker{resources: resources}, ctx
 }
 
-// Parts returns how many parts the Hand should have on order for its workers to stay busy while one is being written.
-func (h *Hand) Parts() int { return 2 + h.resources.Workers/4 }
+// Parts returns how many parts the PartWorker should have on order for its workers to stay busy while one is being written.
+func (h *PartWorker) Parts() int { return 2 + h.resources.Workers/4 }
 
 // Make writes a part unless it is there already.
-func (h *Hand) Make(ctx context.Context, order PartOrder) error {
+func (h *PartWorker) Make(ctx context.Context, order PartOrder) error {
 	r, err := h.join(order)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (h *Hand) Make(ctx context.Context, order PartOrder) error {
 	return r.makeParts(ctx, slices.Values([]folder.Part{part}), allRows)
 }
 
-func (h *Hand) join(order PartOrder) (*runner, error) {
+func (h *PartWorker) join(order PartOrder) (*runner, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if r := h.runner; r != nil && r.Dir == order.Dir && r.draft.PlanSHA256 == order.PlanSHA256 {
@@ -70,6 +70,6 @@ func (h *Hand) join(order PartOrder) (*runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.runner = &runner{Options: Options{Resources: h.resources, Dir: order.Dir, Exclude: excluded}, draft: draft, newMill: generated}
+	h.runner = &runner{Options: Options{Resources: h.resources, Dir: order.Dir, Exclude: excluded}, draft: draft, newJobRunner: generated}
 	return h.runner, nil
 }

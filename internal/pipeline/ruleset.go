@@ -44,8 +44,8 @@ func (b *batch) recycle() {
 	batches.Put(b)
 }
 
-// A game is a puzzle under one set of rules, with the solver that all workers share.
-type game[R rules[S, B, M], S, B any, M movetext.Move] struct {
+// A ruleSet is a puzzle under one set of rules, with the solver that all workers share.
+type ruleSet[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	*adapter[R, S, B, M]
 	job       *plan.Job
 	rules     R
@@ -54,8 +54,8 @@ type game[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	meter     func() (meter[B, M], error) // made when first needed
 }
 
-func (a *adapter[R, S, B, M]) newGame(job *plan.Job, rules R, options solve.Options) (*game[R, S, B, M], error) {
-	g := &game[R, S, B, M]{adapter: a, job: job, rules: rules, rulesJSON: specJSON(rules.Spec())}
+func (a *adapter[R, S, B, M]) newRuleSet(job *plan.Job, rules R, options solve.Options) (*ruleSet[R, S, B, M], error) {
+	g := &ruleSet[R, S, B, M]{adapter: a, job: job, rules: rules, rulesJSON: specJSON(rules.Spec())}
 	g.meter = sync.OnceValues(func() (meter[B, M], error) {
 		untimed := options
 		untimed.Timeout = 0 // a meter could not say that it had fired
@@ -72,7 +72,7 @@ func specJSON(spec any) row.JSON {
 }
 
 // keep completes the last row of a batch from a board and its result.
-func (g *game[R, S, B, M]) keep(ctx context.Context, board B, result *solve.Result[M], out *batch) error {
+func (g *ruleSet[R, S, B, M]) keep(ctx context.Context, board B, result *solve.Result[M], out *batch) error {
 	level, id := &out.rows[len(out.rows)-1], g.rules.ID(board)
 	out.ids = append(out.ids, id[:]...)
 	out.pieces = g.pieces(out.pieces, board)
@@ -105,7 +105,7 @@ func (g *game[R, S, B, M]) keep(ctx context.Context, board B, result *solve.Resu
 	return g.measure(ctx, board, result, level)
 }
 
-func (g *game[R, S, B, M]) measure(ctx context.Context, board B, result *solve.Result[M], level *row.Level) error {
+func (g *ruleSet[R, S, B, M]) measure(ctx context.Context, board B, result *solve.Result[M], level *row.Level) error {
 	meter, err := g.meter()
 	if err == nil {
 		level.Metrics, err = meter.Measure(ctx, board, *result)
@@ -113,7 +113,7 @@ func (g *game[R, S, B, M]) measure(ctx context.Context, board B, result *solve.R
 	return err
 }
 
-func (g *game[R, S, B, M]) search(ctx context.Context, board B, out *batch) (solve.Result[M], error) {
+func (g *ruleSet[R, S, B, M]) search(ctx context.Context, board B, out *batch) (solve.Result[M], error) {
 	result, err := g.solver.Solve(ctx, board)
 	out.draws.TimedOut = out.draws.TimedOut || result.Reason == solve.Timeout
 	return result, err

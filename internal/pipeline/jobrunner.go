@@ -10,8 +10,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
-// A mill does one job. Making one must be cheap, for a run makes another to finish the job.
-type mill interface {
+// A jobRunner does one job. Making one must be cheap, for a run makes another to finish the job.
+type jobRunner interface {
 	// span returns how many rows the next task should have. It must make no difference to any result.
 	span() int64
 
@@ -33,35 +33,35 @@ type partMaker interface {
 	discard()
 }
 
-// A runner is what the mills of one run share.
+// A runner is what the jobRunners of one run share.
 type runner struct {
 	Options
 	draft *folder.Draft
 
-	// newMill is generated for a recipe; a run of a user's file has its own.
-	newMill func(r *runner, job *plan.Job) (mill, error)
+	// newJobRunner is generated for a recipe; a run of a user's file has its own.
+	newJobRunner func(r *runner, job *plan.Job) (jobRunner, error)
 
-	// The last mill is kept, with its search tables, for the job's next part.
+	// The last jobRunner is kept, with its search tables, for the job's next part.
 	mu      sync.Mutex
 	lastJob *plan.Job
-	last    mill
+	last    jobRunner
 }
 
-// generated returns the mill of a job that draws its rows from the seed.
-func generated(r *runner, job *plan.Job) (mill, error) {
+// generated returns the jobRunner of a job that draws its rows from the seed.
+func generated(r *runner, job *plan.Job) (jobRunner, error) {
 	if job.Dealt() {
-		return newDealMill(r, job)
+		return newDealRunner(r, job)
 	}
 	p := puzzles[job.Puzzle]
-	rows, err := p.drawer(r.draft.Plan.Seed, job, SearchOptions(job, r.Progress.Tables), r.Exclude)
-	return &levelMill{runner: r, job: job, rows: rows}, err
+	rows, err := p.newRowMaker(r.draft.Plan.Seed, job, SearchOptions(job, r.Progress.Tables), r.Exclude)
+	return &levelRunner{runner: r, job: job, rows: rows}, err
 }
 
-func (r *runner) mill(job *plan.Job) (mill, error) {
+func (r *runner) jobRunner(job *plan.Job) (jobRunner, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.lastJob == nil || r.lastJob.Name != job.Name {
-		m, err := r.newMill(r, job)
+		m, err := r.newJobRunner(r, job)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +97,7 @@ func (r *runner) makeParts(ctx context.Context, parts iter.Seq[folder.Part], job
 				r.Progress.Skip(part.Job.Name, end-from, jobRows(part.Job))
 				continue
 			}
-			m, err := r.mill(part.Job)
+			m, err := r.jobRunner(part.Job)
 			if err != nil {
 				yield(task{}, err)
 				return
@@ -121,7 +121,7 @@ type openPart struct {
 	*runner
 	part       folder.Part
 	maker      partMaker
-	order      lane
+	order      orderedQueue
 	jobRows    int64
 	unfinished *sync.Map
 }

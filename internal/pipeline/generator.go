@@ -12,22 +12,22 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
-// A drawer fills each row of a job with the first of its draws that the job keeps.
-type drawer[R rules[S, B, M], S, B any, M movetext.Move] struct {
-	*game[R, S, B, M]
+// A levelGenerator fills each row of a job with the first of its draws that the job keeps.
+type levelGenerator[R rules[S, B, M], S, B any, M movetext.Move] struct {
+	*ruleSet[R, S, B, M]
 	excluded *Exclusion
 }
 
-func (a *adapter[R, S, B, M]) drawer(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (rowMaker, error) {
+func (a *adapter[R, S, B, M]) newRowMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (rowMaker, error) {
 	rules, err := a.newRules(a.spec(job))
 	if err != nil {
 		return nil, err
 	}
-	g, err := a.newGame(job, rules, options)
+	g, err := a.newRuleSet(job, rules, options)
 	if err != nil {
 		return nil, err
 	}
-	d := &drawer[R, S, B, M]{g, excluded}
+	d := &levelGenerator[R, S, B, M]{g, excluded}
 	var idle sync.Pool // of generators, each of which belongs to one goroutine at a time
 	return func(ctx context.Context, from, to int64, out *batch) (err error) {
 		source, reused := idle.Get().(generator[B, M])
@@ -44,10 +44,10 @@ func (a *adapter[R, S, B, M]) drawer(seed string, job *plan.Job, options solve.O
 	}, nil
 }
 
-func (d *drawer[R, S, B, M]) fill(ctx context.Context, source generator[B, M], seq int64, out *batch) (err error) {
+func (d *levelGenerator[R, S, B, M]) fill(ctx context.Context, source generator[B, M], seq int64, out *batch) (err error) {
 	var board B
 	var back []M
-	defer rescue(&err, func() string {
+	defer recoverAsError(&err, func() string {
 		return fmt.Sprintf("row %d of job %s (%s)", seq, d.job.Name, d.rules.Append(nil, board))
 	})
 	for draw := range d.job.MaxDraws {
@@ -64,7 +64,7 @@ func (d *drawer[R, S, B, M]) fill(ctx context.Context, source generator[B, M], s
 			return err
 		}
 		d.useWalk(&result, board, back)
-		outcome := judge(d.job, result.Status, result.Lower, result.Upper)
+		outcome := classify(d.job, result.Status, result.Lower, result.Upper)
 		out.draws.Add(outcome)
 		if outcome != row.Kept {
 			continue
@@ -82,7 +82,7 @@ func (d *drawer[R, S, B, M]) fill(ctx context.Context, source generator[B, M], s
 }
 
 // screen returns the outcome of a draw as far as it is known without a search.
-func (d *drawer[R, S, B, M]) screen(board B) string {
+func (d *levelGenerator[R, S, B, M]) screen(board B) string {
 	switch {
 	case d.excluded.Len() > 0 && d.excluded.Has(d.rules.ID(board)):
 		return row.Excluded
@@ -94,7 +94,7 @@ func (d *drawer[R, S, B, M]) screen(board B) string {
 
 // useWalk takes the way back along a walk as the solution, if the search found none as good. It is replayed first,
 // because a walk ignores locks.
-func (d *drawer[R, S, B, M]) useWalk(result *solve.Result[M], board B, back []M) {
+func (d *levelGenerator[R, S, B, M]) useWalk(result *solve.Result[M], board B, back []M) {
 	if len(back) == 0 || result.Status == solve.Optimal || result.Status == solve.Unsolvable {
 		return
 	}
@@ -108,8 +108,8 @@ func (d *drawer[R, S, B, M]) useWalk(result *solve.Result[M], board B, back []M)
 	}
 }
 
-// judge returns the outcome of a draw that has been searched.
-func judge(job *plan.Job, status solve.Status, lower, upper int) string {
+// classify returns the outcome of a draw that has been searched.
+func classify(job *plan.Job, status solve.Status, lower, upper int) string {
 	switch {
 	case status == solve.Unsolvable && !job.AllowUnsolvable:
 		return row.Unsolvable
