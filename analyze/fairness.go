@@ -19,7 +19,7 @@ type FairnessOptions struct {
 // It belongs to one goroutine.
 type Fairness struct {
 	size, shown int
-	feed        *fairness.Feed
+	stream      *fairness.Stream
 }
 
 // NewFairness returns a Fairness that has seen no decks.
@@ -28,7 +28,7 @@ func NewFairness(rules *cards.Rules, options FairnessOptions) (*Fairness, error)
 	if err != nil {
 		return nil, err
 	}
-	return &Fairness{size: rules.Size(), shown: cmp.Or(options.View.Shown, rules.Size()), feed: b.NewFeed()}, nil
+	return &Fairness{size: rules.Size(), shown: cmp.Or(options.View.Shown, rules.Size()), stream: b.NewStream()}, nil
 }
 
 // Add counts the next deck, which is the outcome of shuffling a fresh one. It does not keep the order.
@@ -39,10 +39,10 @@ func (f *Fairness) Add(order cards.Order) error {
 	if err := order.Check(f.size); err != nil {
 		return err
 	}
-	f.feed.Add(order)
+	f.stream.Add(order)
 	return nil
 }
 
 // Tests returns each test's outcome on the decks so far, for [Verdict] to sum up. Alpha holds for one look, at a
 // number of decks that was chosen beforehand: looking until a test fails will in the end fail a fair shuffle.
-func (f *Fairness) Tests() []FairnessTest { return f.feed.Judge("") }
+func (f *Fairness) Tests() []FairnessTest { return f.stream.Judge("") }

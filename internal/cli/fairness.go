@@ -63,7 +63,7 @@ The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there a
 		if err != nil {
 			return err
 		}
-		return a.pronounce(&p.Jobs[0], tables, options.Dir)
+		return a.printVerdict(&p.Jobs[0], tables, options.Dir)
 	}
 	return command
 }
@@ -146,8 +146,8 @@ type fairnessJSON struct {
 	Permutations map[string]int64 `json:"permutations,omitempty"`
 }
 
-// pronounce prints the verdict, and returns an error unless it is the one expected.
-func (a *app) pronounce(job *plan.Job, tables *row.Tables, dir string) error {
+// printVerdict prints the verdict, and returns an error unless it is the one expected.
+func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dir string) error {
 	result := fairnessJSON{Count: job.Count, Alpha: job.Alpha, Tests: tables.Fairness, Permutations: map[string]int64{}}
 	result.Verdict, result.Reason = analyze.Verdict(tables.Fairness)
 	for _, order := range tables.Orders {

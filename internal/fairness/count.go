@@ -16,11 +16,11 @@ func (t *Tally) Add(deck cards.Order) {
 	if t.labeller != nil {
 		deck = t.label(deck)
 	}
-	if t.unsettled == math.MaxUint16 {
-		t.settle()
+	if t.unflushed == math.MaxUint16 {
+		t.flush()
 	}
 	t.decks++
-	t.unsettled++
+	t.unflushed++
 	countPositions(t.recent[position], deck, t.battery.size)
 	if table := t.tables[permutations]; table != nil {
 		table[rank(deck)]++
@@ -29,7 +29,7 @@ func (t *Tally) Add(deck cards.Order) {
 		countFollowers(table, deck)
 	}
 	if t.pairs != nil {
-		t.note(inversions, t.pairs.add(deck))
+		t.countValue(inversions, t.pairs.add(deck))
 	}
 	if table := t.tables[suitShape]; table != nil {
 		countShapes(table, deck, t.suits, t.battery.setup.Rules.Spec())
@@ -42,18 +42,18 @@ func (t *Tally) Add(deck cards.Order) {
 // trace makes the counts that need each card's position.
 func (t *Tally) trace(deck cards.Order) {
 	invert(t.where, deck)
-	t.note(rising, countRising(t.where))
+	t.countValue(rising, countRising(t.where))
 	loops, fixed := countCycles(deck, t.where)
-	t.note(fixedPoints, fixed)
-	t.note(cycles, loops)
-	t.note(parity, (len(deck)-loops)&1)
+	t.countValue(fixedPoints, fixed)
+	t.countValue(cycles, loops)
+	t.countValue(parity, (len(deck)-loops)&1)
 	if table := t.recent[serial]; table != nil && t.follows {
 		countMoves(table, deck, t.last)
 	}
 	t.where, t.last, t.follows = t.last, t.where, true
 }
 
-func (t *Tally) note(test test, value int) {
+func (t *Tally) countValue(test test, value int) {
 	if table := t.tables[test]; table != nil {
 		table[value]++
 	}

@@ -2,7 +2,7 @@
 //
 // A [Tally] counts decks into tables of integers, so that tallies of any split of the decks merge into exactly the same
 // one. [Battery.Judge] derives every float from the merged tally, once. Only the duplicates test needs more than
-// sums; a [Roll] of the first decks serves it.
+// sums; the [Digests] of the first decks serve it.
 package fairness
 
 import (
@@ -64,7 +64,7 @@ type Battery struct {
 	size          int // cards in all decks
 	faces, copies int
 	chosen        [numTests]bool
-	unfit         [numTests]string // why decks like these cannot support the test
+	skipped       [numTests]string // why decks like these cannot support the test
 }
 
 // New checks a Setup.
@@ -85,7 +85,7 @@ func New(setup Setup) (*Battery, error) {
 		return nil, err
 	}
 	for t := range numTests {
-		b.chosen[t], b.unfit[t] = slices.Contains(chosen, names[t]), b.whyUnfit(t)
+		b.chosen[t], b.skipped[t] = slices.Contains(chosen, names[t]), b.skipReason(t)
 	}
 	return b, nil
 }
@@ -103,16 +103,16 @@ func Choose(list []string) ([]string, error) {
 	return slices.DeleteFunc(slices.Clone(names[:]), func(name string) bool { return !wanted[name] && !wanted["all"] }), nil
 }
 
-func (b *Battery) runs(t test) bool { return b.chosen[t] && b.unfit[t] == "" }
+func (b *Battery) runs(t test) bool { return b.chosen[t] && b.skipped[t] == "" }
 
 // whole reports whether every card's position is known.
 func (b *Battery) whole() bool { return b.setup.Shown == b.size && !b.setup.Sorted }
 
-func (b *Battery) whyUnfit(t test) string {
+func (b *Battery) skipReason(t test) string {
 	spec, shown := b.setup.Rules.Spec(), b.setup.Shown
 	switch t {
 	case seat, suitShape:
-		return b.whyUnfitForHands(t)
+		return b.skipReasonForHands(t)
 	case duplicates:
 		if b.setup.Alike && !b.whole() {
 			return "With several decks, the deals that can be seen are not all equally likely."
@@ -137,7 +137,7 @@ func (b *Battery) whyUnfit(t test) string {
 	return ""
 }
 
-func (b *Battery) whyUnfitForHands(t test) string {
+func (b *Battery) skipReasonForHands(t test) string {
 	spec := b.setup.Rules.Spec()
 	switch {
 	case spec.Players == 0:

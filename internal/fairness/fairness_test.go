@@ -35,17 +35,17 @@ func (b *Battery) source(seed, shuffle string) source {
 }
 
 // sample counts what the battery is shown of so many deals.
-func (b *Battery) sample(draw source, first, count int64) (*Tally, Roll) {
-	feed := b.NewFeed()
+func (b *Battery) sample(draw source, first, count int64) (*Tally, Digests) {
+	stream := b.NewStream()
 	for seq := range count {
-		feed.Add(draw(first + seq)[:b.setup.Shown])
+		stream.Add(draw(first + seq)[:b.setup.Shown])
 	}
-	return feed.Tally, feed.Roll
+	return stream.Tally, stream.Digests
 }
 
 func (b *Battery) test(draw source, count int64) []row.Test {
-	tally, roll := b.sample(draw, 0, count)
-	return b.Judge("job", tally, roll)
+	tally, digests := b.sample(draw, 0, count)
+	return b.Judge("job", tally, digests)
 }
 
 func withVerdict(tests []row.Test, verdict string) (found []string) {
@@ -112,7 +112,7 @@ func TestTallyAgreesWithTheDefinitions(t *testing.T) {
 			before = slices.Clone(draw(seq))
 		}
 		tally, _ := b.sample(draw, 0, 300)
-		tally.settle()
+		tally.flush()
 		for test := range numTests {
 			if test != permutations && !slices.Equal(tally.tables[test], slow[test]) {
 				t.Errorf("%+v: the %s table differs from the slow count", spec, names[test])
@@ -185,14 +185,14 @@ func TestDamagedTalliesAreRefused(t *testing.T) {
 // Doubling a tally again and again reaches the limit of 10¹² deals, and multiplies each statistic of a table likewise.
 func TestHugeCounts(t *testing.T) {
 	b := batteryOf(cards.Spec{Players: 3}, Setup{})
-	tally, roll := b.sample(b.source("1", "fisher-yates"), 0, 1000)
-	small := b.Judge("job", tally, roll)
+	tally, digests := b.sample(b.source("1", "fisher-yates"), 0, 1000)
+	small := b.Judge("job", tally, digests)
 	for range 30 {
 		if err := tally.MergeEncoded(tally.Encode()); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for i, huge := range b.Judge("job", tally, roll) {
+	for i, huge := range b.Judge("job", tally, digests) {
 		switch test(i) {
 		case permutations, duplicates:
 		case position, seat, adjacency, pairOrder, serial, parity:
@@ -211,7 +211,7 @@ func TestHugeCounts(t *testing.T) {
 func TestSmallCellsDoNotOverflow(t *testing.T) {
 	const decks = 3 * math.MaxUint16
 	tally, _ := batteryOf(cards.Spec{Deck: 3}, Setup{}).sample(func(int64) cards.Order { return cards.Order{1, 0, 2} }, 0, decks)
-	tally.settle()
+	tally.flush()
 	got := []uint64{tally.tables[position][1], tally.tables[adjacency][2], tally.tables[pairOrder][1], tally.tables[serial][0] + 1}
 	if !slices.Equal(got, slices.Repeat([]uint64{decks}, 4)) {
 		t.Errorf("got %v, want %d of each", got, decks)
@@ -263,15 +263,15 @@ func TestOneRepeatFailsAHandfulOfDeals(t *testing.T) {
 	}
 }
 
-func TestRollCountsRepeatsExactly(t *testing.T) {
+func TestDigestsCountRepeatsExactly(t *testing.T) {
 	for _, spec := range []cards.Spec{{Deck: 8}, {Deck: 300}} {
 		b := batteryOf(spec, Setup{Tests: []string{"duplicates"}})
 		draw, distinct := b.source("1", "seeded:12"), map[[8]uint16]bool{}
-		_, roll := b.sample(draw, 0, 5000)
+		_, digests := b.sample(draw, 0, 5000)
 		for seq := range int64(5000) {
 			distinct[[8]uint16(draw(seq))] = true
 		}
-		if got, _, _ := roll.repeats(); got != 5000-len(distinct) {
+		if got, _, _ := digests.repeats(); got != 5000-len(distinct) {
 			t.Errorf("%+v: %d repeats, want %d", spec, got, 5000-len(distinct))
 		}
 	}

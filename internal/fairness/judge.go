@@ -26,20 +26,20 @@ type outcome struct {
 type judge struct {
 	*Battery
 	tables  [numTests][]uint64
-	roll    Roll
+	digests Digests
 	decks   float64
 	repeats float64
 	found   [numTests]outcome
 }
 
-// Judge returns a row for each chosen test. The roll lists the first RollLength decks, or all if there are fewer.
+// Judge returns a row for each chosen test. The digests list the first DigestLimit decks, or all if there are fewer.
 //
 // A test fails when its p-value is below alpha over the number of tests that ran (Bonferroni's correction, which
 // holds however they depend on each other). A test that watches both tails gives each half of its share.
-func (b *Battery) Judge(job string, tally *Tally, roll Roll) []row.Test {
-	j := b.judge(tally, roll)
+func (b *Battery) Judge(job string, tally *Tally, digests Digests) []row.Test {
+	j := b.judge(tally, digests)
 	var rows []row.Test
-	hint := j.resemblance()
+	hint := j.diagnosis()
 	for t, o := range j.found {
 		if !b.chosen[t] {
 			continue
@@ -61,19 +61,19 @@ func (b *Battery) Judge(job string, tally *Tally, roll Roll) []row.Test {
 	return rows
 }
 
-func (b *Battery) judge(tally *Tally, roll Roll) *judge {
-	tally.settle()
-	j := &judge{Battery: b, tables: tally.tables, roll: roll, decks: float64(tally.decks)}
+func (b *Battery) judge(tally *Tally, digests Digests) *judge {
+	tally.flush()
+	j := &judge{Battery: b, tables: tally.tables, digests: digests, decks: float64(tally.decks)}
 	tooFew := outcome{verdict: row.Skipped, skip: fmt.Sprintf("A verdict needs at least %d deals, not %d.", minDeals, tally.decks)}
 	ran := 0.0
 	for t := range numTests {
 		switch o := &j.found[t]; {
 		case !b.chosen[t]:
 			*o = outcome{skip: "It was not chosen."}
-		case j.decks < minDeals && (t != duplicates || len(roll) < 2): // one repeat can condemn a handful of deals
+		case j.decks < minDeals && (t != duplicates || len(digests) < 2): // one repeat can condemn a handful of deals
 			*o = tooFew
-		case b.unfit[t] != "":
-			*o = outcome{skip: b.unfit[t]}
+		case b.skipped[t] != "":
+			*o = outcome{skip: b.skipped[t]}
 		default:
 			*o = j.run(t)
 			if o.skip == "" {

@@ -91,7 +91,7 @@ func TestPatternsMatchTheShufflers(t *testing.T) {
 		"swap-any": swapAnyPattern(n), "sort-insertion": insertionPattern(n), "sort-v8": v8Pattern(n), "modulo:3": moduloPattern(n, 8),
 	} {
 		tally, _ := b.sample(b.source("1", shuffle), 0, decks)
-		tally.settle()
+		tally.flush()
 		for i, count := range tally.tables[position] {
 			if mean := decks * want[i/n][i%n]; (float64(count)-mean)*(float64(count)-mean) > 20*mean {
 				t.Errorf("%s: card %d lay at %d in %d decks, want about %.0f", shuffle, i%n, i/n, count, mean)

@@ -8,9 +8,9 @@ import (
 )
 
 // AppendTo adds a job's rows to the single tables.
-func (b *Battery) AppendTo(tables *row.Tables, job string, tally *Tally, roll Roll) {
+func (b *Battery) AppendTo(tables *row.Tables, job string, tally *Tally, digests Digests) {
 	tables.Totals = append(tables.Totals, row.Total{Job: job, Count: tally.decks})
-	tables.Fairness = append(tables.Fairness, b.Judge(job, tally, roll)...)
+	tables.Fairness = append(tables.Fairness, b.Judge(job, tally, digests)...)
 	tables.Positions = append(tables.Positions, b.positions(job, tally)...)
 	tables.Orders = append(tables.Orders, b.orders(job, tally)...)
 }
@@ -20,7 +20,7 @@ func (b *Battery) positions(job string, tally *Tally) []row.Position {
 	if b.setup.Sorted {
 		return nil
 	}
-	tally.settle()
+	tally.flush()
 	rows := make([]row.Position, 0, b.faces*b.setup.Shown)
 	expected := row.Some(float64(tally.decks) / float64(b.faces))
 	for face := range b.faces {

@@ -25,7 +25,7 @@ type Tally struct {
 	// recent holds the last decks' counts for position, adjacency and serial, in cells small enough that all three
 	// tables stay in the processor's first cache. No deck raises a cell twice.
 	recent    [numTests][]uint16
-	unsettled int // decks in recent
+	unflushed int // decks in recent
 
 	pairs       *pairCounter
 	inverts     bool        // whether any test needs where
@@ -49,7 +49,7 @@ func (b *Battery) NewTally() *Tally {
 		adjacency: n * n, pairOrder: n * n, serial: n * n, rising: n + 1, fixedPoints: n + 1, cycles: n + 1, parity: 2,
 		inversions: n*(n-1)/2 + 1, suitShape: spec.Players * (spec.Hand*spec.Hand + 1),
 	} {
-		if cells > 0 && b.chosen[test] && b.unfit[test] == "" {
+		if cells > 0 && b.chosen[test] && b.skipped[test] == "" {
 			t.tables[test] = make([]uint64, cells)
 		}
 	}
@@ -104,15 +104,15 @@ func (t *Tally) label(deck cards.Order) cards.Order {
 	return t.labelled
 }
 
-// settle brings the tables up to date with recent and pairs.
-func (t *Tally) settle() {
+// flush brings the tables up to date with recent and pairs.
+func (t *Tally) flush() {
 	for test, recent := range t.recent {
 		for i, count := range recent {
 			t.tables[test][i] += uint64(count)
 		}
 		clear(recent)
 	}
-	t.unsettled = 0
+	t.unflushed = 0
 	if t.tables[pairOrder] != nil {
 		t.pairs.drain(t.tables[pairOrder])
 	}
@@ -120,7 +120,7 @@ func (t *Tally) settle() {
 
 // Merge adds the counts of another tally of the same battery.
 func (t *Tally) Merge(other *Tally) {
-	other.settle()
+	other.flush()
 	t.decks += other.decks
 	for test, table := range other.tables {
 		for i, count := range table {
@@ -132,7 +132,7 @@ func (t *Tally) Merge(other *Tally) {
 // Encode writes the number of decks, then each table's length and counts, all as varints. A zero is followed
 // by the number of zeros that come straight after it.
 func (t *Tally) Encode() []byte {
-	t.settle()
+	t.flush()
 	data := binary.AppendUvarint(nil, uint64(t.decks))
 	for _, table := range t.tables {
 		data = binary.AppendUvarint(data, uint64(len(table)))

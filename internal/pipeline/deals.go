@@ -90,12 +90,12 @@ func (d *dealer) each(ctx context.Context, title string, count int64, work func(
 // conclude adds the job's rows to the single tables. It draws the first deals again to look for duplicates, which
 // costs less than keeping them in the parts.
 func (d *dealer) conclude(ctx context.Context, sum *fairness.Tally, tables *row.Tables) error {
-	roll := make(fairness.Roll, min(d.job.Count, d.battery.RollLength()))
-	err := d.each(ctx, d.job.Name+" duplicates", int64(len(roll)), func(ctx context.Context, from, to int64) error {
-		return d.draw(ctx, from, to, nil, func(seq int64, deck cards.Order) { roll[seq] = d.battery.Print(deck) })
+	digests := make(fairness.Digests, min(d.job.Count, d.battery.DigestLimit()))
+	err := d.each(ctx, d.job.Name+" duplicates", int64(len(digests)), func(ctx context.Context, from, to int64) error {
+		return d.draw(ctx, from, to, nil, func(seq int64, deck cards.Order) { digests[seq] = d.battery.Digest(deck) })
 	})
 	if err == nil {
-		d.battery.AppendTo(tables, d.job.Name, sum, roll)
+		d.battery.AppendTo(tables, d.job.Name, sum, digests)
 	}
 	return err
 }

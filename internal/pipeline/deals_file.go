@@ -26,18 +26,18 @@ func TestDeals(ctx context.Context, deals *datasets.DealReader, job *plan.Job) (
 	if err != nil {
 		return nil, err
 	}
-	tested, feed := new(TestedDeals), b.NewFeed()
+	tested, stream := new(TestedDeals), b.NewStream()
 	for job.Count = 0; ctx.Err() == nil; job.Count++ {
 		deck, err := deals.Next()
 		if errors.Is(err, io.EOF) {
 			job.SetTable(deals.Rules.Spec())
-			b.AppendTo(&tested.Tables, job.Name, feed.Tally, feed.Roll)
+			b.AppendTo(&tested.Tables, job.Name, stream.Tally, stream.Digests)
 			return tested, nil
 		}
 		if err != nil {
 			return nil, err
 		}
-		feed.Add(deck)
+		stream.Add(deck)
 		if job.Count < job.Keep {
 			tested.kept = append(tested.kept, dealRow(job.Name, job.Count, deck, deals.Rules, deals.View))
 		}

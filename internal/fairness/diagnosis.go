@@ -9,10 +9,10 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/fairness/internal/nulldist"
 )
 
-// resemblance returns a sentence, after a space, that names the known fault which the failures resemble, or "". It is a
+// diagnosis returns a sentence, after a space, that names the known fault which the failures resemble, or "". It is a
 // hint for the reader, and no verdict rests on it. The surest signs are tried first.
-func (j *judge) resemblance() string {
-	for _, sign := range []func() string{j.certainties, j.imprint, j.shortSeed, j.dependence, j.leftovers} {
+func (j *judge) diagnosis() string {
+	for _, sign := range []func() string{j.invariants, j.faultPattern, j.shortSeed, j.dependence, j.residualOrder} {
 		if fault := sign(); fault != "" {
 			return " This resembles " + fault + "."
 		}
@@ -32,8 +32,8 @@ func (j *judge) diagonal(t test, offset int) float64 {
 // traceable reports whether each card can be followed from the fresh deck.
 func (j *judge) traceable() bool { return j.whole() && !j.setup.Alike && j.decks >= minDeals }
 
-// certainties looks for what holds in every single deck.
-func (j *judge) certainties() string {
+// invariants looks for what holds in every single deck.
+func (j *judge) invariants() string {
 	if !j.traceable() {
 		return ""
 	}
@@ -52,7 +52,7 @@ func (j *judge) certainties() string {
 
 func (j *judge) shortSeed() string {
 	// A shuffle that hardly mixes repeats itself too, but it shows in the positions long before that.
-	decks := float64(len(j.roll))
+	decks := float64(len(j.digests))
 	if !j.failed(duplicates) || j.failed(position) && j.repeats < decks/100 {
 		return ""
 	}
@@ -79,9 +79,9 @@ func (j *judge) dependence() string {
 	return ""
 }
 
-// leftovers looks at what is left of the fresh order. Riffles leave too few rising sequences. A sort with tied keys is
+// residualOrder looks at what is left of the fresh order. Riffles leave too few rising sequences. A sort with tied keys is
 // a riffle run backwards, so it leaves too few descents. Overhand shuffles leave neighbours together.
-func (j *judge) leftovers() string {
+func (j *judge) residualOrder() string {
 	if !j.traceable() || j.size < 8 {
 		return ""
 	}

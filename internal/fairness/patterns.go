@@ -5,12 +5,12 @@ import "math"
 // Each of the usual mistakes in code leaves its own pattern in the card-by-position table. One card's position is a
 // Markov chain under all of them, so the patterns can be worked out exactly, and the observed table compared with each.
 
-// maxImprint bounds the deck, since a pattern costs the cube of its size.
-const maxImprint = 256
+// maxPatternDeck bounds the deck, since a pattern costs the cube of its size.
+const maxPatternDeck = 256
 
 const coinSort = "a sort with a random comparator"
 
-var imprints = []struct {
+var faultPatterns = []struct {
 	fault   string
 	pattern func(n int) pattern
 }{
@@ -22,15 +22,15 @@ var imprints = []struct {
 	{"a 16-bit random number taken modulo the range (modulo:16)", func(n int) pattern { return moduloPattern(n, 1<<16) }},
 }
 
-// imprint returns the fault whose pattern explains the position test's failure, if one explains nearly all of it.
-func (j *judge) imprint() string {
-	if !j.traceable() || !j.failed(position) || j.size < 3 || j.size > maxImprint {
+// faultPattern returns the fault whose pattern explains the position test's failure, if one explains nearly all of it.
+func (j *judge) faultPattern() string {
+	if !j.traceable() || !j.failed(position) || j.size < 3 || j.size > maxPatternDeck {
 		return ""
 	}
 	law, statistic := j.square(&survey{decks: j.decks}, j.tables[position])
 	excess, n := statistic-law.DF, float64(j.size)
 	fault, best := "", max(excess/2, 0.9*excess-3*math.Sqrt(2*law.DF))
-	for _, known := range imprints {
+	for _, known := range faultPatterns {
 		var product, length float64
 		for at, row := range known.pattern(j.size) {
 			for card, p := range row {
@@ -48,7 +48,7 @@ func (j *judge) imprint() string {
 // A pattern is the chance that a position holds a card: [position][card].
 type pattern [][]float64
 
-func blank(n int) pattern {
+func newPattern(n int) pattern {
 	p := make(pattern, n)
 	for i := range p {
 		p[i] = make([]float64, n)
@@ -57,7 +57,7 @@ func blank(n int) pattern {
 }
 
 func unmoved(n int) pattern {
-	p := blank(n)
+	p := newPattern(n)
 	for i := range p {
 		p[i][i] = 1
 	}
@@ -109,7 +109,7 @@ func (p pattern) insert(i int, weights []float64, mass float64) {
 }
 
 func insertionPattern(n int) pattern {
-	p := blank(n)
+	p := newPattern(n)
 	for i := range n {
 		weights := make([]float64, i+1)
 		for at := range weights {
@@ -121,7 +121,7 @@ func insertionPattern(n int) pattern {
 }
 
 func v8Pattern(n int) pattern {
-	p, mass := blank(n), 0.0
+	p, mass := newPattern(n), 0.0
 	for run := 2; run <= n; run++ {
 		ends := (1 - mass) / 2 // the chance that the first run has this length
 		if run == n {

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxRoll     = 1 << 22 // decks, which take 64 MB
+	maxDigests  = 1 << 22 // decks, which take 64 MB
 	minOutcomes = 200
 )
 
@@ -29,24 +29,24 @@ func (b *Battery) outcomes() float64 {
 	return math.Round(math.Exp(log(b.size) - hidden))
 }
 
-// RollLength returns how many of the first decks the duplicates test covers, at most. Past half of all the possible
+// DigestLimit returns how many of the first decks the duplicates test covers, at most. Past half of all the possible
 // decks, repeats are the rule and say little.
-func (b *Battery) RollLength() int64 {
+func (b *Battery) DigestLimit() int64 {
 	if !b.runs(duplicates) {
 		return 0
 	}
-	return int64(min(maxRoll, b.outcomes()/2))
+	return int64(min(maxDigests, b.outcomes()/2))
 }
 
-// A Roll lists the first decks of a job, each by 128 bits of its SHA-256. The chance that any two different decks
+// Digests lists the first decks of a job, each by 128 bits of its SHA-256. The chance that any two different decks
 // share them is below 2⁻⁸⁴.
-type Roll []Print
+type Digests []Digest
 
-// A Print stands for one deck in a Roll.
-type Print [2]uint64
+// A Digest stands for one deck in Digests.
+type Digest [2]uint64
 
-// Print returns the print of what is known of a deck. Sorted hands must come in one fixed order.
-func (b *Battery) Print(deck cards.Order) Print {
+// Digest returns the digest of what is known of a deck. Sorted hands must come in one fixed order.
+func (b *Battery) Digest(deck cards.Order) Digest {
 	var sum [sha256.Size]byte
 	if b.size <= 256 && !b.setup.Alike { // one block of the hash for 54 cards
 		var text [256]byte
@@ -64,15 +64,15 @@ func (b *Battery) Print(deck cards.Order) Print {
 		}
 		sum = sha256.Sum256(text)
 	}
-	return Print{binary.LittleEndian.Uint64(sum[:]), binary.LittleEndian.Uint64(sum[8:])}
+	return Digest{binary.LittleEndian.Uint64(sum[:]), binary.LittleEndian.Uint64(sum[8:])}
 }
 
 // repeats counts the decks that equal an earlier one, and returns the numbers of the first such pair.
-func (r Roll) repeats() (count, earlier, later int) {
-	// A slot holds a deck's number from 1, under enough of its print to turn nearly all other decks away unread.
+func (d Digests) repeats() (count, earlier, later int) {
+	// A slot holds a deck's number from 1, under enough of its digest to turn nearly all other decks away unread.
 	const numberBits = 23
-	slots := make([]uint32, 2<<bits.Len(uint(len(r)-len(r)/8)))
-	for i, deck := range r {
+	slots := make([]uint32, 2<<bits.Len(uint(len(d)-len(d)/8)))
+	for i, deck := range d {
 		tag := uint32(deck[1]) << numberBits
 		for at := deck[0]; ; at++ {
 			slot := &slots[at&uint64(len(slots)-1)]
@@ -80,7 +80,7 @@ func (r Roll) repeats() (count, earlier, later int) {
 				*slot = tag | uint32(i+1)
 				break
 			}
-			if other := int(*slot ^ tag); other < 1<<numberBits && r[other-1] == deck {
+			if other := int(*slot ^ tag); other < 1<<numberBits && d[other-1] == deck {
 				if count++; count == 1 {
 					earlier, later = other-1, i
 				}
@@ -92,11 +92,11 @@ func (r Roll) repeats() (count, earlier, later int) {
 }
 
 func (j *judge) duplicates() outcome {
-	decks := float64(len(j.roll))
-	count, earlier, later := j.roll.repeats()
+	decks := float64(len(j.digests))
+	count, earlier, later := j.digests.repeats()
 	j.repeats = float64(count)
 	mean := nulldist.MeanRepeats(decks, j.outcomes())
-	o := outcome{count: int64(len(j.roll)), statistic: j.repeats, p: nulldist.Repeats(j.repeats, mean)}
+	o := outcome{count: int64(len(j.digests)), statistic: j.repeats, p: nulldist.Repeats(j.repeats, mean)}
 	expected := fmt.Sprintf("chance would give %s", amount(mean, 1))
 	if mean < 0.05 {
 		expected = "chance would hardly ever give one"
