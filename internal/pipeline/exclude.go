@@ -16,7 +16,7 @@ import (
 )
 
 // An Exclusion is the levels that must not be made or chosen again. A nil one is empty. Its fields are exported for
-// the note that takes it to a cluster's workers.
+// the checkpoint that takes it to a cluster's workers.
 type Exclusion struct {
 	IDs    [][16]byte // in order
 	Record folder.Excluded
@@ -92,14 +92,14 @@ func (e *Exclusion) record() *folder.Excluded {
 	return &e.Record
 }
 
-const exclusionNote = "excluded"
+const exclusionCheckpoint = "excluded"
 
 // share leaves the exclusion in the folder, for workers who cannot see the files that it came from.
 func (e *Exclusion) share(draft *folder.Draft) error {
 	if e == nil {
 		return nil
 	}
-	return draft.WriteNote(exclusionNote, e)
+	return draft.WriteCheckpoint(exclusionCheckpoint, e)
 }
 
 func sharedExclusion(draft *folder.Draft) (*Exclusion, error) {
@@ -107,5 +107,5 @@ func sharedExclusion(draft *folder.Draft) (*Exclusion, error) {
 		return nil, nil
 	}
 	e := new(Exclusion)
-	return e, draft.ReadNote(exclusionNote, e)
+	return e, draft.ReadCheckpoint(exclusionCheckpoint, e)
 }

@@ -41,10 +41,10 @@ func (s Shard) parts(p *plan.Plan) iter.Seq[folder.Part] {
 	}
 }
 
-const shardNotes = "shard-"
+const shardPrefix = "shard-"
 
-// A shardNote says that a folder holds all of a shard's parts.
-type shardNote struct {
+// A shardRecord says that a folder holds all of a shard's parts.
+type shardRecord struct {
 	Shard    Shard
 	Excluded *folder.Excluded
 }
@@ -68,18 +68,18 @@ func RunShard(ctx context.Context, p *plan.Plan, shard Shard, options Options) (
 	}
 	// A folder may hold several shards, but of one division only: the latest.
 	division := fmt.Sprintf("-of-%d", shard.Of)
-	for _, name := range r.draft.Notes(shardNotes) {
+	for _, name := range r.draft.Checkpoints(shardPrefix) {
 		if !strings.HasSuffix(name, division) {
-			if err := r.draft.RemoveNote(name); err != nil {
+			if err := r.draft.RemoveCheckpoint(name); err != nil {
 				return 0, err
 			}
 		}
 	}
-	return parts, r.draft.WriteNote(shardNotes+strconv.Itoa(shard.Index)+division, shardNote{shard, options.Exclude.record()})
+	return parts, r.draft.WriteCheckpoint(shardPrefix+strconv.Itoa(shard.Index)+division, shardRecord{shard, options.Exclude.record()})
 }
 
 type foundShard struct {
-	shardNote
+	shardRecord
 	*folder.Draft
 }
 
@@ -172,9 +172,9 @@ func shardsIn(dir string) ([]foundShard, error) {
 		return nil, inputerr.Inputf("%s was made by puzzlemill %s, and this is %s; merge with the version that made the shards", dir, draft.Plan.Version, plan.Version())
 	}
 	var shards []foundShard
-	for _, name := range draft.Notes(shardNotes) {
+	for _, name := range draft.Checkpoints(shardPrefix) {
 		s := foundShard{Draft: draft}
-		if err := draft.ReadNote(name, &s.shardNote); err != nil {
+		if err := draft.ReadCheckpoint(name, &s.shardRecord); err != nil {
 			return nil, err
 		}
 		shards = append(shards, s)

@@ -39,8 +39,8 @@ func Begin(dir string, p *plan.Plan, force bool) (*Draft, error) {
 	if d.unlock, err = lock(dir); err != nil {
 		return nil, err
 	}
-	if err = d.claim(planJSON, force); err == nil {
-		err = d.sweep(atomicfile.IsDraft)
+	if err = d.prepare(planJSON, force); err == nil {
+		err = d.removeMatching(atomicfile.IsDraft)
 	}
 	if err != nil {
 		d.Close()
@@ -150,7 +150,7 @@ func (d *Draft) Finish(m *Manifest) error {
 	if err := atomicfile.WriteBytes(d.path(ManifestFile), data); err != nil {
 		return err
 	}
-	return d.sweep(func(name string) bool { return isNote(name) || atomicfile.IsDraft(name) })
+	return d.removeMatching(func(name string) bool { return isCheckpoint(name) || atomicfile.IsDraft(name) })
 }
 
 func remove(path string) error {

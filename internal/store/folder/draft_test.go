@@ -14,7 +14,7 @@ func TestResumingFreesTheScratchThatAKillLeft(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := killed.WriteNote("kept", 1); err != nil {
+	if err := killed.WriteCheckpoint("kept", 1); err != nil {
 		t.Fatal(err)
 	}
 	scratch, err := killed.Scratch()
@@ -28,17 +28,17 @@ func TestResumingFreesTheScratchThatAKillLeft(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer resumed.Close()
-	if _, err := os.Stat(scratch.Name()); err == nil || resumed.ReadNote("kept", new(int)) != nil {
-		t.Error("the scratch file should be gone, and the note still there")
+	if _, err := os.Stat(scratch.Name()); err == nil || resumed.ReadCheckpoint("kept", new(int)) != nil {
+		t.Error("the scratch file should be gone, and the checkpoint still there")
 	}
 }
 
-func TestANoteOfAnotherShapeGetsAPlainMessage(t *testing.T) {
+func TestACheckpointOfAnotherShapeGetsAPlainMessage(t *testing.T) {
 	d := &Draft{Dir: t.TempDir()}
-	if err := d.WriteNote("old", "text"); err != nil {
+	if err := d.WriteCheckpoint("old", "text"); err != nil {
 		t.Fatal(err)
 	}
-	if err := d.ReadNote("old", new(Entry)); err == nil || !strings.Contains(err.Error(), "another build") {
+	if err := d.ReadCheckpoint("old", new(Entry)); err == nil || !strings.Contains(err.Error(), "another build") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -109,15 +109,15 @@ func Open(dir string) (*plan.Plan, *Manifest, error) {
 	case sum != m.PlanSHA256:
 		return nil, nil, Damaged(dir, PlanFile, "its SHA-256 is not the one in "+ManifestFile)
 	}
-	return p, m, m.covers(dir, p)
+	return p, m, m.checkAgainst(dir, p)
 }
 
 func notARun(dir string) error {
 	return inputerr.Inputf("%s is not a run folder: it has no %s; name the folder that run wrote with -o", dir, PlanFile)
 }
 
-// covers checks that the manifest has just the plan's exclusion and tables, and so that none of its paths leaves the folder.
-func (m *Manifest) covers(dir string, p *plan.Plan) error {
+// checkAgainst checks that the manifest has just the plan's exclusion and tables, and so that none of its paths leaves the folder.
+func (m *Manifest) checkAgainst(dir string, p *plan.Plan) error {
 	if (m.Excluded == nil) != (p.Excluded == nil) || m.Excluded != nil && m.Excluded.Exclusion != *p.Excluded {
 		return Damaged(dir, ManifestFile, "it does not exclude what the plan does")
 	}
@@ -163,11 +163,11 @@ func ReadPlan(dir string) (*plan.Plan, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	sound := len(p.Jobs) > 0 && (p.TableFormat == columnar.Parquet || p.TableFormat == columnar.Arrow)
+	valid := len(p.Jobs) > 0 && (p.TableFormat == columnar.Parquet || p.TableFormat == columnar.Arrow)
 	for _, job := range p.Jobs {
-		sound = sound && JobName.MatchString(job.Name) && job.Count >= 0 && job.PartRows > 0
+		valid = valid && JobName.MatchString(job.Name) && job.Count >= 0 && job.PartRows > 0
 	}
-	if !sound {
+	if !valid {
 		return nil, "", Damaged(dir, PlanFile, "it does not describe a run")
 	}
 	return &p, sum, nil

@@ -61,7 +61,7 @@ func (t *tableFile) commit() (Entry, error) {
 	return t.entry, t.Commit()
 }
 
-const receiptNotes = "part-"
+const receiptPrefix = "part-"
 
 // A receipt says that a part is finished.
 type receipt struct {
@@ -70,16 +70,16 @@ type receipt struct {
 }
 
 func (d *Draft) receipt(part Part) (r receipt, err error) {
-	r.Tally, err = d.readNote(receiptNotes+part.String(), &r.Table)
+	r.Tally, err = d.readCheckpoint(receiptPrefix+part.String(), &r.Table)
 	return r, err
 }
 
 func (d *Draft) writeReceipt(part Part, table Entry, tally ...[]byte) error {
-	return d.WriteNote(receiptNotes+part.String(), table, tally...)
+	return d.WriteCheckpoint(receiptPrefix+part.String(), table, tally...)
 }
 
 // PartsMade counts the receipts, without checking them.
-func (d *Draft) PartsMade() int64 { return int64(len(d.Notes(receiptNotes))) }
+func (d *Draft) PartsMade() int64 { return int64(len(d.Checkpoints(receiptPrefix))) }
 
 // Check returns nil if a part is finished and unharmed.
 func (d *Draft) Check(part Part) error {

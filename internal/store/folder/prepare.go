@@ -52,8 +52,8 @@ func replaced(file *flock.Flock) bool {
 	return heldErr == nil && (err != nil || !os.SameFile(held, named))
 }
 
-// claim makes the folder this plan's, without harm to anything that puzzlemill did not write.
-func (d *Draft) claim(planJSON []byte, force bool) error {
+// prepare makes the folder this plan's, without harm to anything that puzzlemill did not write.
+func (d *Draft) prepare(planJSON []byte, force bool) error {
 	old, sum, err := ReadPlan(d.Dir)
 	m, manifestErr := readManifest(d.Dir)
 	for _, newer := range []error{err, manifestErr} {
@@ -65,7 +65,7 @@ func (d *Draft) claim(planJSON []byte, force bool) error {
 	if sum == d.PlanSHA256 {
 		return nil
 	}
-	if finished && m.PlanSHA256 == d.PlanSHA256 || !finished && d.hasOwnNote() {
+	if finished && m.PlanSHA256 == d.PlanSHA256 || !finished && d.hasOwnCheckpoint() {
 		return atomicfile.WriteBytes(d.path(PlanFile), planJSON) // the run is this one, and only its plan.json has been harmed
 	}
 
@@ -77,7 +77,7 @@ func (d *Draft) claim(planJSON []byte, force bool) error {
 	case err == nil:
 		made, difference = madeBy(old), Difference(old, d.Plan)
 	default:
-		if name := d.inTheWay(func(string) bool { return false }); name != "" {
+		if name := d.foreignFile(func(string) bool { return false }); name != "" {
 			return inputerr.Inputf("%s has no plan of a run, and a run would replace its %s; move that away, or name another folder with -o", d.Dir, name)
 		}
 		return atomicfile.WriteBytes(d.path(PlanFile), planJSON)
@@ -93,24 +93,24 @@ func (d *Draft) claim(planJSON []byte, force bool) error {
 
 // clear removes the files that another run made, but for its plan.
 func (d *Draft) clear(made func(name string) bool) error {
-	if name := d.inTheWay(made); name != "" {
+	if name := d.foreignFile(made); name != "" {
 		return inputerr.Inputf("%s in %s is not of the run there, and the new run would replace it; move it away first", name, d.Dir)
 	}
 	// The manifest goes first and the plan last, so that a kill in between leaves an unfinished run.
 	if err := d.Reopen(); err != nil {
 		return err
 	}
-	return d.sweep(func(name string) bool { return name != PlanFile && made(name) || isNote(name) })
+	return d.removeMatching(func(name string) bool { return name != PlanFile && made(name) || isCheckpoint(name) })
 }
 
-// hasOwnNote reports whether the notes in the folder bear this plan's seal. A few are enough to tell.
-func (d *Draft) hasOwnNote() bool {
-	notes := d.Notes("")
-	return slices.ContainsFunc(notes[:min(len(notes), 4)], func(name string) bool { return d.ReadNote(name, nil) == nil })
+// hasOwnCheckpoint reports whether the checkpoints in the folder bear this plan's checksum. A few are enough to tell.
+func (d *Draft) hasOwnCheckpoint() bool {
+	checkpoints := d.Checkpoints("")
+	return slices.ContainsFunc(checkpoints[:min(len(checkpoints), 4)], func(name string) bool { return d.ReadCheckpoint(name, nil) == nil })
 }
 
-// inTheWay returns a file that this run would replace, and that no earlier run made.
-func (d *Draft) inTheWay(made func(name string) bool) string {
+// foreignFile returns a file that this run would replace, and that no earlier run made.
+func (d *Draft) foreignFile(made func(name string) bool) string {
 	wanted := madeBy(d.Plan)
 	for _, name := range d.files() {
 		if wanted(name) && !made(name) {
@@ -163,8 +163,8 @@ func (d *Draft) files() []string {
 	return names
 }
 
-// sweep removes the files that match, and the folders that this leaves empty.
-func (d *Draft) sweep(matches func(name string) bool) error {
+// removeMatching removes the files that match, and the folders that this leaves empty.
+func (d *Draft) removeMatching(matches func(name string) bool) error {
 	emptied := map[string]bool{}
 	for _, name := range d.files() {
 		if matches(name) {
