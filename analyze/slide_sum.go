@@ -22,7 +22,7 @@ type slideSum struct {
 
 	cursor patterndb.Cursor
 	seen   stateset.Set
-	notes  []slideNote // by state
+	notes  []slideMemo // by state
 	moves  []*slidestate.Move
 	state  []byte
 
@@ -32,10 +32,10 @@ type slideSum struct {
 	release func() // set once the search has reserved memory
 }
 
-// A slideNote says what a state is worth with so much cost left. No way to a state leaves more than the state needs,
+// A slideMemo says what a state is worth with so much cost left. No way to a state leaves more than the state needs,
 // or the length would not be the shortest. So a state that can be finished needs exactly that, and with less left it
 // is worth nothing; only one that could not be finished is searched again, if it is reached with more.
-type slideNote struct {
+type slideMemo struct {
 	left int
 	bits float64
 	move *slidestate.Move // the first that is on a shortest solution
@@ -77,13 +77,13 @@ func (s *slideSum) search(ctx context.Context, played, left int) float64 {
 	state, added := s.seen.Add(s.state)
 	switch {
 	case added:
-		s.notes = append(s.notes, slideNote{})
+		s.notes = append(s.notes, slideMemo{})
 	case left == s.notes[state].left:
 		return s.notes[state].bits
 	case left < s.notes[state].left:
 		return never
 	}
-	note := slideNote{left: left, bits: never}
+	note := slideMemo{left: left, bits: never}
 	s.notes[state] = note
 	s.count(ctx)
 

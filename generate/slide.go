@@ -14,7 +14,7 @@ type Slide struct {
 	random *randstream.Stream
 	goals  []slide.Board
 	open   []int // the cells that are not walls
-	atlas  slideAtlas
+	cache  slideLayoutCache
 
 	board slide.Board
 	back  []slide.Move
@@ -27,7 +27,7 @@ func NewSlide(seed, job string, rules *slide.Rules, walk *Walk) (*Slide, error) 
 	}
 	g := &Slide{rules: rules, random: randstream.New(seed, job), goals: rules.Goals(), board: make(slide.Board, rules.Cells())}
 	if walk != nil {
-		g.walk, g.atlas = new(*walk), newSlideAtlas(rules)
+		g.walk, g.cache = new(*walk), newSlideLayoutCache(rules)
 	}
 	for cell, tile := range g.goals[0] {
 		if tile != slide.Wall {
@@ -65,7 +65,7 @@ func (g *Slide) scramble() {
 	if len(g.goals) > 1 {
 		goal = g.random.Below(len(g.goals))
 	}
-	board, at := g.board, g.atlas.start(goal, g.goals[goal])
+	board, at := g.board, g.cache.start(goal, g.goals[goal])
 	copy(board, g.goals[goal])
 	if len(at.exits) == 0 {
 		steps = 0 // only a goal can be stuck: any other board has the way back
@@ -83,7 +83,7 @@ func (g *Slide) scramble() {
 		g.rules.Apply(board, exit.move)
 		g.back[left] = slide.Move{From: exit.move.To, To: exit.move.From}
 		if exit.to == nil {
-			g.atlas.chart(exit, board)
+			g.cache.link(exit, board)
 		}
 		at = exit.to
 		if !g.walk.Backtrack {

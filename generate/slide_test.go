@@ -46,7 +46,7 @@ func TestSlideGolden(t *testing.T) {
 	}
 }
 
-// slideNaiveWalk is the definition of a walk, with no atlas: a step picks evenly among the distinct boards one move
+// slideNaiveWalk is the definition of a walk, with no layout cache: a step picks evenly among the distinct boards one move
 // away, less the one that it came from unless it may backtrack or has no other choice.
 func slideNaiveWalk(rules *slide.Rules, walk Walk, seq int64) (board slide.Board, steps int) {
 	random, goals := randstream.New("2026-03-01", "job"), rules.Goals()
@@ -99,7 +99,7 @@ func TestSlideWalksFollowTheirDefinition(t *testing.T) {
 	}
 	slideCheckWalks(t, slide.Spec{Goal: []string{"1 # 0"}}, Walk{Min: 5, Max: 5}, 1)
 	if !testing.Short() {
-		slideCheckWalks(t, slide.Spec{Size: "9x9", Blanks: 30}, Walk{Min: 1200, Max: 1200}, 2) // overflows the atlas
+		slideCheckWalks(t, slide.Spec{Size: "9x9", Blanks: 30}, Walk{Min: 1200, Max: 1200}, 2) // overflows the layout cache
 	}
 }
 

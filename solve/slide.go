@@ -20,11 +20,11 @@ import (
 // board proves hard. If a bound stops them, a quick search finds a solution that may not be shortest; its effort is
 // fixed, shrinks with the bounds, and is not counted in the Result's Nodes.
 type Slide struct {
-	puzzle  *slidestate.Puzzle
-	options Options // with the default bounds filled in
-	theory  func(slide.Board) Status
-	ladder  *slideLadder
-	workers sync.Pool
+	puzzle   *slidestate.Puzzle
+	options  Options // with the default bounds filled in
+	theory   func(slide.Board) Status
+	schedule *slideSchedule
+	workers  sync.Pool
 }
 
 // A slideWorker holds the buffers of one call of Solve.
@@ -47,7 +47,7 @@ func NewSlide(rules *slide.Rules, options Options) (*Slide, error) {
 	s.options.MaxStates = cmp.Or(max(options.MaxStates, 0), states)
 	s.options.MaxNodes = cmp.Or(max(options.MaxNodes, 0), nodes)
 	if !options.BFS {
-		s.theory, s.ladder = slideTheory(rules), newSlideLadder(p, options)
+		s.theory, s.schedule = slideTheory(rules), newSlideSchedule(p, options)
 	}
 	return s, nil
 }
@@ -66,7 +66,7 @@ func (s *Slide) Solve(ctx context.Context, board slide.Board) (Result[slide.Move
 		return Result[slide.Move]{Status: Unsolvable, Reason: Invariant, Solver: "theory"}, nil
 	}
 	w.Reset(ctx, w.start, s.limits())
-	solver, end, err := s.ladder.climb(ctx, w.Search)
+	solver, end, err := s.schedule.run(ctx, w.Search)
 	if err != nil {
 		return Result[slide.Move]{}, err
 	}
@@ -78,7 +78,7 @@ func (s *Slide) Solve(ctx context.Context, board slide.Board) (Result[slide.Move
 	case end == slidesearch.Exhausted:
 		result.Status, result.Lower = Unsolvable, 0
 	case end != slidesearch.TooDeep && !s.options.ProofOnly:
-		return s.settle(ctx, w.Search, result)
+		return s.fallback(ctx, w.Search, result)
 	}
 	return result, nil
 }
@@ -97,33 +97,33 @@ func (s *Slide) limits() slidesearch.Limits {
 		limits.Depth = s.options.MaxDepth
 	}
 	if s.options.Timeout > 0 {
-		limits.Deadline = time.Now().Add(s.options.Timeout - s.settleTime())
+		limits.Deadline = time.Now().Add(s.options.Timeout - s.fallbackTime())
 	}
 	return limits
 }
 
-// settleTime is the part of a timeout that is kept for finding a solution without proof.
-func (s *Slide) settleTime() time.Duration {
+// fallbackTime is the part of a timeout that is kept for finding a solution without proof.
+func (s *Slide) fallbackTime() time.Duration {
 	if s.options.ProofOnly {
 		return 0
 	}
 	return min(s.options.Timeout/5, 500*time.Millisecond)
 }
 
-// settle adds a solution to a result that has none, if one can be found that MaxDepth allows.
-func (s *Slide) settle(ctx context.Context, search *slidesearch.Search, result Result[slide.Move]) (Result[slide.Move], error) {
+// fallback adds a solution to a result that has none, if one can be found that MaxDepth allows.
+func (s *Slide) fallback(ctx context.Context, search *slidesearch.Search, result Result[slide.Move]) (Result[slide.Move], error) {
 	if !search.Deadline.IsZero() {
-		search.Deadline = search.Deadline.Add(s.settleTime())
+		search.Deadline = search.Deadline.Add(s.fallbackTime())
 	}
 	size := patterndb.Small
 	if search.Nodes*slideNodeCost(s.puzzle) < slideBeforeSmall {
 		size = patterndb.None // a search that was allowed so little should not wait for tables now
 	}
-	guide, err := slideAwait(ctx, search, s.ladder.bounds[size])
+	guide, err := awaitTable(ctx, search, s.schedule.bounds[size])
 	if err != nil {
 		return Result[slide.Move]{}, err
 	}
-	found, end := search.Settle(guide)
+	found, end := search.Fallback(guide)
 	switch end {
 	case slidesearch.Canceled:
 		return Result[slide.Move]{}, ctx.Err()

@@ -300,8 +300,8 @@ func TestSlideChoosesTablesFromTheJob(t *testing.T) {
 		"sleep-perimeter batch-small batch-large":  {Levels: 1e6, Steps: 30},
 	} {
 		var names []string
-		for _, rung := range slideSolver(t, rules, options).ladder.rungs {
-			names = append(names, rung.name)
+		for _, stage := range slideSolver(t, rules, options).schedule.stages {
+			names = append(names, stage.name)
 		}
 		if got := strings.Join(names, " "); got != want {
 			t.Errorf("%+v: got the searches %q, want %q", options, got, want)

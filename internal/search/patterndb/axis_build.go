@@ -72,7 +72,7 @@ func (s *axisSearch) build(size Size, description string, counts [4]int) (*axisT
 	s.total = int64(length)
 	var err error
 	t.entries, err = s.table(size, description, length, func(table []byte) error {
-		fillBeyond(table)
+		fillMaxEntry(table)
 		table[s.spread*t.count+t.rank(s.home)] = 0
 		for cost, farthest, settled := 0, 0, 0; cost <= farthest; cost++ {
 			for at := 0; ; at++ {

@@ -24,7 +24,7 @@ const (
 	Large             // many seconds, once: they are kept in the user's cache folder
 )
 
-// A builder carries what every long build must heed.
+// A builder carries what every long build needs.
 type builder struct {
 	ctx         context.Context
 	progress    func(done, total int64) // may be nil

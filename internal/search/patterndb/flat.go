@@ -23,12 +23,12 @@ type Digit struct {
 	Group  uint8
 }
 
-// beyond is the entry of a placement that costs at least so much, or cannot be brought home at all.
-const beyond = 255
+// maxEntry is the entry of a placement that costs at least so much, or cannot be brought home at all.
+const maxEntry = 255
 
-func fillBeyond(table []uint8) {
+func fillMaxEntry(table []uint8) {
 	for i := range table {
-		table[i] = beyond
+		table[i] = maxEntry
 	}
 }
 
@@ -71,7 +71,7 @@ func newFlat(b *builder, p *slidestate.Puzzle, goals []slidestate.Board, groups 
 	s := flatSearch{builder: b, puzzle: p, hops: listHops(p, price)}
 	var err error
 	f.Table, err = b.table(size, fmt.Sprintf("flat %v %d %v %v", goals, p.Label, groups, s.hops), int(entries), func(table []byte) error {
-		fillBeyond(table)
+		fillMaxEntry(table)
 		b.total = 0
 		for _, group := range groups {
 			b.total += placements(p.Cells, len(group))
@@ -131,8 +131,8 @@ type flatSearch struct {
 	hops    [][]hop
 	weights []int32
 	table   []uint8
-	taken   [256]bool           // by cell, while a placement is expanded
-	layers  [beyond][]placement // by cost
+	taken   [256]bool             // by cell, while a placement is expanded
+	layers  [maxEntry][]placement // by cost
 }
 
 // seed enters every way to put the last tiles of the group on cells where the goal has their labels.

@@ -30,7 +30,7 @@ func stepUnit(costs []int) unit {
 }
 
 // price rounds down, so that a table never overstates.
-func (u unit) price(m *slidestate.Move) int { return min(m.Cost*u.per/u.cost, beyond) }
+func (u unit) price(m *slidestate.Move) int { return min(m.Cost*u.per/u.cost, maxEntry) }
 
 // worth rounds up, since true costs are whole.
 func (u unit) worth(units int) int {

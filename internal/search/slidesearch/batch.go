@@ -26,7 +26,7 @@ type BatchTables struct {
 	findOne, listAll []automatonState
 }
 
-type batcher struct {
+type batchSearch struct {
 	*Search
 	*BatchTables
 	automaton []automatonState
@@ -65,10 +65,10 @@ func (s *Search) Batch(tables *BatchTables) End {
 	if zoned[0].Exact() {
 		return s.descend(&zoned[0], blank)
 	}
-	if s.batcher == nil {
-		s.batcher = &batcher{Search: s, layers: []*batchLayer{{}}}
+	if s.batchSearch == nil {
+		s.batchSearch = &batchSearch{Search: s, layers: []*batchLayer{{}}}
 	}
-	b, root := s.batcher, s.batcher.layers[0]
+	b, root := s.batchSearch, s.batchSearch.layers[0]
 	b.BatchTables, b.automaton, root.state[0] = tables, tables.findOne, uint16(blank)
 	if s.visit != nil {
 		b.automaton = tables.listAll
@@ -105,15 +105,15 @@ func (s *Search) descend(view *patterndb.View, blank uint8) End {
 	if s.Lower = len(s.Path) * s.puzzle.Costs[0]; s.Lower > s.Depth {
 		return TooDeep
 	}
-	if !s.spend(int64(len(s.Path))) {
+	if !s.countNodes(int64(len(s.Path))) {
 		return s.end
 	}
 	return Solved
 }
 
 // expand searches below some nodes of the layer at a depth, with so many moves left.
-func (b *batcher) expand(depth int, batch []uint8, left int) {
-	if !b.spend(int64(len(batch))) {
+func (b *batchSearch) expand(depth int, batch []uint8, left int) {
+	if !b.countNodes(int64(len(batch))) {
 		return
 	}
 	if depth+1 == len(b.layers) {
@@ -135,13 +135,13 @@ func (b *batcher) expand(depth int, batch []uint8, left int) {
 	for v, view := range b.views {
 		pass.view, pass.parents, pass.children, pass.links = view, &parents.nodes[v], &children.nodes[v], &children.batchLinks
 		locate(pass, kept)
-		kept = pass.sift(kept)
+		kept = pass.filter(kept)
 	}
 	for ; left == 1 && len(kept) > 0 && b.end == 0; kept = kept[1:] {
 		b.trace(depth+1, kept[0]) // with no move left, only the goal is within the limit
 	}
 	if len(kept) > batchSize {
-		b.prefer(children, kept)
+		b.sortBySlack(children, kept)
 	}
 	// Batches of equal size leave no small remainder to dwindle on its own.
 	for batches := (len(kept) + batchSize - 1) / batchSize; batches > 0 && b.end == 0; batches-- {
@@ -151,8 +151,8 @@ func (b *batcher) expand(depth int, batch []uint8, left int) {
 	}
 }
 
-// prefer puts the nodes with the most slack first, since they are the likeliest to lead to a solution.
-func (b *batcher) prefer(layer *batchLayer, list []uint8) {
+// sortBySlack puts the nodes with the most slack first, since they are the likeliest to lead to a solution.
+func (b *batchSearch) sortBySlack(layer *batchLayer, list []uint8) {
 	const ranks = 8
 	var (
 		rank, sorted [256]uint8
@@ -180,7 +180,7 @@ var everyByte = func() (all [256]uint8) {
 }()
 
 // trace reads off the path to a node. Its ancestors are still in their layers, as the search is depth-first.
-func (b *batcher) trace(depth int, node uint8) {
+func (b *batchSearch) trace(depth int, node uint8) {
 	for ; depth > 0; depth-- {
 		layer := b.layers[depth]
 		b.Path, node = append(b.Path, b.puzzle.Moves[layer.move[node]]), layer.parent[node]

@@ -99,8 +99,8 @@ func locateInGo(pass *batchPass, list []uint8) {
 	pass.warmed = warmed
 }
 
-// sift brings the listed children's bounds up to date, and returns those that are within the limit.
-func (pass *batchPass) sift(list []uint8) []uint8 {
+// filter brings the listed children's bounds up to date, and returns those that are within the limit.
+func (pass *batchPass) filter(list []uint8) []uint8 {
 	kept, table, children := 0, pass.view.bits, pass.children
 	for i, c := range list {
 		child, at := &children[c], pass.entries[uint8(i)]

@@ -31,17 +31,17 @@ type beam struct {
 	packed        []byte
 }
 
-// A beamLook is how near a state looks. Only at the goal is the strain 0, and then so is the score.
-type beamLook struct{ strain, score int32 }
+// A beamScore is how near a state looks. Only at the goal is the strain 0, and then so is the score.
+type beamScore struct{ strain, score int32 }
 
 type beamState struct {
-	beamLook
+	beamScore
 	number, spent int
 }
 
 // A beamChoice is a move from a state of the layer.
 type beamChoice struct {
-	beamLook
+	beamScore
 	parent, move int32
 }
 
@@ -51,10 +51,10 @@ func (s *Search) beam(goal slidestate.Board, bound *patterndb.Bound) []*slidesta
 	b := &beam{Search: s, bound: bound, boards: slices.Clone(s.start)}
 	strain, steps := b.measure(goal)
 	s.cursor.Set(bound, s.start)
-	best, bestDepth := beamState{beamLook: b.look(strain)}, 0
+	best, bestDepth := beamState{beamScore: b.evaluate(strain)}, 0
 	b.layer = append(b.layer, best)
-	b.plant(p.Pack(nil, s.start, 0))
-	defer b.drop()
+	b.reset(p.Pack(nil, s.start, 0))
+	defer b.free()
 
 	// A tile's step towards home takes about two moves. The search may run to twice that guess.
 	depth := 2*steps + p.Opening + 20
@@ -65,7 +65,7 @@ func (s *Search) beam(goal slidestate.Board, bound *patterndb.Bound) []*slidesta
 		if b.Len()+width > int(most) || s.interrupted() || !b.reserve(s, most, StateBytes(p)) {
 			break
 		}
-		b.weigh(played)
+		b.rankMoves(played)
 		b.choose(width, played+1)
 		for _, state := range b.layer {
 			if state.score < best.score {
@@ -96,13 +96,13 @@ func (b *beam) measure(goal slidestate.Board) (strain int32, steps int) {
 	return strain, steps
 }
 
-// look judges the cursor's board, which has so much strain.
-func (b *beam) look(strain int32) beamLook {
-	return beamLook{strain, strain + guideWeight*int32(b.cursor.Guide())}
+// evaluate scores the cursor's board, which has so much strain.
+func (b *beam) evaluate(strain int32) beamScore {
+	return beamScore{strain, strain + guideWeight*int32(b.cursor.Guide())}
 }
 
-// weigh ranks the moves from the layer's states.
-func (b *beam) weigh(played int) {
+// rankMoves ranks the moves from the layer's states.
+func (b *beam) rankMoves(played int) {
 	p, at := b.puzzle, &b.cursor
 	b.choices, b.ranked = b.choices[:0], b.ranked[:0]
 	for i, state := range b.layer {
@@ -114,7 +114,7 @@ func (b *beam) weigh(played int) {
 			}
 			strain := state.strain - b.strainAlong(m)
 			at.Play(m)
-			look := b.look(strain + b.strainAlong(m))
+			look := b.evaluate(strain + b.strainAlong(m))
 			at.Play(m.Reverse)
 			// Where costs differ, states of one depth differ in what they have spent. A step is 2 of the guide.
 			b.ranked.push(int(look.score)+2*guideWeight*(state.spent+m.Cost)/p.Costs[0], len(b.choices))
@@ -145,8 +145,8 @@ func (b *beam) choose(width, played int) {
 		b.spare = append(b.spare, b.boards[int(choice.parent)*p.Cells:][:p.Cells]...)
 		p.Apply(b.spare[end:], m)
 		b.packed = p.Pack(b.packed[:0], b.spare[end:], played)
-		if number, added := b.graft(b.packed, parent.number, m); added {
-			b.next = append(b.next, beamState{choice.beamLook, number, parent.spent + m.Cost})
+		if number, added := b.add(b.packed, parent.number, m); added {
+			b.next = append(b.next, beamState{choice.beamScore, number, parent.spent + m.Cost})
 		} else {
 			b.spare = b.spare[:end]
 		}

@@ -35,7 +35,7 @@ type route struct {
 }
 
 // FitsPerimeter reports whether a puzzle can have a Perimeter.
-func FitsPerimeter(p *slidestate.Puzzle) bool { return FitsSleep(p) && p.Cells <= 16 && !p.Repeats }
+func FitsPerimeter(p *slidestate.Puzzle) bool { return FitsSleepSets(p) && p.Cells <= 16 && !p.Repeats }
 
 // keyOf packs a board of at most 16 cells.
 func keyOf(b slidestate.Board) (key uint64) {
@@ -119,13 +119,13 @@ func (r *Perimeter) find(key uint64) *route {
 	return nil
 }
 
-// SleepTo is Sleep that stops at a perimeter.
-func (s *Search) SleepTo(r *Perimeter) End { return s.sleep(r.bound, r) }
+// ToPerimeter is SleepSets that stops at a perimeter.
+func (s *Search) ToPerimeter(r *Perimeter) End { return s.sleep(r.bound, r) }
 
 // finish ends the search if the board can be solved in the steps that are left, which are within the perimeter's
 // depth, and else notes by how much they fall short.
-func (z *sleeper) finish(key uint64, left int) {
-	if !z.spend(1) {
+func (z *sleepSearch) finish(key uint64, left int) {
+	if !z.countNodes(1) {
 		return
 	}
 	r := z.perimeter

@@ -133,7 +133,7 @@ func (z *placer) fill(home, label uint8) bool {
 		func() { z.fetch(home, label, 1, 1, 5000) },
 		func() { z.fetch(home, label, 2, 1, 10_000) },
 		func() { z.fetch(home, label, 4, 2, 10_000) },
-		func() { z.exchange(home, label) },
+		func() { z.fillByThreeCycle(home, label) },
 		func() { z.fetch(home, label, 8, 3, 20_000) },
 		func() { z.fetch(home, label, 30, 2, 20_000) },
 	} {
@@ -156,7 +156,7 @@ func (z *placer) fetch(home, label uint8, thaw, blanks, states int) {
 	piece := z.loose(home, label)[0]
 	thawed := atMost(thaw, nearest(z.puzzle, home, func(cell uint8) bool { return z.frozen[cell] }))
 	helpers := slices.DeleteFunc(z.loose(piece, 0), func(cell uint8) bool { return cell == piece })
-	e := z.plan(append([]uint8{piece}, thawed...), append([]uint8{home}, thawed...), atMost(blanks, helpers), z.frozen)
+	e := z.newSubgoal(append([]uint8{piece}, thawed...), append([]uint8{home}, thawed...), atMost(blanks, helpers), z.frozen)
 	// With nothing thawed, getting nearer does no harm, and leaves the next try less to do.
 	if state, done := z.run(e, states); done || thaw == 0 {
 		z.follow(state)

@@ -1,9 +1,9 @@
 // Package slidesearch holds the searches of sliding puzzles.
 //
-// Four of them prove a solution shortest. [Search.Deepen] and [Search.Best] serve any rules; [Search.Sleep] and
-// [Search.Batch] are faster on the small boards that they fit, and [Search.SleepTo] spares Sleep its last steps. They
+// Four of them prove a solution shortest. [Search.IDAStar] and [Search.AStar] serve any rules; [Search.SleepSets] and
+// [Search.Batch] are faster on the small boards that they fit, and [Search.ToPerimeter] spares SleepSets its last steps. They
 // can run one after another on one board, each going on from the lower bound that the last one proved.
-// [Search.Settle] finds a solution without proof, for a board that they gave up on.
+// [Search.Fallback] finds a solution without proof, for a board that they gave up on.
 package slidesearch
 
 import (
@@ -50,11 +50,11 @@ type Search struct {
 	end    End
 	pause  int64 // the value of Nodes past which the limits need a look
 
-	cursor   patterndb.Cursor
-	deepener deepener
-	sleeper  *sleeper
-	batcher  *batcher
-	visit    func(path []*slidestate.Move) // set during EveryShortest
+	cursor      patterndb.Cursor
+	idaStar     idaStar
+	sleepSearch *sleepSearch
+	batchSearch *batchSearch
+	visit       func(path []*slidestate.Move) // set during EveryShortest
 }
 
 // New returns a Search for the boards of a puzzle.
@@ -75,20 +75,20 @@ func Work(p *slidestate.Puzzle) int {
 	return moves * min(len(p.Goals), 3)
 }
 
-// pauseNodes is how often the context and the clock are heeded: some milliseconds for the slowest search.
+// pauseNodes is how often the context and the clock are checked: some milliseconds for the slowest search.
 const pauseNodes = 1 << 8
 
 func (s *Search) begin() {
 	s.end, s.pause = 0, min(s.Nodes+pauseNodes, s.Limits.Nodes)
 }
 
-// spend counts nodes that are about to be expanded. If they may not be, it ends the search and returns false.
-func (s *Search) spend(nodes int64) bool {
+// countNodes counts nodes that are about to be expanded. If they may not be, it ends the search and returns false.
+func (s *Search) countNodes(nodes int64) bool {
 	s.Nodes += nodes
-	return s.Nodes <= s.pause || s.mayGoOn(nodes)
+	return s.Nodes <= s.pause || s.checkLimits(nodes)
 }
 
-func (s *Search) mayGoOn(nodes int64) bool {
+func (s *Search) checkLimits(nodes int64) bool {
 	if s.Nodes > s.Limits.Nodes {
 		s.end = OutOfNodes
 	} else if !s.interrupted() {

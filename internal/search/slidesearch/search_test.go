@@ -65,13 +65,13 @@ func walk(t *testing.T, rules *slide.Rules, steps, seq int) slide.Board {
 }
 
 func TestExactSearchesAgreeWithOracle(t *testing.T) {
-	searches := map[string]func(*Search, *patterndb.Bound) End{"Deepen": (*Search).Deepen, "Sleep": (*Search).Sleep, "Best": (*Search).Best}
-	searches["SleepTo"] = func(s *Search, bound *patterndb.Bound) End {
+	searches := map[string]func(*Search, *patterndb.Bound) End{"IDAStar": (*Search).IDAStar, "SleepSets": (*Search).SleepSets, "AStar": (*Search).AStar}
+	searches["ToPerimeter"] = func(s *Search, bound *patterndb.Bound) End {
 		perimeter, err := NewPerimeter(t.Context(), s.puzzle, bound, 20)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return s.SleepTo(perimeter)
+		return s.ToPerimeter(perimeter)
 	}
 	for level := range slidetest.Levels(600, 7) {
 		want, solvable := slidetest.Shortest(level.Rules, level.Board)
@@ -79,7 +79,7 @@ func TestExactSearchesAgreeWithOracle(t *testing.T) {
 			bound := newTrial(t, level.Rules, level.Board, 0).bound(size)
 			for name, search := range searches {
 				r := newTrial(t, level.Rules, level.Board, 20_000)
-				if name == "Sleep" && !FitsSleep(r.puzzle) || name == "SleepTo" && !FitsPerimeter(r.puzzle) || name != "Best" && !solvable {
+				if name == "SleepSets" && !FitsSleepSets(r.puzzle) || name == "ToPerimeter" && !FitsPerimeter(r.puzzle) || name != "AStar" && !solvable {
 					continue
 				}
 				switch end := search(r.Search, bound); {
@@ -110,8 +110,8 @@ func TestBatchAgreesWithSleep(t *testing.T) {
 		for steps := range 70 {
 			board := walk(t, rules, steps, steps)
 			batch, sleep := newTrial(t, rules, board, math.MaxInt64), newTrial(t, rules, board, math.MaxInt64)
-			if batch.Batch(tables) != Solved || sleep.Sleep(bound) != Solved || batch.cost() != sleep.cost() || batch.Lower != sleep.Lower {
-				batch.fail("Batch finds %d, and Sleep %d", batch.Lower, sleep.Lower)
+			if batch.Batch(tables) != Solved || sleep.SleepSets(bound) != Solved || batch.cost() != sleep.cost() || batch.Lower != sleep.Lower {
+				batch.fail("Batch finds %d, and SleepSets %d", batch.Lower, sleep.Lower)
 			}
 		}
 	}

@@ -20,15 +20,15 @@ type link struct{ parent, move int32 }
 // StateBytes bounds the memory that a search needs for each state that it stores.
 func StateBytes(p *slidestate.Puzzle) int64 { return stateset.PeakBytes(p.Width()) + 56 }
 
-// plant empties the tree but for a root.
-func (t *tree) plant(root []byte) {
+// reset empties the tree but for a root.
+func (t *tree) reset(root []byte) {
 	t.Reset(len(root))
 	t.Add(root)
 	t.links = append(t.links[:0], link{})
 }
 
-// graft stores a state if it is new.
-func (t *tree) graft(state []byte, parent int, m *slidestate.Move) (number int, added bool) {
+// add stores a state if it is new.
+func (t *tree) add(state []byte, parent int, m *slidestate.Move) (number int, added bool) {
 	if number, added = t.Add(state); added {
 		t.links = append(t.links, link{int32(parent), int32(m.Index)})
 	}
@@ -59,8 +59,8 @@ func (t *tree) reserve(s *Search, most, stateBytes int64) bool {
 	return err == nil
 }
 
-// drop gives back the tree's memory.
-func (t *tree) drop() {
+// free gives back the tree's memory.
+func (t *tree) free() {
 	release := t.release
 	*t = (tree{})
 	if release != nil {

@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// addBlock adds the laws of one block of a component that has a single blank.
+// addBlock adds the invariants of one block of a component that has a single blank.
 //
 // Call the block's cell nearest to the blank its gate, and read the gate as a blank. A move in the block is a move of
 // that smaller puzzle, and a move elsewhere leaves it as it is. The blank can also visit any block, play there, and
 // retrace its steps. So the blocks are independent, and Wilson's theorem applies to each: every order can be reached,
-// except that a cycle keeps its order, a bipartite block keeps its parity, and one graph of 7 cells is a law to itself.
+// except that a cycle keeps its order, a bipartite block keeps its parity, and one graph of 7 cells is a case of its own.
 func (o *Orbit) addBlock(g *Graph, goal, component []int, block set) {
 	gates := g.gates(block)
 	gate := func(board []int) int {
@@ -46,9 +46,9 @@ func (o *Orbit) addBlock(g *Graph, goal, component []int, block set) {
 	o.times(orders)
 }
 
-// sameParity is the law of the 15-puzzle: a move swaps the blank with a tile and takes it to the other colour, so the
+// sameParity is the invariant of the 15-puzzle: a move swaps the blank with a tile and takes it to the other colour, so the
 // permutation is odd exactly when the blank has changed colour.
-func sameParity(goal, cells []int, dark set, gate gateFinder) law {
+func sameParity(goal, cells []int, dark set, gate gateFinder) invariant {
 	home := gate(goal)
 	contents := gather(nil, goal, cells, home)
 	places := make([]uint8, slices.Max(contents)+1) // by tile: its place among the goal's cells

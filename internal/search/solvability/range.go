@@ -2,7 +2,7 @@ package solvability
 
 import "slices"
 
-// addRanges adds the law of a component that has two or more blanks and is not a cycle.
+// addRanges adds the invariant of a component that has two or more blanks and is not a cycle.
 //
 // Kornhauser, Miller and Spirakis show that there, tiles that can take each other's place can be put in any order.
 // Call such a group of tiles a range. Two boards can then reach each other exactly when each range holds the same
@@ -13,7 +13,7 @@ import "slices"
 // sides' blanks can be shared out anew after one step into that side.) A range is a connected group of stances.
 func (o *Orbit) addRanges(g *Graph, goal, cells []int, blanks int) {
 	r := findRanges(g, cells, blanks)
-	want := r.census(nil, goal)
+	want := r.tilesByRange(nil, goal)
 	ranges := 0
 	for rest := want; len(rest) > 0; ranges++ {
 		var tiles []int
@@ -23,7 +23,7 @@ func (o *Orbit) addRanges(g *Graph, goal, cells []int, blanks int) {
 		o.times(Orders(tiles))
 	}
 	if ranges > 1 {
-		o.add(func(board []int) bool { return slices.Equal(r.census(make([]int64, 0, maxCells), board), want) })
+		o.add(func(board []int) bool { return slices.Equal(r.tilesByRange(make([]int64, 0, maxCells), board), want) })
 	}
 }
 
@@ -100,8 +100,8 @@ func (r *ranges) leader(stance int) int {
 	return stance
 }
 
-// census appends each tile with its range in the upper half of the word, in order.
-func (r *ranges) census(dst []int64, board []int) []int64 {
+// tilesByRange appends each tile with its range in the upper half of the word, in order.
+func (r *ranges) tilesByRange(dst []int64, board []int) []int64 {
 	var blanks set
 	for _, cell := range r.cells {
 		if board[cell] == 0 {

@@ -20,12 +20,12 @@ import (
 
 // An Orbit is all the boards that can reach one goal. It is safe for concurrent use.
 type Orbit struct {
-	laws []law
-	size big.Int
+	invariants []invariant
+	size       big.Int
 }
 
-// A law is something that no move changes. It may assume that the laws before it hold.
-type law func(board []int) bool
+// An invariant is something that no move changes. It may assume that the invariants before it hold.
+type invariant func(board []int) bool
 
 // Orbit returns the orbit of a goal, in which 0 is a blank and anything else a tile. A wall is a tile that has no
 // neighbours, and only a wall may be negative.
@@ -43,7 +43,7 @@ func (g *Graph) Orbit(goal []int) *Orbit {
 			o.add(sameContents(goal, cells, nowhere))
 		}
 		blanks := len(cells) - len(withoutBlanks(contents))
-		// Were the tiles all alike, the blanks could be anywhere. The laws below count the ways to tell them apart.
+		// Were the tiles all alike, the blanks could be anywhere. The invariants below count the ways to tell them apart.
 		o.times(new(big.Int).Binomial(int64(len(cells)), int64(blanks)))
 		switch ring := g.ring(component); {
 		case blanks == len(cells):
@@ -66,7 +66,7 @@ func (g *Graph) Orbit(goal []int) *Orbit {
 
 // Contains reports whether a board, which must have the goal's walls and tiles, can reach the goal.
 func (o *Orbit) Contains(board []int) bool {
-	for _, holds := range o.laws {
+	for _, holds := range o.invariants {
 		if !holds(board) {
 			return false
 		}
@@ -77,7 +77,7 @@ func (o *Orbit) Contains(board []int) bool {
 // Size returns the number of boards in the orbit.
 func (o *Orbit) Size() *big.Int { return new(big.Int).Set(&o.size) }
 
-func (o *Orbit) add(l law)        { o.laws = append(o.laws, l) }
+func (o *Orbit) add(l invariant)  { o.invariants = append(o.invariants, l) }
 func (o *Orbit) times(n *big.Int) { o.size.Mul(&o.size, n) }
 
 // A gateFinder returns the cell of some part of a board that is to be read as a blank, whatever it holds, or -1.
@@ -101,8 +101,8 @@ func withoutBlanks(contents []int) []int {
 	return slices.DeleteFunc(contents, func(tile int) bool { return tile == 0 })
 }
 
-// sameContents is the law that some cells hold the goal's tiles and blanks, in any order.
-func sameContents(goal, cells []int, gate gateFinder) law {
+// sameContents is the invariant that some cells hold the goal's tiles and blanks, in any order.
+func sameContents(goal, cells []int, gate gateFinder) invariant {
 	want := gather(nil, goal, cells, gate(goal))
 	slices.Sort(want)
 	return func(board []int) bool {
@@ -112,7 +112,7 @@ func sameContents(goal, cells []int, gate gateFinder) law {
 	}
 }
 
-// addRing adds the law that the tiles on a cycle keep their order round it.
+// addRing adds the invariant that the tiles on a cycle keep their order round it.
 func (o *Orbit) addRing(goal, ring []int, gate gateFinder) {
 	tiles := withoutBlanks(gather(nil, goal, ring, gate(goal)))
 	twice := slices.Concat(tiles, tiles)

@@ -11,32 +11,32 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
 )
 
-type bestFirst struct {
+type aStar struct {
 	*Search
 	tree
 	bound *patterndb.Bound
 	open  queue
-	costs []bestCosts // by state
-	layer int         // the priority of the state being expanded
+	costs []aStarCosts // by state
+	layer int          // the priority of the state being expanded
 
 	board slidestate.Board
 	moves []*slidestate.Move
 	child []byte
 }
 
-type bestCosts struct {
+type aStarCosts struct {
 	spent int // on the cheapest known way to the state
 	due   int // its priority in the queue; an entry with another is stale
 }
 
-// Best is A* under any rules.
-func (s *Search) Best(bound *patterndb.Bound) End {
+// AStar is A* under any rules.
+func (s *Search) AStar(bound *patterndb.Bound) End {
 	s.begin()
 	s.cursor.Set(bound, s.start)
 	first := s.cursor.Lower(0)
-	b := &bestFirst{Search: s, bound: bound, costs: []bestCosts{{0, first}}, board: make(slidestate.Board, len(s.start))}
-	b.plant(s.puzzle.Pack(nil, s.start, 0))
-	defer b.drop()
+	b := &aStar{Search: s, bound: bound, costs: []aStarCosts{{0, first}}, board: make(slidestate.Board, len(s.start))}
+	b.reset(s.puzzle.Pack(nil, s.start, 0))
+	defer b.free()
 	b.open.push(first, 0)
 	most, stateBytes := min(s.States, stateset.MaxLen), StateBytes(s.puzzle)
 	possible := int64(min(float64(most), s.puzzle.Arrangements()*float64(s.puzzle.Opening+1)))
@@ -57,14 +57,14 @@ func (s *Search) Best(bound *patterndb.Bound) End {
 	return s.end
 }
 
-func (b *bestFirst) expand(state, most int) {
+func (b *aStar) expand(state, most int) {
 	p, at, spent := b.puzzle, &b.cursor, b.costs[state].spent
 	played := p.Unpack(b.board, b.At(state))
 	if p.Solved(b.board) {
 		b.Path, b.end = b.appendPath(b.Path[:0], p, state), Solved
 		return
 	}
-	if !b.spend(1) {
+	if !b.countNodes(1) {
 		return
 	}
 	at.Set(b.bound, b.board)
@@ -90,19 +90,19 @@ func (b *bestFirst) expand(state, most int) {
 }
 
 // store queues the child, unless it is known by a way that is no dearer.
-func (b *bestFirst) store(parent int, m *slidestate.Move, spent, most int) {
+func (b *aStar) store(parent int, m *slidestate.Move, spent, most int) {
 	if b.Len() >= most {
 		if _, known := b.Find(b.child); !known {
 			b.end = OutOfStates
 			return
 		}
 	}
-	state, added := b.graft(b.child, parent, m)
+	state, added := b.add(b.child, parent, m)
 	switch {
 	case added:
-		b.costs = append(b.costs, bestCosts{spent, b.layer})
+		b.costs = append(b.costs, aStarCosts{spent, b.layer})
 	case spent < b.costs[state].spent:
-		b.costs[state], b.links[state] = bestCosts{spent, b.layer}, link{int32(parent), int32(m.Index)}
+		b.costs[state], b.links[state] = aStarCosts{spent, b.layer}, link{int32(parent), int32(m.Index)}
 	default:
 		return
 	}

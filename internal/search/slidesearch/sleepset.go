@@ -16,12 +16,12 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 )
 
-// FitsSleep reports whether Sleep can search a puzzle.
-func FitsSleep(p *slidestate.Puzzle) bool {
+// FitsSleepSets reports whether SleepSets can search a puzzle.
+func FitsSleepSets(p *slidestate.Puzzle) bool {
 	return len(p.Moves) <= 64 && !p.Push && !p.Glide && p.Opening == 0 && len(p.Goals) == 1
 }
 
-type sleeper struct {
+type sleepSearch struct {
 	*Search
 	steps [64]sleepStep // by Move.Index
 	cells []sleepCell
@@ -47,8 +47,8 @@ type sleepStep struct {
 	from, to      uint8
 }
 
-func newSleeper(s *Search) *sleeper {
-	z := &sleeper{Search: s, cells: make([]sleepCell, s.puzzle.Cells)}
+func newSleepSearch(s *Search) *sleepSearch {
+	z := &sleepSearch{Search: s, cells: make([]sleepCell, s.puzzle.Cells)}
 	for i, m := range s.puzzle.Moves {
 		z.cells[m.To].into |= 1 << i
 		z.cells[m.From].outOf |= 1 << i
@@ -64,14 +64,14 @@ func newSleeper(s *Search) *sleeper {
 	return z
 }
 
-// Sleep is IDA* for a puzzle that FitsSleep. It need not end on a board that cannot be solved.
-func (s *Search) Sleep(bound *patterndb.Bound) End { return s.sleep(bound, nil) }
+// SleepSets is IDA* for a puzzle that FitsSleepSets. It need not end on a board that cannot be solved.
+func (s *Search) SleepSets(bound *patterndb.Bound) End { return s.sleep(bound, nil) }
 
 func (s *Search) sleep(bound *patterndb.Bound, perimeter *Perimeter) End {
-	if s.sleeper == nil {
-		s.sleeper = newSleeper(s)
+	if s.sleepSearch == nil {
+		s.sleepSearch = newSleepSearch(s)
 	}
-	z, flats := s.sleeper, bound.Flats()
+	z, flats := s.sleepSearch, bound.Flats()
 	z.flats = [2]*patterndb.Flat{flats[0], flats[len(flats)-1]}
 	copy(z.board[:], s.start)
 	z.perimeter, z.edge, z.key = perimeter, 0, keyOf(s.start)
@@ -96,12 +96,12 @@ func (s *Search) sleep(bound *patterndb.Bound, perimeter *Perimeter) End {
 
 // expand searches below a board that is not the goal, with so many steps left. A partition's slack is by how much
 // those exceed its bound.
-func (z *sleeper) expand(into, outOf, asleep uint64, slack0, slack1, left int) {
+func (z *sleepSearch) expand(into, outOf, asleep uint64, slack0, slack1, left int) {
 	if left <= z.edge {
 		z.finish(z.key, left)
 		return
 	}
-	if !z.spend(1) {
+	if !z.countNodes(1) {
 		return
 	}
 	key := z.key

@@ -13,8 +13,8 @@ import (
 // A square is four cells in a ring.
 type square [4]uint8
 
-// exchange tries to bring a tile with a label to a cell, changing no frozen cell.
-func (z *placer) exchange(home, label uint8) {
+// fillByThreeCycle tries to bring a tile with a label to a cell, changing no frozen cell.
+func (z *placer) fillByThreeCycle(home, label uint8) {
 	if label == 0 {
 		return
 	}
@@ -28,7 +28,7 @@ func (z *placer) exchange(home, label uint8) {
 		return !z.frozen[cell] && z.board[cell] != 0 && cell != home && cell != source
 	})
 	for i, ring := range atMost(3, squaresNear(z.puzzle, home)) {
-		if len(spares) == 0 || z.cycle([3]uint8{source, spares[i%len(spares)], home}, ring, 1+i) {
+		if len(spares) == 0 || z.threeCycle([3]uint8{source, spares[i%len(spares)], home}, ring, 1+i) {
 			return
 		}
 	}
@@ -67,16 +67,16 @@ func squaresNear(p *slidestate.Puzzle, to uint8) (squares []square) {
 	return squares
 }
 
-// cycle takes the tile on the first of three cells to the last, that one to the second, and that one to the first.
+// threeCycle takes the tile on the first of three cells to the last, that one to the second, and that one to the first.
 // If it cannot, it changes nothing.
-func (z *placer) cycle(cells [3]uint8, ring square, blanks int) bool {
+func (z *placer) threeCycle(cells [3]uint8, ring square, blanks int) bool {
 	p, before := z.puzzle, len(z.Path)
 	pieces := cells[:]
 	helpers := atMost(blanks, nearest(p, cells[0], func(cell uint8) bool { return z.board[cell] == 0 }))
 	// The tiles go to the square one after another.
 	done := true
 	for count := 1; count <= len(pieces) && done; count++ {
-		e := z.plan(pieces[:count], ring[:count], helpers, nil)
+		e := z.newSubgoal(pieces[:count], ring[:count], helpers, nil)
 		if count == len(pieces) {
 			e.rest = p.Distances()[ring[3]]
 		}

@@ -11,16 +11,16 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 )
 
-type deepener struct {
+type idaStar struct {
 	*Search
 	blanks      []uint8
 	moves       []*slidestate.Move // a stack of the moves yet to be tried at each depth
 	limit, next int
 }
 
-// Deepen is IDA* under any rules. It need not end on a board that cannot be solved.
-func (s *Search) Deepen(bound *patterndb.Bound) End {
-	d := &s.deepener
+// IDAStar is IDA* under any rules. It need not end on a board that cannot be solved.
+func (s *Search) IDAStar(bound *patterndb.Bound) End {
+	d := &s.idaStar
 	d.Search, d.blanks = s, appendBlanks(d.blanks[:0], s.start)
 	s.cursor.Set(bound, s.start)
 	return s.iterate(s.cursor.Lower(0), 1, func(limit int) int {
@@ -39,8 +39,8 @@ func appendBlanks(dst []uint8, b slidestate.Board) []uint8 {
 	return dst
 }
 
-func (d *deepener) expand(spent int) {
-	if !d.spend(1) {
+func (d *idaStar) expand(spent int) {
+	if !d.countNodes(1) {
 		return
 	}
 	p, at, played, first := d.puzzle, &d.cursor, len(d.Path), len(d.moves)
@@ -77,7 +77,7 @@ func (d *deepener) expand(spent int) {
 // Of the cheapest solutions take those with fewest moves, and of those the first in the order of Move.Index. Once the
 // locks are open, moves that share no cell can trade places. So if m can be brought back past a move with a higher
 // index, or up to one with which it merges into a move that is no dearer, that solution does not go this way.
-func (d *deepener) redundant(m *slidestate.Move) bool {
+func (d *idaStar) redundant(m *slidestate.Move) bool {
 	for _, earlier := range slices.Backward(d.Path[min(d.puzzle.Opening, len(d.Path)):]) {
 		if m.Meets(earlier) {
 			return merges(d.puzzle, earlier, m)

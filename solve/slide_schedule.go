@@ -10,17 +10,17 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 )
 
-// A slideLadder is the exact searches that a board goes through until one settles it. A board climbs to better tables
-// once it has cost about its share of the time that they take to build. The rungs depend on the rules and the options
+// A slideSchedule is the exact searches that a board goes through until one decides it. A board moves on to better tables
+// once it has cost about its share of the time that they take to build. The stages depend on the rules and the options
 // alone, never on which tables happen to be built, and so a board's result does too.
-type slideLadder struct {
+type slideSchedule struct {
 	puzzle  *slidestate.Puzzle
 	options Options
-	rungs   []slideRung
+	stages  []slideStage
 	bounds  [patterndb.Large + 1]*lazy.Value[*patterndb.Bound] // by size
 }
 
-type slideRung struct {
+type slideStage struct {
 	name   string
 	nodes  int64 // a board moves on when it has cost so many in all
 	search slideSearch
@@ -35,7 +35,7 @@ const (
 	slideBeforeLarge = 100_000_000
 
 	slideShortWalk = 50 // steps; tiny tables, which stay in the processor's cache, do best on such scrambles
-	slideTopRung   = math.MaxInt64
+	slideLastStage = math.MaxInt64
 )
 
 // slideDefaults returns the bounds that the user did not set. A puzzle with no more arrangements than a 4x4 is
@@ -63,8 +63,8 @@ func slideNodeCost(p *slidestate.Puzzle) int64 {
 	return int64(max(1, slidesearch.Work(p)/4))
 }
 
-func newSlideLadder(p *slidestate.Puzzle, options Options) *slideLadder {
-	l := &slideLadder{puzzle: p, options: options}
+func newSlideSchedule(p *slidestate.Puzzle, options Options) *slideSchedule {
+	l := &slideSchedule{puzzle: p, options: options}
 	if options.Levels <= 0 {
 		l.options.Levels = 1000 // a pipe of unknown length is taken for a modest file
 	}
@@ -73,10 +73,10 @@ func newSlideLadder(p *slidestate.Puzzle, options Options) *slideLadder {
 			return patterndb.NewBound(ctx, p, patterndb.Size(size), options.Progress)
 		})
 	}
-	l.addDeepening(patterndb.None, l.share(slideBeforeTiny))
+	l.addIDAStar(patterndb.None, l.share(slideBeforeTiny))
 	switch {
 	case patterndb.FitsZoned(p) && p.Tiles <= 8:
-		l.addBatch(patterndb.Small, slideTopRung) // which is a table of every board's distance
+		l.addBatch(patterndb.Small, slideLastStage) // which is a table of every board's distance
 	case patterndb.FitsZoned(p):
 		l.addTiny(200)
 		l.addZoned()
@@ -88,13 +88,13 @@ func newSlideLadder(p *slidestate.Puzzle, options Options) *slideLadder {
 }
 
 // share returns one board's part of so many nodes. The tables of a small puzzle are quicker to build.
-func (l *slideLadder) share(nodes int64) int64 {
+func (l *slideSchedule) share(nodes int64) int64 {
 	return int64(min(float64(nodes), l.puzzle.Arrangements()/4)) / slideNodeCost(l.puzzle) / l.options.Levels
 }
 
-// addTiny adds the rung of tiny tables, on which a short scramble stays for at least so many nodes. A board that may
+// addTiny adds the stage of tiny tables, on which a short scramble stays for at least so many nodes. A board that may
 // be one gets a brief try.
-func (l *slideLadder) addTiny(short int64) {
+func (l *slideSchedule) addTiny(short int64) {
 	p, o := l.puzzle, l.options
 	switch {
 	case o.Tables == "large" && (o.Steps == 0 || o.Steps > slideShortWalk):
@@ -104,9 +104,9 @@ func (l *slideLadder) addTiny(short int64) {
 	case o.Steps == 0:
 		short = min(short, 1000)
 	}
-	nodes := max(l.share(slideBeforeSmall), min(short/slideNodeCost(p), l.crowded()))
+	nodes := max(l.share(slideBeforeSmall), min(short/slideNodeCost(p), l.nodesBeforeRepeats()))
 	if short == 0 || o.Levels < 20_000 || !slidesearch.FitsPerimeter(p) {
-		l.addDeepening(patterndb.Tiny, nodes)
+		l.addIDAStar(patterndb.Tiny, nodes)
 		return
 	}
 	perimeter := lazy.New(func(ctx context.Context) (*slidesearch.Perimeter, error) {
@@ -116,47 +116,47 @@ func (l *slideLadder) addTiny(short int64) {
 		}
 		return slidesearch.NewPerimeter(ctx, p, bound, int(min(o.Levels/8, 125_000)))
 	})
-	l.rungs = append(l.rungs, slideRung{"sleep-perimeter", nodes, slideJoin((*slidesearch.Search).SleepTo, perimeter)})
+	l.stages = append(l.stages, slideStage{"sleep-perimeter", nodes, withTable((*slidesearch.Search).ToPerimeter, perimeter)})
 }
 
-// addZoned adds the rungs for a small grid with one blank.
-func (l *slideLadder) addZoned() {
+// addZoned adds the stages for a small grid with one blank.
+func (l *slideSchedule) addZoned() {
 	o := l.options
 	// Large tables save a few milliseconds on a well-shuffled 4x4, and next to nothing on anything easier.
 	many := o.Levels >= 2000 && l.puzzle.Cells == 16 && (o.Steps == 0 || o.Steps >= 200)
 	switch {
 	case o.Tables == "small":
-		l.addBatch(patterndb.Small, slideTopRung)
+		l.addBatch(patterndb.Small, slideLastStage)
 		return
 	case o.Tables != "large" && !many:
 		l.addBatch(patterndb.Small, slideBeforeLarge)
 	}
-	l.addBatch(patterndb.Large, slideTopRung)
+	l.addBatch(patterndb.Large, slideLastStage)
 }
 
-// addFlat adds the rungs for any other puzzle.
-func (l *slideLadder) addFlat() {
+// addFlat adds the stages for any other puzzle.
+func (l *slideSchedule) addFlat() {
 	size := patterndb.Small
 	if l.options.Tables == "large" {
 		size = patterndb.Large
 	}
 	if !l.treeLike() {
-		l.addDeepening(size, l.crowded())
-		l.rungs = append(l.rungs, slideRung{"astar" + slideSizes[size], slideTopRung, slideJoin((*slidesearch.Search).Best, l.bounds[size])})
+		l.addIDAStar(size, l.nodesBeforeRepeats())
+		l.stages = append(l.stages, slideStage{"astar" + slideSizes[size], slideLastStage, withTable((*slidesearch.Search).AStar, l.bounds[size])})
 		if l.options.MaxStates > 0 {
 			return // a user who bounds the states means the search to stop there
 		}
 	}
 	if size == patterndb.Small && l.options.Tables != "small" && slideProvable(l.puzzle) {
-		l.addDeepening(size, slideBeforeLarge/slideNodeCost(l.puzzle))
+		l.addIDAStar(size, slideBeforeLarge/slideNodeCost(l.puzzle))
 		size = patterndb.Large
 	}
-	l.addDeepening(size, slideTopRung)
+	l.addIDAStar(size, slideLastStage)
 }
 
 // treeLike reports whether iterative deepening reaches each state by few paths. It does not where blanks or tiles
 // are alike, where a lock makes the player mark time, or where a small or narrow board has long solutions.
-func (l *slideLadder) treeLike() bool {
+func (l *slideSchedule) treeLike() bool {
 	p, ends := l.puzzle, 0
 	for _, neighbors := range p.Neighbors {
 		ends += len(neighbors)
@@ -164,46 +164,46 @@ func (l *slideLadder) treeLike() bool {
 	return p.Blanks <= 4 && p.Opening <= 8 && !p.Repeats && 3*ends >= 8*p.Cells && p.Arrangements() > 1e8
 }
 
-// crowded returns the nodes after which iterative deepening is likely to be going over the same states.
-func (l *slideLadder) crowded() int64 {
+// nodesBeforeRepeats returns the nodes after which iterative deepening is likely to be going over the same states.
+func (l *slideSchedule) nodesBeforeRepeats() int64 {
 	return int64(min(l.puzzle.Arrangements()/2, 300_000)) / slideNodeCost(l.puzzle)
 }
 
 var slideSizes = [...]string{patterndb.None: "", patterndb.Tiny: "-tiny", patterndb.Small: "-small", patterndb.Large: "-large"}
 
-// addDeepening leaves out a rung so low that hardly any board would finish on it.
-func (l *slideLadder) addDeepening(size patterndb.Size, nodes int64) {
-	name, search := "ida", (*slidesearch.Search).Deepen
-	if slidesearch.FitsSleep(l.puzzle) {
-		name, search = "sleep", (*slidesearch.Search).Sleep
+// addIDAStar leaves out a stage so low that hardly any board would finish on it.
+func (l *slideSchedule) addIDAStar(size patterndb.Size, nodes int64) {
+	name, search := "ida", (*slidesearch.Search).IDAStar
+	if slidesearch.FitsSleepSets(l.puzzle) {
+		name, search = "sleep", (*slidesearch.Search).SleepSets
 	}
 	if nodes >= 20 {
-		l.rungs = append(l.rungs, slideRung{name + slideSizes[size], nodes, slideJoin(search, l.bounds[size])})
+		l.stages = append(l.stages, slideStage{name + slideSizes[size], nodes, withTable(search, l.bounds[size])})
 	}
 }
 
-func (l *slideLadder) addBatch(size patterndb.Size, nodes int64) {
+func (l *slideSchedule) addBatch(size patterndb.Size, nodes int64) {
 	tables := lazy.New(func(ctx context.Context) (*slidesearch.BatchTables, error) {
 		return slidesearch.NewBatchTables(ctx, l.puzzle, size, l.options.Progress)
 	})
-	l.rungs = append(l.rungs, slideRung{"batch" + slideSizes[size], nodes, slideJoin((*slidesearch.Search).Batch, tables)})
+	l.stages = append(l.stages, slideStage{"batch" + slideSizes[size], nodes, withTable((*slidesearch.Search).Batch, tables)})
 }
 
-// climb returns the name of the last search, and how it ended.
-func (l *slideLadder) climb(ctx context.Context, s *slidesearch.Search) (name string, end slidesearch.End, err error) {
+// run returns the name of the last search, and how it ended.
+func (l *slideSchedule) run(ctx context.Context, s *slidesearch.Search) (name string, end slidesearch.End, err error) {
 	most := s.Limits.Nodes
-	for _, rung := range l.rungs {
-		if s.Nodes >= rung.nodes {
+	for _, stage := range l.stages {
+		if s.Nodes >= stage.nodes {
 			continue
 		}
-		name, s.Limits.Nodes = rung.name, min(most, rung.nodes)
-		end, err = rung.search(ctx, s)
+		name, s.Limits.Nodes = stage.name, min(most, stage.nodes)
+		end, err = stage.search(ctx, s)
 		s.Limits.Nodes = most
 		if end == slidesearch.Canceled {
 			err = ctx.Err()
 		}
 		// A search that has filled its memory gives way to one that needs none.
-		outgrown := end == slidesearch.OutOfStates || end == slidesearch.OutOfNodes && rung.nodes < most
+		outgrown := end == slidesearch.OutOfStates || end == slidesearch.OutOfNodes && stage.nodes < most
 		if !outgrown {
 			break
 		}
@@ -214,10 +214,10 @@ func (l *slideLadder) climb(ctx context.Context, s *slidesearch.Search) (name st
 // A slideSearch is an exact search joined to its table.
 type slideSearch func(context.Context, *slidesearch.Search) (slidesearch.End, error)
 
-// slideJoin joins a search to its table.
-func slideJoin[T any](search func(*slidesearch.Search, T) slidesearch.End, table *lazy.Value[T]) slideSearch {
+// withTable joins a search to its table.
+func withTable[T any](search func(*slidesearch.Search, T) slidesearch.End, table *lazy.Value[T]) slideSearch {
 	return func(ctx context.Context, s *slidesearch.Search) (slidesearch.End, error) {
-		built, err := slideAwait(ctx, s, table)
+		built, err := awaitTable(ctx, s, table)
 		if err != nil {
 			return 0, err
 		}
@@ -225,8 +225,8 @@ func slideJoin[T any](search func(*slidesearch.Search, T) slidesearch.End, table
 	}
 }
 
-// slideAwait returns a table. Waiting for it does not count against a board's timeout.
-func slideAwait[T any](ctx context.Context, s *slidesearch.Search, table *lazy.Value[T]) (T, error) {
+// awaitTable returns a table. Waiting for it does not count against a board's timeout.
+func awaitTable[T any](ctx context.Context, s *slidesearch.Search, table *lazy.Value[T]) (T, error) {
 	if !table.Built() {
 		defer s.StopClock()()
 	}

@@ -11,12 +11,12 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
-func TestSettleNeverLies(t *testing.T) {
+func TestFallbackNeverLies(t *testing.T) {
 	for level := range slidetest.Levels(400, 7) {
 		least, solvable := slidetest.Shortest(level.Rules, level.Board)
 		for _, nodes := range []int64{1, 100_000} { // one node leaves it all to placing
 			r := newTrial(t, level.Rules, level.Board, nodes)
-			if found, _ := r.Settle(r.bound(patterndb.None)); found && r.cost() < least || !found && solvable && nodes > 1 {
+			if found, _ := r.Fallback(r.bound(patterndb.None)); found && r.cost() < least || !found && solvable && nodes > 1 {
 				r.fail("found: %v, but solvable: %v", found, solvable)
 			}
 		}
@@ -60,7 +60,7 @@ func TestPlacingSolvesBigBoards(t *testing.T) {
 			rules := slidetest.MustRules(t, spec)
 			for seq := range 2 {
 				r := newTrial(t, rules, walk(t, rules, 20_000, seq), 1)
-				if found, _ := r.Settle(r.bound(patterndb.None)); !found || r.cost() == 0 {
+				if found, _ := r.Fallback(r.bound(patterndb.None)); !found || r.cost() == 0 {
 					r.fail("no solution was found")
 				}
 			}
@@ -68,13 +68,13 @@ func TestPlacingSolvesBigBoards(t *testing.T) {
 	}
 }
 
-func TestTightenMergesPushes(t *testing.T) {
+func TestMergeMovesJoinsPushes(t *testing.T) {
 	rules, board := slidetest.MustParse(t, "1 2 3 4/0 5 6 7", slide.Spec{Move: "push"})
 	r := newTrial(t, rules, board, math.MaxInt64)
 	for _, step := range [][2]uint8{{5, 4}, {1, 5}, {5, 1}, {6, 5}, {7, 6}} {
 		r.Path = append(r.Path, r.puzzle.Find(step[0], step[1]))
 	}
-	r.Path = tighten(r.puzzle, r.Path)
+	r.Path = mergeMoves(r.puzzle, r.Path)
 	if r.cost() != 1 {
 		t.Errorf("got %d moves, want one push", len(r.Path))
 	}

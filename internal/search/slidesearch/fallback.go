@@ -8,15 +8,15 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 )
 
-// grace is how far past the deadline Settle may run. Placing tiles one by one needs a small part of it.
+// grace is how far past the deadline Fallback may run. Placing tiles one by one needs a small part of it.
 const grace = 100 * time.Millisecond
 
-// Settle looks for any solution of a board that can be solved, and leaves it in Path. A beam search goes as far as it
+// Fallback looks for any solution of a board that can be solved, and leaves it in Path. A beam search goes as far as it
 // can, and if that is not all the way, the tiles are placed one by one. It returns 0 unless it was interrupted.
 //
 // Its effort is fixed, at some tenths of a second, and is not counted in Nodes. Limits on nodes and states that are
 // lower than that effort narrow the beam.
-func (s *Search) Settle(bound *patterndb.Bound) (found bool, end End) {
+func (s *Search) Fallback(bound *patterndb.Bound) (found bool, end End) {
 	s.end = 0
 	board, goal := slices.Clone(s.start), nearestGoal(s.puzzle, s.start)
 	if goal == nil {
@@ -34,7 +34,7 @@ func (s *Search) Settle(bound *patterndb.Bound) (found bool, end End) {
 		}
 		found = s.waitForLocks(board) && s.place(board, goal)
 	}
-	s.Path = tighten(s.puzzle, s.Path)
+	s.Path = mergeMoves(s.puzzle, s.Path)
 	return found, max(end, s.end)
 }
 
@@ -52,13 +52,13 @@ func (s *Search) waitForLocks(board slidestate.Board) bool {
 	return true
 }
 
-// tighten merges moves that follow each other along a line, once the locks are open.
-func tighten(p *slidestate.Puzzle, path []*slidestate.Move) []*slidestate.Move {
-	tight := path[:0]
+// mergeMoves merges moves that follow each other along a line, once the locks are open.
+func mergeMoves(p *slidestate.Puzzle, path []*slidestate.Move) []*slidestate.Move {
+	merged := path[:0]
 	for _, m := range path {
-		for m != nil && len(tight) > p.Opening && merges(p, tight[len(tight)-1], m) {
-			first := tight[len(tight)-1]
-			tight = tight[:len(tight)-1]
+		for m != nil && len(merged) > p.Opening && merges(p, merged[len(merged)-1], m) {
+			first := merged[len(merged)-1]
+			merged = merged[:len(merged)-1]
 			if p.Push {
 				m = p.Find(m.From, first.To)
 			} else {
@@ -66,8 +66,8 @@ func tighten(p *slidestate.Puzzle, path []*slidestate.Move) []*slidestate.Move {
 			}
 		}
 		if m != nil {
-			tight = append(tight, m)
+			merged = append(merged, m)
 		}
 	}
-	return tight
+	return merged
 }
