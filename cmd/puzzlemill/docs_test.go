@@ -99,17 +99,23 @@ func TestDuckDBReadsTheTables(t *testing.T) {
 	}
 }
 
-func TestPandasReadsTheTablesInBothFormats(t *testing.T) {
+func TestPandasFastparquetAndPolarsReadTheTables(t *testing.T) {
 	python, page := testfiles.Program(t, "python3"), testfiles.Path(t, "docs/tables.md")
-	if exec.Command(python, "-c", "import pandas, pyarrow").Run() != nil {
-		testfiles.Lacks(t, "pandas and pyarrow")
+	if exec.Command(python, "-c", "import pandas, pyarrow, fastparquet, polars").Run() != nil {
+		testfiles.Lacks(t, "pandas, pyarrow, fastparquet and polars")
 	}
 	dir := runPage(t, page)
 	testfiles.Start(t, dir, "puzzlemill", "run", "examples/nightly/recipe.toml", "-o", "arrow", "--format", "arrow").Exits(t, 0)
 	const compare = `
-import glob
+import glob, polars, pyarrow.parquet
 for name in glob.glob("run/**/*.parquet", recursive=True):
-    pd.testing.assert_frame_equal(pd.read_parquet(name), pd.read_feather("arrow" + name[3:-7] + "arrow"))
+    twin = "arrow" + name[3:-7] + "arrow"
+    pd.testing.assert_frame_equal(pd.read_parquet(name), pd.read_feather(twin))
+    want = pyarrow.parquet.read_table(name).to_pydict()
+    assert polars.read_parquet(name).to_dict(as_series=False) == want, name
+    assert polars.read_ipc(twin).to_dict(as_series=False) == want, twin
+    frame = pd.read_parquet(name, engine="fastparquet").astype(object)
+    assert frame.where(frame.notna(), None).to_dict("list") == want, name
 print(len(levels), "levels")
 `
 	output := testfiles.Start(t, dir, python, "-c", strings.Join(fences(t, page, "python"), "")+compare).Exits(t, 0)

@@ -9,6 +9,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/file"
+
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
@@ -93,15 +96,14 @@ func TestRowsComeBackAsWritten(t *testing.T) {
 	roundTrip[row.Sample](t, nil)
 }
 
-// Differences are packed in blocks of 128, as narrowly as each 32 allow, after a first value that stands alone.
-func TestNumbersOfEveryWidthComeBackAtEveryBlockEnd(t *testing.T) {
+func TestNumbersOfEveryWidthComeBack(t *testing.T) {
 	type numbered struct {
 		Always int64           `json:"always"`
 		Seldom row.Opt[int64]  `json:"seldom"`
 		ID     row.Opt[string] `json:"id"`
 	}
 	random := rand.New(rand.NewPCG(2, 2))
-	for _, count := range []int{1, 2, 32, 33, 34, 128, 129, 130, 257, 1500} {
+	for _, count := range []int{1, 2, 8, 9, 257, 1500} {
 		for width := range 65 {
 			rows := make([]numbered, count)
 			for i := range rows {
@@ -113,6 +115,26 @@ func TestNumbersOfEveryWidthComeBackAtEveryBlockEnd(t *testing.T) {
 			data := write(t, Parquet, rows, count)
 			if !slices.Equal(read[numbered](t, Parquet, data), rows) {
 				t.Errorf("%d numbers of %d bits came back changed", count, width)
+			}
+		}
+	}
+}
+
+// fastparquet cannot read the delta encodings.
+func TestOnlyPlainAndDictionaryEncodingsAreUsed(t *testing.T) {
+	reader, err := file.NewParquetReader(section(write(t, Parquet, someLevels(100), 100)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	allowed := []parquet.Encoding{parquet.Encodings.Plain, parquet.Encodings.RLE, parquet.Encodings.RLEDict}
+	for i := range reader.MetaData().NumColumns() {
+		chunk, err := reader.MetaData().RowGroup(0).ColumnChunk(i)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, encoding := range chunk.Encodings() {
+			if !slices.Contains(allowed, encoding) {
+				t.Errorf("column %s uses %s", chunk.PathInSchema(), encoding)
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (s arrowSink) writeGroup(columns []buffer) error {
 type parquetSink struct{ *file.Writer }
 
 func newParquetSink(w io.Writer, schema *arrow.Schema) (sink, error) {
-	properties := parquetProperties(schema)
+	properties := parquetProperties()
 	columns, err := pqarrow.ToParquet(schema, properties, pqarrow.DefaultWriterProps())
 	if err != nil {
 		return nil, err
@@ -52,19 +52,13 @@ func newParquetSink(w io.Writer, schema *arrow.Schema) (sink, error) {
 	return parquetSink{writer}, err
 }
 
-func parquetProperties(schema *arrow.Schema) *parquet.WriterProperties {
+// parquetProperties allows only the plain and dictionary encodings, which every reader knows.
+func parquetProperties() *parquet.WriterProperties {
 	properties := []parquet.WriterProperty{
 		parquet.WithCompression(compress.Codecs.Zstd),
 		parquet.WithCompressionLevel(1),
 		parquet.WithDataPageSize(128 << 10),
-		// Lengths between the ids would be all that the compressor found to match, and slowly.
-		parquet.WithEncodingFor("id", parquet.Encodings.DeltaLengthByteArray),
-	}
-	// Packing the differences of whole numbers is quicker than looking each one up in a dictionary.
-	for _, field := range schema.Fields() {
-		if field.Type == arrow.PrimitiveTypes.Int64 {
-			properties = append(properties, parquet.WithDictionaryFor(field.Name, false), parquet.WithEncodingFor(field.Name, parquet.Encodings.DeltaBinaryPacked))
-		}
+		parquet.WithDictionaryFor("seq", false),
 	}
 	// These hardly ever repeat.
 	for _, name := range []string{"id", "board", "solution", "deck", "kitty"} {
