@@ -42,8 +42,9 @@ type Rules[S any, M AnyMove] interface {
 	// Solved reports whether a state wins.
 	Solved(s S) bool
 
-	// Pack appends a state's packed form to dst. Two states of one level pack to the same length, and to the same bytes
-	// exactly when they are the same for the rest of the game, as when only two like pieces have changed places.
+	// Pack appends a state's packed form to dst. Two states, of any levels, pack to the same bytes exactly when they
+	// are the same for the rest of the game, as when only two like pieces have changed places. The states of one level
+	// all pack to one length.
 	Pack(dst []byte, s S) []byte
 }
 

@@ -28,17 +28,60 @@ type Space[M any] interface {
 // BFS returns a cheapest way from start to a goal, by breadth-first search, or by uniform-cost search where costs
 // differ. It fails only when ctx ends or the space breaks the rules of [Space].
 func BFS[M any](ctx context.Context, space Space[M], start []byte, bounds Bounds) (Result[M], error) {
-	if bounds.MaxStates <= 0 || bounds.MaxStates > stateset.MaxLen {
-		bounds.MaxStates = stateset.MaxLen
-	}
+	return searchBreadthFirst(ctx, packedSpace[M]{space}, start, space.Goal(start), bounds)
+}
+
+// A bfsSpace is a puzzle as the search sees it, with states known by their numbers in a bfsTree.
+type bfsSpace[M any] interface {
+	// expand calls visit with each state one move on, packed.
+	expand(tree *bfsTree, state int, visit func(child []byte, move M, cost int))
+
+	// reach is told that the child being visited has a new cheapest way, and reports whether it wins.
+	reach(tree *bfsTree, state int, move M) (wins bool)
+
+	// path returns the moves from the start to a state.
+	path(tree *bfsTree, state int) []M
+}
+
+func searchBreadthFirst[M any](ctx context.Context, space bfsSpace[M], start []byte, won bool, bounds Bounds) (Result[M], error) {
+	bounds = bounds.withDefaults(stateset.MaxLen, 0)
 	tree := bfsTrees.Get().(*bfsTree)
 	tree.reset(start)
 	search := bfs[M]{bfsTree: tree, space: space, bounds: bounds, start: start, best: math.MaxInt}
 	defer search.end()
+	if won {
+		search.best = 0
+	}
 	if err := search.run(ctx); err != nil {
 		return Result[M]{}, err
 	}
 	return search.result(), nil
+}
+
+// bfsStateBytes bounds the memory that a search needs for each state.
+func bfsStateBytes(width int) int64 { return stateset.PeakBytes(width) + 56 }
+
+type packedSpace[M any] struct{ Space[M] }
+
+func (s packedSpace[M]) expand(tree *bfsTree, state int, visit func([]byte, M, int)) {
+	s.Next(tree.seen.At(state), visit)
+}
+
+func (s packedSpace[M]) reach(tree *bfsTree, state int, _ M) bool { return s.Goal(tree.seen.At(state)) }
+
+// path finds the moves by expanding the state's ancestors again, which spares storing a move with every state.
+func (s packedSpace[M]) path(tree *bfsTree, state int) []M {
+	var moves []M
+	for ; state != 0; state = int(tree.parents[state]) {
+		parent, found := int(tree.parents[state]), false
+		s.expand(tree, parent, func(child []byte, move M, cost int) {
+			if !found && tree.costs[parent]+cost == tree.costs[state] && bytes.Equal(child, tree.seen.At(state)) {
+				moves, found = append(moves, move), true
+			}
+		})
+	}
+	slices.Reverse(moves)
+	return moves
 }
 
 // A bfsTree holds the states seen, with the cheapest known way to each. Small ones serve search after search.
@@ -73,7 +116,7 @@ func (t *bfsTree) enqueue(state, cost int) {
 
 type bfs[M any] struct {
 	*bfsTree
-	space   Space[M]
+	space   bfsSpace[M]
 	bounds  Bounds
 	start   []byte
 	release func() // set once the search has reserved memory
@@ -88,9 +131,6 @@ type bfs[M any] struct {
 }
 
 func (s *bfs[M]) run(ctx context.Context) error {
-	if s.space.Goal(s.start) {
-		s.best = 0
-	}
 	began, visit := time.Now(), s.visit
 	for len(s.layers) > 0 {
 		layer := s.layers[0]
@@ -112,7 +152,7 @@ func (s *bfs[M]) run(ctx context.Context) error {
 			}
 			s.current = int(state)
 			s.nodes++
-			s.space.Next(s.seen.At(s.current), visit)
+			s.space.expand(s.bfsTree, s.current, visit)
 			if s.stopped != "" || s.err != nil {
 				return s.err
 			}
@@ -130,7 +170,7 @@ func (s *bfs[M]) pause(ctx context.Context, began *time.Time) {
 	if s.bounds.Timeout > 0 && time.Since(*began) > s.bounds.Timeout {
 		s.stopped = Timeout
 	}
-	perState := stateset.PeakBytes(len(s.start)) + 32
+	perState := bfsStateBytes(len(s.start))
 	if s.release == nil && int64(s.seen.Len())*perState > membudget.Allowance {
 		asked := time.Now()
 		s.release, s.err = membudget.Reserve(ctx, s.bounds.MaxStates*perState)
@@ -138,9 +178,9 @@ func (s *bfs[M]) pause(ctx context.Context, began *time.Time) {
 	}
 }
 
-func (s *bfs[M]) visit(child []byte, _ M, cost int) {
+func (s *bfs[M]) visit(child []byte, move M, cost int) {
 	if cost < 1 || len(child) != len(s.start) {
-		s.err = errors.New("solve: a move must cost at least 1 and keep the state's length")
+		s.err = errors.New("solve: a move must cost at least 1 and keep the packed state's length")
 		return
 	}
 	cost += s.costs[s.current]
@@ -167,7 +207,7 @@ func (s *bfs[M]) visit(child []byte, _ M, cost int) {
 	default:
 		return
 	}
-	if s.space.Goal(child) {
+	if s.space.reach(s.bfsTree, state, move) {
 		s.best, s.goal = cost, state
 	} else {
 		s.enqueue(state, cost)
@@ -178,7 +218,7 @@ func (s *bfs[M]) result() Result[M] {
 	result := Result[M]{Status: Unknown, Reason: s.stopped, Lower: s.lower, Solver: "bfs", Nodes: s.nodes}
 	switch {
 	case s.best < math.MaxInt:
-		result.Status, result.Upper, result.Moves = Solvable, s.best, s.path()
+		result.Status, result.Upper, result.Moves = Solvable, s.best, s.space.path(s.bfsTree, s.goal)
 		if s.best <= s.lower {
 			result.Status, result.Reason, result.Lower = Optimal, "", s.best
 		}
@@ -189,21 +229,6 @@ func (s *bfs[M]) result() Result[M] {
 		result.Status, result.Reason, result.Lower = Unsolvable, Exhausted, 0
 	}
 	return result
-}
-
-// path finds the moves to the goal by expanding its ancestors again, which spares storing a move with every state.
-func (s *bfs[M]) path() []M {
-	var moves []M
-	for state := s.goal; state != 0; state = int(s.parents[state]) {
-		parent, found := int(s.parents[state]), false
-		s.space.Next(s.seen.At(parent), func(child []byte, move M, cost int) {
-			if !found && s.costs[parent]+cost == s.costs[state] && bytes.Equal(child, s.seen.At(state)) {
-				moves, found = append(moves, move), true
-			}
-		})
-	}
-	slices.Reverse(moves)
-	return moves
 }
 
 func (s *bfs[M]) end() {

@@ -1,9 +1,11 @@
 // Package solve finds shortest solutions, and says how much it has proved.
 //
-// [BFS] searches any state [Space] within [Bounds]. It is slow and plainly right, and the other searches are tested
-// against it. [NewSlide] and [NewWater] return solvers for sliding tiles and water sort that prove the same lengths
-// far faster, and that still give a solution and a lower bound where a level is too big to prove. [Explore] counts a
-// sliding puzzle's states by their distance from the goal.
+// [NewGeneral] searches any puzzle by its rules alone, and [BFS] any [Space] of packed states, within [Bounds]. That
+// search is slow and plainly right, and the others are tested against it.
+//
+// [NewSlide] and [NewWater] return solvers for sliding tiles and water sort that prove the same lengths far faster, and
+// that still give a solution and a lower bound where a level is too big to prove. [Explore] counts a sliding puzzle's
+// states by their distance from the goal.
 //
 // A [Result] is [Optimal] or [Unsolvable] only with proof: hitting a bound proves neither, and no visited set trusts
 // a hash alone.

@@ -67,6 +67,9 @@ func Explore(ctx context.Context, rules *slide.Rules, options Options) (Explorat
 	if len(rules.Spec().Locks) > 0 {
 		return Exploration{}, inputerr.Keyf("locks", "locks cannot be explored, because under them a board's moves depend on how many were played before; leave locks out")
 	}
+	if !slidestate.Knows(rules.Spec()) {
+		return Exploration{}, inputerr.Inputf("these rules cannot be explored, only solved")
+	}
 	e := exploreInTheory(rules)
 	p := slidestate.Compile(rules)
 	var search explorer

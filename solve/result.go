@@ -1,6 +1,11 @@
 package solve
 
-import "time"
+import (
+	"cmp"
+	"time"
+
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+)
 
 // A Status says what a search has proved.
 type Status string
@@ -26,13 +31,24 @@ const (
 	Timeout   Reason = "timeout"
 )
 
-// Bounds limit the search of one level. Zero means none, but that the solvers of this package's own puzzles give the
-// two counts defaults that depend on the rules alone.
+// Bounds limit the search of one level. Zero or less means none, except that the solvers give the two counts defaults
+// that depend on the rules alone.
 type Bounds struct {
 	MaxDepth  int   // total cost
 	MaxStates int64 // states stored
 	MaxNodes  int64 // states expanded
 	Timeout   time.Duration
+}
+
+// withDefaults returns the bounds as every search reads them: one below zero is not set, and a count that is not set
+// takes its default.
+func (b Bounds) withDefaults(states, nodes int64) Bounds {
+	return Bounds{
+		MaxDepth:  max(b.MaxDepth, 0),
+		MaxStates: min(cmp.Or(max(b.MaxStates, 0), states), stateset.MaxLen),
+		MaxNodes:  cmp.Or(max(b.MaxNodes, 0), nodes),
+		Timeout:   max(b.Timeout, 0),
+	}
 }
 
 // A Result is what a search found out about one level, whose moves are of type M.
@@ -46,7 +62,7 @@ type Result[M any] struct {
 	Nodes  int64  // the states that it expanded
 }
 
-// Options choose and limit the search for one of this package's own puzzles. The zero value is the fastest exact
+// Options choose and limit the search of a solver. The zero value is the fastest exact
 // search under the default bounds. Only Bounds.Timeout can make the same level and options give another result.
 type Options struct {
 	Bounds

@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"sync"
@@ -21,7 +20,8 @@ import (
 // fixed, shrinks with the bounds, and is not counted in the Result's Nodes.
 type Slide struct {
 	puzzle   *slidestate.Puzzle
-	options  Options // with the default bounds filled in
+	options  Options                           // with the default bounds filled in
+	general  *General[slide.State, slide.Move] // set when no tuned search is to be used
 	theory   func(slide.Board) Status
 	schedule *slideSchedule
 	workers  sync.Pool
@@ -43,12 +43,12 @@ func NewSlide(rules *slide.Rules, options Options) (*Slide, error) {
 	p := slidestate.Compile(rules)
 	s := &Slide{puzzle: p, options: options}
 	s.workers.New = func() any { return &slideWorker{Search: slidesearch.New(p)} }
-	states, nodes := slideDefaults(p, options.BFS)
-	s.options.MaxStates = cmp.Or(max(options.MaxStates, 0), states)
-	s.options.MaxNodes = cmp.Or(max(options.MaxNodes, 0), nodes)
-	if !options.BFS {
-		s.theory, s.schedule = slideTheory(rules), newSlideSchedule(p, options)
+	if options.BFS || !slidestate.Knows(rules.Spec()) {
+		s.general = NewGeneral(rules.General(), options)
+		return s, nil
 	}
+	s.options.Bounds = options.withDefaults(slideDefaults(p))
+	s.theory, s.schedule = slideTheory(rules), newSlideSchedule(p, options)
 	return s, nil
 }
 
@@ -59,8 +59,8 @@ func (s *Slide) Solve(ctx context.Context, board slide.Board) (Result[slide.Move
 	if w.start = s.puzzle.Import(w.start, board); w.start == nil {
 		return Result[slide.Move]{}, inputerr.Inputf("the board does not have the shape, walls and tiles of the goal")
 	}
-	if s.options.BFS {
-		return slideBFS(ctx, s.puzzle, w.start, s.options.Bounds)
+	if s.general != nil {
+		return s.general.Solve(ctx, slide.State{Board: board})
 	}
 	if s.theory(board) == Unsolvable {
 		return Result[slide.Move]{Status: Unsolvable, Reason: Invariant, Solver: "theory"}, nil

@@ -40,11 +40,9 @@ const (
 
 // slideDefaults returns the bounds that the user did not set. A puzzle with no more arrangements than a 4x4 is
 // searched to the end if that is at all practical. A larger one is given about half a second.
-func slideDefaults(p *slidestate.Puzzle, bfs bool) (states, nodes int64) {
+func slideDefaults(p *slidestate.Puzzle) (states, nodes int64) {
 	states = slideMemory / slidesearch.StateBytes(p)
 	switch {
-	case bfs:
-		return states, math.MaxInt64
 	case !slideProvable(p):
 		return 1 << 20, 4_000_000 / slideNodeCost(p)
 	case patterndb.FitsZoned(p):

@@ -2,7 +2,6 @@ package slide
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/puzzle"
@@ -16,13 +15,13 @@ type State struct {
 
 // General returns the rules in the form that the general search and replay take.
 func (r *Rules) General() puzzle.Rules[State, Move] {
-	return &general{r, slices.Max(r.locks), slices.Max(r.goals[0]) >= math.MaxUint8}
+	return &general{r, slices.Max(r.locks), slices.Max(r.goals[0])}
 }
 
 type general struct {
 	*Rules
-	lastLock int  // the moves after which every cell is open
-	wide     bool // whether a tile needs more than a byte
+	lastLock int // the moves after which every cell is open
+	largest  int // tile
 }
 
 func (g *general) Parse(text string) (State, error) {
@@ -40,11 +39,16 @@ func (g *general) Play(spare, s State, m Move) State {
 	return State{board, s.Played + 1}
 }
 
+// Pack gives each cell as few bytes as the largest tile needs. A wall may look like a tile, since it never moves.
 func (g *general) Pack(dst []byte, s State) []byte {
-	for _, tile := range s.Board {
-		dst = append(dst, byte(tile))
-		if g.wide {
-			dst = append(dst, byte(tile>>8), byte(tile>>16))
+	for b := s.Board; len(b) > 0; b = b[1:] {
+		switch {
+		case g.largest < 1<<4 && len(b) > 1:
+			dst, b = append(dst, byte(b[0]&0xf|b[1]<<4)), b[1:]
+		case g.largest < 1<<8:
+			dst = append(dst, byte(b[0]))
+		default:
+			dst = binary.LittleEndian.AppendUint32(dst, uint32(b[0]))
 		}
 	}
 	if g.lastLock > 0 {
