@@ -52,6 +52,10 @@ type Metrics struct {
 	ThreeStars   Opt[int64]   `json:"three_stars"` // the most moves that earn three stars
 	TwoStars     Opt[int64]   `json:"two_stars"`
 	MoveLimit    Opt[int64]   `json:"move_limit"` // the most moves that earn one
+
+	WinCareful        Opt[float64] `json:"win_careful"` // the chance of a player who avoids the pours that are seen to lose
+	CarefulDifficulty Opt[float64] `json:"careful_difficulty"`
+	WinSpare          Opt[float64] `json:"win_spare"` // the random player's chance once the spare tubes are bought
 }
 
 // A Deal is a row of the deals table.

@@ -1,0 +1,85 @@
+package stategraph
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/puzzle"
+)
+
+// Either adds two chances that are in bits, of which one may be +Inf.
+func Either(a, b float64) float64 { return min(a, b) - math.Log2(1+math.Exp2(-math.Abs(a-b))) }
+
+// ShortestChance returns the chance that uniformly random legal moves make a shortest solution, whose cost is length.
+// The chance is in bits, as a long solution's would underflow. It is +Inf if more than Limit states are that near.
+//
+// Every part of a shortest solution is a cheapest way to where it ends. So a uniform-cost search can add up, for each
+// state, the chance of coming to it by such a way.
+func (e *Explorer[S, M]) ShortestChance(ctx context.Context, start S, length int) (bits float64, err error) {
+	type waiting struct {
+		state  S
+		number int32
+	}
+	type way struct {
+		cost int
+		bits float64
+	}
+	e.Graph.Reset()
+	e.begin(start)
+	ways, layers := []way{{}}, map[int][]waiting{0: {{start, 0}}} // by state, and by cost
+	costOf, never := puzzle.Costs(e.Rules), math.Inf(1)
+	var spare, none S
+	bits = never
+	for expanded := 0; len(layers) > 0 && bits == never; {
+		cost := slices.Min(slices.Collect(maps.Keys(layers)))
+		layer := layers[cost]
+		delete(layers, cost)
+		for _, at := range layer {
+			if ways[at.number].cost < cost {
+				continue // it was reached more cheaply after it was queued
+			}
+			if e.Rules.Solved(at.state) {
+				bits = Either(bits, ways[at.number].bits)
+			}
+			if cost == length {
+				continue
+			}
+			if expanded%256 == 0 {
+				if err := e.pause(ctx); err != nil {
+					return never, err
+				}
+			}
+			expanded++
+			e.moves = e.Rules.Moves(e.moves[:0], at.state)
+			onward := ways[at.number].bits + math.Log2(float64(len(e.moves)))
+			for _, m := range e.moves {
+				next := way{cost + costOf(m), onward}
+				if next.cost <= cost {
+					return never, errors.New("analyze: a move must cost at least 1")
+				}
+				if next.cost > length {
+					continue
+				}
+				spare = e.Rules.Play(spare, at.state, m)
+				to, added, err := e.add(spare)
+				if err != nil || e.seen.Len() > e.Limit {
+					return never, err
+				}
+				if added {
+					ways = append(ways, way{cost: math.MaxInt})
+				}
+				switch known := &ways[to]; {
+				case next.cost == known.cost:
+					known.bits = Either(known.bits, next.bits)
+				case next.cost < known.cost:
+					*known = next
+					layers[next.cost], spare = append(layers[next.cost], waiting{spare, to}), none
+				}
+			}
+		}
+	}
+	return max(0, bits), nil // where every move is right, the sum may round to just past certainty
+}
