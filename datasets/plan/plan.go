@@ -99,6 +99,11 @@ type Source struct {
 	SHA256 string `json:"sha256"`
 
 	TopFirst bool `json:"top_first,omitempty"` // its tubes were read from the top down
+
+	// Flags holds the other flags that said how to read it, such as --skip-lines, as they would be typed.
+	Flags string `json:"flags,omitempty"`
+	// Read says in one line what was read, what was assumed and what was left out.
+	Read string `json:"read,omitempty"`
 }
 
 // Dealt reports whether the job makes card deals; all others make levels.

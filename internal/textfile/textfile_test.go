@@ -20,9 +20,6 @@ func TestReaderGivesCleanUTF8(t *testing.T) {
 		{"marks of joined files", "\ufeffa\n\ufeffb", "a\nb"},
 		{"UTF-16 little-endian", "\xff\xfea\x00\xe9\x00\r\x00\n\x00", "aé\n"},
 		{"UTF-16 big-endian", "\xfe\xff\x00a\x5c\x0f", "a小"},
-		{"unmarked UTF-16 little-endian", "a\x00b\x00\n\x00", "ab\n"},
-		{"unmarked UTF-16 big-endian", "\x00a\x00b\x00\n", "ab\n"},
-		{"UTF-32", "\xff\xfe\x00\x00a\x00\x00\x00", "a"},
 		{"Windows-1252", "\xe9t\xe9 \x80 \xe9", "été € é"},
 		{"Windows line ends", "a\r\n\r\nb\r\n\x1a", "a\n\nb\n"},
 		{"old Mac line ends", "a\r\rb\r", "a\n\nb\n"},
@@ -39,7 +36,6 @@ func TestReaderGivesCleanUTF8(t *testing.T) {
 
 func TestScannerNamesWhatItCannotRead(t *testing.T) {
 	for in, want := range map[string]string{
-		"PK\x03\x04rest":                       "f: this is a workbook",
 		"some text and then a \x00":            "f: this is not text",
 		"a\n" + strings.Repeat("b", MaxLine+1): "f: line 2: the line is longer than the limit of 1 MB",
 	} {

@@ -7,9 +7,9 @@ import (
 	"io"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
 const (
@@ -210,7 +210,7 @@ func (p *parser) ahead() string {
 }
 
 func (p *parser) restOfLine(limit int) string {
-	next, _ := textfile.PeekLine(p.in, 0, limit) // the next peek meets the same error
+	next, _ := (&records.File{Text: p.in}).PeekLine(0, limit) // the next peek meets the same error
 	return strings.ToValidUTF8(strings.TrimSuffix(string(next), "\n"), "")
 }
 

@@ -14,6 +14,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/textfile"
@@ -105,7 +106,7 @@ func (f *file) readShape(r io.Reader) error {
 // send levels down a pipe one at a time.
 func (f *file) peekHead(in *bufio.Reader) (head []string, err error) {
 	for from := 0; len(head) < maxPreamble && from < headSize; {
-		peeked, err := textfile.PeekLine(in, from, headSize)
+		peeked, err := (&records.File{Text: in}).PeekLine(from, headSize)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}

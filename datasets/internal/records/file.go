@@ -1,0 +1,162 @@
+// Package records reads users' files of levels, deals and telemetry as a stream: line by line, or as the rows of a
+// table or of JSON Lines. It keeps line numbers, applies the flags that all such files share, and notes what it
+// assumed and left out.
+package records
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/internal/textfile"
+)
+
+const (
+	// MaxLine is the most bytes that a line may hold.
+	MaxLine = 1 << 20
+
+	maxHeadLines = 50
+	maxHeadBytes = 64 << 10
+)
+
+// Options are what the user declares about a file.
+type Options struct {
+	Encoding  string
+	SkipLines int
+	Ignore    []string
+}
+
+// Ignores reports whether a field or column is to be left out.
+func (o Options) Ignores(name string) bool {
+	return slices.ContainsFunc(o.Ignore, func(ignored string) bool { return SameName(ignored, name) })
+}
+
+// SameName reports whether two names differ at most in letter case and in what joins their words.
+func SameName(a, b string) bool {
+	bare := func(r rune) rune {
+		if strings.ContainsRune(" _-", r) {
+			return -1
+		}
+		return r
+	}
+	return strings.EqualFold(strings.Map(bare, a), strings.Map(bare, b))
+}
+
+// A File is the text of a user's file, after the lines that were skipped.
+type File struct {
+	Options
+	Name  string
+	Notes *Notes
+	Text  *bufio.Reader // for a parser that does not go by lines
+	Line  int           // the number of the line last read or skipped
+
+	decoded *textfile.Reader
+}
+
+// Open starts to read a file, and waits for its first line. The name is for messages. Several files may share notes.
+func Open(r io.Reader, name string, options Options, notes *Notes) (*File, error) {
+	named := encoding.Nop
+	if options.Encoding != "" {
+		var err error
+		if named, err = htmlindex.Get(options.Encoding); err != nil || named == encoding.Replacement {
+			return nil, inputerr.Inputf("--encoding %s is not known; give a name such as gbk, shift_jis, windows-1251 or utf-16le", phrase.Quote(options.Encoding))
+		}
+		notes.Assume("the encoding " + options.Encoding)
+	}
+	f := &File{Options: options, Name: name, Notes: notes, decoded: textfile.Decode(r, named)}
+	f.Text = bufio.NewReaderSize(f.decoded, maxHeadBytes)
+	notes.watch(f.decoded)
+	for f.Line < options.SkipLines {
+		if _, err := f.ReadLine(); errors.Is(err, io.EOF) {
+			return nil, f.Errorf(0, "--skip-lines is %d, but the file has only %s", options.SkipLines, phrase.Count(f.Line, "line"))
+		} else if err != nil {
+			return nil, err
+		}
+		notes.LeaveOutLine(f.Line)
+	}
+	first, err := f.PeekLine(0, 16)
+	for _, kind := range otherKinds {
+		if bytes.HasPrefix(first, []byte(kind.start)) {
+			return nil, f.Errorf(0, "this is %s, not text; %s", kind.name, kind.remedy)
+		}
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, inputerr.At(name, 0, err)
+	}
+	return f, nil
+}
+
+// otherKinds are the files that people give by mistake, by their first characters.
+var otherKinds = []struct{ start, name, remedy string }{
+	{"PK\x03\x04", "a workbook or a zip archive", "save it as CSV, or unpack it"},
+	{"\x1f‹", "a gzip archive", "unpack it"},
+	{"PAR1\x15", "a Parquet table", "puzzlemill export writes a run's rows as text"},
+	{"%PDF-", "a PDF document", "save it as plain text"},
+	{`{\rtf`, "a rich-text document", "save it as plain text"},
+}
+
+// Errorf returns an input error at a line of the file, or for all of it if the line is 0.
+func (f *File) Errorf(line int, format string, args ...any) error {
+	return inputerr.At(f.Name, line, inputerr.Inputf(format, args...))
+}
+
+// ReadLine returns the next line without its end, or io.EOF. What a failed read cut short is not a line.
+func (f *File) ReadLine() (string, error) {
+	line, err := f.Text.ReadSlice('\n')
+	for errors.Is(err, bufio.ErrBufferFull) && len(line) <= MaxLine {
+		var more []byte
+		line = slices.Clone(line) // the next read overwrites the buffer
+		more, err = f.Text.ReadSlice('\n')
+		line = append(line, more...)
+	}
+	text := bytes.TrimSuffix(line, []byte("\n"))
+	switch {
+	case len(text) > MaxLine:
+		return "", f.Errorf(f.Line+1, "the line is longer than the limit of 1 MB; put each entry on a line of its own")
+	case err != nil && !errors.Is(err, io.EOF):
+		return "", inputerr.At(f.Name, 0, err)
+	case len(line) == 0:
+		return "", io.EOF
+	}
+	f.Line++
+	return string(text), nil
+}
+
+// PeekLine returns the next bytes, up to the first line end at or after an offset, or up to the limit. It waits for no
+// more than those, since whoever writes to a pipe may want an answer to one line before they send the next.
+func (f *File) PeekLine(from, limit int) ([]byte, error) {
+	for want := from + 1; ; {
+		next, err := f.Text.Peek(min(max(want, f.Text.Buffered()), limit))
+		if at := bytes.IndexByte(next[min(want-1, len(next)):], '\n'); at >= 0 {
+			return next[:want+at], nil
+		}
+		if err != nil || len(next) == limit {
+			return next, err
+		}
+		want = len(next) + 1
+	}
+}
+
+// Head returns the lines that decide a file's shape, and leaves them to be read: the next 50, or 64 KB of them, or as
+// few as are enough. Enough may be nil.
+func (f *File) Head(enough func(head []string) bool) (head []string, err error) {
+	for from := 0; len(head) < maxHeadLines && from < maxHeadBytes; {
+		peeked, err := f.PeekLine(from, maxHeadBytes)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, inputerr.At(f.Name, 0, err)
+		}
+		head, from = append(head, strings.TrimSuffix(string(peeked[from:]), "\n")), len(peeked)
+		if err != nil || enough != nil && enough(head) {
+			break
+		}
+	}
+	return head, nil
+}
