@@ -15,7 +15,7 @@ import (
 )
 
 // campaignPage is the page whose commands TestTheCampaignInTheDocs runs.
-const campaignPage = "difficulty.md"
+const campaignPage = "campaigns.md"
 
 func TestTheCampaignInTheDocs(t *testing.T) {
 	t.Parallel()
