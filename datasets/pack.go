@@ -21,6 +21,8 @@ type Slot struct {
 	Target    float64 `json:"target"`
 	Tolerance float64 `json:"tolerance"`
 	Pinned    bool    `json:"pinned"` // the designer chose the level, so its Value may be outside the Tolerance
+
+	Tier row.Opt[string] `json:"tier"` // such as "hard", from the stage's every
 	PackLevel
 
 	// Alternates are up to three other levels within the Tolerance, nearest first, that are nowhere else in the pack.
@@ -46,6 +48,9 @@ type PackLevel struct {
 	Difficulty row.Opt[float64] `json:"difficulty"`
 	MoveLimit  row.Opt[int64]   `json:"move_limit"`
 	Stars      []int64          `json:"stars"` // the most moves that earn three, two and one star; the last is MoveLimit
+
+	CarefulDifficulty row.Opt[float64] `json:"careful_difficulty"`
+	Made              bool             `json:"made"` // it is in no run: the campaign searched for it
 }
 
 // A PlainBoard is a level as plain arrays, for a game that would rather not read the notation.
@@ -54,4 +59,16 @@ type PlainBoard struct {
 	Pockets    []int   `json:"pockets"`    // slide: what each pocket holds
 	Tubes      [][]int `json:"tubes"`      // water: each tube from the bottom up, with 1 for colour A
 	Capacities []int   `json:"capacities"` // water: of each tube
+
+	Marks []TubeMarks `json:"marks"` // water: of each tube; nil if the level has no mark and no hidden unit
+}
+
+// TubeMarks are the mechanics of one tube. Colours are numbered as in [PlainBoard.Tubes].
+type TubeMarks struct {
+	Hidden     []int `json:"hidden,omitempty"`      // the places of its hidden units, with 0 for the bottom
+	LockCount  int   `json:"lock_count,omitempty"`  // it is shut until so many tubes are complete at once
+	LockColors []int `json:"lock_colors,omitempty"` // it is shut until a tube of each has been completed
+	Only       int   `json:"only,omitempty"`        // the one colour that it takes
+	In         bool  `json:"in,omitempty"`          // it is never a source
+	Spare      bool  `json:"spare,omitempty"`       // it is shut for the whole game
 }
