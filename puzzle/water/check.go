@@ -6,24 +6,61 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
-// Check returns an error unless b is a level under these rules: within the limits, no tube overfull and, under
-// FinishFull, with colour counts that some of its tubes can hold exactly. It does not say whether b can be solved.
+// Check returns an error unless b is a level under these rules: within the limits, no tube overfull, with marks that
+// make sense, nothing left that [Rules.Start] drops and, under FinishFull, with colour counts that some of its tubes can
+// hold exactly. It does not say whether b can be solved.
 func (r *Rules) Check(b Board) error {
+	if !slices.ContainsFunc(b, func(t Tube) bool { return t.hasHiddenOrMarks() }) {
+		return r.check(b)
+	}
+	started := slices.Clone(b)
+	if err := r.Start(started); err != nil {
+		return err
+	}
+	for i := range b {
+		if b[i] != started[i] {
+			return inputerr.Inputf("tube %d hides a unit that the rules show, or has a lock that is open; pass the board to Start first", i+1)
+		}
+	}
+	return nil
+}
+
+// Start makes a level of a board that was built tube by tube, as [Rules.Parse] does. It shows the units that the rules
+// show at once and drops the locks that are open already, in place. If it returns nil, b passes [Rules.Check].
+func (r *Rules) Start(b Board) error {
+	if err := r.check(b); err != nil {
+		return err
+	}
+	for i := range b {
+		r.show(&b[i])
+	}
+	b.unlock()
+	return nil
+}
+
+func (r *Rules) check(b Board) error {
 	if err := checkTubeCount(len(b)); err != nil {
 		return err
 	}
 	var counts [MaxColors]int
 	var stock tubeStock
-	for i, t := range b {
-		if err := checkTube(t, i+1); err != nil {
+	var colors uint32
+	for i := range b {
+		t := &b[i]
+		if err := checkTube(t, tubeName(i+1)); err != nil {
 			return err
 		}
 		stock[t.Capacity]++
-		for _, unit := range t.Units {
-			counts[unit-'A']++
+		for _, letter := range []byte(t.Units) {
+			counts[letter-'A']++
+			colors |= colorBit(letter)
+		}
+	}
+	for i := range b {
+		if err := checkMarkColors(b[i].Marks, tubeName(i+1), colors); err != nil {
+			return err
 		}
 	}
 	if r.spec.Finish == FinishFull && !stock.holds(counts) {
@@ -40,21 +77,57 @@ func checkTubeCount(tubes int) error {
 	return nil
 }
 
-func checkTube(t Tube, number int) error {
+// A tubeName is how a message calls a tube: by its number from 1, or as "the tube" if that is 0.
+type tubeName int
+
+func (n tubeName) String() string {
+	if n == 0 {
+		return "the tube"
+	}
+	return fmt.Sprintf("tube %d", int(n))
+}
+
+func checkTube(t *Tube, name tubeName) error {
 	for _, unit := range t.Units {
 		if unit < 'A' || unit > 'Z' {
-			return inputerr.Inputf("tube %d holds %q, which is not a colour; write a letter from A to Z for each unit "+
-				"(the limit is %d colours), - alone for an empty tube, and / between tubes", number, string(unit), MaxColors)
+			return inputerr.Inputf("%s holds %q, which is not a colour; write a letter from A to Z for each unit "+
+				"(the limit is %d colours), - alone for an empty tube, and / between tubes", name, string(unit), MaxColors)
 		}
 	}
 	switch {
 	case t.Capacity < 1 || t.Capacity > MaxCapacity:
-		return inputerr.Inputf("tube %d has capacity %d; it must be from 1 to the limit of %d", number, t.Capacity, MaxCapacity)
+		return inputerr.Inputf("%s has capacity %d; it must be from 1 to the limit of %d", name, t.Capacity, MaxCapacity)
 	case len(t.Units) > MaxCapacity:
-		return inputerr.Inputf("tube %d holds %d units, past the limit of %d; write / between tubes", number, len(t.Units), MaxCapacity)
+		return inputerr.Inputf("%s holds %d units, past the limit of %d; write / between tubes", name, len(t.Units), MaxCapacity)
 	case len(t.Units) > t.Capacity:
-		return inputerr.Inputf("tube %d holds %d units but its capacity is %d; set capacity, or write the tube as %s:%[2]d",
-			number, len(t.Units), t.Capacity, t.Units)
+		return inputerr.Inputf("%s holds %d units but its capacity is %d; set capacity, or write the tube as %s:%[2]d",
+			name, len(t.Units), t.Capacity, t.Units)
+	case t.Hidden>>len(t.Units) != 0:
+		return inputerr.Inputf("%s hides a unit that it does not hold", name)
+	case t.LockCount < 0:
+		return badLockCount(name, t.LockCount)
+	case t.LockColors>>MaxColors != 0 || t.Only != 0 && !isLetter(t.Only):
+		return inputerr.Inputf("%s has a mark for something that is not a colour from A to Z", name)
+	case t.Spare && t.Units != "":
+		return inputerr.Inputf("%s is spare but holds %s; a spare tube is empty, so write it as -:spare, or use a lock", name, t.Units)
+	}
+	return nil
+}
+
+func isLetter(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+func badLockCount(name tubeName, count int) error {
+	return inputerr.Inputf("%s has lock=%d; a lock waits for 1 or more complete tubes, so raise the count or leave the lock out", name, count)
+}
+
+// checkMarkColors refuses a mark that names a colour outside a set.
+func checkMarkColors(m Marks, name tubeName, colors uint32) error {
+	const message = "%s has %s=%c, but the level has no unit of %[3]c; name one of its colours"
+	for letter := range letters(m.LockColors &^ colors) {
+		return inputerr.Inputf(message, name, "lock", letter)
+	}
+	if m.Only != 0 && colors&colorBit(m.Only) == 0 {
+		return inputerr.Inputf(message, name, "only", m.Only)
 	}
 	return nil
 }
@@ -79,67 +152,4 @@ func listCounts(counts [MaxColors]int) string {
 		groups = append(groups, fmt.Sprintf("%d%s of %s", count, each, strings.Join(letters, " ")))
 	}
 	return strings.Join(groups, ", ")
-}
-
-// A tubeStock counts tubes by their capacity.
-type tubeStock [MaxCapacity + 1]int
-
-func (s *tubeStock) list() string {
-	var groups []string
-	for capacity, tubes := range s {
-		if tubes > 0 {
-			groups = append(groups, fmt.Sprintf("%s of capacity %d", phrase.Count(tubes, "tube"), capacity))
-		}
-	}
-	return strings.Join(groups, ", ")
-}
-
-// holds reports whether each colour can be given tubes of its own whose capacities add up to its count.
-//
-// That is the multiple subset sum problem, so it takes a search. The colours are served in a fixed order, so the
-// tubes taken so far tell how far the work has got, and a set of them that failed once is never tried again. The
-// limits allow at most 3^16 such sets, and tubes of one capacity only 33.
-func (s tubeStock) holds(counts [MaxColors]int) bool {
-	slices.Sort(counts[:]) // small counts have the fewest ways to be served, so they fail soonest
-	f := filling{left: s}
-	sets := 1
-	for capacity, tubes := range s {
-		f.stride[capacity] = sets
-		sets *= tubes + 1
-	}
-	f.tried = make([]uint64, sets/64+1)
-	return f.serve(0, counts[:], 0)
-}
-
-type filling struct {
-	left   tubeStock
-	stride [MaxCapacity + 1]int // what one tube of each capacity adds to the number of a set
-	tried  []uint64             // a bit for each set
-}
-
-// serve reports whether the tubes left, after the set taken, can hold need more units of one colour and then the rest.
-func (f *filling) serve(need int, rest []int, taken int) bool {
-	for ; need == 0; need, rest = rest[0], rest[1:] {
-		if len(rest) == 0 {
-			return true
-		}
-	}
-	word, bit := &f.tried[taken/64], uint64(1)<<(taken%64)
-	if *word&bit != 0 {
-		return false
-	}
-	*word |= bit
-	for capacity := min(need, MaxCapacity); capacity > 0; capacity-- {
-		if f.left[capacity] == 0 {
-			continue
-		}
-		f.left[capacity]--
-		served := f.serve(need-capacity, rest, taken+f.stride[capacity])
-		f.left[capacity]++
-		// A tube that meets the need exactly is as good as any smaller ones that do: the two choices can be swapped.
-		if served || capacity == need {
-			return served
-		}
-	}
-	return false
 }

@@ -12,14 +12,14 @@ package water
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"slices"
 	"strings"
 )
 
-// ID identifies a level: two have the same exactly when their pour and finish agree and they differ only by the order
-// of the tubes and the names of the colours. How the capacities were spelled does not matter.
+// ID identifies a level: two have the same exactly when their rules agree and they differ only by the order of the
+// tubes and the names of the colours, marks following both. How the capacities were spelled does not matter, nor does
+// Reveal where nothing is hidden.
 func (r *Rules) ID(b Board) [16]byte {
 	var n naming
 	n.read(b)
@@ -32,6 +32,12 @@ func (r *Rules) ID(b Board) [16]byte {
 	}
 	if r.spec.Finish != FinishFull {
 		message = append(append(message, " finish="...), r.spec.Finish...)
+	}
+	if r.spec.Reveal != "" && b.hides() {
+		message = append(append(message, " reveal="...), r.spec.Reveal...)
+	}
+	if r.spec.Seal {
+		message = append(message, " seal"...)
 	}
 	message = append(append(message, '\n'), n.best[:n.size]...)
 	sum := sha256.Sum256(message)
@@ -46,19 +52,16 @@ func (r *Rules) Canonical(b Board) (canonical Board, tubes []int) {
 	n.search(ranking{}, 0)
 	rename := func(letter rune) rune { return 'A' + rune(n.bestRanks[n.number[letter-'A']]) }
 	for i, t := range b {
-		canonical, tubes = append(canonical, Tube{t.Capacity, strings.Map(rename, t.Units)}), append(tubes, i)
+		t.Units, t.Marks = strings.Map(rename, t.Units), n.renameMarks(t.Marks, &n.bestRanks)
+		canonical, tubes = append(canonical, t), append(tubes, i)
 	}
-	order := func(t, u Tube) int { return cmp.Or(t.Capacity-u.Capacity, strings.Compare(t.Units, u.Units)) }
-	slices.SortStableFunc(tubes, func(i, j int) int { return order(canonical[i], canonical[j]) })
-	slices.SortFunc(canonical, order)
+	slices.SortStableFunc(tubes, func(i, j int) int { return compareTubes(canonical[i], canonical[j]) })
+	slices.SortFunc(canonical, compareTubes)
 	return canonical, tubes
 }
 
 // A ranking gives each colour the number of colours that come strictly before it.
 type ranking [MaxColors]uint8
-
-// A spelling is a level's tubes in sorted order, each as its capacity and then a letter for the rank of each unit.
-type spelling [MaxTubes * (1 + MaxCapacity)]byte
 
 type naming struct {
 	board  Board
@@ -80,8 +83,12 @@ type naming struct {
 func (n *naming) read(b Board) {
 	n.board = b
 	var seen [MaxColors]bool
-	for _, t := range b {
+	for i := range b {
+		t := &b[i]
 		n.size += 1 + len(t.Units)
+		if t.hasHiddenOrMarks() {
+			n.size += marksSpelled
+		}
 		for i := range len(t.Units) {
 			if letter := t.Units[i] - 'A'; !seen[letter] {
 				seen[letter], n.number[letter] = true, uint8(n.colors)
@@ -132,11 +139,15 @@ func (n *naming) search(ranks ranking, depth int) int {
 func (n *naming) refine(ranks *ranking) (trace uint64) {
 	for {
 		var keys [MaxColors]uint64
-		for _, t := range n.board {
+		for at := range n.board {
+			t := &n.board[at]
 			tube := uint64(t.Capacity)
 			for i := range len(t.Units) {
 				tube = (tube + uint64(ranks[n.number[t.Units[i]-'A']]) + 1) * 0x9e3779b97f4a7c15
 				tube ^= tube >> 32
+			}
+			if t.hasHiddenOrMarks() {
+				tube = n.refineMarks(&keys, ranks, t, tube)
 			}
 			for i := range len(t.Units) {
 				keys[n.number[t.Units[i]-'A']] += scramble(tube + uint64(i))
@@ -160,6 +171,18 @@ func (n *naming) refine(ranks *ranking) (trace uint64) {
 			return trace
 		}
 	}
+}
+
+// refineMarks mixes a tube's marks and hidden units into its hash, and that into the keys of the colours that they name.
+func (n *naming) refineMarks(keys *[MaxColors]uint64, ranks *ranking, t *Tube, tube uint64) uint64 {
+	tube = scramble(scramble(tube+n.markBits(t, ranks)) + uint64(t.LockCount))
+	if t.Only != 0 {
+		keys[n.number[t.Only-'A']] += scramble(tube + MaxCapacity)
+	}
+	for letter := range letters(t.LockColors) {
+		keys[n.number[letter-'A']] += scramble(tube + MaxCapacity + 1)
+	}
+	return tube
 }
 
 // scramble is the finaliser of SplitMix64.
@@ -248,35 +271,4 @@ func (n *naming) finish(ranks *ranking, depth int) int {
 		}
 	}
 	return depth
-}
-
-func (n *naming) spell(out *spelling, ranks *ranking) {
-	// A tube as a number: its capacity, then five bits for each unit from the bottom, and 0 where there is none.
-	type number struct{ high, low uint64 }
-	const half = MaxCapacity / 2
-	var tubes [MaxTubes]number
-	for i, t := range n.board {
-		tube := number{high: uint64(t.Capacity) << (5 * half)}
-		for j := range len(t.Units) {
-			digit := uint64(ranks[n.number[t.Units[j]-'A']]+1) << (5 * (half - 1 - j%half))
-			if j < half {
-				tube.high |= digit
-			} else {
-				tube.low |= digit
-			}
-		}
-		for ; i > 0 && (tube.high < tubes[i-1].high || tube.high == tubes[i-1].high && tube.low < tubes[i-1].low); i-- {
-			tubes[i] = tubes[i-1]
-		}
-		tubes[i] = tube
-	}
-	text := out[:0]
-	for _, tube := range tubes[:len(n.board)] {
-		text = append(text, byte(tube.high>>(5*half)))
-		for _, digits := range [2]uint64{tube.high, tube.low} {
-			for digits <<= 64 - 5*half; digits != 0; digits <<= 5 {
-				text = append(text, 'A'-1+byte(digits>>59))
-			}
-		}
-	}
 }

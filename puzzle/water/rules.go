@@ -1,74 +1,90 @@
 package water
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle"
 )
-
-// A Tube holds at most Capacity units.
-type Tube struct {
-	Capacity int
-	Units    string // letters from A to Z, from the bottom up
-}
-
-// A Board is a level, or a position in a game.
-type Board []Tube
-
-// A Move pours from one tube to another. Tubes count from 0.
-type Move struct{ From, To int }
-
-// String returns the move in the notation, where tubes count from 1: "6>9".
-func (m Move) String() string { return string(movetext.Append(nil, []Move{m})) }
 
 // Rules are immutable and safe for concurrent use. Their methods expect a board that passes [Rules.Check].
 type Rules struct{ spec Spec }
 
-func (t Tube) room() int { return t.Capacity - len(t.Units) }
-func (t Tube) top() byte { return t.Units[len(t.Units)-1] }
-
-// run counts the units of one colour at the top.
-func (t Tube) run() int {
-	n := 0
-	for n < len(t.Units) && t.Units[len(t.Units)-1-n] == t.top() {
-		n++
-	}
-	return n
-}
-
-// Solved reports whether the level is finished.
+// Solved reports whether the level is finished. Marks and hiding do not matter.
 func (r *Rules) Solved(b Board) bool {
-	for _, t := range b {
-		if t.run() < len(t.Units) || r.spec.Finish == FinishFull && t.Units != "" && t.room() > 0 {
+	for i := range b {
+		if t := &b[i]; t.run() < len(t.Units) || t.Units != "" && t.room() > 0 && r.spec.Finish == FinishFull {
 			return false
 		}
 	}
 	return true
 }
 
-// amount returns the units that a pour between two tubes moves, which is 0 if it is not legal.
-func (r *Rules) amount(from, to Tube) int {
-	if from.Units == "" || to.room() == 0 || to.Units != "" && to.top() != from.top() {
-		return 0
+// A refusal says why a pour is not legal, or is "". [Rules.Refusal] fills in the names in braces.
+type refusal string
+
+// refuseSource returns why no pour may leave a tube.
+func (r *Rules) refuseSource(b Board, from int) refusal {
+	switch t := &b[from]; {
+	case t.Shut():
+		return "tube {from} is {from's locks}"
+	case t.Units == "":
+		return "tube {from} is empty"
+	case t.In:
+		return "tube {from} only fills: nothing is poured from it"
+	case r.spec.Seal && b.Complete(from):
+		return "tube {from} is complete, and so sealed"
 	}
-	run := from.run()
+	return ""
+}
+
+// refuseTarget returns why no pour may enter a tube.
+func refuseTarget(to *Tube) refusal {
 	switch {
-	case r.spec.Pour == PourOne:
-		return 1
-	case r.spec.Pour == PourWhole && run > to.room():
-		return 0
+	case to.Shut():
+		return "tube {to} is {to's locks}"
+	case to.room() == 0:
+		return "tube {to} is full"
 	}
-	return min(run, to.room())
+	return ""
+}
+
+// refusePair returns why a tube that can give may not pour into one that can take.
+func (r *Rules) refusePair(from, to *Tube) refusal {
+	switch {
+	case from == to:
+		return "a tube cannot be poured into itself"
+	case to.Only != 0 && to.Only != from.top():
+		return "tube {to} takes only {only}"
+	case to.Units != "" && to.top() != from.top():
+		return "tube {to} has another colour on top"
+	case r.spec.Pour == PourWhole && from.shownRun() > to.room():
+		return "tube {to} has no room for the whole run"
+	}
+	return ""
+}
+
+// amount returns the units that a legal pour moves.
+func (r *Rules) amount(from, to *Tube) int {
+	if r.spec.Pour == PourOne {
+		return 1
+	}
+	return min(from.shownRun(), to.room())
 }
 
 // Moves appends every legal move to dst, pointless ones included.
 func (r *Rules) Moves(dst []Move, b Board) []Move {
+	targets := make([]int, 0, MaxTubes)
+	for to := range b {
+		if refuseTarget(&b[to]) == "" {
+			targets = append(targets, to)
+		}
+	}
 	for from := range b {
-		for to := range b {
-			if from != to && r.amount(b[from], b[to]) > 0 {
+		if r.refuseSource(b, from) != "" {
+			continue
+		}
+		for _, to := range targets {
+			if r.refusePair(&b[from], &b[to]) == "" {
 				dst = append(dst, Move{from, to})
 			}
 		}
@@ -76,11 +92,46 @@ func (r *Rules) Moves(dst []Move, b Board) []Move {
 	return dst
 }
 
-// Apply plays a legal move on b.
+// Apply plays a legal move on b: it pours, shows what the pour uncovers, and drops the locks that open.
 func (r *Rules) Apply(b Board, m Move) {
 	from, to := &b[m.From], &b[m.To]
-	left := len(from.Units) - r.amount(*from, *to)
+	left := len(from.Units) - r.amount(from, to)
 	from.Units, to.Units = from.Units[:left], to.Units+from.Units[left:]
+	r.show(from)
+	if b.Complete(m.To) { // no other tube can have become so
+		b.unlock()
+	}
+}
+
+// show uncovers the units at the top of a tube that the rules never hide.
+func (r *Rules) show(t *Tube) {
+	if t.Hidden == 0 {
+		return
+	}
+	shown := t.run()
+	if r.spec.Reveal == RevealOne {
+		shown = min(shown, 1)
+	}
+	t.Hidden &= 1<<(len(t.Units)-shown) - 1
+}
+
+// unlock drops every lock whose condition holds.
+func (b Board) unlock() {
+	if !slices.ContainsFunc(b, func(t Tube) bool { return t.Shut() }) {
+		return
+	}
+	count, colors := 0, uint32(0)
+	for i := range b {
+		if b.Complete(i) {
+			count, colors = count+1, colors|colorBit(b[i].top())
+		}
+	}
+	for i := range b {
+		b[i].LockColors &^= colors
+		if b[i].LockCount <= count {
+			b[i].LockCount = 0
+		}
+	}
 }
 
 // Play returns the board after a legal move, in the memory of spare.
@@ -88,17 +139,6 @@ func (r *Rules) Play(spare, b Board, m Move) Board {
 	after := append(spare[:0], b...)
 	r.Apply(after, m)
 	return after
-}
-
-// Pack appends bytes that are the same for two boards of a game exactly when they differ in tube order alone.
-func (r *Rules) Pack(dst []byte, b Board) []byte {
-	sorted := slices.SortedFunc(slices.Values(b), func(s, t Tube) int {
-		return cmp.Or(s.Capacity-t.Capacity, strings.Compare(s.Units, t.Units))
-	})
-	for _, t := range sorted {
-		dst = append(append(dst, byte(t.Capacity)), t.Units...)
-	}
-	return dst
 }
 
 // Replay plays a solution on a copy of b and counts its moves. It fails unless all are legal and they finish the level.

@@ -26,16 +26,27 @@ const (
 	FinishUniform = "uniform" // every tube is empty or of one colour
 )
 
+// The values of Spec.Reveal. Under both, a unit once shown stays so.
+const (
+	RevealRun = "run" // a tube's whole top run is shown, so hiding changes no move
+	RevealOne = "one" // only its top unit is, and a pour stops at the first hidden unit
+)
+
 // A Spec states the rules of water sort in the words of a recipe. The zero value of a field is its default.
 type Spec struct {
 	Capacity int    `json:"capacity,omitempty"` // of each tube that does not state its own; 4 by default
 	Pour     string `json:"pour,omitempty"`     // PourFit by default
 	Finish   string `json:"finish,omitempty"`   // FinishFull by default
+	Reveal   string `json:"reveal,omitempty"`   // RevealRun by default
+	Seal     bool   `json:"seal,omitempty"`     // whether a complete tube is never a source
 }
 
 // NewRules checks a Spec and fills in its defaults.
 func NewRules(spec Spec) (*Rules, error) {
-	spec = Spec{cmp.Or(spec.Capacity, 4), cmp.Or(spec.Pour, PourFit), cmp.Or(spec.Finish, FinishFull)}
+	spec.Capacity, spec.Pour, spec.Finish = cmp.Or(spec.Capacity, 4), cmp.Or(spec.Pour, PourFit), cmp.Or(spec.Finish, FinishFull)
+	if spec.Reveal == RevealRun {
+		spec.Reveal = ""
+	}
 	switch {
 	case spec.Capacity < 1 || spec.Capacity > MaxCapacity:
 		return nil, inputerr.Keyf("capacity", "capacity must be from 1 to the limit of %d, not %d", MaxCapacity, spec.Capacity)
@@ -43,9 +54,12 @@ func NewRules(spec Spec) (*Rules, error) {
 		return nil, inputerr.Keyf("pour", "pour must be fit, whole or one, not %q", spec.Pour)
 	case spec.Finish != FinishFull && spec.Finish != FinishUniform:
 		return nil, inputerr.Keyf("finish", "finish must be full or uniform, not %q", spec.Finish)
+	case spec.Reveal != "" && spec.Reveal != RevealOne:
+		return nil, inputerr.Keyf("reveal", "reveal must be run or one, not %q", spec.Reveal)
 	}
 	return &Rules{spec}, nil
 }
 
-// Spec returns the rules with every default spelled out.
+// Spec returns the rules with Capacity, Pour and Finish spelled out. RevealRun is given as "", so that rules which hide
+// nothing are stored alike by every version.
 func (r *Rules) Spec() Spec { return r.spec }

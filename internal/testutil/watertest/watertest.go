@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -14,10 +15,11 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// Pours and Finishes list the values of the two rules.
+// Pours, Finishes and Reveals list the values of those rules.
 var (
 	Pours    = []string{water.PourFit, water.PourWhole, water.PourOne}
 	Finishes = []string{water.FinishFull, water.FinishUniform}
+	Reveals  = []string{water.RevealRun, water.RevealOne}
 )
 
 // Parse reads a level that has to be valid.
@@ -39,8 +41,9 @@ func Spec(t testing.TB, c testfiles.Case) (spec water.Spec) {
 	return spec
 }
 
-// Level returns a valid level of about so many units, under any rules. Its tubes may differ in size and start part
-// filled, and a colour may fill several or, under the uniform finish, none.
+// Level returns a valid level of about so many units, with no marks and nothing hidden or sealed, under any pour and
+// finish. Its tubes may differ in size and start part filled, and a colour may fill several or, under the uniform
+// finish, none.
 func Level(random *rand.Rand, units int) (*water.Rules, water.Board) {
 	spec := water.Spec{Capacity: 2 + random.IntN(4), Pour: Pours[random.IntN(3)], Finish: Finishes[random.IntN(2)]}
 	rules, _ := water.NewRules(spec)
@@ -85,22 +88,80 @@ func Level(random *rand.Rand, units int) (*water.Rules, water.Board) {
 	return rules, Disguise(random, board)
 }
 
+// MarkedLevel returns a Level with a random combination of the mechanics: hidden units under either reveal rule, sealing
+// and every mark. Each is left out more often than not, so that about half of the levels can be solved.
+func MarkedLevel(random *rand.Rand, units int) (*water.Rules, water.Board) {
+	rules, board := Level(random, units)
+	spec := rules.Spec()
+	spec.Reveal, spec.Seal = Reveals[random.IntN(2)], random.IntN(4) == 0
+	rules, _ = water.NewRules(spec)
+	var liquid string
+	for _, tube := range board {
+		liquid += tube.Units
+	}
+	if random.IntN(2) == 0 {
+		extra := water.Tube{Capacity: spec.Capacity + random.IntN(2)*(random.IntN(3)-1)}
+		extra.Spare = random.IntN(3) == 0
+		board = slices.Insert(board, random.IntN(len(board)+1), extra)
+	}
+	if random.IntN(2) == 0 {
+		for i := range board {
+			board[i].Hidden = uint16(random.Uint32()|random.Uint32()) & (1<<len(board[i].Units) - 1)
+		}
+	}
+	for range random.IntN(4) {
+		tube, letter := &board[random.IntN(len(board))], liquid[random.IntN(len(liquid))]
+		switch random.IntN(4) {
+		case 0:
+			tube.LockCount = 1 + random.IntN(2)
+		case 1:
+			tube.LockColors |= 1 << (letter - 'A')
+		case 2:
+			tube.Only = letter
+		case 3:
+			tube.In = len(tube.Units) < 2 || random.IntN(4) == 0
+		}
+	}
+	if err := rules.Start(board); err != nil {
+		panic(err)
+	}
+	return rules, board
+}
+
 // Disguise returns a level with its tubes in another order and its colours renamed.
 func Disguise(random *rand.Rand, b water.Board) water.Board {
-	names := random.Perm(water.MaxColors)
+	renamed := Rename(b, random.Perm(water.MaxColors))
 	var disguised water.Board
 	for _, i := range random.Perm(len(b)) {
-		units := strings.Map(func(letter rune) rune { return 'A' + rune(names[letter-'A']) }, b[i].Units)
-		disguised = append(disguised, water.Tube{Capacity: b[i].Capacity, Units: units})
+		disguised = append(disguised, renamed[i])
 	}
 	return disguised
+}
+
+// Rename returns a level in which each colour, counted from 0, has become names[colour], in its units and its marks.
+func Rename(b water.Board, names []int) water.Board {
+	rename := func(letter rune) rune { return 'A' + rune(names[letter-'A']) }
+	renamed := slices.Clone(b)
+	for i, t := range b {
+		renamed[i].Units, renamed[i].LockColors = strings.Map(rename, t.Units), 0
+		for color, name := range names {
+			renamed[i].LockColors |= t.LockColors >> color & 1 << name
+		}
+		if t.Only != 0 {
+			renamed[i].Only = byte(rename(rune(t.Only)))
+		}
+	}
+	return renamed
 }
 
 // Key is the same for boards that differ only by the order of their tubes.
 func Key(b water.Board) string {
 	tubes := make([]string, len(b))
 	for i, t := range b {
-		tubes[i] = t.Units + ":" + fmt.Sprint(t.Capacity)
+		tubes[i] = t.Units + ":" + strconv.Itoa(t.Capacity)
+		if t != (water.Tube{Capacity: t.Capacity, Units: t.Units}) {
+			tubes[i] = fmt.Sprint(t)
+		}
 	}
 	slices.Sort(tubes)
 	return strings.Join(tubes, "/")
