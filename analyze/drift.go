@@ -85,7 +85,7 @@ func Drift(now, before *plan.Plan, nowTables, beforeTables *row.Tables) []Change
 	return changes
 }
 
-// test compares the two nights, as one of so many tests. If they differ, the explanation holds.
+// test compares the two runs, as one of so many tests. If they differ, the explanation holds.
 func (m driftMeasure) test(tests int, explanation Change) Change {
 	best, p := strongest(m.contrasts)
 	p = min(1, p*float64(tests))

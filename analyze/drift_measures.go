@@ -11,11 +11,11 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// A driftMeasure is one thing to compare between two nights of a job.
+// A driftMeasure is one thing to compare between two runs of a job.
 type driftMeasure struct {
 	subject   string
 	title     string             // the subject at the start of a sentence
-	contrasts []contrast         // none if either night lacks the data
+	contrasts []contrast         // none if either run lacks the data
 	event     func(i int) string // what contrast i counts, to follow "40% of"
 	mean      string             // names the mean and its unit, around two numbers; empty if there is none
 	before    float64

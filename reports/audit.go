@@ -29,8 +29,8 @@ type finding struct {
 	level              *row.Level // nil if it cannot be played
 }
 
-// mostFindings is the number that a page lists. The findings table has all.
-const mostFindings = 300
+// maxFindings is the number that a page lists. The findings table has all.
+const maxFindings = 300
 
 func (j *job) readAudit(run *datasets.Run) error {
 	a := &audit{total: len(j.tables.Findings), lengths: chart.NewSeries(1, j.Count), difficulties: chart.NewSeries(1, j.Count)}
@@ -73,7 +73,7 @@ func (j *job) readAudit(run *datasets.Run) error {
 	case mixed:
 		j.Rules = "The levels differ in size or rules. Open one to read its own."
 	case model != nil:
-		l, _, err := j.Levels.view.lay(model.Rules, model.Board)
+		l, _, err := j.Levels.view.layOut(model.Rules, model.Board)
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (j *job) listFindings(t tone, noun string) {
 	for _, kind := range kinds {
 		total += len(byKind[kind])
 		counts = append(counts, fmt.Sprintf("%s (%s)", spelled(kind), humanize.Comma(int64(len(byKind[kind])))))
-		for _, f := range first(mostFindings-len(a.Findings), byKind[kind]) {
+		for _, f := range first(maxFindings-len(a.Findings), byKind[kind]) {
 			where := levelName(f.Name, f.Seq)
 			if f.Line.OK {
 				where += fmt.Sprint(", line ", f.Line.V)

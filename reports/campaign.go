@@ -44,9 +44,9 @@ type stage struct {
 
 // campaignPage draws the curves of all the slots, and lists those that are shown.
 func campaignPage(all, shown []datasets.Slot, pictures bool) (template.HTML, error) {
-	levels := newShelf("pack")
+	levels := newLevelSet("pack")
 	var stages []stage
-	for _, slots := range runs(shown, func(s datasets.Slot) any { return s.Stage }) {
+	for _, slots := range groupSlots(shown, func(s datasets.Slot) any { return s.Stage }) {
 		st := stage{Number: slots[0].Stage, Job: clip(slots[0].Job), Facts: fitFacts(slots)}
 		for _, slot := range slots {
 			level, err := levels.add(packRow(slot.PackLevel), "", fmt.Sprint("Level ", slot.Slot))
@@ -64,24 +64,24 @@ func campaignPage(all, shown []datasets.Slot, pictures bool) (template.HTML, err
 
 	var curves []figure
 	// Values compare only within one puzzle and one column.
-	for _, slots := range first(mostNotes, runs(all, func(s datasets.Slot) any { return [2]string{s.Puzzle, s.By} })) {
+	for _, slots := range first(maxNotes, groupSlots(all, func(s datasets.Slot) any { return [2]string{s.Puzzle, s.By} })) {
 		curves = append(curves, campaignCurve(slots))
 	}
 	t, headline := good, "Every level is within its tolerance."
 	if off := len(slices.DeleteFunc(slices.Clone(all), datasets.Slot.WithinTolerance)); off > 0 {
 		t, headline = advice, fmt.Sprintf("The pack is off its curve at %s.", phrase.Count(off, "pinned level"))
 	}
-	stageCount := len(runs(all, func(s datasets.Slot) any { return s.Stage }))
+	stageCount := len(groupSlots(all, func(s datasets.Slot) any { return s.Stage }))
 	return render("campaign", map[string]any{
 		"Title": "Campaign", "Tone": t, "Headline": headline,
 		"Made":   fmt.Sprintf("The pack has %s in %s.", phrase.Count(len(all), "level"), phrase.Count(stageCount, "stage")),
-		"Curves": curves, "Stages": stages, "Shelf": levels, "Pictures": pictures, "MoreLevels": len(all) - len(shown),
+		"Curves": curves, "Stages": stages, "LevelSet": levels, "Pictures": pictures, "MoreLevels": len(all) - len(shown),
 		"Measured": true,
 	})
 }
 
-// runs splits slots wherever a key changes.
-func runs(slots []datasets.Slot, key func(datasets.Slot) any) (all [][]datasets.Slot) {
+// groupSlots splits slots wherever a key changes.
+func groupSlots(slots []datasets.Slot, key func(datasets.Slot) any) (all [][]datasets.Slot) {
 	for start, end := 0, 1; end <= len(slots); end++ {
 		if end == len(slots) || key(slots[end]) != key(slots[start]) {
 			all, start = append(all, slots[start:end]), end
@@ -127,7 +127,7 @@ func campaignCurve(slots []datasets.Slot) figure {
 	return f
 }
 
-// packRow returns what a shelf needs of a pack's level.
+// packRow returns what a levelSet needs of a pack's level.
 func packRow(p datasets.PackLevel) *row.Level {
 	level := &row.Level{Puzzle: p.Puzzle, Rules: p.Rules, Board: p.Board, Length: p.Length, Solution: row.Some(p.Solution)}
 	if len(p.Stars) == 3 {

@@ -5,5 +5,5 @@
 // disagree. A report holds no times and no paths: two runs of one recipe give the same bytes.
 //
 // The page's template, styles and scripts are in the web folder. The scripts know no particular level or board.
-// Go draws each empty board and each piece once, and embeds the board's graph and rules as data (shelf.go).
+// Go draws each empty board and each piece once, and embeds the board's graph and rules as data (playable.go).
 package reports

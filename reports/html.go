@@ -12,9 +12,9 @@ import (
 
 // What a page lists of a run with very many jobs.
 const (
-	mostJobs      = 200
-	mostNotes     = 60
-	mostShufflers = 8
+	maxJobs      = 200
+	maxNotes     = 60
+	maxShufflers = 8
 )
 
 // A detail is how much of a job its section shows.
@@ -37,7 +37,7 @@ type section struct {
 
 	Charts   []figure
 	Curve    *figure
-	Shelf    *shelf
+	LevelSet *levelSet
 	Picks    []pick
 	Findings []playableFinding
 	Table    *cardTable
@@ -48,7 +48,7 @@ type section struct {
 func (r *Report) HTML(w io.Writer) error {
 	var sections []*section
 	size := 0
-	for i, j := range first(mostJobs, r.jobs) {
+	for i, j := range first(maxJobs, r.jobs) {
 		s := &section{job: j, ID: fmt.Sprint("j", i), Alone: len(r.jobs) == 1}
 		if err := s.draw(full); err != nil {
 			return err
@@ -72,12 +72,12 @@ func (r *Report) HTML(w io.Writer) error {
 
 	c := r.comparison()
 	if c != nil {
-		c.Real, c.Noise = first(mostNotes, c.Real), first(mostNotes, c.Noise)
+		c.Real, c.Noise = first(maxNotes, c.Real), first(maxNotes, c.Noise)
 	}
 	return templates().ExecuteTemplate(w, "run", map[string]any{
 		"Title": r.title(), "Version": clip(r.plan.Version),
 		"Tone": worst(r.notes), "Headline": r.headline(), "Made": r.made(),
-		"Notes": first(mostNotes, r.notes), "MoreNotes": max(0, len(r.notes)-mostNotes),
+		"Notes": first(maxNotes, r.notes), "MoreNotes": max(0, len(r.notes)-maxNotes),
 		"Comparison": c, "Sections": sections, "MoreJobs": len(r.jobs) - len(sections), "Shufflers": compareShufflers(sections),
 		"Measured": slices.ContainsFunc(r.jobs, func(j *job) bool { return len(j.tables.Difficulties) > 0 }),
 		"Dealt":    slices.ContainsFunc(r.jobs, func(j *job) bool { return j.Dealt() }),
@@ -137,7 +137,7 @@ func compareShufflers(sections []*section) *shufflers {
 			return nil
 		}
 	}
-	c.Jobs = first(mostShufflers, c.Jobs)
+	c.Jobs = first(maxShufflers, c.Jobs)
 	slices.SortFunc(c.Jobs, func(a, b *section) int {
 		return cmp.Or(a.Deals.size-b.Deals.size, slices.Index(sections, a)-slices.Index(sections, b))
 	})

@@ -87,10 +87,10 @@ func (j *job) markdown() string {
 		}
 	} else if a := j.Levels.Audit; a != nil && a.total > 0 {
 		m.add("\n| | Level | Finding | Detail |\n|---|---|---|---|\n")
-		for _, f := range first(mostPrinted, a.Findings) {
+		for _, f := range first(maxPrinted, a.Findings) {
 			m.add("| %s | %s | %s | %s |\n", markdownMarks[f.Tone], escape(f.Where), escape(f.Kind), escape(f.Words))
 		}
-		if rest := a.Rest(mostPrinted); rest != "" {
+		if rest := a.Rest(maxPrinted); rest != "" {
 			m.add("\n%s\n", rest)
 		}
 	}

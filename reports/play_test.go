@@ -131,7 +131,7 @@ func testLegalMoves(b *browser) {
 		levels, want = append(levels, packed), append(want, seen)
 	}
 	b.open(1200, campaignOf(levels...))
-	got := eval[[][]position](b, `const {layouts, levels} = embedded($(".shelf"));
+	got := eval[[][]position](b, `const {layouts, levels} = embedded($(".level-set"));
 		levels.map((level) => {
 			const game = new Game(layouts[level.layout], level);
 			const look = () => ({

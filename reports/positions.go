@@ -30,12 +30,12 @@ func shareScale(top float64) scale {
 
 // heatMap returns a map with no more than so many rows and columns, or nil if the job has no positions or is an audit,
 // whose levels need not share a shape.
-func (j *job) heatMap(mostRows, mostColumns int) *heatMap {
+func (j *job) heatMap(maxRows, maxColumns int) *heatMap {
 	if j.Levels != nil && j.Levels.Audit != nil {
 		return nil
 	}
 	var pieces, places []string
-	index, lawful := map[string]int{}, true
+	index, hasExpected := map[string]int{}, true
 	for _, p := range j.tables.Positions {
 		if _, known := index[p.Piece]; !known {
 			index[p.Piece], pieces = len(pieces), append(pieces, shorten(p.Piece, 10))
@@ -43,7 +43,7 @@ func (j *job) heatMap(mostRows, mostColumns int) *heatMap {
 		for int64(len(places)) < p.Position {
 			places = append(places, strconv.Itoa(len(places)+1))
 		}
-		lawful = lawful && (p.Expected.OK || p.Count == 0)
+		hasExpected = hasExpected && (p.Expected.OK || p.Count == 0)
 	}
 	if len(places) == 0 || j.total.Count == 0 {
 		return nil
@@ -51,7 +51,7 @@ func (j *job) heatMap(mostRows, mostColumns int) *heatMap {
 	if blank, present := index["0"]; present && j.Levels != nil {
 		pieces[blank] = "blank"
 	}
-	tall, wide := (len(pieces)-1)/mostRows+1, (len(places)-1)/mostColumns+1
+	tall, wide := (len(pieces)-1)/maxRows+1, (len(places)-1)/maxColumns+1
 	h := &heatMap{Grid: chart.Grid{Rows: pool(pieces, tall), Columns: pool(places, wide)}, pooled: tall*wide > 1}
 	h.counts, h.expected = make([]int64, len(h.Rows)*len(h.Columns)), make([]float64, len(h.Rows)*len(h.Columns))
 	for _, p := range j.tables.Positions {
@@ -68,12 +68,12 @@ func (j *job) heatMap(mostRows, mostColumns int) *heatMap {
 		width := min(wide, len(places)-cell%len(h.Columns)*wide)
 		chances := float64(j.total.Count) * float64(width)
 		values[cell] = float64(count) / chances
-		if lawful {
+		if hasExpected {
 			values[cell] = standardErrors(float64(count), h.expected[cell], chances, width, all)
 		}
 	}
 	h.scale = errorScale
-	if !lawful {
+	if !hasExpected {
 		h.expected, h.scale = nil, shareScale(slices.Max(values))
 	}
 	for _, value := range values {

@@ -54,8 +54,8 @@ type cardTable struct {
 const lengthAxis, difficultyAxis = "Shortest length", "Difficulty (bits)"
 
 func (s *section) drawLevels() error {
-	s.Shelf = newShelf(s.ID)
-	if err := s.shelveSamples(); err != nil {
+	s.LevelSet = newLevelSet(s.ID)
+	if err := s.addSamples(); err != nil {
 		return err
 	}
 	s.drawLengths()
@@ -69,7 +69,7 @@ func (s *section) drawLevels() error {
 	return s.drawAudit()
 }
 
-func (s *section) shelveSamples() error {
+func (s *section) addSamples() error {
 	for _, name := range []string{row.Easiest, row.Typical, row.Hardest, row.Unsolvable, row.Unknown} {
 		p := pick{Name: name}
 		for _, sample := range s.tables.Samples {
@@ -80,7 +80,7 @@ func (s *section) shelveSamples() error {
 			if s.Source != nil {
 				label = levelName(sample.Name, sample.Seq)
 			}
-			level, err := s.Shelf.add(&sample.Level, s.Name, label)
+			level, err := s.LevelSet.add(&sample.Level, s.Name, label)
 			if err != nil {
 				return err
 			}
@@ -131,7 +131,7 @@ func (s *section) drawSteps() {
 	}
 	s.Charts = append(s.Charts, figure{
 		Title: "Length against steps walked", Note: note,
-		SVG: chart.Cloud(chart.Axes{X: "Steps walked", Y: lengthAxis}, clusters, plateau...),
+		SVG: chart.Scatter(chart.Axes{X: "Steps walked", Y: lengthAxis}, clusters, plateau...),
 	})
 }
 
@@ -143,7 +143,7 @@ func (s *section) drawDifficulty() {
 	if len(clusters) > 0 {
 		s.Charts = append(s.Charts, figure{
 			Title: "Difficulty against length", Note: "The line is the mean. Each bit halves a random player's chance.",
-			SVG: chart.Cloud(chart.Axes{X: lengthAxis, Y: difficultyAxis}, clusters),
+			SVG: chart.Scatter(chart.Axes{X: lengthAxis, Y: difficultyAxis}, clusters),
 		})
 	}
 }
@@ -156,14 +156,14 @@ func (s *section) drawEffort() {
 	if len(counts) > 0 {
 		s.Charts = append(s.Charts, figure{
 			Title: "Search effort", Note: "The solver's work, not a player's. Each bar is twice the work of the one before.",
-			SVG: chart.Doublings(chart.Axes{X: "States expanded", Y: "Levels"}, counts),
+			SVG: chart.LogHistogram(chart.Axes{X: "States expanded", Y: "Levels"}, counts),
 		})
 	}
 }
 
 func (s *section) drawHeatMap(piece, place, placeAxis string) {
-	const mostCells = 64
-	h := s.heatMap(mostCells, mostCells)
+	const maxCells = 64
+	h := s.heatMap(maxCells, maxCells)
 	if h == nil {
 		return
 	}
@@ -226,24 +226,24 @@ func (s *section) drawAudit() error {
 			s.Curve.Note = "The line is the mean of each stretch of levels, and the band their range. " + s.Curve.Note
 		}
 	}
-	shelved := map[int64]*playable{}
-	for _, f := range first(s.most(mostFindings, mostPrinted), a.Findings) {
-		if f.level != nil && shelved[f.seq] == nil && len(shelved) < s.most(mostFindings, 5) {
-			level, err := s.Shelf.add(f.level, s.Name, levelName(f.level.Name, f.seq))
+	added := map[int64]*playable{}
+	for _, f := range first(s.most(maxFindings, maxPrinted), a.Findings) {
+		if f.level != nil && added[f.seq] == nil && len(added) < s.most(maxFindings, 5) {
+			level, err := s.LevelSet.add(f.level, s.Name, levelName(f.level.Name, f.seq))
 			if err != nil {
 				return err
 			}
-			shelved[f.seq] = level
+			added[f.seq] = level
 		}
-		s.Findings = append(s.Findings, playableFinding{f, shelved[f.seq]})
+		s.Findings = append(s.Findings, playableFinding{f, added[f.seq]})
 	}
 	return nil
 }
 
 func (s *section) drawOrders() {
-	const mostOrders = 720 // of six cards
+	const maxOrders = 720 // of six cards
 	orders := s.tables.Orders
-	if len(orders) == 0 || len(orders) > mostOrders {
+	if len(orders) == 0 || len(orders) > maxOrders {
 		return
 	}
 	f := figure{Title: "Whole orders", Note: fmt.Sprintf("A fair shuffle gives each of the %d orders about as often as the dashed line.", len(orders))}

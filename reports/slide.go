@@ -13,7 +13,7 @@ import (
 )
 
 var slideView = view{
-	name: "sliding tiles", describe: describeSlide, lay: laySlide,
+	name: "sliding tiles", describe: describeSlide, layOut: layOutSlide,
 	piece: "Tile", place: "cell", placeAxis: "Cell, in reading order",
 	bigger: "a larger board (`size` or `goal`)", looser: "`method = \"walk\"`",
 }
@@ -41,7 +41,7 @@ const (
 	graphGap  = 64 // the pitch that leaves room to draw edges
 )
 
-func laySlide(spec row.JSON, text string) (*layout, []int, error) {
+func layOutSlide(spec row.JSON, text string) (*layout, []int, error) {
 	var s slide.Spec
 	if err := json.Unmarshal([]byte(spec), &s); err != nil {
 		return nil, nil, err
@@ -67,9 +67,9 @@ func laySlide(spec row.JSON, text string) (*layout, []int, error) {
 	}
 	rows, columns := rules.Size()
 	if len(s.Edges) > 0 {
-		layGraph(l, rows, columns, s.Edges)
+		layOutGraph(l, rows, columns, s.Edges)
 	} else {
-		layGrid(l, rows, columns, s.Pockets, s.Wrap)
+		layOutGrid(l, rows, columns, s.Pockets, s.Wrap)
 	}
 	for cell, at := range l.Places {
 		target, class := [4]int{at[0] - 2, at[1] - 2, tilePitch, tilePitch}, "cell"
@@ -88,8 +88,8 @@ func laySlide(spec row.JSON, text string) (*layout, []int, error) {
 	return l, board, nil
 }
 
-// layGrid puts the cells in a frame, with arrowheads outside it if it wraps and any pockets in rows beneath it.
-func layGrid(l *layout, rows, columns, pockets int, wrap bool) {
+// layOutGrid puts the cells in a frame, with arrowheads outside it if it wraps and any pockets in rows beneath it.
+func layOutGrid(l *layout, rows, columns, pockets int, wrap bool) {
 	const rim, arrow = 6, 9
 	margin := 0
 	if wrap {
@@ -119,8 +119,8 @@ func layGrid(l *layout, rows, columns, pockets int, wrap bool) {
 	}
 }
 
-// layGraph draws each edge as a line. A single row says nothing of the graph's shape, so its cells go round a ring.
-func layGraph(l *layout, rows, columns int, edges [][2]int) {
+// layOutGraph draws each edge as a line. A single row says nothing of the graph's shape, so its cells go round a ring.
+func layOutGraph(l *layout, rows, columns int, edges [][2]int) {
 	const margin = 14
 	ring := rows == 1 && columns > 2
 	radius := graphGap / 2 / math.Sin(math.Pi/float64(max(columns, 2)))

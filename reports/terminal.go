@@ -9,8 +9,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
-// mostPrinted is the number of an audit's findings that the terminal and Markdown list.
-const mostPrinted = 50
+// maxPrinted is the number of an audit's findings that the terminal and Markdown list.
+const maxPrinted = 50
 
 // Terminal writes the report as plain text. The conclusion comes last, where a terminal leaves it in view.
 func (r *Report) Terminal(w io.Writer) error {
@@ -25,10 +25,10 @@ func (r *Report) Terminal(w io.Writer) error {
 			line("  %d %s %d", bins[0].First, sparkline(bins), j.Levels.Lengths.Max)
 		}
 		if j.Levels != nil && j.Levels.Audit != nil {
-			for _, f := range first(mostPrinted, j.Levels.Audit.Findings) {
+			for _, f := range first(maxPrinted, j.Levels.Audit.Findings) {
 				line("  %s %s: %s: %s", terminalMarks[f.Tone], f.Where, f.Kind, f.Words)
 			}
-			if rest := j.Levels.Audit.Rest(mostPrinted); rest != "" {
+			if rest := j.Levels.Audit.Rest(maxPrinted); rest != "" {
 				line("  %s", rest)
 			}
 		}

@@ -14,8 +14,8 @@ type view struct {
 	// describe returns a generated job's title and rules, and whether a fixed number of steps fixes a level's parity.
 	describe func(*plan.Job) (title, rules string, keepsParity bool, err error)
 
-	// lay returns a level's layout, and the piece in each of its places.
-	lay func(rules row.JSON, board string) (*layout, []int, error)
+	// layOut returns a level's layout, and the piece in each of its places.
+	layOut func(rules row.JSON, board string) (*layout, []int, error)
 
 	piece, place string // what the rows and columns of the heat map are
 	placeAxis    string

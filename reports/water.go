@@ -11,7 +11,7 @@ import (
 )
 
 var waterView = view{
-	name: "water sort", describe: describeWater, lay: layWater,
+	name: "water sort", describe: describeWater, layOut: layOutWater,
 	piece: "Colour", place: "place", placeAxis: "Place, tube by tube from the bottom",
 	bigger: "more `colors`", looser: "more `empty` tubes",
 }
@@ -42,8 +42,8 @@ const (
 	headroom  = 14 // above a row of tubes, for the units that are picked up
 )
 
-// layWater stands the tubes in rows of even length, as games do, so that a level is no wider than 4 to 3.
-func layWater(spec row.JSON, text string) (*layout, []int, error) {
+// layOutWater stands the tubes in rows of even length, as games do, so that a level is no wider than 4 to 3.
+func layOutWater(spec row.JSON, text string) (*layout, []int, error) {
 	var s water.Spec
 	if err := json.Unmarshal([]byte(spec), &s); err != nil {
 		return nil, nil, err
@@ -89,7 +89,7 @@ func layWater(spec row.JSON, text string) (*layout, []int, error) {
 	return l, board, nil
 }
 
-// unitColours starts with the colours of Okabe and Ito, which colour-blind players can tell apart. No 26 colours are
+// unitColors starts with the colours of Okabe and Ito, which colour-blind players can tell apart. No 26 colours are
 // that distinct, so every unit also carries its letter.
 var unitColors = [water.MaxColors]uint32{
 	0xe69f00, 0x56b4e9, 0x007f5f, 0xf0e442, 0x0062a3, 0xc44e00, 0xdb8fb8, 0x4a4a55, 0x7b3fa0, 0xa6d96a, 0x8c1c3a, 0x9fe3dc, 0x6b4a22,

@@ -9,7 +9,7 @@ document.documentElement.classList.add("scripted");
 document.addEventListener("click", (event) => {
   const level = event.target instanceof Element ? event.target.closest("[data-level]") : null;
   if (level instanceof HTMLElement) {
-    new Player(embedded(part(document, `#${level.dataset.shelf}`)), Number(level.dataset.level)).open();
+    new Player(embedded(part(document, `#${level.dataset.set}`)), Number(level.dataset.level)).open();
   }
 });
 

@@ -1,4 +1,4 @@
-/** @import { Move, Shelf, Shift } from "./types.js" */
+/** @import { Move, LevelSet, Shift } from "./types.js" */
 import { animate, counted, element, part } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { Game } from "./game.js";
@@ -18,12 +18,12 @@ export class Player {
   timer;
 
   /**
-   * @param {Shelf} shelf
+   * @param {LevelSet} levelSet
    * @param {number} index
    */
-  constructor(shelf, index) {
-    this.level = shelf.levels[index];
-    this.layout = shelf.layouts[this.level.layout];
+  constructor(levelSet, index) {
+    this.level = levelSet.levels[index];
+    this.layout = levelSet.layouts[this.level.layout];
     this.game = new Game(this.layout, this.level);
     this.drawing = new Drawing(this.layout, this.level.board);
     const template = /** @type {HTMLTemplateElement} */ (part(document, "#player"));
@@ -38,10 +38,10 @@ export class Player {
       close: () => this.dialog.close(),
       next: () => {
         this.dialog.close();
-        new Player(shelf, index + 1).open();
+        new Player(levelSet, index + 1).open();
       },
     };
-    this.#control("next").hidden = index + 1 === shelf.levels.length;
+    this.#control("next").hidden = index + 1 === levelSet.levels.length;
   }
 
   open() {

@@ -1,4 +1,4 @@
-// The data that Go embeds in the page (see shelf.go), and what a puzzle's script provides.
+// The data that Go embeds in the page (see playable.go), and what a puzzle's script provides.
 
 /**
  * The piece in each place, 0 for none. A place is a cell, or one unit's room in a tube.
@@ -41,7 +41,7 @@
  * @property {number[] | null} stars the most moves that earn three, two and one star
  */
 
-/** @typedef {{ layouts: Layout[], levels: Level[] }} Shelf */
+/** @typedef {{ layouts: Layout[], levels: Level[] }} LevelSet */
 
 /**
  * A puzzle's rules. Nothing here changes a board. `played` counts the moves made so far.

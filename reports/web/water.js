@@ -11,8 +11,8 @@ export function waterRules(layout) {
   const { capacities, pour, finish } = layout.rules;
   const bottoms = capacities.map((_, tube) => capacities.slice(0, tube).reduce((sum, size) => sum + size, 0));
 
-  /** @param {number} colour */
-  const letter = (colour) => String.fromCharCode(64 + colour);
+  /** @param {number} color */
+  const letter = (color) => String.fromCharCode(64 + color);
 
   /**
    * @param {Board} board
@@ -21,7 +21,7 @@ export function waterRules(layout) {
   function look(board, tube) {
     const units = board.slice(bottoms[tube], bottoms[tube] + capacities[tube]).filter(Boolean);
     const top = units.at(-1) ?? 0;
-    const run = units.length - 1 - units.findLastIndex((colour) => colour !== top);
+    const run = units.length - 1 - units.findLastIndex((color) => color !== top);
     return { units, top, run, room: capacities[tube] - units.length, surface: bottoms[tube] + units.length };
   }
 

@@ -107,8 +107,8 @@ func outline(counts []Point) (tops []Point, width, area float64) {
 	return tops, width, area
 }
 
-// Doublings draws counts (Y) of bins that run from X, which is 0 or a power of two, up to twice X.
-func Doublings(axes Axes, counts []Point) template.HTML {
+// LogHistogram draws counts (Y) of bins that run from X, which is 0 or a power of two, up to twice X.
+func LogHistogram(axes Axes, counts []Point) template.HTML {
 	f := newFigure(axes, narrow, height)
 	var tops []Point
 	for _, c := range counts {

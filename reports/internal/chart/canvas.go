@@ -92,13 +92,13 @@ func tenths(l vg.Length) string {
 	return strconv.FormatFloat(math.Round(float64(l)*10)/10, 'f', -1, 64)
 }
 
-// lettering measures text as gonum does and leaves its alignment to the browser, whose font is not the one measured.
-type lettering struct {
+// textHandler measures text as gonum does and leaves its alignment to the browser, whose font is not the one measured.
+type textHandler struct {
 	text.Plain
 	canvas *canvas
 }
 
-func (l lettering) Draw(_ vg.Canvas, words string, style text.Style, at vg.Point) {
+func (l textHandler) Draw(_ vg.Canvas, words string, style text.Style, at vg.Point) {
 	anchor := map[text.XAlignment]string{text.XCenter: " middle", text.XRight: " end"}[style.XAlign]
 	rise := style.Height(words)*vg.Length(style.YAlign) - style.FontExtents().Ascent + style.Font.Size
 	place := fmt.Sprintf(`x="%s" y="%s"`, tenths(at.X), tenths(l.canvas.height-at.Y-rise))

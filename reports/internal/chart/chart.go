@@ -50,7 +50,7 @@ func newFigure(axes Axes, width, height vg.Length) *figure {
 	f.text = text.Style{
 		Color:   inkText,
 		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize},
-		Handler: lettering{text.Plain{Fonts: font.DefaultCache}, f.canvas},
+		Handler: textHandler{text.Plain{Fonts: font.DefaultCache}, f.canvas},
 	}
 	f.BackgroundColor = nil
 	f.X.Label.Text, f.Y.Label.Text = axes.X, axes.Y

@@ -89,9 +89,9 @@ func TestChartsAreSmallAndWellFormed(t *testing.T) {
 		}
 		for name, svg := range map[string]template.HTML{
 			"histogram": Histogram(axes, points, []Point{{X: 3, Y: 1}}, []Mark{{0, "a"}, {0, "b"}, {0, "c"}}),
-			"doublings": Doublings(axes, points[:min(n, 40)]),
+			"doublings": LogHistogram(axes, points[:min(n, 40)]),
 			"bars":      Bars(axes, names[:min(n, 720)], counts[:min(n, 720)], 0),
-			"cloud":     Cloud(axes, clusters, 1),
+			"cloud":     Scatter(axes, clusters, 1),
 			"curve":     Curve(axes, series, nil),
 			"targets":   Curve(axes, series, series),
 			"heat map":  HeatMap("id", axes, Grid{names[:1], names[:1], []int{3}}),

@@ -14,9 +14,9 @@ type Cluster struct {
 	Count float64
 }
 
-// Cloud draws clusters as dots whose area is their count, the mean of Y along X through them, and a dashed line at
+// Scatter draws clusters as dots whose area is their count, the mean of Y along X through them, and a dashed line at
 // each of the levels.
-func Cloud(axes Axes, clusters []Cluster, levels ...float64) template.HTML {
+func Scatter(axes Axes, clusters []Cluster, levels ...float64) template.HTML {
 	const columns, rows, sizes = 32, 22, 6
 	f := newFigure(axes, narrow, height)
 	for _, c := range clusters {
@@ -27,8 +27,8 @@ func Cloud(axes Axes, clusters []Cluster, levels ...float64) template.HTML {
 	var means [columns]Cluster
 	for _, c := range clusters {
 		column, row := slot(c.X-low.X, span.X, columns), slot(c.Y-low.Y, span.Y, rows)
-		cells[column*rows+row].absorb(c)
-		means[column].absorb(c)
+		cells[column*rows+row].merge(c)
+		means[column].merge(c)
 	}
 	most := 0.0
 	for _, c := range cells {
@@ -70,8 +70,8 @@ func slot(x, span float64, n int) int {
 	return min(int(x/span*float64(n)), n-1)
 }
 
-// absorb moves a cluster to its centre of mass with another.
-func (c *Cluster) absorb(other Cluster) {
+// merge moves a cluster to its centre of mass with another.
+func (c *Cluster) merge(other Cluster) {
 	if c.Count += other.Count; c.Count > 0 {
 		c.X += (other.X - c.X) * other.Count / c.Count
 		c.Y += (other.Y - c.Y) * other.Count / c.Count
@@ -89,10 +89,10 @@ func (f *figure) frame() {
 // range and mean of each stretch.
 type Series struct {
 	first, length int64
-	stretches     []stretch
+	buckets       []bucket
 }
 
-type stretch struct {
+type bucket struct {
 	Cluster
 	low, high float64
 	flagged   []Point // the first, if any
@@ -101,7 +101,7 @@ type stretch struct {
 // NewSeries returns an empty Series for the places from first to last.
 func NewSeries(first, last int64) *Series {
 	length := max(last-first+1, 1)
-	return &Series{first, length, make([]stretch, min(length, 260))}
+	return &Series{first, length, make([]bucket, min(length, 260))}
 }
 
 // Add records the value at a place, and whether to mark it.
@@ -110,11 +110,11 @@ func (s *Series) Add(place int64, value float64, flagged bool) {
 		return
 	}
 	point := Point{X: float64(place), Y: value}
-	in := &s.stretches[(place-s.first)*int64(len(s.stretches))/s.length]
+	in := &s.buckets[(place-s.first)*int64(len(s.buckets))/s.length]
 	if in.Count == 0 {
 		in.low, in.high = value, value
 	}
-	in.absorb(Cluster{point, 1})
+	in.merge(Cluster{point, 1})
 	in.low, in.high = min(in.low, value), max(in.high, value)
 	if flagged && in.flagged == nil {
 		in.flagged = []Point{point}
@@ -122,7 +122,7 @@ func (s *Series) Add(place int64, value float64, flagged bool) {
 }
 
 // Pooled reports whether some levels share a point.
-func (s *Series) Pooled() bool { return s.length > int64(len(s.stretches)) }
+func (s *Series) Pooled() bool { return s.length > int64(len(s.buckets)) }
 
 // Empty reports whether the Series has no value.
 func (s *Series) Empty() bool {
@@ -131,7 +131,7 @@ func (s *Series) Empty() bool {
 }
 
 func (s *Series) points() (means, flagged []Point) {
-	for _, in := range s.stretches {
+	for _, in := range s.buckets {
 		if in.Count > 0 {
 			means, flagged = append(means, in.Point), append(flagged, in.flagged...)
 		}
@@ -149,16 +149,16 @@ func curve(axes Axes, values, targets *Series, width vg.Length) *figure {
 	f := newFigure(axes, width, height)
 	f.grid()
 	means, flagged := values.points()
-	spacing := width / vg.Length(len(values.stretches))
+	spacing := width / vg.Length(len(values.buckets))
 	if values.Pooled() {
 		f.Add(layer(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-			for _, in := range values.stretches {
+			for _, in := range values.buckets {
 				if in.Count > 0 {
 					c.StrokeLines(stroke(inkPale, spacing), []vg.Point{at(in.X, in.low), at(in.X, in.high)})
 				}
 			}
 		}))
-		for _, in := range values.stretches {
+		for _, in := range values.buckets {
 			f.Y.Max = max(f.Y.Max, in.high)
 		}
 	}

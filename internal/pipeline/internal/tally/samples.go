@@ -7,8 +7,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// shown is the number of levels of each pick.
-const shown = 3
+// samplesPerPick is the number of levels of each pick.
+const samplesPerPick = 3
 
 // Samples keeps the few levels that a report shows. Levels must come in order, since the earlier wins a tie.
 type Samples struct {
@@ -42,7 +42,7 @@ func newSamples() Samples {
 }
 
 func (s *Shortlist) offer(score float64, level *row.Level) {
-	if len(*s) == shown && score >= (*s)[shown-1].Score {
+	if len(*s) == samplesPerPick && score >= (*s)[samplesPerPick-1].Score {
 		return
 	}
 	if slices.ContainsFunc(*s, func(held Scored) bool { return held.Level.ID == level.ID }) {
@@ -53,7 +53,7 @@ func (s *Shortlist) offer(score float64, level *row.Level) {
 		at--
 	}
 	*s = slices.Insert(*s, at, Scored{score, *level})
-	*s = (*s)[:min(len(*s), shown)]
+	*s = (*s)[:min(len(*s), samplesPerPick)]
 }
 
 func (s *Shortlist) merge(other Shortlist) {

@@ -12,8 +12,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-func TestDistinctIsExactInMemoryAndInPiles(t *testing.T) {
-	for _, announced := range []int64{30_000, 3 * pileIDs} {
+func TestDistinctIsExactInMemoryAndInBuckets(t *testing.T) {
+	for _, announced := range []int64{30_000, 3 * bucketIDs} {
 		dir := t.TempDir()
 		d, err := NewDistinct(announced, func() (*os.File, error) { return os.CreateTemp(dir, "") })
 		if err != nil {

@@ -34,9 +34,9 @@ func (l *layout) rect(class string, x, y, width, height, radius int) {
 	l.draw(`<rect class="%s" x="%d" y="%d" width="%d" height="%d" rx="%d"/>`, class, x, y, width, height, radius)
 }
 
-// A shelf holds the playable levels of one part of a page. Each empty board and each piece is drawn once, and both the
+// A levelSet holds the playable levels of one part of a page. Each empty board and each piece is drawn once, and both the
 // pictures here and the player in the browser put boards together from those.
-type shelf struct {
+type levelSet struct {
 	ID      string      `json:"-"`
 	Layouts []*layout   `json:"layouts"`
 	Levels  []*playable `json:"levels"`
@@ -46,7 +46,7 @@ type shelf struct {
 	defs    strings.Builder
 }
 
-// A playable is a level on a shelf.
+// A playable is a level in a levelSet.
 type playable struct {
 	Layout   int             `json:"layout"`
 	Title    string          `json:"title"`
@@ -56,23 +56,23 @@ type playable struct {
 	Length   row.Opt[int64]  `json:"length"`
 	Stars    []int64         `json:"stars"`
 
-	Shelf   *shelf `json:"-"`
-	Index   int    `json:"-"`
-	Label   string `json:"-"` // under its picture
-	Caption string `json:"-"`
+	LevelSet *levelSet `json:"-"`
+	Index    int       `json:"-"`
+	Label    string    `json:"-"` // under its picture
+	Caption  string    `json:"-"`
 }
 
-func newShelf(id string) *shelf {
-	return &shelf{ID: id, layouts: map[string]int{}, drawn: map[string]bool{}}
+func newLevelSet(id string) *levelSet {
+	return &levelSet{ID: id, layouts: map[string]int{}, drawn: map[string]bool{}}
 }
 
-// add puts a level on the shelf. The context, if any, goes before the label in the player's title.
-func (s *shelf) add(level *row.Level, context, label string) (*playable, error) {
+// add puts a level in the set. The context, if any, goes before the label in the player's title.
+func (s *levelSet) add(level *row.Level, context, label string) (*playable, error) {
 	v, err := viewOf(level.Puzzle)
 	if err != nil {
 		return nil, err
 	}
-	l, board, err := v.lay(level.Rules, level.Board)
+	l, board, err := v.layOut(level.Rules, level.Board)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be drawn: %w", label, err)
 	}
@@ -91,7 +91,7 @@ func (s *shelf) add(level *row.Level, context, label string) (*playable, error) 
 	}
 	p := &playable{
 		Layout: s.layouts[key], Title: label, Board: board, Solution: level.Solution, Par: par(level), Length: level.Length,
-		Shelf: s, Index: len(s.Levels), Label: label,
+		LevelSet: s, Index: len(s.Levels), Label: label,
 	}
 	if context != "" {
 		p.Title = context + " · " + label
@@ -120,12 +120,12 @@ func par(level *row.Level) string {
 	return "par not known"
 }
 
-// Defs returns the drawings that the shelf's pictures refer to.
-func (s *shelf) Defs() template.HTML { return template.HTML(s.defs.String()) }
+// Defs returns the drawings that the set's pictures refer to.
+func (s *levelSet) Defs() template.HTML { return template.HTML(s.defs.String()) }
 
 // Picture draws the level.
 func (p *playable) Picture() template.HTML {
-	l := p.Shelf.Layouts[p.Layout]
+	l := p.LevelSet.Layouts[p.Layout]
 	var svg strings.Builder
 	fmt.Fprintf(&svg, `<use href="#%s"/>`, l.Backdrop)
 	for place, piece := range p.Board {
@@ -138,15 +138,15 @@ func (p *playable) Picture() template.HTML {
 		}
 		fmt.Fprintf(&svg, `<use href="#%s%d" x="%d" y="%d"%s/>`, l.Pieces, piece, l.Places[place][0], l.Places[place][1], home)
 	}
-	return p.framed(fmt.Sprintf(`<g id="%slevel%d">%s</g>`, p.Shelf.ID, p.Index, svg.String()))
+	return p.framed(fmt.Sprintf(`<g id="%slevel%d">%s</g>`, p.LevelSet.ID, p.Index, svg.String()))
 }
 
 // Again shows the level's Picture a second time, in a few bytes.
 func (p *playable) Again() template.HTML {
-	return p.framed(fmt.Sprintf(`<use href="#%slevel%d"/>`, p.Shelf.ID, p.Index))
+	return p.framed(fmt.Sprintf(`<use href="#%slevel%d"/>`, p.LevelSet.ID, p.Index))
 }
 
 func (p *playable) framed(content string) template.HTML {
-	l := p.Shelf.Layouts[p.Layout]
+	l := p.LevelSet.Layouts[p.Layout]
 	return template.HTML(fmt.Sprintf(`<svg class="board" viewBox="0 0 %d %d" aria-hidden="true">%s</svg>`, l.Width, l.Height, content))
 }
