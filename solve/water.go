@@ -6,7 +6,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
 	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
@@ -16,29 +15,25 @@ import (
 // A result's Solver is the last search that worked on the proof. "lifts" is A* over a relaxation that ignores where
 // poured units lie, and settles most levels whose tubes are of one size; "astar" is A* over the pours themselves. Their
 // default bounds are 500,000 nodes and 5,000,000 states, queued moves included. If one of those two ends the proof, a
-// beam search within the same bounds looks for any solution; its work is not counted in Nodes. Under "bfs" the default
-// is 7,000,000 states.
+// beam search within the same bounds looks for any solution; its work is not counted in Nodes. A level with a rule that
+// they do not know goes to [General], as every level does under Options.BFS.
 type Water struct {
 	rules   *water.Rules
 	options Options
+	general *General[water.Board, water.Move]
 }
 
-// The default bounds. Those of the fast search end it within about a second, and those of BFS within 1.5 GB.
+// The default bounds of the tuned searches end them within about a second.
 const (
-	waterMaxNodes     = 500_000
-	waterMaxStates    = 5_000_000
-	waterMaxStatesBFS = 7_000_000
+	waterMaxNodes  = 500_000
+	waterMaxStates = 5_000_000
 )
 
 // NewWater returns a solver.
 func NewWater(rules *water.Rules, options Options) (*Water, error) {
-	if options.BFS {
-		options.MaxStates = cmp.Or(options.MaxStates, waterMaxStatesBFS)
-	} else {
-		options.MaxNodes = cmp.Or(options.MaxNodes, waterMaxNodes)
-		options.MaxStates = min(cmp.Or(options.MaxStates, waterMaxStates), stateset.MaxLen)
-	}
-	return &Water{rules, options}, nil
+	general := NewGeneral(rules, options)
+	options.Bounds = options.withDefaults(waterMaxStates, waterMaxNodes)
+	return &Water{rules, options, general}, nil
 }
 
 // Solve finds a shortest solution of a level, or what it can within the bounds. It fails only when ctx ends or the
@@ -47,13 +42,12 @@ func (w *Water) Solve(ctx context.Context, b water.Board) (Result[water.Move], e
 	if err := cmp.Or(ctx.Err(), w.rules.Check(b)); err != nil {
 		return Result[water.Move]{}, err
 	}
+	if w.options.BFS || !waterstate.Knows(w.rules.Spec(), b) {
+		return w.general.Solve(ctx, b)
+	}
 	s := waterSearches.Get().(*waterSearch)
 	defer s.end()
 	s.table.Reset(w.rules.Spec(), b)
-	if w.options.BFS {
-		r, err := BFS(ctx, &waterstate.Space{Table: &s.table}, s.table.First(), w.options.Bounds)
-		return Result[water.Move]{r.Status, r.Reason, r.Lower, r.Upper, s.table.Moves(r.Moves), r.Solver, r.Nodes}, err
-	}
 	s.waterProgress = waterProgress{ctx: ctx, bounds: w.options.Bounds, upper: math.MaxInt}
 	if s.bounds.Timeout > 0 {
 		s.deadline = time.Now().Add(s.bounds.Timeout)

@@ -92,7 +92,7 @@ func (j waterJob) deals(t testing.TB) (*water.Rules, func(seq int) water.Board) 
 }
 
 func TestWaterCases(t *testing.T) {
-	for _, c := range testfiles.Cases(t, "water", "water.jsonl", "field.jsonl", "metrics.jsonl") {
+	for _, c := range testfiles.Cases(t, "water", "water.jsonl", "field.jsonl", "metrics.jsonl", "mechanics.jsonl") {
 		if c.Status == "invalid" {
 			continue // they never reach a solver
 		}
