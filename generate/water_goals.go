@@ -1,13 +1,15 @@
 package generate
 
 import (
+	"slices"
+
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
 // waterGoals are the finished boards of a job, tube order ignored. There is more than one where a colour can be
-// spread over several tubes: under the uniform finish, or when small spare tubes add up to a large one.
+// spread over several tubes: under the uniform finish, or when small empty tubes add up to a large one.
 //
 // They are too many to list, so they are kept as a diagram of choices. Colour by colour, and portion by portion in a
 // fixed order, a choice either fills one more tube with that portion or passes on to the next. Every goal is one path.
@@ -25,22 +27,24 @@ type waterChoice struct {
 
 // A waterNeed is what remains to be chosen.
 type waterNeed struct {
-	color, units, portion uint8
-	spare                 int8                         // tubes beyond one for each later colour
-	tubes                 [water.MaxCapacity + 1]uint8 // by capacity
+	color, portion uint8
+	units          int16
+	extra          int8                         // tubes beyond one for each later colour
+	tubes          [water.MaxCapacity + 1]uint8 // by capacity
 }
 
 const maxWaterChoices = 1 << 20
 
-func newWaterGoals(spec water.Spec, board water.Board, colors int) (waterGoals, error) {
-	all := waterNeed{units: uint8(spec.Capacity), spare: int8(len(board) - colors + 1)}
-	for _, tube := range board {
-		all.tubes[tube.Capacity]++
+// newWaterGoals takes the units of each colour, and the tubes, all empty.
+func newWaterGoals(finish string, counts []int16, tubes []waterTube) (waterGoals, error) {
+	all := waterNeed{units: counts[0], extra: int8(len(tubes) - len(counts) + 1)}
+	for _, tube := range tubes {
+		all.tubes[tube.capacity]++
 	}
 	var portions []waterPortion
 	for capacity := water.MaxCapacity; capacity > 0; capacity-- {
-		for units := min(capacity, spec.Capacity); units > 0 && all.tubes[capacity] > 0; units-- {
-			if units == capacity || spec.Finish == water.FinishUniform {
+		for units := min(capacity, int(slices.Max(counts))); units > 0 && all.tubes[capacity] > 0; units-- {
+			if units == capacity || finish == water.FinishUniform {
 				portions = append(portions, waterPortion{uint8(capacity), uint8(units)})
 			}
 		}
@@ -50,26 +54,26 @@ func newWaterGoals(spec water.Spec, board water.Board, colors int) (waterGoals, 
 	var choose func(waterNeed) *waterChoice
 	choose = func(need waterNeed) *waterChoice {
 		if need.units == 0 {
-			need.color, need.units, need.portion, need.spare = need.color+1, all.units, 0, need.spare+1
+			if int(need.color)+1 == len(counts) {
+				return end
+			}
+			need.color, need.units, need.portion, need.extra = need.color+1, counts[need.color+1], 0, need.extra+1
 		}
-		switch {
-		case int(need.color) == colors:
-			return end
-		case int(need.portion) == len(portions) || need.spare == 0 || len(known) > maxWaterChoices:
+		if int(need.portion) == len(portions) || need.extra == 0 || len(known) > maxWaterChoices {
 			return nil
 		}
 		portion, passed, filled := portions[need.portion], need, need
 		passed.portion++
-		if portion.units > need.units || need.tubes[portion.capacity] == 0 {
+		if int16(portion.units) > need.units || need.tubes[portion.capacity] == 0 {
 			return choose(passed)
 		}
 		choice, ok := known[need]
 		if ok {
 			return choice
 		}
-		filled.units -= portion.units
+		filled.units -= int16(portion.units)
 		filled.tubes[portion.capacity]--
-		filled.spare--
+		filled.extra--
 		choice = choose(passed)
 		if fill := choose(filled); fill != nil {
 			choice = &waterChoice{portion, need.color, fill, choice, fill.goals}
@@ -91,7 +95,7 @@ func newWaterGoals(spec water.Spec, board water.Board, colors int) (waterGoals, 
 // pick fills empty tubes with one of the goals, each as likely as another to a float's precision.
 func (g waterGoals) pick(random *randstream.Stream, tubes []waterTube) {
 	for choice := g.first; choice.fill != nil; {
-		if choice.pass != nil && float64(random.Uint64()>>11)/(1<<53) >= choice.fill.goals/choice.goals {
+		if choice.pass != nil && fraction(random) >= choice.fill.goals/choice.goals {
 			choice = choice.pass
 			continue
 		}

@@ -58,15 +58,14 @@ func TestWaterIsFrozen(t *testing.T) {
 }
 
 // waterFollows tests the levels of a job against a law, by chi-squared.
-func waterFollows(t *testing.T, job waterJob, key func(water.Board) string, law map[string]float64) {
+func waterFollows(t *testing.T, g *generate.Water, law map[string]float64, key func(water.Board) string) {
 	t.Helper()
-	_, g := job.open(t)
 	draws, counts := watertest.Scale(8000), map[string]float64{}
 	for seq := range draws {
 		board, _ := g.Draw(int64(seq), 0)
 		counts[key(board)]++
 		if law[key(board)] == 0 {
-			t.Fatalf("%+v: %s should never come", job, key(board))
+			t.Fatalf("%s should never come", key(board))
 		}
 	}
 	statistic := 0.0
@@ -74,7 +73,7 @@ func waterFollows(t *testing.T, job waterJob, key func(water.Board) string, law 
 		statistic += math.Pow(counts[key]-chance*float64(draws), 2) / (chance * float64(draws))
 	}
 	if p := (distuv.ChiSquared{K: float64(len(law))}).Survival(statistic); p < 1e-5 {
-		t.Errorf("%+v, %+v: p = %g over %d outcomes", job, job.walk, p, len(law))
+		t.Errorf("p = %g over %d outcomes: got %v, want the shares %v", p, len(law), counts, law)
 	}
 }
 
@@ -102,7 +101,8 @@ func TestWaterDealsAreUniform(t *testing.T) {
 	for _, board := range waterBoards(slices.Repeat(water.Board{{Capacity: 2}}, 3), "AABBCC") {
 		law[key(board)] = 1.0 / 90
 	}
-	waterFollows(t, waterJob{water.Spec{Capacity: 2}, 3, nil, nil}, key, law)
+	_, g := waterJob{water.Spec{Capacity: 2}, 3, nil, nil}.open(t)
+	waterFollows(t, g, law, key)
 }
 
 // The law of a short walk is worked out from the forward moves of every board there is.
@@ -150,7 +150,8 @@ func TestWaterWalksFollowTheirLaw(t *testing.T) {
 				spread(goal, nil, walk.Max, 1/float64(len(goals)))
 			}
 			job.walk = &walk
-			waterFollows(t, job, watertest.Key, law)
+			_, g := job.open(t)
+			waterFollows(t, g, law, watertest.Key)
 		}
 	}
 }

@@ -15,6 +15,7 @@ type waterWalk struct {
 	Walk
 	pour  string
 	goals waterGoals
+	empty []waterTube // the level's tubes, with nothing in them
 	tubes []waterTube
 	roomy []uint8 // the tubes that are not full
 	steps []waterStep
@@ -44,12 +45,27 @@ func (t waterTube) minus(units uint8) waterTube {
 	return t
 }
 
-// run leaves the level in w.tubes, which take their capacities from board, and returns the pours that lead back.
-func (w *waterWalk) run(random *randstream.Stream, board water.Board) []water.Move {
-	w.tubes, w.back = w.tubes[:0], w.back[:0]
-	for _, tube := range board {
-		w.tubes = append(w.tubes, waterTube{capacity: uint8(tube.Capacity)})
+// newWaterWalk takes the level with each colour, from A on, in its own tubes.
+func newWaterWalk(walk Walk, spec water.Spec, sorted water.Board) (w *waterWalk, err error) {
+	w = &waterWalk{Walk: walk, pour: spec.Pour, empty: make([]waterTube, len(sorted))}
+	var counts [water.MaxColors]int16
+	colors := 0
+	for i, tube := range sorted {
+		if !tube.Spare { // which must stay empty, and so has no room here
+			w.empty[i].capacity = uint8(tube.Capacity)
+		}
+		for _, letter := range tube.Units {
+			counts[letter-'A']++
+			colors = int(letter-'A') + 1
+		}
 	}
+	w.goals, err = newWaterGoals(spec.Finish, counts[:colors], w.empty)
+	return w, err
+}
+
+// run leaves the level in w.tubes, and returns the pours that lead back.
+func (w *waterWalk) run(random *randstream.Stream) []water.Move {
+	w.tubes, w.back = append(w.tubes[:0], w.empty...), w.back[:0]
 	length := w.drawSteps(random)
 	w.goals.pick(random, w.tubes)
 	var undo waterStep
