@@ -60,6 +60,12 @@ type Job struct {
 	Colors int   `json:"colors,omitempty"`
 	Empty  []int `json:"empty,omitempty"` // the capacity of each empty tube
 
+	EmptyMarks []string `json:"empty_marks,omitempty"` // of each empty tube, in the notation; nil if none has any
+	Marks      []string `json:"marks,omitempty"`       // of the first filled tubes, such as "lock=1:in"
+	Fills      []int    `json:"fills,omitempty"`
+	Spread     int      `json:"spread,omitempty"`
+	Hidden     float64  `json:"hidden,omitempty"`
+
 	Cards
 }
 

@@ -23,7 +23,7 @@ const (
 type settings struct {
 	plan.Job
 	given map[string]bool
-	spare int // empty tubes given as a count, before their capacity is known
+	empty []string // a water job's empty tubes in the notation, which cannot be read before its capacity is known
 }
 
 // A key is one recipe key, and the flag of the same name.

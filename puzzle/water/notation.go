@@ -99,38 +99,6 @@ func (t *Tube) parseUnits(text string, name tubeName) error {
 	return nil
 }
 
-// parseMark adds one mark.
-func (m *Marks) parseMark(text string, name tubeName) error {
-	word, value, hasValue := strings.Cut(strings.Map(upperASCII, text), "=")
-	word, value = strings.TrimSpace(word), strings.TrimSpace(value)
-	count, countErr := strconv.Atoi(value)
-	isColor := len(value) == 1 && isLetter(value[0])
-	var again bool
-	switch {
-	case word == "LOCK" && isColor:
-		again = m.LockColors&colorBit(value[0]) != 0
-		m.LockColors |= colorBit(value[0])
-	case word == "LOCK" && countErr == nil && count < 1:
-		return badLockCount(name, count)
-	case word == "LOCK" && countErr == nil:
-		again, m.LockCount = m.LockCount != 0, count
-	case word == "ONLY" && isColor:
-		again, m.Only = m.Only != 0, value[0]
-	case word == "IN" && !hasValue:
-		again, m.In = m.In, true
-	case word == "SPARE" && !hasValue:
-		again, m.Spare = m.Spare, true
-	default:
-		return inputerr.Inputf("%s has %.20q after its colon; write a capacity from 1 to %d there, as in AB:3, "+
-			"or one of the marks that are built in: lock=2, lock=A, only=A, in and spare", name, text, MaxCapacity)
-	}
-	if again {
-		return inputerr.Inputf("%s has %q after a mark of the same kind; a tube takes each mark once, "+
-			"with at most one only and one lock by count", name, text)
-	}
-	return nil
-}
-
 // upperASCII leaves other letters alone, since Unicode would turn some of them, such as ſ, into a colour.
 func upperASCII(c rune) rune {
 	if 'a' <= c && c <= 'z' {
@@ -166,26 +134,6 @@ func (t *Tube) appendUnits(dst []byte) []byte {
 			dst = append(dst, '?')
 		}
 		dst = append(dst, letter)
-	}
-	return dst
-}
-
-// appendMarks adds each mark after a colon.
-func (m Marks) appendMarks(dst []byte) []byte {
-	if m.LockCount != 0 {
-		dst = movetext.Number(append(dst, ":lock="...), m.LockCount)
-	}
-	for letter := range letters(m.LockColors) {
-		dst = append(append(dst, ":lock="...), letter)
-	}
-	if m.Only != 0 {
-		dst = append(append(dst, ":only="...), m.Only)
-	}
-	if m.In {
-		dst = append(dst, ":in"...)
-	}
-	if m.Spare {
-		dst = append(dst, ":spare"...)
 	}
 	return dst
 }

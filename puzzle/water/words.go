@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
+
+const seesAll = "The shortest solution is that of a player who could see every unit."
 
 // Describe returns the rules in plain sentences. [Rules.DescribeLevel] adds those that come with a board.
 func (r *Rules) Describe() string {
@@ -40,7 +41,7 @@ func (r *Rules) DescribeLevel(b Board) string {
 		if r.spec.Reveal != RevealOne {
 			sentences = append(sentences, "A hidden unit shows once it is part of its tube's top run.")
 		}
-		sentences = append(sentences, "The shortest solution is that of a player who could see every hidden unit.")
+		sentences = append(sentences, seesAll)
 	}
 	return strings.Join(append(sentences, b.describeMarks()...), " ")
 }
@@ -131,7 +132,7 @@ func (r *Rules) Narrate(b Board, m Move) string {
 }
 
 // Draw returns a picture of the tubes standing side by side above their numbers, with no newline at the end. A hidden
-// unit is a ?, a shut tube has walls of #, and a line for each tube with marks follows.
+// unit is a ?, a shut tube has walls of #, and lines below explain those and the other marks.
 func (r *Rules) Draw(b Board) string {
 	height := 0
 	for _, t := range b {
@@ -162,5 +163,8 @@ func (r *Rules) Draw(b Board) string {
 		}
 		lines = append(lines, strings.TrimRight(string(line), " "))
 	}
-	return strings.Join(slices.Concat(lines, b.describeMarks()), "\n")
+	if b.hides() {
+		lines = append(lines, "A ? is a hidden unit. "+seesAll)
+	}
+	return strings.Join(append(lines, b.describeMarks()...), "\n")
 }
