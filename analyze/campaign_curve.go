@@ -25,10 +25,16 @@ func (c Curve) Targets() []float64 {
 		if last := min(first+tooth, c.Slots) - 1; first > 0 && i < last {
 			target -= dip * float64(last-i) / float64(last-first)
 		}
-		// A pack should say 1.3 and 0, not 1.2999999999999998 and -0.
-		if target = math.Round(1e9*target) / 1e9; target != 0 {
-			targets[i] = target
-		}
+		targets[i] = roundTarget(target)
 	}
 	return targets
+}
+
+// roundTarget lets a pack say 1.3 and 0, not 1.2999999999999998 and -0.
+func roundTarget(target float64) float64 {
+	target = math.Round(1e9*target) / 1e9
+	if target == 0 {
+		return 0
+	}
+	return target
 }

@@ -2,71 +2,30 @@ package analyze
 
 // Filling slots is an assignment problem. Taking the nearest level for each slot in turn can rob a later slot of the
 // only one that fits it, so slots are added by the Hungarian method (Kuhn, 1955) in its shortest-path form. Each level
-// has a price, zero while it is unused, and each filled slot holds the level whose miss plus price is least for it. A
+// has a price, zero while it is unused, and each filled slot holds the level whose cost plus price is least for it. A
 // new slot finds, by Dijkstra's search, the cheapest chain of slots passing their levels on that ends at an unused one.
 //
-// What makes it fast is that a slot need look no further than its nearest unused level: one that is further away
-// misses by at least as much and has no lower price. So it looks at few of a job's levels, and a shortlist will do.
+// Two facts let a slot look at only a few of a job's levels, which are in order of value.
+//
+// It need not look past an unused level: one that is further away misses by as much and has no lower price.
+//
+// Nor need it look past a level held by a slot of the same tolerance whose target lies further that way:
+//
+//	targets     1     2              1     2
+//	            |\    |               \     \
+//	            | `---|-----.          \     \
+//	levels            a     b           a     b
+//
+// Squared misses are convex, so slot 1 taking b while slot 2 keeps a (left) never costs less than slot 1 taking a and
+// slot 2 moving on to b (right), a chain that the search tries anyway. In a crowded campaign, a slot so looks at its
+// two neighbours in place of thousands of levels.
 
 import (
 	"cmp"
+	"container/heap"
 	"context"
-	"errors"
-	"fmt"
 	"math"
-	"slices"
 )
-
-// errShallow says that a slot looked past the end of what its shortlist is sure to hold.
-var errShallow = errors.New("the shortlists are too short")
-
-// A campaignSlot is a slot with its place among its candidates.
-type campaignSlot struct {
-	stage, place      int
-	target, tolerance float64
-	list              *shortlist
-	middle            int // the index of the first candidate that is not below the target
-	holds             int // the index of the candidate that it has for now
-}
-
-func (s *campaignSlot) String() string { return fmt.Sprintf("stage %d, slot %d", s.stage+1, s.place+1) }
-
-// reach is the tolerance, and enough more that 2.15 is within 0.15 of 2 despite rounding.
-func (s *campaignSlot) reach() float64 { return s.tolerance + 1e-12*(math.Abs(s.target)+s.tolerance) }
-
-func (s *campaignSlot) cost(candidate int) float64 {
-	if s.tolerance == 0 {
-		return 0
-	}
-	miss := (s.list.candidates[candidate].Value - s.target) / s.tolerance
-	return miss * miss
-}
-
-// outward visits the candidates within reach, nearest first, until visit returns false.
-func (s *campaignSlot) outward(reach float64, visit func(candidate int) bool) error {
-	l := s.list
-	for low, high := s.middle-1, s.middle; ; {
-		if l.trimmed && (s.middle-low > l.depth || high-s.middle >= l.depth) {
-			return errShallow
-		}
-		below, above := math.Inf(1), math.Inf(1)
-		if low >= 0 {
-			below = s.target - l.candidates[low].Value
-		}
-		if high < len(l.candidates) {
-			above = l.candidates[high].Value - s.target
-		}
-		next := high
-		if below < above {
-			next, low = low, low-1
-		} else {
-			high++
-		}
-		if miss := min(below, above); miss > reach || math.IsInf(miss, 1) || !visit(next) {
-			return nil
-		}
-	}
-}
 
 const noSlot = -1
 
@@ -77,163 +36,264 @@ type campaignLevel struct {
 	price   float64
 
 	// How the last search to reach it did so: at what cost, and from which slot, as which of that slot's candidates.
-	search       int
-	distance     float64
-	from, wanted int
-	passed       bool // whether that search went on from it, which makes its distance final
+	search   int
+	distance float64
+	from     int
+	wanted   holding
+	passed   bool // whether that search went on from it, which makes its distance final
 }
 
-// A matching gives slots levels of their own.
-type matching struct {
-	slots   []campaignSlot
-	levels  []campaignLevel
-	numbers map[[16]byte]int // indexes levels
+// A holding is one of a slot's candidates.
+type holding struct {
+	list  *shortlist // nil for none
+	index int
+	cost  float64 // with the penalty
+}
 
-	// The search in hand: its number, the used levels that it has reached but not passed, and the cheapest unused one.
+// A penalty is what a slot pays for a level of a job, besides its miss. An infinite one forbids the job.
+type penalty func(slot int, job string) float64
+
+func noPenalty(int, string) float64 { return 0 }
+
+// A matching gives slots levels of their own, at the least cost.
+type matching struct {
+	*campaign
+	levels []campaignLevel
+	holds  []holding // by slot
+	views  [][]view  // by slot, one for each of its windows
+	empty  int       // how many slots could not be filled
+	steps  int       // how often a search went on from a level
+
+	// The search in hand: its number, the used levels that it has reached, and the cheapest unused one.
 	search   int
-	frontier []int
+	frontier frontier
+	passed   []*campaignLevel
 	end      int
 	cheapest float64
 }
 
-func newMatching(stages []Stage, lists []*shortlist) *matching {
-	m := &matching{numbers: map[[16]byte]int{}}
-	for i, stage := range stages {
-		l := lists[i]
-		for _, c := range l.candidates[len(l.levels):] {
-			l.levels = append(l.levels, m.number(c.ID))
-		}
-		for place, target := range stage.Targets {
-			m.slots = append(m.slots, campaignSlot{stage: i, place: place, target: target, tolerance: stage.Tolerance, list: l, middle: l.firstFrom(target)})
-		}
-	}
-	return m
+// A view is what one matching adds to a slot's window.
+type view struct {
+	*window
+	penalty float64
+	start   int // where the slot last began to look, which is near where it will next time
 }
 
-func (m *matching) number(id [16]byte) int {
-	n, known := m.numbers[id]
-	if !known {
-		n = len(m.levels)
-		m.numbers[id], m.levels = n, append(m.levels, campaignLevel{slot: noSlot})
+// match fills as many slots as can be filled, the earlier ones first.
+func (c *campaign) match(ctx context.Context, penalty penalty) (*matching, error) {
+	m := &matching{campaign: c, levels: make([]campaignLevel, len(c.numbers)), holds: make([]holding, len(c.slots)), views: make([][]view, len(c.slots))}
+	for n := range m.levels {
+		m.levels[n].slot = noSlot
 	}
-	return n
-}
-
-// reserve settles a level in a slot if it is free, and otherwise returns the slot that has it.
-func (m *matching) reserve(id [16]byte, slot int) (other int, free bool) {
-	n := m.number(id)
-	if other = m.levels[n].slot; other != noSlot {
-		return other, false
-	}
-	m.levels[n] = campaignLevel{slot: slot, settled: true}
-	return noSlot, true
-}
-
-// fill gives as many of the slots as it can a level each, and returns those by slot.
-func (m *matching) fill(ctx context.Context, slots []int) (map[int]Candidate, error) {
-	var filled []int
-	for _, slot := range slots {
-		found, err := m.add(ctx, slot)
-		if err != nil {
-			return nil, err
+	for i := range c.slots {
+		s := &c.slots[i]
+		if s.pin != nil {
+			m.levels[c.numbers[s.pin.ID]] = campaignLevel{slot: i, settled: true}
+			continue
 		}
-		if found {
-			filled = append(filled, slot)
+		for k := range s.windows {
+			w := &s.windows[k]
+			m.views[i] = append(m.views[i], view{w, penalty(i, w.job), w.middle})
 		}
 	}
-	picks := map[int]Candidate{}
-	for _, slot := range filled {
-		s := &m.slots[slot]
-		picks[slot] = s.list.candidates[s.holds]
+	left := len(c.slots)
+	defer func() { c.advance(left) }()
+	for i := range c.slots {
+		if c.slots[i].pin == nil {
+			if err := cmp.Or(ctx.Err(), m.add(i)); err != nil {
+				return nil, err
+			}
+		}
+		c.advance(1)
+		left--
 	}
-	return picks, nil
+	return m, nil
 }
 
-// takeNearest gives a slot its nearest unused level within tolerance, once all are filled.
-func (m *matching) takeNearest(slot int) (nearest Candidate, found bool, err error) {
-	s := &m.slots[slot]
-	err = s.outward(s.reach(), func(candidate int) bool {
-		if level := &m.levels[s.list.levels[candidate]]; level.slot == noSlot {
-			level.slot, nearest, found = slot, s.list.candidates[candidate], true
-		}
-		return !found
-	})
-	return nearest, found, err
+func (c *campaign) advance(slots int) {
+	if c.supply.Progress != nil && slots > 0 {
+		c.supply.Progress(int64(slots), int64(len(c.slots)))
+	}
+}
+
+// chosen returns a slot's level, which has no job if the slot is empty.
+func (m *matching) chosen(slot int) Candidate {
+	if pin := m.slots[slot].pin; pin != nil {
+		return *pin
+	}
+	if h := m.holds[slot]; h.list != nil {
+		return h.list.candidates[h.index]
+	}
+	return Candidate{}
 }
 
 // add fills one more slot at the least cost to all, if any chain of moves can.
-func (m *matching) add(ctx context.Context, start int) (found bool, err error) {
-	m.search, m.frontier, m.cheapest = m.search+1, m.frontier[:0], math.Inf(1)
-	var passed []*campaignLevel
+func (m *matching) add(start int) error {
+	m.search, m.frontier, m.passed, m.cheapest = m.search+1, m.frontier[:0], m.passed[:0], math.Inf(1)
+	// The nearest unused levels bound the search from the outset, and win against any chain that costs the same.
+	for _, v := range m.views[start] {
+		i, err := m.nearestUnused(&m.slots[start], v.window, m.slots[start].reach())
+		if err != nil {
+			return err
+		}
+		if i >= 0 {
+			m.relax(start, 0, holding{v.shortlist, i, v.penalty + m.slots[start].cost(v.candidates[i].Value)})
+		}
+	}
 	for slot, base := start, 0.0; ; {
-		if err := cmp.Or(m.offer(slot, base), ctx.Err()); err != nil {
-			return false, err
+		if err := m.offer(slot, base); err != nil {
+			return err
 		}
 		level := m.passNearest()
 		if level == nil {
 			break
 		}
-		passed, slot = append(passed, level), level.slot
-		base = level.distance - level.price - m.slots[slot].cost(m.slots[slot].holds)
+		slot, base = level.slot, level.distance-level.price-m.holds[level.slot].cost
 	}
+	m.steps += len(m.passed)
 	if math.IsInf(m.cheapest, 1) {
 		// No chain through these levels ends at an unused one, so no later search need try them.
-		for _, level := range passed {
+		for _, level := range m.passed {
 			level.settled = true
 		}
-		return false, nil
+		m.empty++
+		return nil
 	}
-	for _, level := range passed {
+	for _, level := range m.passed {
 		level.price += m.cheapest - level.distance
 	}
 	for level := &m.levels[m.end]; ; {
-		s := &m.slots[level.from]
-		given := s.holds
-		level.slot, s.holds = level.from, level.wanted
+		given := m.holds[level.from]
+		level.slot, m.holds[level.from] = level.from, level.wanted
 		if level.from == start {
-			return true, nil
+			return nil
 		}
-		level = &m.levels[s.list.levels[given]]
+		level = &m.levels[given.list.levels[given.index]]
 	}
 }
 
 // offer reaches the levels that a slot could take, at base plus what each costs it.
 func (m *matching) offer(slot int, base float64) error {
+	for k := range m.views[slot] {
+		v := &m.views[slot][k]
+		if base+v.penalty >= m.cheapest {
+			continue
+		}
+		up, down := m.holds[slot].index+1, m.holds[slot].index-1
+		if m.holds[slot].list != v.shortlist {
+			if err := m.seek(slot, v); err != nil {
+				return err
+			}
+			up, down = v.start, v.start-1
+		}
+		if err := m.scan(slot, v, base, up, +1); err != nil {
+			return err
+		}
+		if err := m.scan(slot, v, base, down, -1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scan reaches the levels from an index on in one direction, for as long as one could be of use.
+func (m *matching) scan(slot int, v *view, base float64, i, step int) error {
 	s := &m.slots[slot]
-	return s.outward(s.reach(), func(candidate int) bool {
-		n, distance := s.list.levels[candidate], base+s.cost(candidate)
-		if distance >= m.cheapest {
-			return false
+	for ; ; i += step {
+		if v.unsure(i) {
+			return errShallow
 		}
-		level := &m.levels[n]
-		reached := level.search == m.search
-		if distance += level.price; level.settled || reached && (level.passed || distance >= level.distance) {
-			return true
+		if i < v.from || i >= v.to {
+			return nil
 		}
-		level.search, level.distance, level.from, level.wanted, level.passed = m.search, distance, slot, candidate, false
-		if level.slot == noSlot {
-			m.end, m.cheapest = n, distance
-			return false
+		cost, away := v.penalty+s.cost(v.candidates[i].Value), i >= v.middle == (step > 0)
+		if away && base+cost >= m.cheapest {
+			return nil
 		}
-		if !reached {
-			m.frontier = append(m.frontier, n)
+		m.relax(slot, base, holding{v.shortlist, i, cost})
+		if lead, isPeer := m.peer(s, v, i); isPeer && lead*float64(step) >= 0 || away && m.levels[v.levels[i]].slot == noSlot {
+			return nil
 		}
-		return true
-	})
+	}
+}
+
+// peer reports whether a slot of the same tolerance holds a candidate, and by how much its target is higher.
+func (m *matching) peer(s *campaignSlot, v *view, i int) (lead float64, ok bool) {
+	holder := m.levels[v.levels[i]].slot
+	if holder == noSlot || m.holds[holder].list != v.shortlist || m.holds[holder].index != i {
+		return 0, false
+	}
+	return m.slots[holder].target - s.target, m.slots[holder].tolerance == s.tolerance
+}
+
+// seek moves a view's start past the peers of lower targets above it, and those of higher targets below it. Any start
+// gives the same cost, but from this one the scans are short.
+func (m *matching) seek(slot int, v *view) error {
+	for _, step := range [...]int{+1, -1} {
+		for i := v.start + min(0, step); ; i += step {
+			if v.unsure(i) {
+				return errShallow
+			}
+			if i < v.from || i >= v.to || m.levels[v.levels[i]].slot == noSlot {
+				break
+			}
+			lead, isPeer := m.peer(&m.slots[slot], v, i)
+			if isPeer && lead*float64(step) >= 0 {
+				break
+			}
+			if isPeer {
+				v.start = i + max(0, step)
+			}
+		}
+	}
+	return nil
+}
+
+// relax records that a slot could take a candidate, unless the search has a way to it that is as cheap.
+func (m *matching) relax(slot int, base float64, wanted holding) {
+	n := wanted.list.levels[wanted.index]
+	level := &m.levels[n]
+	distance := base + wanted.cost + level.price
+	if level.settled || distance >= m.cheapest || level.search == m.search && (level.passed || distance >= level.distance) {
+		return
+	}
+	level.search, level.distance, level.from, level.wanted, level.passed = m.search, distance, slot, wanted, false
+	if level.slot == noSlot {
+		m.end, m.cheapest = n, distance
+		return
+	}
+	m.frontier = append(m.frontier, reached{distance, level})
+	heap.Fix(&m.frontier, len(m.frontier)-1) // as heap.Push would, without its allocation
 }
 
 // passNearest takes the nearest level off the frontier, or returns nil if none is nearer than an unused one.
 func (m *matching) passNearest() *campaignLevel {
-	nearest, least := -1, m.cheapest
-	for i, n := range m.frontier {
-		if m.levels[n].distance < least {
-			nearest, least = i, m.levels[n].distance
+	for len(m.frontier) > 0 && m.frontier[0].distance < m.cheapest {
+		level := m.frontier[0].level
+		heap.Pop(&m.frontier)
+		if !level.passed {
+			level.passed, m.passed = true, append(m.passed, level)
+			return level
 		}
 	}
-	if nearest < 0 {
-		return nil
-	}
-	level := &m.levels[m.frontier[nearest]]
-	m.frontier, level.passed = slices.Delete(m.frontier, nearest, nearest+1), true
-	return level
+	return nil
+}
+
+// A frontier is a heap of the levels that a search has reached, nearest first. One that it reaches again is added again.
+type frontier []reached
+
+type reached struct {
+	distance float64
+	level    *campaignLevel
+}
+
+func (f frontier) Len() int           { return len(f) }
+func (f frontier) Less(i, j int) bool { return f[i].distance < f[j].distance }
+func (f frontier) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
+func (f *frontier) Push(x any)        { *f = append(*f, x.(reached)) }
+
+// Pop returns nothing, which saves an allocation; the caller has read the first item already.
+func (f *frontier) Pop() any {
+	*f = (*f)[:len(*f)-1]
+	return nil
 }

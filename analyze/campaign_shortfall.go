@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // A Shortfall is the error of a campaign that cannot be filled. No other choice of levels leaves fewer slots empty.
@@ -23,59 +24,94 @@ func (s *Shortfall) Error() string {
 type Unfilled struct {
 	Stage     int     `json:"stage"` // from 1
 	Slot      int     `json:"slot"`  // from 1, within the stage
-	Job       string  `json:"job"`
+	Job       string  `json:"job"`   // the first, if it has several
 	By        string  `json:"by"`
 	Target    float64 `json:"target"`
 	Tolerance float64 `json:"tolerance"`
 	Taken     int     `json:"taken"` // the levels within tolerance, all of which other slots need
 
-	// The nearest level that no other slot needs, if the job has one.
+	// The nearest level that no other slot needs or is offered, if its jobs have one.
 	Nearest   row.Opt[float64] `json:"nearest"`
 	NearestID row.Opt[string]  `json:"nearest_id"`
 
 	Text string `json:"text"` // all this, and what to do, in plain words
+
+	PackSlot int             `json:"pack_slot"` // from 1, through the whole pack
+	Tier     row.Opt[string] `json:"tier"`
+	Obstacle row.Opt[string] `json:"obstacle"` // why no level could be made, if one was asked for
 }
 
-// shortfall explains the open slots that got no pick.
-func (m *matching) shortfall(open []int, picks map[int]Candidate) error {
+// shortfall explains the empty slots.
+func (m *matching) shortfall(orders *orderBook) error {
 	short := &Shortfall{Slots: len(m.slots)}
-	for _, slot := range open {
-		if _, filled := picks[slot]; filled {
+	counted := make([]int, len(m.levels)) // by the last slot to do so, from 1
+	offered := map[string]bool{}          // the jobs of which a level has been
+	for i, job := range m.jobs() {
+		if job != "" {
 			continue
 		}
-		s := &m.slots[slot]
-		u := Unfilled{Stage: s.stage + 1, Slot: s.place + 1, Job: s.list.job, By: s.list.by, Target: s.target, Tolerance: s.tolerance}
-		taken := map[int]bool{}
-		err := s.outward(math.Inf(1), func(candidate int) bool {
-			c, n := s.list.candidates[candidate], s.list.levels[candidate]
-			if m.levels[n].slot == noSlot {
-				u.Nearest, u.NearestID = row.Some(c.Value), row.Some(hex.EncodeToString(c.ID[:]))
-			} else if math.Abs(c.Value-s.target) <= s.reach() {
-				taken[n] = true
-			}
-			return !u.Nearest.OK
-		})
+		s := &m.slots[i]
+		u := Unfilled{
+			Stage: s.stage + 1, Slot: s.inStage + 1, PackSlot: i + 1, Job: s.windows[0].job, By: s.windows[0].by,
+			Target: s.target, Tolerance: s.tolerance, Tier: row.Opt[string]{V: s.tier, OK: s.tier != ""},
+		}
+		nearest, found, err := m.takeNearest(i, math.Inf(1))
 		if err != nil {
 			return err
 		}
-		u.Taken = len(taken)
-		u.Text = fmt.Sprintf("%s: %s; %s", s, u.problem(s.list.excluded), u.remedy(s.reach()))
+		if found {
+			offered[nearest.Job] = true
+			u.Nearest, u.NearestID = row.Some(nearest.Value), row.Some(hex.EncodeToString(nearest.ID[:]))
+		}
+		for _, w := range s.windows {
+			for _, n := range w.levels[w.from:w.to] {
+				if counted[n] != u.PackSlot {
+					counted[n], u.Taken = u.PackSlot, u.Taken+1
+				}
+			}
+		}
+		u.Obstacle = orders.obstacle(s)
+		u.Text = fmt.Sprintf("%s: %s; %s", s, u.problem(s, offered), u.remedy(s.reach()))
 		short.Unfilled = append(short.Unfilled, u)
 	}
 	return short
 }
 
-func (u *Unfilled) problem(excluded int64) string {
+// obstacle says why none of a slot's jobs could make its level, if they were asked to.
+func (b *orderBook) obstacle(s *campaignSlot) row.Opt[string] {
+	var reasons []string
+	for _, w := range s.windows {
+		if reason := b.obstacles[slotJob{s.index, w.job}]; reason != "" {
+			reasons = append(reasons, reason)
+		}
+	}
+	return row.Opt[string]{V: phrase.List(distinctNames(reasons)), OK: reasons != nil}
+}
+
+func (u *Unfilled) problem(s *campaignSlot, offered map[string]bool) string {
+	var jobs []string
+	var excluded int64
+	none := ", and no unused level at all"
+	for _, w := range s.windows {
+		jobs, excluded = append(jobs, strconv.Quote(w.job)), excluded+w.excluded
+		if offered[w.job] {
+			none = ", and no unused level but those offered to earlier slots"
+		}
+	}
+	subject, owner := "job "+jobs[0]+" has", "the job's"
+	if len(jobs) > 1 {
+		subject, owner = "jobs "+phrase.List(jobs)+" have", "their"
+	}
 	wanted := fmt.Sprintf("%s %s ± %s", u.By, shortNumber(u.Target), shortNumber(u.Tolerance))
-	text := fmt.Sprintf("job %q has no usable level of %s", u.Job, wanted)
+	text := fmt.Sprintf("%s no usable level of %s", subject, wanted)
 	if u.Taken > 0 {
-		text = fmt.Sprintf("job %q has only %d of %s, which other slots need", u.Job, u.Taken, wanted)
+		text = fmt.Sprintf("%s only %d of %s, which other slots need", subject, u.Taken, wanted)
 	}
 	if excluded > 0 {
-		text += fmt.Sprintf(" (%d of the job's rows are excluded)", excluded)
+		text += fmt.Sprintf(" (%d of %s rows are excluded)", excluded, owner)
 	}
 	if !u.Nearest.OK {
-		return text + ", and no unused level at all"
+		return text + none
 	}
 	return fmt.Sprintf("%s; the nearest unused one has %s (id %s)", text, shortNumber(u.Nearest.V), u.NearestID.V)
 }
@@ -85,6 +121,8 @@ func (u *Unfilled) remedy(reach float64) string {
 	switch least, most := max(1, math.Ceil(u.Target-reach)), math.Floor(u.Target+reach); {
 	case u.Target+reach < 0:
 		text = fmt.Sprintf("no level has a negative %s, so change the target", u.By)
+	case u.Obstacle.OK:
+		text = fmt.Sprintf("none could be made, because %s; change the target or the job", u.Obstacle.V)
 	case u.By != "length" && u.Tolerance == 0:
 		text = "a tolerance of 0 asks for that very value, so generate levels that have it"
 	case u.By != "length":

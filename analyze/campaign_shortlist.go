@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -20,131 +21,142 @@ type shortlist struct {
 	job, by string
 	value   func(*row.Level) (float64, bool)
 	targets []float64 // ascending
-	depth   int       // how many candidates are kept on each side of a target
+	depth   int       // how many candidates are sure to be kept on each side of a target
 
 	candidates []Candidate // in order after trim
 	trimAt     int         // how long candidates may grow before the next trim
 	trimmed    bool        // whether any candidate was dropped
-	levels     []int       // each candidate's number in the matching
+	levels     []int       // the number of each candidate's id in the campaign
 
-	pins             map[[16]byte]pinState
-	playable, valued int64 // the rows proved solvable and not already solved, and those of them that have a value
-	excluded         int64 // of those
+	pins             map[[16]byte]*pinState // nil for a pinned id that the job lacks
+	playable, valued int64                  // the rows proved solvable and not already solved, and those of them that have a value
+	excluded         int64                  // of those
+	least, most      float64                // of their values
 }
 
-// A pinState is what the job holds under a pinned id: a level, or the reason why there is none.
+// A pinState is a row as a candidate, with the reason why it cannot be used if there is one.
 type pinState struct {
 	level   Candidate
 	problem string
 }
 
-// readShortlists reads each job once and returns each stage's shortlist.
-func readShortlists(ctx context.Context, stages []Stage, supply Supply, depth int) ([]*shortlist, error) {
-	lists := make([]*shortlist, len(stages))
-	var jobs []string
-	byJob := map[string][]*shortlist{}
-	for i, stage := range stages {
-		if byJob[stage.Job] == nil {
-			jobs = append(jobs, stage.Job)
-		}
-		at := slices.IndexFunc(byJob[stage.Job], func(l *shortlist) bool { return l.by == stage.By })
-		if at < 0 {
-			value, err := numericColumn(stage.By)
-			if err != nil {
-				return nil, &StageError{i, "by", err.Error()}
-			}
-			at = len(byJob[stage.Job])
-			byJob[stage.Job] = append(byJob[stage.Job], &shortlist{job: stage.Job, by: stage.By, value: value, depth: depth, pins: map[[16]byte]pinState{}})
-		}
-		lists[i] = byJob[stage.Job][at]
-		lists[i].targets = append(lists[i].targets, stage.Targets...)
-		for _, id := range stage.Pins {
-			lists[i].pins[id] = pinState{problem: fmt.Sprintf("is not in job %q; pin an id from that job's levels", stage.Job)}
+const (
+	pinUnsolvable = "is not proved solvable; pin another"
+	pinSolved     = "is already solved; pin another"
+	pinNoValue    = "has no value in the stage's column; pin another"
+	pinExcluded   = "is excluded; remove the pin"
+)
+
+// shortlist returns the campaign's shortlist of a job by a column, which it adds if there is none yet.
+func (c *campaign) shortlist(job, by string, value func(*row.Level) (float64, bool), depth int) *shortlist {
+	for _, l := range c.lists {
+		if l.job == job && l.by == by {
+			return l
 		}
 	}
-	for _, job := range jobs {
-		if err := readJob(ctx, job, supply, byJob[job]); err != nil {
-			return nil, err
-		}
-	}
-	for i, l := range lists {
-		if l.playable > 0 && l.valued == 0 {
-			return nil, &StageError{i, "by", fmt.Sprintf(
-				"no level of job %q has a value for %s; if that is a difficulty column, run the job with metrics = true, or else choose another column, such as length", l.job, l.by)}
-		}
-	}
-	return lists, nil
+	l := &shortlist{job: job, by: by, value: value, depth: depth, pins: map[[16]byte]*pinState{}, least: math.Inf(1), most: math.Inf(-1)}
+	c.lists = append(c.lists, l)
+	return l
 }
 
-func readJob(ctx context.Context, job string, supply Supply, lists []*shortlist) error {
-	for _, l := range lists {
+// readJobs fills the shortlists, reading each job once.
+func (c *campaign) readJobs(ctx context.Context) error {
+	var jobs []string
+	byJob := map[string][]*shortlist{}
+	for _, l := range c.lists {
 		slices.Sort(l.targets)
+		jobs, byJob[l.job] = append(jobs, l.job), append(byJob[l.job], l)
 	}
-	for level, err := range supply.Levels(job) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		id, ok := row.ParseID(level.ID.V)
-		if !ok {
-			continue // an invalid level has none
-		}
-		excluded := supply.Excluded != nil && supply.Excluded(id)
-		for _, l := range lists {
-			l.add(level, id, excluded)
+	for _, job := range distinctNames(jobs) {
+		index := int64(-1)
+		for level, err := range c.supply.Levels(job) {
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			index++
+			id, ok := row.ParseID(level.ID.V)
+			if !ok {
+				continue // an invalid level has none
+			}
+			excluded := c.supply.excludes(id)
+			for _, l := range byJob[job] {
+				l.add(l.judge(level, id, index, excluded))
+			}
 		}
 	}
-	for _, l := range lists {
+	for _, l := range c.lists {
 		l.trim()
+		for _, candidate := range l.candidates {
+			l.levels = append(l.levels, c.number(candidate.ID))
+		}
 	}
 	return nil
 }
 
-func (l *shortlist) add(level *row.Level, id [16]byte, excluded bool) {
+func (s Supply) excludes(id [16]byte) bool { return s.Excluded != nil && s.Excluded(id) }
+
+// judge says whether a row can fill a slot.
+func (l *shortlist) judge(level *row.Level, id [16]byte, index int64, excluded bool) pinState {
 	value, valued := l.value(level)
-	candidate, problem := Candidate{value, id, level.Seq}, ""
+	state := pinState{level: Candidate{Value: value, ID: id, Seq: level.Seq, Job: l.job, Index: index}}
 	switch {
 	case level.Status != row.Optimal && level.Status != row.Solvable:
-		problem = "is not proved solvable; pin another"
+		state.problem = pinUnsolvable
 	case level.UpperBound.V == 0:
-		problem = "is already solved; pin another"
+		state.problem = pinSolved
 	case !valued:
-		l.playable++
-		problem = "has no value in the stage's column; pin another"
+		state.problem = pinNoValue
 	case excluded:
-		l.playable, l.valued, l.excluded = l.playable+1, l.valued+1, l.excluded+1
-		problem = "is excluded; remove the pin"
-	default:
-		l.playable, l.valued = l.playable+1, l.valued+1
-		if l.candidates = append(l.candidates, candidate); len(l.candidates) > l.trimAt {
-			l.trim()
-		}
+		state.problem = pinExcluded
 	}
-	if pin, pinned := l.pins[id]; pinned && pin.problem != "" {
-		l.pins[id] = pinState{candidate, problem}
+	return state
+}
+
+func (l *shortlist) add(state pinState) {
+	if old, pinned := l.pins[state.level.ID]; pinned && (old == nil || old.problem != "") {
+		l.pins[state.level.ID] = &pinState{state.level, state.problem}
+	}
+	if state.problem == pinUnsolvable || state.problem == pinSolved {
+		return
+	}
+	l.playable++
+	if state.problem == pinNoValue {
+		return
+	}
+	l.valued, l.least, l.most = l.valued+1, min(l.least, state.level.Value), max(l.most, state.level.Value)
+	if state.problem == pinExcluded {
+		l.excluded++
+		return
+	}
+	l.candidates = append(l.candidates, state.level)
+	if len(l.candidates) > l.trimAt {
+		l.trim()
 	}
 }
 
-// trim sorts the candidates and drops the repeats and those far from every target. Equal values are in order of id,
-// so what is left does not depend on when it is called.
+// trim sorts the candidates and drops the repeats and, if there are many, those far from every target. Equal values are
+// in order of id, so what is left near a target does not depend on when it is called.
 func (l *shortlist) trim() {
 	slices.SortFunc(l.candidates, func(a, b Candidate) int {
 		if a.Value != b.Value {
 			return cmp.Compare(a.Value, b.Value)
 		}
-		return cmp.Or(bytes.Compare(a.ID[:], b.ID[:]), cmp.Compare(a.Seq, b.Seq))
+		return cmp.Or(bytes.Compare(a.ID[:], b.ID[:]), cmp.Compare(a.Index, b.Index))
 	})
 	l.candidates = slices.CompactFunc(l.candidates, func(a, b Candidate) bool { return a.Value == b.Value && a.ID == b.ID })
-	middles := make([]int, len(l.targets))
-	for i, target := range l.targets {
-		middles[i] = l.firstFrom(target)
+	if len(l.candidates) > 2*l.depth*len(l.targets) {
+		middles := make([]int, len(l.targets))
+		for i, target := range l.targets {
+			middles[i] = l.firstFrom(target)
+		}
+		kept, done := 0, 0
+		for _, middle := range middles {
+			from, to := max(done, middle-l.depth), min(len(l.candidates), middle+l.depth)
+			kept, done = kept+copy(l.candidates[kept:], l.candidates[from:to]), to
+		}
+		l.candidates, l.trimmed = l.candidates[:kept], true
 	}
-	kept, done := 0, 0
-	for _, middle := range middles {
-		from, to := max(done, middle-l.depth), min(len(l.candidates), middle+l.depth)
-		kept, done = kept+copy(l.candidates[kept:], l.candidates[from:to]), to
-	}
-	l.trimmed = l.trimmed || kept < len(l.candidates)
-	l.candidates, l.trimAt = l.candidates[:kept], 2*kept+l.depth
+	l.trimAt = 2*len(l.candidates) + l.depth
 }
 
 // firstFrom returns the index of the first candidate whose value is at least the target.
@@ -152,21 +164,11 @@ func (l *shortlist) firstFrom(target float64) int {
 	return sort.Search(len(l.candidates), func(i int) bool { return l.candidates[i].Value >= target })
 }
 
-// pinned returns the level that a slot is pinned to.
-func (l *shortlist) pinned(id [16]byte, stage, slot int) (Candidate, error) {
-	pin := l.pins[id]
-	if pin.problem != "" {
-		return Candidate{}, pinFault(stage, slot, id, pin.problem)
+// column returns the function that reads a column of a row, and reports whether it has a value.
+func (s Supply) column(name string) (func(*row.Level) (float64, bool), error) {
+	if derive := s.Derived[name]; derive != nil {
+		return derive, nil
 	}
-	return pin.level, nil
-}
-
-func pinFault(stage, slot int, id [16]byte, problem string) error {
-	return &StageError{stage, "pins", fmt.Sprintf("the level pinned in slot %d, %x, %s", slot+1, id, problem)}
-}
-
-// numericColumn returns the function that reads a column of the levels table, and reports whether it has a value.
-func numericColumn(name string) (func(*row.Level) (float64, bool), error) {
 	var names []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[row.Level]()) {
 		in := func(level *row.Level) any {
@@ -194,5 +196,6 @@ func numericColumn(name string) (func(*row.Level) (float64, bool), error) {
 		}
 		names = append(names, field.Tag.Get("json"))
 	}
+	names = append(names, slices.Sorted(maps.Keys(s.Derived))...)
 	return nil, fmt.Errorf("by = %q is not a numeric column of the levels table; use one of %s", name, strings.Join(names, ", "))
 }

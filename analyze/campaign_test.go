@@ -291,12 +291,12 @@ func TestShortfallSaysWhatToDo(t *testing.T) {
 	}
 	want := []string{
 		`stage 1, slot 2: job "a" has only 1 of difficulty 1 ± 0.15, which other slots need (1 of the job's rows are excluded); the nearest unused one has 1.432 (id ID); generate more levels of difficulty from 0.85 to 1.15 (raise the job's count, or change its keys if it makes none that near), or widen tolerance to 0.433`,
-		`stage 2, slot 1: job "a" has no usable level of length 20 ± 0.25 (1 of the job's rows are excluded); the nearest unused one has 10 (id ID); generate more with length = "20..20", or widen tolerance to 10`,
-		`stage 2, slot 2: job "a" has no usable level of length 20.5 ± 0.25 (1 of the job's rows are excluded); the nearest unused one has 10 (id ID); no level can have such a length, so change the target, or widen tolerance to 10.5`,
-		`stage 3, slot 1: job "empty" has no usable level of length 3 ± 0, and no unused level at all; generate more with length = "3..3"`,
-		`stage 4, slot 1: job "empty" has no usable level of difficulty 0.1 ± 0.3, and no unused level at all; generate more levels of difficulty from 0 to 0.4 (raise the job's count, or change its keys if it makes none that near)`,
-		`stage 4, slot 2: job "empty" has no usable level of difficulty -1 ± 0.3, and no unused level at all; no level has a negative difficulty, so change the target`,
-		`stage 5, slot 1: job "empty" has no usable level of difficulty 2 ± 0, and no unused level at all; a tolerance of 0 asks for that very value, so generate levels that have it`,
+		`stage 2, slot 3 (number 1 of the stage): job "a" has no usable level of length 20 ± 0.25 (1 of the job's rows are excluded), and no unused level but those offered to earlier slots; generate more with length = "20..20"`,
+		`stage 2, slot 4 (number 2 of the stage): job "a" has no usable level of length 20.5 ± 0.25 (1 of the job's rows are excluded), and no unused level but those offered to earlier slots; no level can have such a length, so change the target`,
+		`stage 3, slot 5 (number 1 of the stage): job "empty" has no usable level of length 3 ± 0, and no unused level at all; generate more with length = "3..3"`,
+		`stage 4, slot 6 (number 1 of the stage): job "empty" has no usable level of difficulty 0.1 ± 0.3, and no unused level at all; generate more levels of difficulty from 0 to 0.4 (raise the job's count, or change its keys if it makes none that near)`,
+		`stage 4, slot 7 (number 2 of the stage): job "empty" has no usable level of difficulty -1 ± 0.3, and no unused level at all; no level has a negative difficulty, so change the target`,
+		`stage 5, slot 8 (number 1 of the stage): job "empty" has no usable level of difficulty 2 ± 0, and no unused level at all; a tolerance of 0 asks for that very value, so generate levels that have it`,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -322,11 +322,11 @@ func campaignStream(count int) Supply {
 
 func TestShortlistsDoNotGrowWithTheJob(t *testing.T) {
 	stages := []Stage{{Job: "a", By: "difficulty", Targets: []float64{2, 3, 4}}, {Job: "a", By: "length", Targets: []float64{25}}}
-	lists, err := readShortlists(t.Context(), stages, campaignStream(30_000), 10)
+	c, err := readCampaign(t.Context(), stages, campaignStream(30_000), 10)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, l := range lists {
+	for _, l := range c.lists {
 		if room := cap(l.candidates); room > 300 {
 			t.Errorf("the shortlist by %s grew to %d", l.by, room)
 		}
@@ -356,6 +356,34 @@ func TestCurveTargets(t *testing.T) {
 		if got := c.curve.Targets(); !slices.Equal(got, c.want) {
 			t.Errorf("%+v gives %v, want %v", c.curve, got, c.want)
 		}
+	}
+}
+
+// BenchmarkCrowdedCampaign has barely enough levels, and most of them are easier than their slots.
+func BenchmarkCrowdedCampaign(b *testing.B) {
+	r := rand.New(rand.NewPCG(9, 9))
+	jobs := campaignJobs{}
+	for n := range 10_500 {
+		level := campaignRow(n, 10, 0.15*r.ExpFloat64())
+		half := []string{"even", "odd"}[n%2]
+		jobs["all"], jobs[half] = append(jobs["all"], level), append(jobs[half], level)
+	}
+	targets := Curve{To: 0.5, Slots: 10_000, Tooth: 5}.Targets()
+	for name, stages := range map[string][]Stage{
+		"one-job":  {{Job: "all", By: "difficulty", Targets: targets, Tolerance: 0.5}},
+		"two-jobs": {{Job: "even", OtherJobs: []string{"odd"}, By: "difficulty", Targets: targets, Tolerance: 0.5}},
+		"two-tolerances": {
+			{Job: "all", By: "difficulty", Targets: targets[:5000], Tolerance: 0.4},
+			{Job: "all", By: "difficulty", Targets: targets[5000:], Tolerance: 0.5},
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := FillCampaign(b.Context(), stages, jobs.supply()); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 
