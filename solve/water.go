@@ -3,11 +3,9 @@ package solve
 import (
 	"cmp"
 	"context"
-	"math"
-	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/watersearch"
 )
 
 // Water solves water-sort levels under one set of rules. It is safe for concurrent use.
@@ -42,22 +40,26 @@ func (w *Water) Solve(ctx context.Context, b water.Board) (Result[water.Move], e
 	if err := cmp.Or(ctx.Err(), w.rules.Check(b)); err != nil {
 		return Result[water.Move]{}, err
 	}
-	if w.options.BFS || !waterstate.Knows(w.rules.Spec(), b) {
+	if w.options.BFS || !watersearch.Knows(w.rules.Spec(), b) {
 		return w.general.Solve(ctx, b)
 	}
-	s := waterSearches.Get().(*waterSearch)
-	defer s.end()
-	s.table.Reset(w.rules.Spec(), b)
-	s.waterProgress = waterProgress{ctx: ctx, bounds: w.options.Bounds, upper: math.MaxInt}
-	if s.bounds.Timeout > 0 {
-		s.deadline = time.Now().Add(s.bounds.Timeout)
+	found, err := watersearch.Solve(ctx, w.rules, b, watersearch.Bounds(w.options.Bounds), w.options.ProofOnly)
+	if err != nil {
+		return Result[water.Move]{}, err
 	}
-	s.prove()
-	if !w.options.ProofOnly {
-		s.approximate()
+	result := Result[water.Move]{Unknown, waterReasons[found.Stop], found.Lower, len(found.Moves), found.Moves, found.Solver, found.Nodes}
+	switch {
+	case found.Stop == watersearch.Proved:
+		result.Status = Optimal
+	case found.Found:
+		result.Status = Solvable
+	case result.Reason == Invariant || result.Reason == Exhausted:
+		result.Status, result.Lower = Unsolvable, 0
 	}
-	if s.err != nil {
-		return Result[water.Move]{}, s.err
-	}
-	return s.result(), nil
+	return result, nil
+}
+
+var waterReasons = [...]Reason{
+	watersearch.Invariant: Invariant, watersearch.Exhausted: Exhausted, watersearch.MaxDepth: MaxDepth,
+	watersearch.MaxStates: MaxStates, watersearch.MaxNodes: MaxNodes, watersearch.Timeout: Timeout,
 }

@@ -1,4 +1,4 @@
-package solve
+package watersearch
 
 import (
 	"math"
@@ -14,9 +14,9 @@ import (
 
 // At every state of small levels: both bounds are admissible, the one on pours is consistent and rightly updated, and
 // the lifts have a plan for whatever can be solved.
-func TestWaterBoundsOnWholeSpaces(t *testing.T) {
+func TestBoundsOnWholeSpaces(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
-	s := new(waterSearch)
+	s := new(searcher)
 	for range watertest.Scale(300) {
 		rules, level := watertest.Level(random, 4+random.IntN(9))
 		for _, state := range watertest.Explore(rules, level) {
@@ -30,7 +30,7 @@ func TestWaterBoundsOnWholeSpaces(t *testing.T) {
 			if bound > state.Distance {
 				t.Fatalf("%s under %+v: bound %d, length %d", rules.Format(state.Board), rules.Spec(), bound, state.Distance)
 			}
-			var survey waterSurvey
+			var survey stateSurvey
 			s.pours.survey(&survey, start)
 			for _, choice := range s.table.Choices(nil, start) {
 				child := append(waterstate.State(nil), start...)
@@ -40,10 +40,10 @@ func TestWaterBoundsOnWholeSpaces(t *testing.T) {
 				}
 			}
 			if lifts := s.relax(); lifts != nil {
-				s.waterProgress = waterProgress{ctx: t.Context(), bounds: Bounds{MaxNodes: 1e6, MaxStates: 1e6}, upper: 1000}
-				s.astar(lifts, func([]waterMove) {})
-				if s.reason != "" || s.lower > state.Distance {
-					t.Fatalf("%s under %+v: lifts give %d %s, length %d", rules.Format(state.Board), rules.Spec(), s.lower, s.reason, state.Distance)
+				s.progress = progress{ctx: t.Context(), bounds: Bounds{MaxNodes: 1e6, MaxStates: 1e6}, upper: 1000}
+				s.astar(lifts, func([]edge) {})
+				if s.stop != Proved || s.lower > state.Distance {
+					t.Fatalf("%s under %+v: lifts give %d %s, length %d", rules.Format(state.Board), rules.Spec(), s.lower, s.stop, state.Distance)
 				}
 			}
 		}
@@ -51,27 +51,27 @@ func TestWaterBoundsOnWholeSpaces(t *testing.T) {
 }
 
 // Sets of runs that take several words serve only levels past any oracle, so there the two graphs check each other.
-func TestWaterLiftsAgreeWithPoursOnLargeLevels(t *testing.T) {
+func TestLiftsAgreeWithPoursOnLargeLevels(t *testing.T) {
 	for _, job := range []struct{ colors, capacity, empty, deals int }{{12, 4, 2, 100}, {26, 4, 3, 15}, {14, 12, 8, 10}} {
 		for _, finish := range watertest.Finishes {
 			rules, _ := water.NewRules(water.Spec{Capacity: job.capacity, Finish: finish})
-			solver, _ := NewWater(rules, Options{Bounds: Bounds{MaxNodes: 20_000}, ProofOnly: true})
+			bounds := Bounds{MaxNodes: 20_000, MaxStates: 1e6}
 			deals, _ := generate.NewWater("1", "a", rules, job.colors, slices.Repeat([]int{job.capacity}, job.empty), nil)
 			compared := 0
 			for seq := range watertest.Scale(job.deals) {
 				board, _ := deals.Draw(int64(seq), 0)
-				got, err := solver.Solve(t.Context(), board)
+				got, err := Solve(t.Context(), rules, board, bounds, true)
 
-				s := waterSearch{waterProgress: waterProgress{ctx: t.Context(), bounds: solver.options.Bounds, upper: math.MaxInt}}
+				s := searcher{progress: progress{ctx: t.Context(), bounds: bounds, upper: math.MaxInt}}
 				s.table.Reset(rules.Spec(), board)
 				s.pours.reset(&s.table)
 				s.astar(&s.pours, s.offerPath)
 				want := s.result()
-				if want.Status == Unknown {
+				if want.Stop > Exhausted {
 					continue
 				}
 				compared++
-				if err != nil || got.Status != want.Status || got.Lower != want.Lower {
+				if err != nil || got.Stop != want.Stop || len(got.Moves) != len(want.Moves) {
 					t.Fatalf("%s under %+v: %+v, %v; by pours alone %+v", rules.Format(board), rules.Spec(), got, err, want)
 				}
 			}

@@ -1,4 +1,4 @@
-package solve
+package watersearch
 
 import (
 	"math/bits"
@@ -8,21 +8,21 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// A waterPlayer turns a plan of lifts into pours. The plan has made sure of the room; what is left to choose is which
+// A planPlayer turns a plan of lifts into pours. The plan has made sure of the room; what is left to choose is which
 // tube takes each run.
-type waterPlayer struct {
+type planPlayer struct {
 	table *waterstate.Table
-	lifts waterRelaxation
+	lifts relaxation
 	board []waterstate.Kind
-	plan  []waterMove // the lifts yet to come
+	plan  []edge // the lifts yet to come
 	moves []water.Move
 }
 
 // playOut returns the pours that carry out a plan. It fails only where a run must be split and the rules forbid that.
-func (p *waterPlayer) playOut(table *waterstate.Table, lifts waterRelaxation, plan []waterMove) (moves []water.Move, ok bool) {
-	*p = waterPlayer{table, lifts, append(p.board[:0], table.Start...), plan, p.moves[:0]}
+func (p *planPlayer) playOut(table *waterstate.Table, lifts relaxation, plan []edge) (moves []water.Move, ok bool) {
+	*p = planPlayer{table, lifts, append(p.board[:0], table.Start...), plan, p.moves[:0]}
 	for _, move := range plan {
-		if move.to != waterNobody && !p.vacate(move.to) {
+		if move.to != nobody && !p.vacate(move.to) {
 			return nil, false
 		}
 		p.plan = p.plan[1:]
@@ -38,17 +38,17 @@ func (p *waterPlayer) playOut(table *waterstate.Table, lifts waterRelaxation, pl
 	return append(moves, p.moves...), true
 }
 
-func (p *waterPlayer) tube(place int) *waterstate.Tube { return &p.table.Tubes[p.board[place]] }
+func (p *planPlayer) tube(place int) *waterstate.Tube { return &p.table.Tubes[p.board[place]] }
 
 // clearTop pours away the top run of a tube: onto its own colour if there is room, else into an empty tube.
-func (p *waterPlayer) clearTop(from int) bool {
+func (p *planPlayer) clearTop(from int) bool {
 	for under := p.tube(from).Under; p.board[from] != under; {
 		to, room := p.taker(from)
 		if room < int(p.tube(from).Run) {
-			if !slices.Contains(p.board, waterEmpty) && !p.vacate(p.overOwned()) {
+			if !slices.Contains(p.board, emptyKind) && !p.vacate(p.overOwned()) {
 				return false
 			}
-			to = slices.Index(p.board, waterEmpty)
+			to = slices.Index(p.board, emptyKind)
 		}
 		pour, legal := p.table.Pour(p.board[from], p.board[to])
 		if !legal {
@@ -60,17 +60,17 @@ func (p *waterPlayer) clearTop(from int) bool {
 	return true
 }
 
-// waterEmpty is the empty tube of a level that has tubes of one size.
-const waterEmpty waterstate.Kind = 0
+// emptyKind is the empty tube of a level that has tubes of one size.
+const emptyKind waterstate.Kind = 0
 
 // taker returns the best tube to pour a run onto, and the room in all that could take some of it. The best takes the
 // whole run, and keeps it longest.
-func (p *waterPlayer) taker(from int) (best, room int) {
+func (p *planPlayer) taker(from int) (best, room int) {
 	source := p.tube(from)
 	var takers uint32
 	for place := len(p.board) - 1; place >= 0; place-- {
 		tube := p.tube(place)
-		takers += takers + waterBit(tube.Top == source.Top)&waterBit(tube.Runs > 0)&waterBit(tube.Room > 0)
+		takers += takers + oneIf(tube.Top == source.Top)&oneIf(tube.Runs > 0)&oneIf(tube.Room > 0)
 	}
 	best = -1
 	for takers &^= 1 << from; takers != 0; takers &= takers - 1 {
@@ -84,9 +84,9 @@ func (p *waterPlayer) taker(from int) (best, room int) {
 }
 
 // merit ranks a tube by how much of a run it takes, then by how long it will be left alone, then by how much it has.
-func (p *waterPlayer) merit(place int, run uint8) int {
+func (p *planPlayer) merit(place int, run uint8) int {
 	tube := p.tube(place)
-	stay := slices.IndexFunc(p.plan, func(m waterMove) bool {
+	stay := slices.IndexFunc(p.plan, func(m edge) bool {
 		if tube.Runs == 1 {
 			return m.to == tube.Top
 		}
@@ -99,7 +99,7 @@ func (p *waterPlayer) merit(place int, run uint8) int {
 }
 
 // vacate empties the least full of the tubes that a colour owns.
-func (p *waterPlayer) vacate(color uint8) bool {
+func (p *planPlayer) vacate(color uint8) bool {
 	least := -1
 	for place := range p.board {
 		if tube := p.tube(place); tube.Runs == 1 && tube.Top == color && (least < 0 || tube.Run < p.tube(least).Run) {
@@ -110,7 +110,7 @@ func (p *waterPlayer) vacate(color uint8) bool {
 }
 
 // overOwned returns a colour that owns more tubes than it needs. The plan counts those as empty.
-func (p *waterPlayer) overOwned() uint8 {
+func (p *planPlayer) overOwned() uint8 {
 	var space [water.MaxColors]int
 	for place := range p.board {
 		if tube := p.tube(place); tube.Runs == 1 {
@@ -120,5 +120,5 @@ func (p *waterPlayer) overOwned() uint8 {
 			space[tube.Top] += int(tube.Capacity)
 		}
 	}
-	panic("solve: a plan of lifts needs a tube that is not there")
+	panic("watersearch: a plan of lifts needs a tube that is not there")
 }

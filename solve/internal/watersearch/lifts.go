@@ -1,4 +1,4 @@
-package solve
+package watersearch
 
 // The lifts of a level whose tubes are all of one size: a relaxation that is nearly always exact, and far smaller.
 //
@@ -11,7 +11,7 @@ package solve
 //
 // Every real solution makes each lift once, by the pour that uncovers the run beneath. It also makes one pour, a
 // different one, each time that it empties a tube into another that is not empty. How often it does so follows from
-// how many tubes it opens (see waterLifts.pours), so the fewest openings bound its length. Opening and vacating only
+// how many tubes it opens (see liftGraph.pours), so the fewest openings bound its length. Opening and vacating only
 // on demand loses nothing, as in paging: wherever a free plan has opened a tube that the lazy one has not, the lazy
 // one has an opening in hand, and when it needs an empty tube some colour owns more than in the free plan and can
 // vacate one. So a level without a plan is unsolvable, and a plan that plays out with one pour for each lift and each
@@ -29,57 +29,57 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// A waterRunSet has a bit for each run that lies on another. Most levels need one word, and get code for just that.
-type waterRunSet interface {
+// A runSet has a bit for each run that lies on another. Most levels need one word, and get code for just that.
+type runSet interface {
 	[1]uint64 | [2]uint64 | [8]uint64
 }
 
-// A waterRelaxation is a waterLifts of any width.
-type waterRelaxation interface {
-	waterGraph
+// A relaxation is a liftGraph of any width.
+type relaxation interface {
+	stateGraph
 	reset(table *waterstate.Table)
 	peakBytes() int64 // the most that a state takes, counting old arrays while they grow
 	tube(run uint16) int
 }
 
-// waterLifts is a waterGraph whose cost is the tubes opened. A move lifts the run from, after the colour to has
-// vacated a tube, unless to is waterNobody.
-type waterLifts[S waterRunSet] struct {
+// liftGraph is a stateGraph whose cost is the tubes opened. A move lifts the run from, after the colour to has
+// vacated a tube, unless to is nobody.
+type liftGraph[S runSet] struct {
 	full     bool
 	capacity int16
 	empty    int // the tubes that are empty at the start
 	surplus  int // the tubes that are not, less those that the colours fill at the end
 
-	runs   []waterRun // each tube's from the top down
-	colors [water.MaxColors]waterColor[S]
-	states []waterLifted[S]
+	runs   []liftRun // each tube's from the top down
+	colors [water.MaxColors]liftColor[S]
+	states []liftState[S]
 	slots  []uint64 // an open-addressed table: half a state's hash, above 1 + its number
 }
 
-const waterNobody = 0xff
+const nobody = 0xff
 
-type waterRun struct {
+type liftRun struct {
 	tube, color uint8
 	reach       int16 // its units and the space above it
-	under       waterShown
+	under       shownRun
 }
 
-// A waterShown is a run at the moment when it comes to show.
-type waterShown struct {
+// A shownRun is a run at the moment when it comes to show.
+type shownRun struct {
 	color uint8
 	above int16  // the space above it
 	homes uint32 // its colour's, if it is at the bottom
 }
 
-type waterColor[S waterRunSet] struct {
+type liftColor[S runSet] struct {
 	homes  uint32                   // a bit of its own for each tube that it fills at the end
 	over   S                        // the runs in the tubes that have it at the bottom
 	within [water.MaxCapacity + 1]S // its runs that reach no further than each number
 }
 
-// A waterLifted is a state. A colour that owns more tubes than it could fill has no use for the rest, and they count
+// A liftState is a state. A colour that owns more tubes than it could fill has no use for the rest, and they count
 // as empty.
-type waterLifted[S waterRunSet] struct {
+type liftState[S runSet] struct {
 	showing S
 	owned   uint32 // for each colour the lowest of its homes, as many as it owns
 
@@ -95,10 +95,10 @@ type waterLifted[S waterRunSet] struct {
 }
 
 // reset takes a level whose tubes are of one size and can hold its colours, and whose runs fit in an S.
-func (l *waterLifts[S]) reset(table *waterstate.Table) {
-	*l = waterLifts[S]{
+func (l *liftGraph[S]) reset(table *waterstate.Table) {
+	*l = liftGraph[S]{
 		full: table.Full, capacity: int16(table.Tubes[0].Capacity),
-		runs: l.runs[:0], states: append(l.states[:0], waterLifted[S]{}), slots: l.slots,
+		runs: l.runs[:0], states: append(l.states[:0], liftState[S]{}), slots: l.slots,
 	}
 	start := &l.states[0]
 	for color := range l.colors {
@@ -107,8 +107,8 @@ func (l *waterLifts[S]) reset(table *waterstate.Table) {
 		l.surplus -= needs
 		start.slack[color] = int16(needs) * l.capacity
 	}
-	shown := func(tube *waterstate.Tube) waterShown {
-		return waterShown{tube.Top, int16(tube.Room), l.colors[tube.Top].homes * waterBit(tube.Runs == 1)}
+	shown := func(tube *waterstate.Tube) shownRun {
+		return shownRun{tube.Top, int16(tube.Room), l.colors[tube.Top].homes * oneIf(tube.Runs == 1)}
 	}
 	for place, kind := range table.Start {
 		top := &table.Tubes[kind]
@@ -120,17 +120,17 @@ func (l *waterLifts[S]) reset(table *waterstate.Table) {
 		l.surplus++
 		for tube := top; tube.Runs > 1; tube = &table.Tubes[tube.Under] {
 			word, bit := len(l.runs)/64, uint64(1)<<(len(l.runs)%64)
-			run := waterRun{uint8(place), tube.Top, int16(tube.Room + tube.Run), shown(&table.Tubes[tube.Under])}
+			run := liftRun{uint8(place), tube.Top, int16(tube.Room + tube.Run), shown(&table.Tubes[tube.Under])}
 			l.runs = append(l.runs, run)
 			start.slack[run.color] += int16(tube.Room)
-			start.showing[word] |= bit * uint64(waterBit(tube == top))
+			start.showing[word] |= bit * uint64(oneIf(tube == top))
 			l.colors[top.Bottom].over[word] |= bit
 			for reach := run.reach; reach <= l.capacity; reach++ {
 				l.colors[run.color].within[reach][word] |= bit
 			}
 		}
 		before := start.owned
-		start.owned = waterClaim(before, shown(top).homes)
+		start.owned = claimHome(before, shown(top).homes)
 		l.uncover(start, shown(top), before)
 	}
 	for color := range uint8(water.MaxColors) {
@@ -139,18 +139,18 @@ func (l *waterLifts[S]) reset(table *waterstate.Table) {
 	}
 }
 
-// waterClaim adds to owned the lowest of some homes that it lacks, if there is one.
-func waterClaim(owned, homes uint32) uint32 {
+// claimHome adds to owned the lowest of some homes that it lacks, if there is one.
+func claimHome(owned, homes uint32) uint32 {
 	lacking := homes &^ owned
 	return owned | lacking&-lacking
 }
 
 // tube returns the place of a run in the level.
-func (l *waterLifts[S]) tube(run uint16) int { return int(l.runs[run].tube) }
+func (l *liftGraph[S]) tube(run uint16) int { return int(l.runs[run].tube) }
 
 // pours returns the least length of a solution that opens so many tubes. Under the full finish every tube that gets
 // liquid, bar those that stay full, has to be emptied. Under the uniform one, only as many as the openings need.
-func (l *waterLifts[S]) pours(opened int) int {
+func (l *liftGraph[S]) pours(opened int) int {
 	if l.full {
 		return len(l.runs) + l.surplus + opened
 	}
@@ -158,7 +158,7 @@ func (l *waterLifts[S]) pours(opened int) int {
 }
 
 // begin estimates the openings by the tubes that the colours need beyond those that have them at the bottom.
-func (l *waterLifts[S]) begin() (estimate int, left uint16) {
+func (l *liftGraph[S]) begin() (estimate int, left uint16) {
 	l.states = l.states[:1]
 	l.rehash(2048)
 	for color := range uint8(water.MaxColors) {
@@ -168,7 +168,7 @@ func (l *waterLifts[S]) begin() (estimate int, left uint16) {
 }
 
 // spare returns the tubes that have a colour at the bottom, less those that it needs.
-func (l *waterLifts[S]) spare(s *waterLifted[S], color uint8) int {
+func (l *liftGraph[S]) spare(s *liftState[S], color uint8) int {
 	c := &l.colors[color]
 	spare := -bits.OnesCount32(c.homes &^ s.owned)
 	for word := range len(c.over) {
@@ -181,17 +181,17 @@ func (l *waterLifts[S]) spare(s *waterLifted[S], color uint8) int {
 // vacate one, since its room is never more than its slack, which never grows. Any plan lifts that run some time. To do
 // it first changes nothing in what the colour owns, and for the others only uncovers a run sooner, which adds to their
 // room or their tubes.
-func (l *waterLifts[S]) expand(q *waterQueue, left uint16) {
+func (l *liftGraph[S]) expand(q *moveQueue, left uint16) {
 	parent := len(l.states) - 1
 	s := &l.states[parent]
 	push := func(word int, from uint64, to uint8, rise int) {
 		if from != 0 {
-			q.push(rise, waterFan{from, int32(parent), left - 1, waterAim{uint8(word), to}})
+			q.push(rise, moveFan{from, int32(parent), left - 1, fanAim{uint8(word), to}})
 		}
 	}
 	for word := range len(s.showing) {
 		if forced := s.showing[word] & s.settled[word]; forced != 0 {
-			push(word, forced&-forced, waterNobody, 0)
+			push(word, forced&-forced, nobody, 0)
 			return
 		}
 	}
@@ -199,34 +199,34 @@ func (l *waterLifts[S]) expand(q *waterQueue, left uint16) {
 		cramped := s.showing[word] &^ s.fits[word]
 		dear := cramped & s.dear[word]
 		if s.empty > 0 {
-			push(word, dear, waterNobody, 1)
-			push(word, cramped&^dear, waterNobody, 0)
+			push(word, dear, nobody, 1)
+			push(word, cramped&^dear, nobody, 0)
 			continue
 		}
 		for roomy := s.roomy; roomy != 0; roomy &= roomy - 1 {
 			color := uint8(bits.TrailingZeros32(roomy))
-			rise := int(waterBit(l.spare(s, color) <= 0))
+			rise := int(oneIf(l.spare(s, color) <= 0))
 			push(word, dear, color, rise+1)
 			push(word, cramped&^dear, color, rise)
 		}
 	}
 	for word := range len(s.showing) {
-		push(word, s.showing[word]&s.fits[word], waterNobody, 0)
+		push(word, s.showing[word]&s.fits[word], nobody, 0)
 	}
 }
 
 // reach works out the key first, since half of all moves lead to a state that is known.
-func (l *waterLifts[S]) reach(parent int32, move waterMove) bool {
+func (l *liftGraph[S]) reach(parent int32, move edge) bool {
 	s, run := &l.states[parent], &l.runs[move.from]
 	showing, owned := s.showing, s.owned
-	if move.to != waterNobody {
+	if move.to != nobody {
 		homes := l.colors[move.to].homes
 		owned = owned&^homes | owned&homes>>1&homes
 	}
-	opens := waterBit(s.room[run.color] < run.reach)
-	covered := waterClaim(owned, l.colors[run.color].homes*opens)
-	owned = waterClaim(covered, run.under.homes)
-	next := move.from + uint16(waterBit(run.under.homes == 0))
+	opens := oneIf(s.room[run.color] < run.reach)
+	covered := claimHome(owned, l.colors[run.color].homes*opens)
+	owned = claimHome(covered, run.under.homes)
+	next := move.from + uint16(oneIf(run.under.homes == 0))
 	showing[int(next/64)%len(showing)] |= 1 << (next % 64)
 	showing[int(move.from/64)%len(showing)] &^= 1 << (move.from % 64)
 
@@ -242,7 +242,7 @@ func (l *waterLifts[S]) reach(parent int32, move waterMove) bool {
 	l.states[number] = *s
 	s = &l.states[number]
 	s.showing, s.owned = showing, owned
-	if move.to != waterNobody {
+	if move.to != nobody {
 		s.room[move.to] -= l.capacity
 		s.empty++
 		l.review(s, move.to)
@@ -265,20 +265,20 @@ func (l *waterLifts[S]) reach(parent int32, move waterMove) bool {
 }
 
 // uncover adds what a run brings when it shows, given what was owned before.
-func (l *waterLifts[S]) uncover(s *waterLifted[S], run waterShown, owned uint32) {
-	bottom := waterBit(run.homes != 0)
-	needless := bottom & waterBit(run.homes&^owned == 0)
+func (l *liftGraph[S]) uncover(s *liftState[S], run shownRun, owned uint32) {
+	bottom := oneIf(run.homes != 0)
+	needless := bottom & oneIf(run.homes&^owned == 0)
 	s.empty += needless
 	s.room[run.color] += run.above - int16(needless)*l.capacity
 	s.slack[run.color] += (run.above - l.capacity) * int16(bottom)
 }
 
 // review brings up to date the sets that depend on a colour's room.
-func (l *waterLifts[S]) review(s *waterLifted[S], color uint8) {
+func (l *liftGraph[S]) review(s *liftState[S], color uint8) {
 	c := &l.colors[color]
 	room := min(s.room[color], l.capacity)
-	s.roomy = s.roomy&^(1<<(color%32)) | waterBit(room == l.capacity)&waterBit(s.owned&c.homes != 0)<<(color%32)
-	all, fits, settled := &c.within[l.capacity], &c.within[room], -uint64(waterBit(s.slack[color] < l.capacity))
+	s.roomy = s.roomy&^(1<<(color%32)) | oneIf(room == l.capacity)&oneIf(s.owned&c.homes != 0)<<(color%32)
+	all, fits, settled := &c.within[l.capacity], &c.within[room], -uint64(oneIf(s.slack[color] < l.capacity))
 	for word := range len(s.fits) {
 		s.fits[word] = s.fits[word]&^(*all)[word] | (*fits)[word]
 		s.settled[word] |= (*all)[word] & settled
@@ -286,15 +286,15 @@ func (l *waterLifts[S]) review(s *waterLifted[S], color uint8) {
 }
 
 // reprice brings up to date the set that depends on a colour's bottoms.
-func (l *waterLifts[S]) reprice(s *waterLifted[S], color uint8) {
-	all, dear := &l.colors[color].within[l.capacity], -uint64(waterBit(l.spare(s, color) >= 0))
+func (l *liftGraph[S]) reprice(s *liftState[S], color uint8) {
+	all, dear := &l.colors[color].within[l.capacity], -uint64(oneIf(l.spare(s, color) >= 0))
 	for word := range len(s.dear) {
 		s.dear[word] = s.dear[word]&^(*all)[word] | (*all)[word]&dear
 	}
 }
 
 // slot returns a state's slot, or the free one in which it belongs, and its tag.
-func (l *waterLifts[S]) slot(showing S, owned uint32) (slot *uint64, tag uint64) {
+func (l *liftGraph[S]) slot(showing S, owned uint32) (slot *uint64, tag uint64) {
 	hash := uint64(owned) * 0xbf58476d1ce4e5b9
 	for word := range len(showing) {
 		high, low := bits.Mul64(hash^showing[word], 0x9e3779b97f4a7c15)
@@ -308,11 +308,11 @@ func (l *waterLifts[S]) slot(showing S, owned uint32) (slot *uint64, tag uint64)
 	}
 }
 
-func (s *waterLifted[S]) is(showing S, owned uint32) bool {
+func (s *liftState[S]) is(showing S, owned uint32) bool {
 	return s.showing == showing && s.owned == owned
 }
 
-func (l *waterLifts[S]) rehash(slots int) {
+func (l *liftGraph[S]) rehash(slots int) {
 	l.slots = append(l.slots[:0], make([]uint64, slots)...)
 	for number := range l.states {
 		slot, tag := l.slot(l.states[number].showing, l.states[number].owned)
@@ -320,20 +320,20 @@ func (l *waterLifts[S]) rehash(slots int) {
 	}
 }
 
-func (l *waterLifts[S]) bytes() int64 {
+func (l *liftGraph[S]) bytes() int64 {
 	return int64(cap(l.states))*int64(unsafe.Sizeof(l.states[0])) + 8*int64(cap(l.slots))
 }
 
-func (l *waterLifts[S]) peakBytes() int64 { return 3*int64(unsafe.Sizeof(l.states[0])) + 80 }
+func (l *liftGraph[S]) peakBytes() int64 { return 3*int64(unsafe.Sizeof(l.states[0])) + 80 }
 
-func (l *waterLifts[S]) ease(parent int32, move waterMove) (ease int, owners uint32) {
+func (l *liftGraph[S]) ease(parent int32, move edge) (ease int, owners uint32) {
 	s, run, capacity := &l.states[parent], &l.runs[move.from], int(l.capacity)
 	dug := capacity
 	if run.under.homes == 0 {
 		dug = int(l.runs[move.from+1].reach)
 	}
-	emptied := waterBit(run.under.homes != 0 && run.under.homes&^s.owned == 0) + waterBit(move.to != waterNobody)
-	filled := waterBit(s.room[run.color] < run.reach)
-	ease = waterEase(dug, capacity, false) - waterEase(int(run.reach), capacity, false)
-	return ease + (int(emptied)-int(filled))*waterEase(0, capacity, true), filled<<run.color | 1<<move.to
+	emptied := oneIf(run.under.homes != 0 && run.under.homes&^s.owned == 0) + oneIf(move.to != nobody)
+	filled := oneIf(s.room[run.color] < run.reach)
+	ease = tubeEase(dug, capacity, false) - tubeEase(int(run.reach), capacity, false)
+	return ease + (int(emptied)-int(filled))*tubeEase(0, capacity, true), filled<<run.color | 1<<move.to
 }

@@ -1,4 +1,4 @@
-package solve
+package watersearch
 
 // Beam search, for levels too large to prove. It goes forward a move at a time and keeps only the most promising
 // states. Promise is mostly a matter of not getting stuck: digging deep in a few tubes, and keeping tubes empty. Which
@@ -7,51 +7,51 @@ package solve
 
 import "slices"
 
-// waterBeamEffort is the moves that the passes over one graph may weigh, which takes about a third of a second.
-const waterBeamEffort = 1_000_000
+// beamEffort is the moves that the passes over one graph may weigh, which takes about a third of a second.
+const beamEffort = 1_000_000
 
-type waterBeam struct {
-	graph     waterGraph
+type beamSearch struct {
+	graph     stateGraph
 	estimate  int // of the start
 	effort    int
-	now, next []waterCandidate
+	now, next []candidate
 	order     []int64        // of now: falling promise, above the place
 	shares    map[uint32]int // of this step's states, by their owners
 }
 
-type waterCandidate struct {
-	waterLink
+type candidate struct {
+	backLink
 	left   uint16
 	layer  uint16
 	ease   int32  // gained since the start
 	owners uint32 // the set of colours that have gained or lost an odd number of tubes since the start
 }
 
-// waterCandidateBytes counts both lists of candidates and their order, with old arrays while they grow.
-const waterCandidateBytes = 80
+// candidateBytes counts both lists of candidates and their order, with old arrays while they grow.
+const candidateBytes = 80
 
-// promise sets a wasted move against half a tube dug out. This weight and those of waterEase were found by trial.
-func (c waterCandidate) promise() int32 { return c.ease - 128*int32(c.layer) }
+// promise sets a wasted move against half a tube dug out. This weight and those of tubeEase were found by trial.
+func (c candidate) promise() int32 { return c.ease - 128*int32(c.layer) }
 
-// waterEase scores a tube from 0 to 256 by the part of it that has been dug out, and a little more if it is empty. The
+// tubeEase scores a tube from 0 to 256 by the part of it that has been dug out, and a little more if it is empty. The
 // square favours digging on where digging has begun.
-func waterEase(dug, capacity int, empty bool) int {
-	return 256*dug*dug/(capacity*capacity) + 64*int(waterBit(empty))
+func tubeEase(dug, capacity int, empty bool) int {
+	return 256*dug*dug/(capacity*capacity) + 64*int(oneIf(empty))
 }
 
 // widen hands found each path that may be better than the best solution known. The bounds apply to each pass afresh.
-func (s *waterSearch) widen(graph waterGraph, found func([]waterMove)) {
-	s.beam = waterBeam{graph: graph, effort: waterBeamEffort, shares: map[uint32]int{}}
+func (s *searcher) widen(graph stateGraph, found func([]edge)) {
+	s.beam = beamSearch{graph: graph, effort: beamEffort, shares: map[uint32]int{}}
 	for width := 1; s.lower < s.upper && s.pass(width, found); {
 		width *= 4
 	}
-	s.beam = waterBeam{}
+	s.beam = beamSearch{}
 }
 
 // pass reports whether a wider one might do better.
-func (s *waterSearch) pass(width int, found func([]waterMove)) (narrowed bool) {
+func (s *searcher) pass(width int, found func([]edge)) (narrowed bool) {
 	b, most := &s.beam, int(min(s.bounds.MaxNodes, s.bounds.MaxStates))
-	var start waterCandidate
+	var start candidate
 	b.estimate, start.left = s.begin(b.graph)
 	for s.weigh(start); len(b.next) > 0; {
 		b.rank()
@@ -67,7 +67,7 @@ func (s *waterSearch) pass(width int, found func([]waterMove)) (narrowed bool) {
 			}
 			kept++
 			b.shares[c.owners]++
-			s.links = append(s.links, c.waterLink)
+			s.links = append(s.links, c.backLink)
 			switch {
 			case c.left == 0:
 				found(s.trace())
@@ -82,7 +82,7 @@ func (s *waterSearch) pass(width int, found func([]waterMove)) (narrowed bool) {
 }
 
 // rank begins a step.
-func (b *waterBeam) rank() {
+func (b *beamSearch) rank() {
 	b.now, b.next, b.order = b.next, b.now[:0], b.order[:0]
 	for i, c := range b.now {
 		b.order = append(b.order, -int64(c.promise())<<32|int64(i))
@@ -92,7 +92,7 @@ func (b *waterBeam) rank() {
 }
 
 // weigh makes candidates of the moves from the state that was kept last.
-func (s *waterSearch) weigh(from waterCandidate) {
+func (s *searcher) weigh(from candidate) {
 	b := &s.beam
 	s.queue.reset()
 	b.graph.expand(&s.queue, from.left)
@@ -102,7 +102,7 @@ func (s *waterSearch) weigh(from waterCandidate) {
 			for ; fan.from != 0 && s.worthwhile(b.graph.pours(b.estimate+layer)); b.effort-- {
 				link := fan.take()
 				ease, owners := b.graph.ease(link.parent, link.move)
-				b.next = append(b.next, waterCandidate{link, fan.left, uint16(layer), from.ease + int32(ease), from.owners ^ owners})
+				b.next = append(b.next, candidate{link, fan.left, uint16(layer), from.ease + int32(ease), from.owners ^ owners})
 			}
 		}
 	}

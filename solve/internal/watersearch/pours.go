@@ -1,4 +1,4 @@
-package solve
+package watersearch
 
 // The true graph of a level, under any rules, with a lower bound that a pour updates by looking at one colour.
 //
@@ -24,33 +24,33 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// waterPours is a waterGraph whose states are a waterstate.State and whose moves are between places in it.
-type waterPours struct {
+// pourGraph is a stateGraph whose states are a waterstate.State and whose moves are between places in it.
+type pourGraph struct {
 	table   *waterstate.Table
-	worth   []waterWorth // by kind
-	colors  [water.MaxColors]waterHomes
+	worth   []tubeWorth // by kind
+	colors  [water.MaxColors]colorHomes
 	seen    stateset.Set
 	choices []waterstate.Choice
 	child   waterstate.State
 }
 
-type waterWorth struct{ pieces, keep uint8 }
+type tubeWorth struct{ pieces, keep uint8 }
 
-// waterHomes says where a colour can end.
-type waterHomes struct {
+// colorHomes says where a colour can end.
+type colorHomes struct {
 	most   [water.MaxCapacity + 1]uint8 // tubes of each capacity
 	fewest int                          // tubes in all
 	single bool                         // whether it has to end in one tube, which it fills
 	stray  int                          // if so, the space in tubes of other capacities
 }
 
-func (g *waterPours) reset(table *waterstate.Table) {
+func (g *pourGraph) reset(table *waterstate.Table) {
 	g.table, g.worth = table, g.worth[:0]
 	for color := range g.colors {
 		if color > 0 && table.Units[color] == table.Units[color-1] {
 			g.colors[color] = g.colors[color-1]
 		} else {
-			g.colors[color] = newWaterHomes(table, color)
+			g.colors[color] = newColorHomes(table, color)
 		}
 	}
 	for kind := range table.Tubes {
@@ -58,8 +58,8 @@ func (g *waterPours) reset(table *waterstate.Table) {
 	}
 }
 
-func newWaterHomes(table *waterstate.Table, color int) waterHomes {
-	homes := waterHomes{most: table.Stock, fewest: table.Fewest(color)}
+func newColorHomes(table *waterstate.Table, color int) colorHomes {
+	homes := colorHomes{most: table.Stock, fewest: table.Fewest(color)}
 	if !table.Full {
 		return homes
 	}
@@ -89,9 +89,9 @@ func newWaterHomes(table *waterstate.Table, color int) waterHomes {
 	return homes
 }
 
-func (g *waterPours) appraise(tube *waterstate.Tube) waterWorth {
+func (g *pourGraph) appraise(tube *waterstate.Tube) tubeWorth {
 	if !g.table.Single {
-		return waterWorth{tube.Runs, min(tube.Runs, 1)}
+		return tubeWorth{tube.Runs, min(tube.Runs, 1)}
 	}
 	// If the tube is its colour's single home, the units of that colour higher up must leave and then come back.
 	keep := int(tube.Base)
@@ -100,17 +100,17 @@ func (g *waterPours) appraise(tube *waterstate.Tube) waterWorth {
 			keep -= int(upper.Run)
 		}
 	}
-	return waterWorth{tube.Capacity - tube.Room, uint8(max(keep, 0))}
+	return tubeWorth{tube.Capacity - tube.Room, uint8(max(keep, 0))}
 }
 
-// A waterSurvey is what the bound needs to know of a state.
-type waterSurvey struct {
+// A stateSurvey is what the bound needs to know of a state.
+type stateSurvey struct {
 	bottoms [32]uint32 // the set of places with each colour at the bottom
 	owned   uint32     // the set of places with one colour and room for more
 	crowd   int        // under the uniform finish, the tubes that colours lack, less the empty ones
 }
 
-func (g *waterPours) survey(v *waterSurvey, s waterstate.State) {
+func (g *pourGraph) survey(v *stateSurvey, s waterstate.State) {
 	for place := range s.Len() {
 		tube := &g.table.Tubes[s.At(place)]
 		if tube.Runs == 0 {
@@ -129,7 +129,7 @@ func (g *waterPours) survey(v *waterSurvey, s waterstate.State) {
 
 // kept returns the most pieces that can stay in the tubes at a set of places and in two more, as far as these have a
 // colour at the bottom.
-func (g *waterPours) kept(color uint8, s waterstate.State, places uint32, more ...waterstate.Kind) (pieces int) {
+func (g *pourGraph) kept(color uint8, s waterstate.State, places uint32, more ...waterstate.Kind) (pieces int) {
 	var best [water.MaxTubes]waterstate.Kind // by falling keep
 	n := 0
 	for places != 0 || len(more) > 0 {
@@ -156,8 +156,8 @@ func (g *waterPours) kept(color uint8, s waterstate.State, places uint32, more .
 }
 
 // estimate returns the bound.
-func (g *waterPours) estimate(s waterstate.State) int {
-	var v waterSurvey
+func (g *pourGraph) estimate(s waterstate.State) int {
+	var v stateSurvey
 	g.survey(&v, s)
 	pours := max(0, v.crowd)
 	for place := range s.Len() {
@@ -170,7 +170,7 @@ func (g *waterPours) estimate(s waterstate.State) int {
 }
 
 // change returns what a pour adds to the bound.
-func (g *waterPours) change(v *waterSurvey, s waterstate.State, p waterstate.Choice) int {
+func (g *pourGraph) change(v *stateSurvey, s waterstate.State, p waterstate.Choice) int {
 	from, to, left, filled := g.worth[p.From], g.worth[p.To], g.worth[p.Left], g.worth[p.Filled]
 	change := int(left.pieces) + int(filled.pieces) - int(from.pieces) - int(to.pieces)
 	if left.keep == from.keep && filled.keep == to.keep {
@@ -187,7 +187,7 @@ func (g *waterPours) change(v *waterSurvey, s waterstate.State, p waterstate.Cho
 	return change
 }
 
-func (g *waterPours) begin() (estimate int, left uint16) {
+func (g *pourGraph) begin() (estimate int, left uint16) {
 	start := g.table.First()
 	g.seen.Reset(len(start))
 	g.seen.Add(start)
@@ -198,9 +198,9 @@ func (g *waterPours) begin() (estimate int, left uint16) {
 	return int(left), left
 }
 
-func (g *waterPours) expand(q *waterQueue, left uint16) {
+func (g *pourGraph) expand(q *moveQueue, left uint16) {
 	s := waterstate.State(g.seen.At(g.seen.Len() - 1))
-	var v waterSurvey
+	var v stateSurvey
 	g.survey(&v, s)
 	bound := int(left)
 	if left == 1 {
@@ -222,7 +222,7 @@ func (g *waterPours) expand(q *waterQueue, left uint16) {
 				after = 1
 			}
 		}
-		q.push(int(1+after-left), waterFan{1 << p.FromAt, int32(g.seen.Len() - 1), after, waterAim{to: p.ToAt}})
+		q.push(int(1+after-left), moveFan{1 << p.FromAt, int32(g.seen.Len() - 1), after, fanAim{to: p.ToAt}})
 	}
 }
 
@@ -235,7 +235,7 @@ func (g *waterPours) expand(q *waterQueue, left uint16) {
 // pours of it. The solution always gives the colour a tube of this capacity; let ours stand for one of those, and
 // empty tubes for the rest. Every other pour stays legal and moves the same units, as none can touch a tube with this
 // colour on top. Our pours of the colour, this one among them, meet its share of the lower bound, so they are no more.
-func (g *waterPours) settled(v *waterSurvey, s waterstate.State, p waterstate.Choice) bool {
+func (g *pourGraph) settled(v *stateSurvey, s waterstate.State, p waterstate.Choice) bool {
 	home := &g.table.Tubes[p.To]
 	homes := &g.colors[home.Top]
 	if !homes.single || homes.most[home.Capacity] == 0 {
@@ -252,17 +252,17 @@ func (g *waterPours) settled(v *waterSurvey, s waterstate.State, p waterstate.Ch
 	return room < int(home.Run) && g.kept(home.Top, s, v.bottoms[home.Top]) == int(g.worth[p.To].keep)
 }
 
-func (g *waterPours) reach(parent int32, move waterMove) bool {
+func (g *pourGraph) reach(parent int32, move edge) bool {
 	g.child = append(g.child[:0], g.seen.At(int(parent))...)
 	g.child.Play(g.table.Choice(g.child, uint8(move.from), move.to))
 	_, added := g.seen.Add(g.child)
 	return added
 }
 
-func (*waterPours) pours(cost int) int { return cost }
+func (*pourGraph) pours(cost int) int { return cost }
 
 // moves turns a path into moves between the level's own tubes.
-func (g *waterPours) moves(path []waterMove) []water.Move {
+func (g *pourGraph) moves(path []edge) []water.Move {
 	s := g.table.First()
 	var pours []waterstate.Pour
 	for _, move := range path {
@@ -273,12 +273,12 @@ func (g *waterPours) moves(path []waterMove) []water.Move {
 	return g.table.Moves(pours)
 }
 
-func (g *waterPours) ease(parent int32, move waterMove) (ease int, owners uint32) {
+func (g *pourGraph) ease(parent int32, move edge) (ease int, owners uint32) {
 	of := func(kind waterstate.Kind) int {
 		tube := &g.table.Tubes[kind]
-		return waterEase(int(tube.Room+tube.Run), int(tube.Capacity), tube.Runs == 0)
+		return tubeEase(int(tube.Room+tube.Run), int(tube.Capacity), tube.Runs == 0)
 	}
 	p := g.table.Choice(g.seen.At(int(parent)), uint8(move.from), move.to)
 	opens, vacates := g.table.Tubes[p.To].Runs == 0, g.table.Tubes[p.Left].Runs == 0
-	return of(p.Left) + of(p.Filled) - of(p.From) - of(p.To), waterBit(opens != vacates) << g.table.Tubes[p.From].Top
+	return of(p.Left) + of(p.Filled) - of(p.From) - of(p.To), oneIf(opens != vacates) << g.table.Tubes[p.From].Top
 }
