@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -73,11 +74,15 @@ func (j *job) readAudit(run *datasets.Run) error {
 	case mixed:
 		j.Rules = "The levels differ in size or rules. Open one to read its own."
 	case model != nil:
-		l, _, err := j.Levels.view.layOut(model.Rules, model.Board)
-		if err != nil {
+		start, err := newLevelSet("", "", j.options).read(model)
+		switch {
+		case err == nil:
+			j.Rules = start.layout.Words
+		case !errors.Is(err, errNotScripted):
 			return err
+		case j.options.Describe != nil:
+			j.Rules = j.options.Describe(j.Job)
 		}
-		j.Rules = l.Words
 	}
 	return nil
 }

@@ -145,7 +145,14 @@ func (b *browser) click(selectors ...string) {
 	b.Helper()
 	for _, selector := range selectors {
 		b.do(chromedp.MouseClickXY(b.centre(selector)))
+		b.awaitHistory()
 	}
+}
+
+// awaitHistory waits until a dialog that has closed has left the history, since that may scroll the page.
+func (b *browser) awaitHistory() {
+	b.Helper()
+	eval[bool](b, `new Promise((done) => { const look = () => $("dialog[open]") || !history.state ? done(true) : setTimeout(look, 5); look(); })`)
 }
 
 func (b *browser) wantText(selector, want string) {

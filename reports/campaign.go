@@ -17,10 +17,10 @@ import (
 
 // Campaign writes a pack's page: the curve achieved against its targets, and every level to play. Like a run's page
 // it stays under 3 MB, so a pack of very many levels lists them without pictures, and at last only its first ones.
-func Campaign(w io.Writer, pack *datasets.Pack) error {
+func (o Options) Campaign(w io.Writer, pack *datasets.Pack) error {
 	slots, pictures := pack.Levels, true
 	for {
-		page, err := campaignPage(pack.Levels, slots, pictures)
+		page, err := o.campaignPage(pack.Levels, slots, pictures)
 		switch {
 		case err != nil:
 			return err
@@ -43,17 +43,17 @@ type stage struct {
 }
 
 // campaignPage draws the curves of all the slots, and lists those that are shown.
-func campaignPage(all, shown []datasets.Slot, pictures bool) (template.HTML, error) {
-	levels := newLevelSet("pack")
+func (o Options) campaignPage(all, shown []datasets.Slot, pictures bool) (template.HTML, error) {
+	levels := newLevelSet("pack", "", o)
 	var stages []stage
 	for _, slots := range groupSlots(shown, func(s datasets.Slot) any { return s.Stage }) {
 		st := stage{Number: slots[0].Stage, Job: clip(slots[0].Job), Facts: fitFacts(slots)}
 		for _, slot := range slots {
-			level, err := levels.add(packRow(slot.PackLevel), "", fmt.Sprint("Level ", slot.Slot))
+			level, err := levels.add(packRow(slot.PackLevel), fmt.Sprint("Level ", slot.Slot))
 			if err != nil {
 				return "", err
 			}
-			level.Caption = fmt.Sprintf("%s (target %s)\n%s", rounded(slot.Value), rounded(slot.Target), level.Par)
+			level.Caption = fmt.Sprintf("%s\n%s (target %s)", level.Caption, rounded(slot.Value), rounded(slot.Target))
 			if slot.Pinned {
 				level.Label += ", pinned"
 			}

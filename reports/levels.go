@@ -26,10 +26,7 @@ type levels struct {
 }
 
 func (j *job) readLevels(run *datasets.Run) error {
-	v, err := viewOf(j.Puzzle)
-	if err != nil {
-		return err
-	}
+	v := j.options.view(j.Puzzle)
 	l := &levels{view: v, Lengths: analyze.SummarizeLengths(j.tables.Lengths)}
 	j.Levels = l
 	if j.total.Distinct.OK {
@@ -47,11 +44,11 @@ func (j *job) readLevels(run *datasets.Run) error {
 		return j.readAudit(run)
 	}
 
-	var keepsParity bool
-	if j.Title, j.Rules, keepsParity, err = v.describe(j.Job); err != nil {
+	title, rules, keepsParity, err := v.describe(j.Job)
+	if err != nil {
 		return err
 	}
-	j.Rules += " " + j.origin()
+	j.Title, j.Rules = title, strings.TrimSpace(rules+" "+j.origin())
 	switch {
 	case j.Steps == nil:
 		l.unsolvable = new(analyze.UnsolvableShare(j.tables.Draws, j.tables.Lengths))

@@ -21,8 +21,11 @@ const pageLimit = 2_400_000
 
 // The files in web. A script comes after those that it imports, and a style sheet after those that it overrides.
 var (
-	scripts = []string{"dom.js", "slide.js", "water.js", "game.js", "drawing.js", "player.js", "cards.js", "heatmap.js", "page.js"}
-	styles  = []string{"page.css", "run.css", "tables.css", "chart.css", "boards.css", "player.css", "cards.css"}
+	scripts = []string{
+		"dom.js", "board.js", "slide.js", "water.js", "hints.js", "game.js", "drawing.js", "drag.js", "sheet.js", "player.js",
+		"replay.js", "pins.js", "dialog.js", "browser.js", "cards.js", "heatmap.js", "page.js",
+	}
+	styles  = []string{"page.css", "run.css", "tables.css", "chart.css", "boards.css", "player.css", "browser.css", "cards.css"}
 )
 
 // templates are parsed on first use, since most commands write no page.

@@ -135,11 +135,11 @@ func testLegalMoves(b *browser) {
 		levels.map((level) => {
 			const game = new Game(layouts[level.layout], level);
 			const look = () => ({
-				Board: game.board, Moves: game.moves.map(([a, b]) => (a + 1) + ">" + (b + 1)).sort(), Cost: game.cost, Solved: game.solved,
+				Board: game.state.board, Moves: game.moves.map(([a, b]) => (a + 1) + ">" + (b + 1)).sort(), Cost: game.cost, Solved: game.solved,
 			});
 			const seen = [look(), ...game.solution.map((move) => (game.play(move), look()))];
 			game.solution.forEach(() => game.undo());
-			if (String(game.board) !== String(level.board)) throw new Error("undo does not restore " + level.title);
+			if (String(game.state.board) !== String(level.board)) throw new Error("undo does not restore " + level.title);
 			return seen;
 		})`)
 	if len(got) != len(want) {
@@ -222,12 +222,10 @@ func testControls(b *browser) {
 	b.wantText(status, "Solved, 2 over par. ★★☆")
 	b.click(action("reset"))
 	b.wantText(count, "0 moves")
-	b.wantText(status, "Pick a tile")
+	b.wantText(status, "Pick or drag a tile")
 
-	b.click(target(1), action("step"))
-	b.wantText(status, "Back at the start")
 	b.click(action("step"))
-	b.wantText(status, "Move 1 of the solution's 2.")
+	b.wantText(status, "Move 1 of 2.")
 	b.click(action("watch"))
 	b.wantText(status, "Solved in par. ★★★")
 
@@ -268,7 +266,7 @@ func testQuickClicks(b *browser) {
 		got := eval[[3]string](b, `const buttons = [...$$("dialog[open] .target"), $('dialog[open] [data-action="undo"]')];
 			for (let i = 0, seed = 1; i < 300; i++) buttons[(seed = (seed * 48271) %% 2147483647) %% buttons.length].click();
 			document.getAnimations().forEach((a) => a.finish());
-			const drawn = $$("dialog[open] .field use").slice(1).map((use) => ({
+			const drawn = $$("dialog[open] .field g use").map((use) => ({
 				name: $(use.getAttribute("href")).textContent, box: use.getBoundingClientRect(),
 			})).sort((a, b) => b.box.y - a.box.y);
 			const inside = (p, r) => p.x + p.width / 2 > r.left && p.x + p.width / 2 < r.right && p.y + p.height / 2 > r.top && p.y + p.height / 2 < r.bottom;

@@ -1,111 +1,147 @@
 package reports
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// A layout is what all levels of one shape and one set of rules share. web/types.js describes its JSON.
-type layout struct {
-	Puzzle   string   `json:"puzzle"`
-	Backdrop string   `json:"backdrop"`
-	Pieces   string   `json:"pieces"`
-	Width    int      `json:"width"`
-	Height   int      `json:"height"`
-	Places   [][2]int `json:"places"`
-	Targets  [][4]int `json:"targets"`
-	Goals    [][]int  `json:"goals,omitempty"`
-	Words    string   `json:"words"`
-	Rules    any      `json:"rules"`
-
-	backdrop  []byte // the empty board, in SVG
-	pieceKind string // layouts of one kind draw their pieces alike
-	drawPiece func(piece int) string
-}
-
-func (l *layout) draw(format string, args ...any) {
-	l.backdrop = fmt.Appendf(l.backdrop, format, args...)
-}
-
-func (l *layout) rect(class string, x, y, width, height, radius int) {
-	l.draw(`<rect class="%s" x="%d" y="%d" width="%d" height="%d" rx="%d"/>`, class, x, y, width, height, radius)
-}
-
-// A levelSet holds the playable levels of one part of a page. Each empty board and each piece is drawn once, and both the
-// pictures here and the player in the browser put boards together from those.
+// A levelSet holds the playable levels of one part of a page. Each empty board and each piece is drawn once, and both
+// the pictures here and the page's script put boards together from those.
 type levelSet struct {
-	ID      string      `json:"-"`
-	Layouts []*layout   `json:"layouts"`
-	Levels  []*playable `json:"levels"`
-
-	layouts map[string]int  // by rules and backdrop
-	drawn   map[string]bool // the ids of pieces
+	ID      string
+	context string // goes before a level's label in the player's title
+	options Options
+	levels  []*playable
+	layouts []*layout
 	defs    strings.Builder
+
+	readers map[[2]string]boardReader // by puzzle and rules
+	grids   map[[2]int]*layout        // of frames, by rows and columns
+	drawn   map[string]bool           // the ids of pieces
 }
 
-// A playable is a level in a levelSet.
+// A playable is a level in a levelSet. web/types.js describes its JSON.
 type playable struct {
-	Layout   int             `json:"layout"`
-	Title    string          `json:"title"`
-	Board    []int           `json:"board"`
-	Solution row.Opt[string] `json:"solution"`
-	Par      string          `json:"par"`
-	Length   row.Opt[int64]  `json:"length"`
-	Stars    []int64         `json:"stars"`
+	Layout     int         `json:"layout"` // textOnly if it has no picture
+	Label      string      `json:"label"`
+	Caption    string      `json:"caption"`
+	Text       string      `json:"text"`
+	Board      []int       `json:"board,omitempty"`
+	Frames     []pageFrame `json:"frames,omitempty"`
+	Solution   string      `json:"solution"`
+	Unsolvable bool        `json:"unsolvable,omitempty"`
+	Length     *int64      `json:"length,omitempty"`
+	Stars      []int64     `json:"stars,omitempty"`
+	Mechanics  []string    `json:"mechanics,omitempty"`
 
-	LevelSet *levelSet `json:"-"`
-	Index    int       `json:"-"`
-	Label    string    `json:"-"` // under its picture
-	Caption  string    `json:"-"`
+	Set   *levelSet `json:"-"`
+	Index int       `json:"-"`
 }
 
-func newLevelSet(id string) *levelSet {
-	return &levelSet{ID: id, layouts: map[string]int{}, drawn: map[string]bool{}}
-}
+const textOnly = -1
 
-// add puts a level in the set. The context, if any, goes before the label in the player's title.
-func (s *levelSet) add(level *row.Level, context, label string) (*playable, error) {
-	v, err := viewOf(level.Puzzle)
-	if err != nil {
-		return nil, err
+func newLevelSet(id, context string, o Options) *levelSet {
+	return &levelSet{
+		ID: id, context: context, options: o,
+		readers: map[[2]string]boardReader{}, grids: map[[2]int]*layout{}, drawn: map[string]bool{},
 	}
-	l, board, err := v.layOut(level.Rules, level.Board)
+}
+
+// add puts a level in the set: to be played if the script knows its rules, else as frames, else as text.
+func (s *levelSet) add(level *row.Level, label string) (*playable, error) {
+	p := &playable{
+		Layout: textOnly, Label: label, Text: level.Board, Solution: level.Solution.V,
+		Unsolvable: level.Status == row.Unsolvable, Length: pointerTo(level.Length), Set: s, Index: len(s.levels),
+	}
+	start, err := s.read(level)
+	switch {
+	case err == nil:
+		p.Layout, p.Board, p.Mechanics = s.use(start.layout, start.board), start.board, start.mechanics
+	case errors.Is(err, errNotScripted):
+		err = s.addFrames(p, level)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be drawn: %w", label, err)
 	}
-	l.Puzzle, l.Pieces = level.Puzzle, s.ID+l.pieceKind
-	key := string(level.Rules) + string(l.backdrop) + fmt.Sprint(l.Goals)
-	if _, known := s.layouts[key]; !known {
-		s.layouts[key], l.Backdrop = len(s.Layouts), fmt.Sprint(s.ID, "board", len(s.Layouts))
-		s.Layouts = append(s.Layouts, l)
-		fmt.Fprintf(&s.defs, `<g id="%s">%s</g>`, l.Backdrop, l.backdrop)
-	}
-	for _, piece := range board {
-		if id := fmt.Sprint(l.Pieces, piece); piece > 0 && !s.drawn[id] {
-			s.drawn[id] = true
-			fmt.Fprintf(&s.defs, `<g id="%s">%s</g>`, id, l.drawPiece(piece))
-		}
-	}
-	p := &playable{
-		Layout: s.layouts[key], Title: label, Board: board, Solution: level.Solution, Par: par(level), Length: level.Length,
-		LevelSet: s, Index: len(s.Levels), Label: label,
-	}
-	if context != "" {
-		p.Title = context + " · " + label
-	}
-	p.Caption = p.Par
+	p.Caption = par(level)
 	if level.Difficulty.OK {
-		p.Caption += fmt.Sprintf("\ndifficulty %.1f", level.Difficulty.V)
+		p.Caption += "\ndifficulty " + decimal(level.Difficulty.V)
 	}
 	if level.MoveLimit.OK {
 		p.Stars = []int64{level.ThreeStars.V, level.TwoStars.V, level.MoveLimit.V}
 	}
-	s.Levels = append(s.Levels, p)
+	s.levels = append(s.levels, p)
 	return p, nil
 }
+
+func pointerTo[T any](o row.Opt[T]) *T {
+	if !o.OK {
+		return nil
+	}
+	return &o.V
+}
+
+func (s *levelSet) read(level *row.Level) (*start, error) {
+	key := [2]string{level.Puzzle, string(level.Rules)}
+	if s.readers[key] == nil {
+		reader, err := s.options.view(level.Puzzle).reader(level.Rules)
+		if err != nil {
+			return nil, err
+		}
+		s.readers[key] = reader
+	}
+	return s.readers[key](level.Board)
+}
+
+func (s *levelSet) addFrames(p *playable, level *row.Level) error {
+	if s.options.Frames == nil {
+		return nil
+	}
+	frames, err := s.options.Frames(level)
+	if err != nil || len(frames) == 0 {
+		return err
+	}
+	var rows, columns int
+	p.Frames, rows, columns = padFrames(frames)
+	size := [2]int{rows, columns}
+	if s.grids[size] == nil {
+		s.grids[size] = layOutCells(rows, columns)
+	}
+	p.Board = p.Frames[0].pieces()
+	for _, frame := range p.Frames {
+		p.Layout = s.use(s.grids[size], frame.pieces())
+	}
+	return nil
+}
+
+// use draws a layout and a board's pieces unless the set has them already, and returns the layout's index.
+func (s *levelSet) use(l *layout, board []int) int {
+	index := slices.Index(s.layouts, l)
+	if index < 0 {
+		index, s.layouts = len(s.layouts), append(s.layouts, l)
+		l.Backdrop, l.Pieces = fmt.Sprint(s.ID, "board", index), s.ID+l.pieceKind
+		s.define(l.Backdrop, string(l.backdrop))
+		for i, lock := range l.Locks {
+			s.define(fmt.Sprint(l.Backdrop, "lock", i), lock.svg)
+		}
+	}
+	for _, piece := range board {
+		if id := fmt.Sprint(l.Pieces, piece); piece > 0 && !s.drawn[id] {
+			s.drawn[id] = true
+			s.define(id, l.drawPiece(piece))
+		}
+	}
+	return index
+}
+
+func (s *levelSet) define(id, svg string) { fmt.Fprintf(&s.defs, `<g id="%s">%s</g>`, id, svg) }
 
 // par says what is known of a level's shortest length.
 func par(level *row.Level) string {
@@ -123,9 +159,28 @@ func par(level *row.Level) string {
 // Defs returns the drawings that the set's pictures refer to.
 func (s *levelSet) Defs() template.HTML { return template.HTML(s.defs.String()) }
 
+// JSON returns the set as the page's script reads it.
+func (s *levelSet) JSON() template.JS {
+	return scriptJSON(map[string]any{"context": s.context, "layouts": s.layouts, "levels": s.levels})
+}
+
+// scriptJSON encodes data for a script element. Only < could end that, so the > of each move stays one byte.
+func scriptJSON(data any) template.JS {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(data); err != nil {
+		panic(err) // The page's data is text and finite numbers.
+	}
+	return template.JS(strings.ReplaceAll(out.String(), "<", `\u003c`))
+}
+
 // Picture draws the level.
 func (p *playable) Picture() template.HTML {
-	l := p.LevelSet.Layouts[p.Layout]
+	if p.Layout == textOnly {
+		return template.HTML(`<code class="board">` + template.HTMLEscapeString(oneLine(p.Text)) + `</code>`)
+	}
+	l := p.Set.layouts[p.Layout]
 	var svg strings.Builder
 	fmt.Fprintf(&svg, `<use href="#%s"/>`, l.Backdrop)
 	for place, piece := range p.Board {
@@ -138,15 +193,21 @@ func (p *playable) Picture() template.HTML {
 		}
 		fmt.Fprintf(&svg, `<use href="#%s%d" x="%d" y="%d"%s/>`, l.Pieces, piece, l.Places[place][0], l.Places[place][1], home)
 	}
-	return p.framed(fmt.Sprintf(`<g id="%slevel%d">%s</g>`, p.LevelSet.ID, p.Index, svg.String()))
+	for i := range l.Locks {
+		fmt.Fprintf(&svg, `<use href="#%slock%d"/>`, l.Backdrop, i)
+	}
+	return p.framed(fmt.Sprintf(`<g id="%slevel%d">%s</g>`, p.Set.ID, p.Index, svg.String()))
 }
 
-// Again shows the level's Picture a second time, in a few bytes.
+// Again shows the level's Picture a second time, in a few bytes, unless it is only text.
 func (p *playable) Again() template.HTML {
-	return p.framed(fmt.Sprintf(`<use href="#%slevel%d"/>`, p.LevelSet.ID, p.Index))
+	if p.Layout == textOnly {
+		return ""
+	}
+	return p.framed(fmt.Sprintf(`<use href="#%slevel%d"/>`, p.Set.ID, p.Index))
 }
 
 func (p *playable) framed(content string) template.HTML {
-	l := p.LevelSet.Layouts[p.Layout]
+	l := p.Set.layouts[p.Layout]
 	return template.HTML(fmt.Sprintf(`<svg class="board" viewBox="0 0 %d %d" aria-hidden="true">%s</svg>`, l.Width, l.Height, content))
 }

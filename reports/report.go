@@ -25,9 +25,10 @@ type Report struct {
 // A job is what there is to say about one job of the run. It has either Levels or Deals.
 type job struct {
 	*plan.Job
-	tables *row.Tables
-	total  row.Total
-	before []row.Length // the same job's lengths in the earlier run
+	options Options
+	tables  *row.Tables
+	total   row.Total
+	before  []row.Length // the same job's lengths in the earlier run
 
 	headline string // for a run of this job alone, if there is a better one than the run's
 
@@ -60,14 +61,14 @@ const (
 
 // New reads a run and, unless against is nil, compares it with that earlier one. It reads the run's single tables, a
 // few stored deals and, only for an audit, the levels, so its cost does not grow with a generated job's count.
-func New(run, against *datasets.Run) (*Report, error) {
+func (o Options) New(run, against *datasets.Run) (*Report, error) {
 	tables, err := run.Tables()
 	if err != nil {
 		return nil, err
 	}
 	r := &Report{plan: run.Plan, timedOut: run.Manifest.TimedOut}
 	for i := range run.Plan.Jobs {
-		j := &job{Job: &run.Plan.Jobs[i], tables: tables.Of(run.Plan.Jobs[i].Name)}
+		j := &job{Job: &run.Plan.Jobs[i], options: o, tables: tables.Of(run.Plan.Jobs[i].Name)}
 		if len(j.tables.Totals) > 0 {
 			j.total = j.tables.Totals[0]
 		}

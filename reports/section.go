@@ -54,7 +54,7 @@ type cardTable struct {
 const lengthAxis, difficultyAxis = "Shortest length", "Difficulty (bits)"
 
 func (s *section) drawLevels() error {
-	s.LevelSet = newLevelSet(s.ID)
+	s.LevelSet = newLevelSet(s.ID, s.Name, s.options)
 	if err := s.addSamples(); err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (s *section) addSamples() error {
 			if s.Source != nil {
 				label = levelName(sample.Name, sample.Seq)
 			}
-			level, err := s.LevelSet.add(&sample.Level, s.Name, label)
+			level, err := s.LevelSet.add(&sample.Level, label)
 			if err != nil {
 				return err
 			}
@@ -229,7 +229,7 @@ func (s *section) drawAudit() error {
 	added := map[int64]*playable{}
 	for _, f := range first(s.most(maxFindings, maxPrinted), a.Findings) {
 		if f.level != nil && added[f.seq] == nil && len(added) < s.most(maxFindings, 5) {
-			level, err := s.LevelSet.add(f.level, s.Name, levelName(f.level.Name, f.seq))
+			level, err := s.LevelSet.add(f.level, levelName(f.level.Name, f.seq))
 			if err != nil {
 				return err
 			}

@@ -2,9 +2,10 @@ package reports
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -13,7 +14,7 @@ import (
 )
 
 var slideView = view{
-	name: "sliding tiles", describe: describeSlide, layOut: layOutSlide,
+	name: "sliding tiles", describe: describeSlide, reader: slideReader,
 	piece: "Tile", place: "cell", placeAxis: "Cell, in reading order",
 	bigger: "a larger board (`size` or `goal`)", looser: "`method = \"walk\"`",
 }
@@ -32,7 +33,6 @@ type slideRules struct {
 	Neighbors [][]int `json:"neighbors"`
 	Move      string  `json:"move"`
 	Costs     []int   `json:"costs"`
-	Locks     []int   `json:"locks"` // by cell
 }
 
 const (
@@ -41,27 +41,58 @@ const (
 	graphGap  = 64 // the pitch that leaves room to draw edges
 )
 
-func layOutSlide(spec row.JSON, text string) (*layout, []int, error) {
+// scriptedSlide reports whether web/slide.js names every rule that is set.
+func scriptedSlide(s slide.Spec) bool {
+	named := slide.Spec{
+		Size: s.Size, Blanks: s.Blanks, Goal: s.Goal, Wrap: s.Wrap, Edges: s.Edges, Pockets: s.Pockets, Move: s.Move, Costs: s.Costs, Locks: s.Locks,
+	}
+	return reflect.DeepEqual(s, named) && slices.Contains([]string{"", "step", "push", "glide"}, s.Move)
+}
+
+func slideReader(spec row.JSON) (boardReader, error) {
 	var s slide.Spec
-	if err := json.Unmarshal([]byte(spec), &s); err != nil {
-		return nil, nil, err
+	if err := decodeSpec(spec, &s); err != nil || !scriptedSlide(s) {
+		return nil, errNotScripted
 	}
-	rules, board, err := slide.Parse(text, s)
-	if err != nil {
-		return nil, nil, err
-	}
-	s = rules.Spec()
-	play := slideRules{Move: cmp.Or(s.Move, "step"), Costs: s.Costs, Locks: make([]int, len(board))}
+	var rules *slide.Rules // of the last board; they serve for any other of its shape and tiles
+	var l *layout
+	layouts := map[string]*layout{}
+	return func(text string) (*start, error) {
+		if rules != nil {
+			if board, err := rules.Parse(text); err == nil {
+				return &start{l, board, slideMechanics(s)}, nil
+			}
+		}
+		fitted, board, err := slide.Parse(text, s)
+		if err != nil {
+			return nil, err
+		}
+		key := fmt.Sprint(fitted.Spec(), fitted.Goals())
+		if layouts[key] == nil {
+			layouts[key] = layOutSlide(fitted, board)
+		}
+		rules, l = fitted, layouts[key]
+		return &start{l, board, slideMechanics(s)}, nil
+	}, nil
+}
+
+func slideMechanics(s slide.Spec) []string {
+	return slices.Concat(
+		when(s.Move == "push" || s.Move == "glide", s.Move), when(s.Wrap, "wrap"), when(s.Pockets > 0, "pockets"),
+		when(len(s.Locks) > 0, "lock"),
+	)
+}
+
+func layOutSlide(rules *slide.Rules, board slide.Board) *layout {
+	s := rules.Spec()
+	play := slideRules{Move: cmp.Or(s.Move, "step"), Costs: s.Costs}
 	if len(play.Costs) == 0 {
 		play.Costs = []int{1}
-	}
-	for _, lock := range s.Locks {
-		play.Locks[lock[0]-1] = lock[1]
 	}
 	for cell := range board {
 		play.Neighbors = append(play.Neighbors, append([]int{}, rules.Neighbors(cell)...))
 	}
-	l := &layout{Words: rules.Describe(), Rules: play, pieceKind: "tile", drawPiece: drawTile}
+	l := &layout{Puzzle: "slide", Words: rules.Describe(), Rules: play, pieceKind: "tile", drawPiece: drawTile}
 	for _, goal := range rules.Goals() {
 		l.Goals = append(l.Goals, goal)
 	}
@@ -81,11 +112,13 @@ func layOutSlide(spec row.JSON, text string) (*layout, []int, error) {
 		if board[cell] == slide.Wall {
 			l.draw(`<path class="mortar" d="M%d %dh40m0 13h-40m20-26v13m0 13v14m-10-27v13m20 0v-13"/>`, at[0], at[1]+13)
 		}
-		if play.Locks[cell] > 0 {
-			l.rect("lock", at[0]-2, at[1]-2, tilePitch, tilePitch, 8)
-		}
 	}
-	return l, board, nil
+	for _, locked := range s.Locks {
+		cell := locked[0] - 1
+		outline := rect("lock", l.Places[cell][0]-2, l.Places[cell][1]-2, tilePitch, tilePitch, 8)
+		l.Locks = append(l.Locks, lock{Target: cell, Moves: locked[1], svg: outline})
+	}
+	return l
 }
 
 // layOutGrid puts the cells in a frame, with arrowheads outside it if it wraps and any pockets in rows beneath it.

@@ -1,7 +1,9 @@
 package reports
 
 import (
-	"fmt"
+	"encoding/json"
+	"errors"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -14,8 +16,8 @@ type view struct {
 	// describe returns a generated job's title and rules, and whether a fixed number of steps fixes a level's parity.
 	describe func(*plan.Job) (title, rules string, keepsParity bool, err error)
 
-	// layOut returns a level's layout, and the piece in each of its places.
-	layOut func(rules row.JSON, board string) (*layout, []int, error)
+	// reader returns what reads the boards of one set of rules. Either may fail with errNotScripted.
+	reader func(rules row.JSON) (boardReader, error)
 
 	piece, place string // what the rows and columns of the heat map are
 	placeAxis    string
@@ -24,12 +26,46 @@ type view struct {
 	bigger, looser string
 }
 
-// views has an entry for each puzzle that has levels. A new one also needs its rules in web/game.js.
-var views = map[string]*view{"slide": &slideView, "water": &waterView}
+// A boardReader reads a board in the notation. It returns the same layout for boards that can share one.
+type boardReader func(text string) (*start, error)
 
-func viewOf(puzzle string) (*view, error) {
-	if v := views[puzzle]; v != nil {
-		return v, nil
+// A start is a level as the page's script plays it.
+type start struct {
+	layout    *layout
+	board     []int    // the piece in each place
+	mechanics []string // by which the browser filters
+}
+
+// errNotScripted says that a level has a rule that the page's script does not name, and would therefore play wrongly.
+var errNotScripted = errors.New("the page's script does not know these rules")
+
+// tunedViews are those of the puzzles that the page can play. Each has its rules in web/game.js.
+var tunedViews = map[string]*view{"slide": &slideView, "water": &waterView}
+
+// view returns a puzzle's tuned view, or else the general one.
+func (o Options) view(puzzle string) *view {
+	if v := tunedViews[puzzle]; v != nil {
+		return v
 	}
-	return nil, fmt.Errorf("this version of puzzlemill has no puzzle called %q", puzzle)
+	return &view{
+		name: clip(puzzle),
+		describe: func(j *plan.Job) (title, rules string, keepsParity bool, err error) {
+			if o.Describe != nil {
+				rules = o.Describe(j)
+			}
+			return clip(puzzle), rules, false, nil
+		},
+		reader: func(row.JSON) (boardReader, error) { return nil, errNotScripted },
+		bigger: "a larger puzzle", looser: "looser rules",
+	}
+}
+
+// decodeSpec reads a puzzle's Spec. One that this version cannot read whole has rules that no script names.
+func decodeSpec(rules row.JSON, spec any) error {
+	decoder := json.NewDecoder(strings.NewReader(string(rules)))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(spec) != nil {
+		return errNotScripted
+	}
+	return nil
 }

@@ -1,8 +1,8 @@
 package reports
 
 import (
-	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -11,7 +11,7 @@ import (
 )
 
 var waterView = view{
-	name: "water sort", describe: describeWater, layOut: layOutWater,
+	name: "water sort", describe: describeWater, reader: waterReader,
 	piece: "Colour", place: "place", placeAxis: "Place, tube by tube from the bottom",
 	bigger: "more `colors`", looser: "more `empty` tubes",
 }
@@ -32,7 +32,11 @@ func describeWater(j *plan.Job) (title, words string, keepsParity bool, err erro
 // waterRules is what web/water.js interprets.
 type waterRules struct {
 	water.Spec
-	Capacities []int `json:"capacities"`
+	Tubes []tubeRules `json:"tubes"`
+}
+
+type tubeRules struct {
+	Capacity int `json:"capacity"`
 }
 
 const (
@@ -42,19 +46,51 @@ const (
 	headroom  = 14 // above a row of tubes, for the units that are picked up
 )
 
-// layOutWater stands the tubes in rows of even length, as games do, so that a level is no wider than 4 to 3.
-func layOutWater(spec row.JSON, text string) (*layout, []int, error) {
+// scriptedWater reports whether web/water.js names every rule that is set.
+func scriptedWater(s water.Spec) bool {
+	return s == water.Spec{Capacity: s.Capacity, Pour: s.Pour, Finish: s.Finish} &&
+		slices.Contains([]string{"", water.PourFit, water.PourWhole, water.PourOne}, s.Pour) &&
+		slices.Contains([]string{"", water.FinishFull, water.FinishUniform}, s.Finish)
+}
+
+// scriptedTube reports whether web/water.js names every mark of a tube.
+func scriptedTube(t water.Tube) bool { return t == water.Tube{Capacity: t.Capacity, Units: t.Units} }
+
+func waterReader(spec row.JSON) (boardReader, error) {
 	var s water.Spec
-	if err := json.Unmarshal([]byte(spec), &s); err != nil {
-		return nil, nil, err
+	if err := decodeSpec(spec, &s); err != nil || !scriptedWater(s) {
+		return nil, errNotScripted
 	}
-	rules, tubes, err := water.Parse(text, s)
-	if err != nil {
-		return nil, nil, err
-	}
+	layouts := map[string]*layout{}
+	return func(text string) (*start, error) {
+		rules, tubes, err := water.Parse(text, s)
+		if err != nil {
+			return nil, err
+		}
+		var board []int
+		key := fmt.Sprint(rules.Spec())
+		for _, tube := range tubes {
+			if !scriptedTube(tube) {
+				return nil, errNotScripted
+			}
+			key += fmt.Sprint(" ", tube.Capacity)
+			for _, unit := range tube.Units {
+				board = append(board, int(unit-'A')+1)
+			}
+			board = append(board, make([]int, tube.Capacity-len(tube.Units))...)
+		}
+		if layouts[key] == nil {
+			layouts[key] = layOutWater(rules, tubes)
+		}
+		return &start{layouts[key], board, nil}, nil
+	}, nil
+}
+
+// layOutWater stands the tubes in rows of even length, as games do, so that a level is no wider than 4 to 3.
+func layOutWater(rules *water.Rules, tubes water.Board) *layout {
 	play, tallest := waterRules{Spec: rules.Spec()}, 0
 	for _, tube := range tubes {
-		play.Capacities, tallest = append(play.Capacities, tube.Capacity), max(tallest, tube.Capacity)
+		play.Tubes, tallest = append(play.Tubes, tubeRules{tube.Capacity}), max(tallest, tube.Capacity)
 	}
 	rows, columns, rowHeight := 1, len(tubes), headroom+tallest*unitPitch+14
 	for columns > 6 && 3*columns*tubePitch > 4*rows*rowHeight {
@@ -62,14 +98,13 @@ func layOutWater(spec row.JSON, text string) (*layout, []int, error) {
 		columns = (len(tubes) + rows - 1) / rows
 	}
 	l := &layout{
-		Width: columns * tubePitch, Height: rows * rowHeight, Words: rules.Describe(), Rules: play,
+		Puzzle: "water", Width: columns * tubePitch, Height: rows * rowHeight, Words: rules.Describe(), Rules: play,
 		pieceKind: "unit", drawPiece: func(color int) string { return drawUnit(color, 5) },
 	}
 	foot := 8
 	if play.Pour == water.PourOne {
 		l.pieceKind, l.drawPiece, foot = "ball", func(color int) string { return drawUnit(color, unitSize/2) }, 17
 	}
-	var board []int
 	for i, tube := range tubes {
 		inRow := min(columns, len(tubes)-i/columns*columns)
 		left, floor := (columns-inRow)*tubePitch/2+i%columns*tubePitch, (i/columns+1)*rowHeight-3
@@ -79,14 +114,9 @@ func layOutWater(spec row.JSON, text string) (*layout, []int, error) {
 			left+5, floor-height, height-foot, foot, 34-2*foot)
 		for unit := range tube.Capacity {
 			l.Places = append(l.Places, [2]int{left + 8, floor - 2 - (unit+1)*unitPitch})
-			color := 0
-			if unit < len(tube.Units) {
-				color = int(tube.Units[unit]-'A') + 1
-			}
-			board = append(board, color)
 		}
 	}
-	return l, board, nil
+	return l
 }
 
 // unitColors starts with the colours of Okabe and Ito, which colour-blind players can tell apart. No 26 colours are
@@ -97,10 +127,16 @@ var unitColors = [water.MaxColors]uint32{
 }
 
 func drawUnit(color, radius int) string {
-	fill, ink := unitColors[color-1], "#fff"
+	fill := unitColors[color-1]
+	return fmt.Sprintf(`<rect class="unit" width="28" height="28" rx="%d" fill="#%06x"/>`, radius, fill) +
+		drawLetter(string(rune('A'+color-1)), fill)
+}
+
+// drawLetter writes in the middle of a unit, in black or white, whichever shows on its fill.
+func drawLetter(letter string, fill uint32) string {
+	ink := "#fff"
 	if brightness := 3*(fill>>16) + 6*(fill>>8&0xff) + fill&0xff; brightness > 1350 {
 		ink = "#1c1b19"
 	}
-	return fmt.Sprintf(`<rect class="unit" width="28" height="28" rx="%d" fill="#%06x"/><text class="letter" x="14" y="14" fill="%s">%c</text>`,
-		radius, fill, ink, 'A'+color-1)
+	return fmt.Sprintf(`<text class="letter" x="14" y="14" fill="%s">%s</text>`, ink, letter)
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // when returns a list of the one item if the condition holds, else an empty list.
@@ -33,6 +34,14 @@ func percent(fraction float64) string {
 }
 
 func share(part, whole int64) string { return percent(float64(part) / float64(max(whole, 1))) }
+
+// decimal shows a value to two decimals, or to two figures if it is small, so that only zero reads 0.
+func decimal(x float64) string {
+	if math.Abs(x) < 0.1 {
+		return strconv.FormatFloat(x, 'g', 2, 64)
+	}
+	return strconv.FormatFloat(math.Round(100*x)/100, 'f', -1, 64)
+}
 
 // pValue shows a p-value, or a dash for none.
 func pValue(p row.Opt[float64]) string {
@@ -62,20 +71,17 @@ func sentence(clause string) string {
 // clip shortens a name that a user chose to fit a line.
 func clip(name string) string { return shorten(name, 80) }
 
-// shorten returns up to so many characters of text as one line. It blanks the characters that would steer a terminal
-// or reorder the text around them.
-func shorten(text string, most int) string {
-	var out []rune
-	for _, r := range text {
-		if len(out) == most {
-			return string(out[:most-1]) + "…"
-		}
+// shorten returns up to so many characters of text as one printable line.
+func shorten(text string, most int) string { return printable(phrase.Shorten(text, most)) }
+
+// printable blanks the characters that would steer a terminal or reorder the text around them.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			r = ' '
+			return ' '
 		}
-		out = append(out, r)
-	}
-	return string(out)
+		return r
+	}, text)
 }
 
 // oneLine is shorten for a sentence that may quote a user's file.

@@ -19,6 +19,23 @@ export function element(tag, className, text = "") {
 }
 
 /**
+ * Returns a copy of what one of the page's template elements holds.
+ * @param {string} id
+ */
+export function fromTemplate(id) {
+  return document.importNode(/** @type {HTMLTemplateElement} */ (part(document, `#${id}`)).content, true);
+}
+
+/**
+ * Returns the nearest element, from an event's target up, that matches a selector.
+ * @param {Event} event
+ * @param {string} selector
+ */
+export function hit({ target }, selector) {
+  return target instanceof Element ? /** @type {HTMLElement | SVGElement | null} */ (target.closest(selector)) : null;
+}
+
+/**
  * Returns the value that Go embedded in an element.
  * @param {ParentNode} parent
  */

@@ -1,5 +1,7 @@
-/** @import { Move, LevelSet, Shift } from "./types.js" */
-import { animate, counted, element, part } from "./dom.js";
+/** @import { Sheet } from "./sheet.js" */
+/** @import { Layout, Level, Move, Shift } from "./types.js" */
+import { animate, counted, element } from "./dom.js";
+import { onGestures } from "./drag.js";
 import { Drawing } from "./drawing.js";
 import { Game } from "./game.js";
 
@@ -7,70 +9,44 @@ import { Game } from "./game.js";
 const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
- * Plays one level in a dialog of its own, which leaves the page when it is closed.
+ * The stage on which a level is played.
  *
  * Every input changes the game at once and the screen follows from the game, so no click can meet a half-made move.
  */
 export class Player {
   /** @type {number | null} the target that the next move starts from */
   picked = null;
-  /** @type {number | undefined} the timer that plays the solution */
-  timer;
+
+  actions = { undo: () => this.#undo(), reset: () => this.#reset(), hint: () => this.#hint() };
 
   /**
-   * @param {LevelSet} levelSet
-   * @param {number} index
+   * @param {Sheet} sheet
+   * @param {Layout} layout
+   * @param {Level} level
    */
-  constructor(levelSet, index) {
-    this.level = levelSet.levels[index];
-    this.layout = levelSet.layouts[this.level.layout];
-    this.game = new Game(this.layout, this.level);
-    this.drawing = new Drawing(this.layout, this.level.board);
-    const template = /** @type {HTMLTemplateElement} */ (part(document, "#player"));
-    this.dialog = /** @type {HTMLDialogElement} */ (part(document.importNode(template.content, true), "dialog"));
-    this.targets = this.layout.targets.map((_, target) => this.#button(target));
-    /** @type {Record<string, () => void>} */
-    this.actions = {
-      undo: () => this.#show(this.game.undo()),
-      reset: () => this.#reset(),
-      step: () => this.#step(),
-      watch: () => this.#watch(),
-      close: () => this.dialog.close(),
-      next: () => {
-        this.dialog.close();
-        new Player(levelSet, index + 1).open();
-      },
-    };
-    this.#control("next").hidden = index + 1 === levelSet.levels.length;
+  constructor(sheet, layout, level) {
+    this.sheet = sheet;
+    this.layout = layout;
+    this.game = new Game(layout, level);
+    this.drawing = new Drawing(layout, this.game.state);
+    this.targets = layout.targets.map((_, target) => this.#button(target));
+    this.pace = (this.game.rules.exit ? 650 : 380) / (this.game.solution.length > 120 ? 3 : 1);
+    sheet.fill(layout, this.drawing.svg, ...this.targets);
+    sheet.root.addEventListener("keydown", (event) => this.#moveFocus(event));
+    this.targets[this.game.moves[0]?.[0]]?.setAttribute("autofocus", "");
+    this.#describe();
+    this.#show([]);
   }
 
-  open() {
-    const { dialog, layout } = this;
-    part(dialog, "h2").textContent = this.level.title;
-    part(dialog, ".par").textContent = this.level.par;
-    const { goals = [] } = layout;
-    part(dialog, ".words").textContent = layout.words + (goals.length === 1 ? " Faded tiles are in place." : "");
-    part(dialog, ".goals").append(...goals.slice(0, 4).map((goal) => new Drawing(layout, goal).svg));
-    part(dialog, ".goals").hidden = goals.length === 0;
-    const field = part(dialog, ".field");
-    field.style.setProperty("--width", String(layout.width));
-    field.style.setProperty("--height", String(layout.height));
-    field.append(this.drawing.svg, ...this.targets);
-
-    dialog.addEventListener("click", (event) => {
-      const control = event.target instanceof Element ? event.target.closest("[data-action]") : null;
-      if (control instanceof HTMLElement) this.#act(control.dataset.action ?? "");
-      else if (event.target === dialog) dialog.close();
-    });
-    dialog.addEventListener("keydown", (event) => this.#key(event));
-    dialog.addEventListener("close", () => {
-      this.#pause();
-      dialog.remove();
-    });
-    document.body.append(dialog);
-    this.#show([]);
-    dialog.showModal();
-    this.targets[this.game.moves[0]?.[0]]?.focus();
+  #describe() {
+    const { sheet, layout } = this;
+    const { goals = [], marks = [] } = layout;
+    sheet.part(".words").textContent = layout.words + (goals.length === 1 ? " Faded tiles are in place." : "");
+    sheet.part(".marks").append(...marks.map((mark) => element("li", "", mark)));
+    sheet.part(".goals span").textContent = goals.length === 1 ? "Goal" : `Any of these ${goals.length} goals`;
+    sheet.part(".goals").append(...goals.map((board) => new Drawing(layout, { board, locks: [] }).svg));
+    sheet.part(".goals").hidden = goals.length === 0;
+    sheet.part(".shortcuts").hidden = false;
   }
 
   /** @param {number} target */
@@ -85,70 +61,94 @@ export class Player {
       width: `${(100 * width) / this.layout.width}%`,
       height: `${(100 * height) / this.layout.height}%`,
     });
-    button.addEventListener("click", () => this.#pick(target));
+    onGestures(button, {
+      click: () => this.#pick(target),
+      drag: (offset) => this.#drag(target, offset),
+      drop: (offset, over) => this.#drop(target, offset, this.targets.indexOf(/** @type {HTMLElement} */ (over))),
+      cancel: () => this.#show([]),
+    });
     return button;
   }
 
-  /** @param {string} action */
-  #control(action) {
-    return part(this.dialog, `[data-action="${action}"]`);
-  }
-
-  /** @param {string} action */
-  #act(action) {
-    const { hidden, ariaDisabled } = this.#control(action);
-    if (hidden || ariaDisabled === "true") return;
-    const wasWatching = this.timer !== undefined;
-    this.#pause();
-    if (!(wasWatching && action === "watch")) this.actions[action]();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #key(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const control = [...this.dialog.querySelectorAll("button")].find(
-      (button) => button.getAttribute("aria-keyshortcuts") === event.key.toUpperCase(),
-    );
-    if (control) this.#act(control.dataset.action ?? "");
-    else if (event.key in arrows) this.#moveFocus(arrows[event.key]);
-    else return;
-    event.preventDefault();
+  /**
+   * Returns how far one target lies from another along a direction of length 1, and how far to its side.
+   * @param {Move} move
+   * @param {[x: number, y: number]} direction
+   */
+  #bearing(move, [right, down]) {
+    const [from, to] = move.map((target) => this.layout.targets[target]);
+    const [x, y] = [to[0] - from[0], to[1] + to[3] - from[1] - from[3]];
+    return { along: x * right + y * down, aside: Math.abs(x * down - y * right) };
   }
 
   /**
-   * Focuses the nearest target in a direction; straying sideways counts threefold.
-   * @param {[number, number]} direction
+   * Focuses the nearest target in an arrow key's direction; straying sideways counts threefold.
+   * @param {KeyboardEvent} event
    */
-  #moveFocus([right, down]) {
-    const { targets } = this.layout;
-    const foot = (/** @type {number} */ i) => [targets[i][0], targets[i][1] + targets[i][3]];
+  #moveFocus(event) {
+    if (!(event.key in arrows) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
     const from = this.targets.indexOf(/** @type {HTMLElement} */ (document.activeElement));
-    const [x, y] = from < 0 ? [-right * 1e4, -down * 1e4] : foot(from);
-    const ahead = this.targets.flatMap((button, i) => {
-      const [dx, dy] = [foot(i)[0] - x, foot(i)[1] - y];
-      const along = dx * right + dy * down;
-      return along > 0 && !button.hidden ? [{ button, far: along + 3 * Math.abs(dx * down + dy * right) }] : [];
+    const ahead = this.targets.flatMap((button, to) => {
+      const { along, aside } = this.#bearing([Math.max(from, 0), to], arrows[event.key]);
+      return (along > 0 || from < 0) && !button.hidden ? [{ button, far: along + 3 * aside }] : [];
     });
     ahead.sort((a, b) => a.far - b.far)[0]?.button.focus();
   }
 
   /** @param {number} target */
+  #movesFrom(target) {
+    return this.game.solved ? [] : this.game.moves.filter(([from]) => from === target);
+  }
+
+  /** @param {number} target */
   #pick(target) {
-    this.#pause();
-    const { game, picked } = this;
-    const { rules, board, moves } = game;
-    if (game.solved || target === picked) return this.#show([]);
+    this.sheet.pause();
+    const { picked } = this;
+    const { rules, state, solved } = this.game;
+    if (solved || target === picked) return this.#show([]);
     if (picked !== null) {
-      /** @type {Move} */
-      const move = [picked, target];
-      if (moves.some(([from, to]) => from === picked && to === target)) return this.#show(game.play(move));
-      const reason = rules.whyNot(board, move);
+      const move = this.#movesFrom(picked).find(([, to]) => to === target);
+      if (move) return this.#play(move);
+      const reason = rules.whyNot(state, [picked, target]);
       if (reason) return this.#refuse(target, reason);
     }
-    const choices = moves.filter(([from]) => from === target);
-    if (choices.length === 0) return this.#refuse(target, rules.whyStuck(board, target, game.history.length));
-    if (choices.length === 1 && rules.oneClick) return this.#show(game.play(choices[0]));
+    const choices = this.#movesFrom(target);
+    if (choices.length === 0) return this.#refuse(target, rules.whyStuck(state, target));
+    if (choices.length === 1 && rules.oneClick) return this.#play(choices[0]);
     return this.#show([], target);
+  }
+
+  /**
+   * @param {number} target
+   * @param {[x: number, y: number]} offset
+   */
+  #drag(target, offset) {
+    this.sheet.pause();
+    if (this.#movesFrom(target).length === 0) return;
+    if (this.picked !== target) this.#show([], target);
+    this.drawing.carry(this.game.rules.held(this.game.state, target), offset);
+  }
+
+  /**
+   * Makes the move to where a drag ended or, for a tile, the shortest one in the direction of a swipe.
+   * @param {number} from
+   * @param {[x: number, y: number]} offset
+   * @param {number} over the target under the pointer, or -1
+   */
+  #drop(from, [x, y], over) {
+    const { rules, state, solved } = this.game;
+    const choices = this.#movesFrom(from);
+    const length = Math.hypot(x, y);
+    const swiped = choices
+      .map((move) => ({ move, ...this.#bearing(move, [x / length, y / length]) }))
+      .filter(({ along, aside }) => rules.oneClick && along > aside)
+      .sort((a, b) => a.along + a.aside - b.along - b.aside);
+    const move = choices.find(([, to]) => to === over) ?? swiped[0]?.move;
+    if (move) return this.#play(move);
+    const reason = over < 0 || over === from ? "" : rules.whyNot(state, [from, over]);
+    if (solved || (!reason && choices.length > 0)) return this.#show([]);
+    return reason ? this.#refuse(over, reason) : this.#refuse(from, rules.whyStuck(state, from));
   }
 
   /**
@@ -157,90 +157,108 @@ export class Player {
    */
   #refuse(target, reason) {
     this.#show([]);
-    if (this.game.moves.length > 0) this.#say(reason, "hint");
+    this.sheet.say(this.game.moves.length > 0 ? reason : `${reason} No move is left.`, "refused");
     animate(this.targets[target], [{ background: "var(--refused)" }, {}], { duration: 500 });
   }
 
+  /**
+   * @param {Move} move
+   * @param {string} remark
+   */
+  #play(move, remark = "") {
+    const { game } = this;
+    const before = game.state;
+    this.#show(game.play(move));
+    const opened = (this.layout.locks ?? []).filter((_, i) => before.locks[i] && !game.state.locks[i]);
+    const news = [remark, ...opened.map(({ target }) => `A lock on ${game.rules.noun} ${target + 1} opened.`)];
+    if (news.some(Boolean) && !game.solved && game.moves.length > 0) this.sheet.say(news.join(" ").trim());
+  }
+
+  #undo() {
+    if (this.game.history.length > 0) return this.#show(this.game.undo());
+    this.game.undoReset();
+    return this.#show([]);
+  }
+
   #reset() {
-    while (this.game.history.length > 0) this.game.undo();
-    const fresh = new Drawing(this.layout, this.game.board);
-    this.drawing.svg.replaceWith(fresh.svg);
-    this.drawing = fresh;
+    this.game.reset();
     this.#show([]);
   }
 
-  /** Makes the solution's next move, or goes back to the start if play has left the solution. */
-  #step() {
+  /** Returns the moves that solve the level from here, or says why there are none. */
+  #route() {
+    const advice = this.game.advise();
+    if (typeof advice !== "string") return advice;
+    this.#show([]);
+    const back = this.game.movesSinceSolvable();
+    const verdict =
+      advice === "lost" ? "This position is lost." : "The search ended before it could solve this position.";
+    const remedy = back ? ` Undo ${counted(back, "move")} to reach one that can be solved.` : "";
+    this.sheet.say(verdict + remedy, "refused");
+    return null;
+  }
+
+  #hint() {
+    const route = this.#route();
+    if (!route) return;
+    const [from, to] = route[0];
+    this.#show([], from, to);
+    const words = this.game.rules.narrate(this.game.state, route[0]);
+    this.sheet.say(`Hint: ${words}. That way the level takes ${counted(route.length, "more move")}.`, "hint");
+  }
+
+  /** Makes the next move of a solution from where the game stands, or starts again if it is solved. */
+  step() {
     const { game } = this;
-    if (game.solved || !game.onCourse) {
+    if (game.solved) {
       this.#reset();
-      this.#say("Back at the start, where the solution begins.", "");
-      return;
+      return !game.solved;
     }
-    this.#show(game.play(game.solution[game.history.length]));
-    if (game.solved) this.#pause();
-    else this.#say(`Move ${game.history.length} of the solution's ${game.solution.length}.`, "");
-  }
-
-  #watch() {
-    const pace = this.game.rules.exit ? 650 : 380;
-    this.timer = setInterval(() => this.#step(), this.game.solution.length > 120 ? pace / 3 : pace);
-    this.#control("watch").textContent = "Pause";
-    this.#step();
-  }
-
-  #pause() {
-    clearInterval(this.timer);
-    this.timer = undefined;
-    this.#control("watch").textContent = "Watch solution";
+    const route = this.#route();
+    if (!route) return false;
+    const played = game.history.length;
+    this.#play(route[0], `Move ${played + 1} of ${played + route.length}.`);
+    return !game.solved;
   }
 
   /**
    * Brings the screen up to the game.
    * @param {Shift[]} shifts what has moved since the last call
    * @param {number | null} picked
+   * @param {number} [hinted] the one target to mark, in place of all that the picked one can reach
    */
-  #show(shifts, picked = null) {
-    const { rules, board, moves, history, solved, cost, solution } = this.game;
+  #show(shifts, picked = null, hinted = undefined) {
+    const { rules, state, moves, history, cleared, solved, cost } = this.game;
+    const { sheet } = this;
     this.picked = picked;
     this.drawing.shift(shifts, rules.exit);
-    this.drawing.settle(board, picked === null ? [] : rules.held(board, picked));
+    this.drawing.settle(state, picked === null ? [] : rules.held(state, picked));
     this.targets.forEach((button, target) => {
-      const lock = rules.lockedFor(target, history.length);
+      const timed = (this.layout.locks ?? []).findIndex((lock) => lock.target === target && lock.moves);
       const open = moves.some(([from, to]) => from === picked && to === target);
-      button.ariaLabel = rules.label(board, target) + (lock ? `, locked for ${counted(lock, "move")}` : "");
+      button.ariaLabel = rules.label(state, target);
       button.ariaPressed = String(target === picked);
-      button.dataset.lock = lock ? String(lock) : "";
-      button.classList.toggle("open", open);
+      button.dataset.lock = String(state.locks[timed] || "");
+      button.classList.toggle("open", open && target === (hinted ?? target));
     });
-    part(this.dialog, ".count").textContent =
-      counted(history.length, "move") + (cost === history.length ? "" : `, costing ${cost}`);
-    // Not the disabled attribute, which would drop the keyboard's focus.
-    for (const action of ["undo", "reset"]) this.#control(action).ariaDisabled = String(history.length === 0);
-    for (const action of ["step", "watch"]) this.#control(action).ariaDisabled = String(solution.length === 0);
+    const played = history.length;
+    sheet.part(".count").textContent = counted(played, "move") + (cost === played ? "" : `, costing ${cost}`);
+    const steps = !solved || played > 0;
+    sheet.enable({ undo: played + cleared.length > 0, reset: played > 0, hint: !solved, step: steps, watch: steps });
 
-    if (solved) this.#say(this.#praise(), "won");
-    else if (moves.length === 0) this.#say("No move is left. Undo or reset.", "hint");
-    else this.#say(picked === null ? rules.prompt : "Now pick one of the marked places.", "");
+    if (solved) sheet.say(this.#praise(), "won");
+    else if (moves.length === 0) sheet.say("No move is left. Undo or reset.", "refused");
+    else sheet.say(picked === null ? rules.prompt : "Now pick one of the marked places.");
   }
 
   #praise() {
-    const { cost, history } = this.game;
-    const { length, stars } = this.level;
+    const { cost, history, level } = this.game;
+    const { length, stars } = level;
     if (history.length === 0) return "Solved before the first move.";
-    const score = length === null ? "Solved." : cost > length ? `Solved, ${cost - length} over par.` : "Solved in par.";
+    const over = cost - (length ?? cost);
+    const score = over > 0 ? `Solved, ${over} over par.` : length === undefined ? "Solved." : "Solved in par.";
     if (!stars) return score;
     const earned = stars.filter((most) => cost <= most).length;
     return `${score} ${earned ? "★".repeat(earned) + "☆".repeat(3 - earned) : "That is past the move limit."}`;
-  }
-
-  /**
-   * @param {string} text
-   * @param {"" | "hint" | "won"} tone
-   */
-  #say(text, tone) {
-    const status = part(this.dialog, ".status");
-    status.textContent = text;
-    status.dataset.tone = tone;
   }
 }

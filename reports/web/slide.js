@@ -1,4 +1,5 @@
-/** @import { Board, Layout, Move, Rules, Shift } from "./types.js" */
+/** @import { Board, Layout, Move, Rules, Shift, State } from "./types.js" */
+import { shifted } from "./board.js";
 import { counted } from "./dom.js";
 
 /**
@@ -7,8 +8,9 @@ import { counted } from "./dom.js";
  * @returns {Rules}
  */
 export function slideRules(layout) {
-  /** @type {{ neighbors: number[][], move: "step" | "push" | "glide", costs: number[], locks: number[] }} */
-  const { neighbors, move: kind, costs, locks } = layout.rules;
+  /** @type {{ neighbors: number[][], move: "step" | "push" | "glide", costs: number[] }} */
+  const { neighbors, move: kind, costs } = layout.rules;
+  const { goals = [], locks = [] } = layout;
 
   /**
    * The cells that a tile could pass in each direction. Pushes and glides happen on plain grids only, where a
@@ -49,40 +51,89 @@ export function slideRules(layout) {
     return ray.slice(0, ray.indexOf(to) + 1);
   }
 
-  /** @type {Rules["lockedFor"]} */
-  const lockedFor = (cell, played) => Math.max(0, locks[cell] - played);
+  /**
+   * The moves until every cell of a path may be touched.
+   * @param {State} state
+   * @param {number[]} path
+   */
+  const wait = (state, path) =>
+    locks.reduce((most, { target }, i) => (path.includes(target) ? Math.max(most, state.locks[i]) : most), 0);
+
+  /** @type {Rules["shifts"]} */
+  function shifts(_, move) {
+    if (kind !== "push") return [move];
+    const path = pathOf(move);
+    return path.slice(1).map((to, i) => /** @type {Shift} */ ([path[i], to]));
+  }
+
+  const costOf = (/** @type {number} */ distance) => costs[Math.min(distance, costs.length) - 1];
+  const reach = Math.max(2, ...rays.flat().map((ray) => ray.length)) - 1;
+  const leastCostPerCell = Math.min(...Array.from({ length: reach }, (_, i) => costOf(i + 1) / (i + 1)));
+  const distances = goals.map((goal) => tileDistances(neighbors, goal));
 
   return {
-    moves: (board, played) =>
-      board.flatMap((_, from) =>
-        paths(board, from)
-          .filter((path) => !path.some((cell) => lockedFor(cell, played)))
+    moves: (state) =>
+      state.board.flatMap((_, from) =>
+        paths(state.board, from)
+          .filter((path) => wait(state, path) === 0)
           .map((path) => /** @type {Move} */ ([from, path[path.length - 1]])),
       ),
-    shifts(_, move) {
-      if (kind !== "push") return [move];
-      const path = pathOf(move);
-      return path.slice(1).map((to, i) => /** @type {Shift} */ ([path[i], to]));
+    shifts,
+    play: (state, move) => ({
+      board: shifted(state.board, shifts(state, move), 0),
+      locks: state.locks.map((left) => Math.max(0, left - 1)),
+    }),
+    cost: (move) => costOf(pathOf(move).length - 1),
+    solved: ({ board }) => goals.some((goal) => goal.every((tile, cell) => tile === board[cell])),
+    key: (state) => `${state.board} ${state.locks}`,
+    estimate: ({ board }) =>
+      leastCostPerCell *
+      Math.min(...distances.map((of) => board.reduce((sum, tile, cell) => sum + (of.get(tile)?.[cell] ?? 0), 0))),
+    whyStuck(state, cell) {
+      const tile = state.board[cell];
+      if (tile === 0) return "That cell is empty. Pick a tile.";
+      const waits = paths(state.board, cell).map((path) => wait(state, path));
+      if (waits.length > 0)
+        return `A lock is in the way of tile ${tile} for ${counted(Math.min(...waits), "more move")}.`;
+      return `Tile ${tile} has no empty cell ${kind === "push" ? "in line with" : "next to"} it.`;
     },
-    cost: (move) => costs[Math.min(pathOf(move).length - 1, costs.length) - 1],
-    solved: (board) => (layout.goals ?? []).some((goal) => goal.every((tile, cell) => tile === board[cell])),
-    whyStuck(board, cell, played) {
-      if (board[cell] === 0) return "That cell is empty. Pick a tile.";
-      const waits = paths(board, cell).map((path) => Math.max(...path.map((on) => lockedFor(on, played))));
-      if (waits.length > 0) {
-        return `A lock is in the way of tile ${board[cell]} for ${counted(Math.min(...waits), "more move")}.`;
-      }
-      return `Tile ${board[cell]} has no empty cell ${kind === "push" ? "in line with" : "next to"} it.`;
-    },
-    whyNot(board, [from, to]) {
+    whyNot({ board }, [from, to]) {
       if (board[to] !== 0) return "";
       const locked = paths(board, from).some((path) => path.at(-1) === to);
       return locked ? "A lock is in the way." : `Tile ${board[from]} cannot reach that cell in one move.`;
     },
     held: (_, cell) => [cell],
-    label: (board, cell) => `Cell ${cell + 1}: ${board[cell] ? `tile ${board[cell]}` : "empty"}`,
-    lockedFor,
+    label(state, cell) {
+      const [tile, left] = [state.board[cell], wait(state, [cell])];
+      return `Cell ${cell + 1}: ${tile ? `tile ${tile}` : "empty"}${left ? `, locked for ${counted(left, "move")}` : ""}`;
+    },
+    narrate: ({ board }, [from]) => `${kind === "push" ? "push" : "move"} tile ${board[from]} towards the marked cell`,
+    noun: "cell",
     oneClick: true,
-    prompt: "Pick a tile to move it.",
+    prompt: "Pick or drag a tile to move it.",
   };
+}
+
+/**
+ * Returns, for each tile of a goal, the steps from every cell to the nearest one that the tile may end in.
+ * @param {number[][]} neighbors
+ * @param {Board} goal
+ */
+function tileDistances(neighbors, goal) {
+  /** @type {Map<number, number[]>} */
+  const byTile = new Map();
+  for (const tile of new Set(goal.filter((tile) => tile > 0))) {
+    const queue = [...goal.keys()].filter((cell) => goal[cell] === tile);
+    /** @type {number[]} */
+    const steps = [];
+    for (const cell of queue) steps[cell] = 0;
+    for (const cell of queue) {
+      for (const next of neighbors[cell].filter((next) => steps[next] === undefined)) {
+        steps[next] = steps[cell] + 1;
+        queue.push(next);
+      }
+    }
+    byTile.set(tile, steps);
+  }
+  return byTile;
 }

@@ -1,8 +1,15 @@
-// The data that Go embeds in the page (see playable.go), and what a puzzle's script provides.
+// The data that Go embeds in the page (see layout.go and playable.go), and what a puzzle's script provides.
 
 /**
  * The piece in each place, 0 for none. A place is a cell, or one unit's room in a tube.
  * @typedef {number[]} Board
+ */
+
+/**
+ * All that decides the rest of a game.
+ * @typedef {object} State
+ * @property {Board} board
+ * @property {number[]} locks for each lock of the layout: 0 once it is open, else the moves that it has left, or 1
  */
 
 /**
@@ -16,48 +23,76 @@
  */
 
 /**
+ * A lock opens after so many moves, when so many tubes are complete, or when a tube of a colour is.
+ * @typedef {{ target: number, moves?: number, tubes?: number, color?: number }} Lock
+ */
+
+/**
  * What all levels of one shape and one set of rules share.
  * @typedef {object} Layout
- * @property {string} puzzle
- * @property {string} backdrop the id of the empty board's drawing
+ * @property {string} puzzle empty for frames
+ * @property {string} backdrop the id of the empty board's drawing; followed by "lock" and an index, that of a lock's
  * @property {string} pieces followed by a piece's number, the id of its drawing
  * @property {number} width
  * @property {number} height
  * @property {[x: number, y: number][]} places
  * @property {[x: number, y: number, width: number, height: number][]} targets a wall's has no width
  * @property {Board[]} [goals] absent where no picture says what wins
+ * @property {Lock[]} [locks]
  * @property {string} words the rules in sentences
+ * @property {string[]} [marks] a sentence for each mark on the board
  * @property {any} rules for the puzzle's own script
  */
 
 /**
  * @typedef {object} Level
- * @property {number} layout
- * @property {string} title
- * @property {Board} board
- * @property {string | null} solution in the notation
- * @property {string} par what the counter is held against, in words
- * @property {number | null} length the least cost, where it is proved
- * @property {number[] | null} stars the most moves that earn three, two and one star
+ * @property {number} layout -1 for a level that is only text
+ * @property {string} label
+ * @property {string} caption its par and other figures, a line each
+ * @property {string} text the board in the notation
+ * @property {Board} [board]
+ * @property {{ cells: string, words: string }[]} [frames] a character of cells is the piece of its code point
+ * @property {string} solution in the notation
+ * @property {boolean} [unsolvable]
+ * @property {number} [length] the least cost, where it is proved
+ * @property {number[]} [stars] the most moves that earn three, two and one star
+ * @property {string[]} [mechanics]
+ * @property {string} [id] this and the rest are only there for a browser
+ * @property {number} [seq]
+ * @property {number} [difficulty]
+ * @property {number} [steps]
+ * @property {number} [nodes]
  */
 
-/** @typedef {{ layouts: Layout[], levels: Level[] }} LevelSet */
+/** @typedef {{ context: string, layouts: Layout[], levels: Level[] }} LevelSet */
 
 /**
- * A puzzle's rules. Nothing here changes a board. `played` counts the moves made so far.
+ * A puzzle's rules. Nothing here changes a state.
  * @typedef {object} Rules
- * @property {(board: Board, played: number) => Move[]} moves every legal move
- * @property {(board: Board, move: Move) => Shift[]} shifts what a legal move does
+ * @property {(state: State) => Move[]} moves every legal move
+ * @property {(state: State, move: Move) => Shift[]} shifts where a legal move takes the pieces
+ * @property {(state: State, move: Move) => State} play
  * @property {(move: Move) => number} cost
- * @property {(board: Board) => boolean} solved
- * @property {(board: Board, target: number, played: number) => string} whyStuck why no move starts at the target
- * @property {(board: Board, move: Move) => string} whyNot why the move is illegal; empty to pick its end instead
- * @property {(board: Board, target: number) => number[]} held the places of the pieces that picking the target lifts
- * @property {(board: Board, target: number) => string} label the target in words, for a screen reader
- * @property {(target: number, played: number) => number} lockedFor the moves until the target may be touched
- * @property {boolean} oneClick whether a pick that has a single move makes it at once
+ * @property {(state: State) => boolean} solved
+ * @property {(state: State) => string} key equal only for states that are the same for the rest of the game
+ * @property {(state: State) => number} estimate roughly the cost that is left; it only orders a search
+ * @property {(state: State, target: number) => string} whyStuck why no move starts at the target
+ * @property {(state: State, move: Move) => string} whyNot why the move is illegal; empty to pick its end instead
+ * @property {(state: State, target: number) => number[]} held the places of the pieces that picking the target lifts
+ * @property {(state: State, target: number) => string} label the target in words, for a screen reader
+ * @property {(state: State, move: Move) => string} narrate a legal move in words
+ * @property {string} noun what a target is called
+ * @property {boolean} oneClick whether a pick that has a single move makes it at once, and a swipe is enough
  * @property {(place: number) => number} [exit] the height at which a piece leaves a place, if it cannot go straight
  * @property {string} prompt
+ */
+
+/**
+ * What fills the dialog: a level to play, or frames to step through.
+ * @typedef {object} Stage
+ * @property {Record<string, () => void>} actions by the names of the buttons that it has
+ * @property {() => boolean} step makes the next move of a solution, and reports whether more follow
+ * @property {number} pace the milliseconds between two steps that are watched
  */
 
 export {};
