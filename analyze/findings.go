@@ -16,6 +16,7 @@ type Auditor struct {
 	first    map[string]auditPlace // by id
 	curve    []auditPoint          // the levels that can be played, in order
 	findings []row.Finding
+	aims     map[string]Aim // by id
 }
 
 // An auditPlace is where a level stands in its file.
@@ -38,7 +39,7 @@ func (p auditPlace) String() string {
 
 // NewAuditor returns an Auditor whose findings belong to the named job.
 func NewAuditor(job string) *Auditor {
-	return &Auditor{job: job, first: map[string]auditPlace{}}
+	return &Auditor{job: job, first: map[string]auditPlace{}, aims: map[string]Aim{}}
 }
 
 // Add takes the next level in playing order. It keeps no part of the row.
@@ -75,7 +76,8 @@ func (a *Auditor) Add(level *row.Level) {
 		if level.DeadShare == row.Some(0.0) {
 			find(row.CannotBeLost, "it can still be finished after any moves at all")
 		}
-		a.curve = append(a.curve, auditPoint{place, level.Length, level.Difficulty})
+		aim, expected := a.aims[level.ID.V]
+		a.curve = append(a.curve, auditPoint{place, level.Length, level.Difficulty, aim, expected})
 	}
 }
 

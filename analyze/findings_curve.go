@@ -12,6 +12,8 @@ type auditPoint struct {
 	auditPlace
 	length     row.Opt[int64]
 	difficulty row.Opt[float64]
+	aim        Aim
+	expected   bool // whether it has an aim
 }
 
 // A level is a spike if it is far above both the levels before it and those after it, and a dip if it is far below
@@ -25,10 +27,10 @@ const (
 
 // spikesAndDips judges by difficulty if at least half of the levels have one, else by shortest length.
 func (a *Auditor) spikesAndDips() []row.Finding {
-	places, values := a.curveOf(func(p auditPoint) (float64, bool) { return p.difficulty.V, p.difficulty.OK })
+	points, values := a.curveOf(func(p auditPoint) (float64, bool) { return p.difficulty.V, p.difficulty.OK })
 	margin, format := spikeBits, "its difficulty is %.1f, where the levels around it have about %.1f"
 	if 2*len(values) < len(a.curve) {
-		places, values = a.curveOf(func(p auditPoint) (float64, bool) { return float64(p.length.V), p.length.OK })
+		points, values = a.curveOf(func(p auditPoint) (float64, bool) { return float64(p.length.V), p.length.OK })
 		margin, format = spikeMoves, "its shortest length is %.0f, where the levels around it have about %.0f"
 	}
 	if len(values) <= spikeNeighbors {
@@ -37,30 +39,35 @@ func (a *Auditor) spikesAndDips() []row.Finding {
 	farAbove := func(high, low float64) bool { return high > spikeRatio*low+margin }
 	var findings []row.Finding
 	for i, value := range values {
-		before, after := values[max(0, i-spikeNeighbors):i], values[i+1:min(len(values), i+1+spikeNeighbors)]
+		before, after := around(values, i)
 		// A pack may well open with its easiest level and end with its hardest.
 		spike := len(after) > 0 && farAbove(value, medianOf(after)) && (len(before) == 0 || farAbove(value, medianOf(before)))
 		dip := len(before) > 0 && farAbove(medianOf(before), value) && (len(after) == 0 || farAbove(medianOf(after), value))
-		if !spike && !dip {
+		if !spike && !dip || askedFor(points, i, spike) {
 			continue
 		}
 		finding := row.Spike
 		if dip {
 			finding = row.Dip
 		}
-		findings = append(findings, a.finding(places[i], finding, fmt.Sprintf(format, value, medianOf(slices.Concat(before, after)))))
+		findings = append(findings, a.finding(points[i].auditPlace, finding, fmt.Sprintf(format, value, medianOf(slices.Concat(before, after)))))
 	}
 	return findings
 }
 
+// around returns the neighbours on each side of an item.
+func around[T any](items []T, i int) (before, after []T) {
+	return items[max(0, i-spikeNeighbors):i], items[i+1 : min(len(items), i+1+spikeNeighbors)]
+}
+
 // curveOf returns the levels that have a measure, and its values.
-func (a *Auditor) curveOf(measure func(auditPoint) (float64, bool)) (places []auditPlace, values []float64) {
+func (a *Auditor) curveOf(measure func(auditPoint) (float64, bool)) (points []auditPoint, values []float64) {
 	for _, p := range a.curve {
 		if value, ok := measure(p); ok {
-			places, values = append(places, p.auditPlace), append(values, value)
+			points, values = append(points, p), append(values, value)
 		}
 	}
-	return places, values
+	return points, values
 }
 
 func medianOf(values []float64) float64 {

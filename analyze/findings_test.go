@@ -121,3 +121,33 @@ func TestSpikesAndDips(t *testing.T) {
 		}
 	}
 }
+
+func TestASpikeThatWasAskedForIsNoFinding(t *testing.T) {
+	for _, c := range []struct {
+		why        string
+		others, it Aim
+		findings   int
+	}{
+		{"a higher target", Aim{By: "difficulty", Target: 2}, Aim{By: "difficulty", Target: 9}, 0},
+		{"a longer one", Aim{By: "length", Target: 10}, Aim{By: "length", Target: 30}, 0},
+		{"a lower chance", Aim{By: "pass_rate", Target: 0.8}, Aim{By: "pass_rate", Target: 0.1}, 0},
+		{"a tier", Aim{By: "length", Target: 10}, Aim{By: "length", Target: 10, Tier: "hard"}, 0},
+		{"a slim pack, which has no targets", Aim{}, Aim{}, 0},
+		{"a flat curve with a wide tolerance", Aim{By: "difficulty", Target: 2}, Aim{By: "difficulty", Target: 2}, 1},
+		{"a lower target", Aim{By: "length", Target: 10}, Aim{By: "length", Target: 8}, 1},
+		{"a pin off its target", Aim{By: "difficulty", Target: 2}, Aim{By: "difficulty", Target: 3, Missed: true}, 1},
+	} {
+		auditor := NewAuditor("pack")
+		for i := range 7 {
+			level, aim := campaignRow(i, 7, 2), c.others
+			if i == 3 {
+				level, aim = campaignRow(i, 7, 9), c.it
+			}
+			auditor.Expect(level.ID.V, aim)
+			auditor.Add(&level)
+		}
+		if got := auditor.Findings(); len(got) != c.findings {
+			t.Errorf("%s: found %v, want %d findings", c.why, got, c.findings)
+		}
+	}
+}

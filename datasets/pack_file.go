@@ -31,22 +31,30 @@ func (p *Pack) Write(w io.Writer) error {
 	return err
 }
 
-// ReadPack reads a pack of this release's format or an older one, from a file of that name.
+// ReadPack reads a full or a slim pack of this release's format or an older one, from a file of that name.
 func ReadPack(r io.Reader, name string) (*Pack, error) {
 	data, err := io.ReadAll(textfile.NewReader(r))
 	if err != nil {
 		return nil, inputerr.At(name, 0, err)
 	}
 	// The format comes first and alone, because a newer one may give the other keys other shapes.
-	var head struct{ Format int }
+	var head struct {
+		Format int
+		Slim   bool
+	}
 	if err := json.Unmarshal(data, &head); err != nil {
 		return nil, packFault(name, data, err)
 	}
 	if head.Format > plan.Format {
 		return nil, inputerr.At(name, 0, inputerr.Inputf("the pack has format %d, and this puzzlemill reads up to %d; install a newer release", head.Format, plan.Format))
 	}
-	var pack Pack
-	if err := json.Unmarshal(data, &pack); err != nil {
+	pack := Pack{Format: head.Format}
+	if head.Slim {
+		pack.Levels, err = readSlim(data)
+	} else {
+		err = json.Unmarshal(data, &pack)
+	}
+	if err != nil {
 		return nil, packFault(name, data, err)
 	}
 	if pack.Format < 1 || len(pack.Levels) == 0 {

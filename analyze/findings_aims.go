@@ -1,0 +1,53 @@
+package analyze
+
+import "strings"
+
+// An Aim is what a campaign asked of one level. The zero Aim says only that a campaign put the level where it is.
+type Aim struct {
+	By     string // the column that Target is in
+	Target float64
+	Missed bool // the level was pinned outside the tolerance
+	Tier   string
+}
+
+// Expect records what a campaign asked of the level with an id, before that level is added. A spike or a dip that the
+// campaign asked for is no finding.
+func (a *Auditor) Expect(id string, aim Aim) { a.aims[id] = aim }
+
+// hardness is the target, turned round if the column is a chance of winning.
+func (a Aim) hardness() float64 {
+	if strings.HasPrefix(a.By, "win_") || a.By == "pass_rate" {
+		return -a.Target
+	}
+	return a.Target
+}
+
+// askedFor reports whether a level that is a spike, or else a dip, was meant to be one. It was if it met a target that
+// stands out the same way from the targets on both sides of it, and a spike also if it has a tier.
+func askedFor(points []auditPoint, i int, spike bool) bool {
+	aim := points[i].aim
+	switch {
+	case !points[i].expected:
+		return false
+	case aim.By == "", spike && aim.Tier != "":
+		return true
+	case aim.Missed:
+		return false
+	}
+	before, after := around(points, i)
+	for _, side := range [][]auditPoint{before, after} {
+		var targets []float64
+		for _, p := range side {
+			if p.aim.By == aim.By {
+				targets = append(targets, p.aim.hardness())
+			}
+		}
+		if targets == nil {
+			continue
+		}
+		if lead := aim.hardness() - medianOf(targets); lead == 0 || lead > 0 != spike {
+			return false
+		}
+	}
+	return true
+}
