@@ -12,7 +12,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
-var public = []string{"puzzle", "puzzle/slide", "puzzle/water", "puzzle/cards", "generate", "solve", "analyze", "datasets", "reports"}
+var public = []string{".", "datasets/row", "datasets/plan", "puzzle", "puzzle/slide", "puzzle/water", "puzzle/cards", "generate", "solve", "analyze", "datasets", "reports"}
 
 func TestExportedNamesAreFrozen(t *testing.T) {
 	var facts []string

@@ -18,6 +18,10 @@ type LevelOptions struct {
 	Slide    slide.Spec
 	Water    water.Spec
 	TopFirst bool // tubes are listed from the top down
+
+	// Parse is set for a puzzle of your own. It returns a level with its Board and Rules. The rules that it is given
+	// are empty unless the file has them.
+	Parse func(board string, rules row.JSON) (row.Level, error)
 }
 
 // ReadLevels streams the levels of a user's file, be it plain text, CSV, TSV, JSON or JSON Lines, in any common

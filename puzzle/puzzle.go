@@ -48,6 +48,15 @@ type Rules[S any, M AnyMove] interface {
 	Pack(dst []byte, s S) []byte
 }
 
+// Random returns an exactly uniform number from 0 to n-1. A seed gives the same numbers in every release.
+type Random func(n int) int
+
+// A Dealer is rules that can deal a level at random. It need not be solvable: the solver decides that.
+type Dealer[S any] interface{ Deal(Random) S }
+
+// A Walker is rules that can give a solved state, from which random moves back make a level.
+type Walker[S any] interface{ Goal(Random) S }
+
 // An InputError is one that a user mends by changing a level, a recipe, a file or an option. It has the File, Line and
 // recipe Key at fault, as far as those are known, and the cause as Err. Any other error is a failure.
 type InputError = inputerr.Input

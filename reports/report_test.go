@@ -15,7 +15,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -29,7 +28,7 @@ func jobs(lines ...string) (text string) {
 
 func runOf(t testing.TB, recipeText string, workers int) *datasets.Run {
 	options := pipeline.Options{Dir: t.TempDir(), Resources: pipeline.Resources{Workers: workers}}
-	must(pipeline.Run(t.Context(), must(recipe.Read(strings.NewReader(recipeText), "recipe.toml")), options))
+	must(pipeline.Run(t.Context(), must(pipeline.Registry{}.ReadRecipe(strings.NewReader(recipeText), "recipe.toml")), options))
 	return must(datasets.Open(options.Dir))
 }
 

@@ -2,10 +2,6 @@
 // the shuffles, and writes Parquet or Arrow tables and a report. Run it with --help for its commands.
 package main
 
-import (
-	"os"
+import "github.com/puzzlemill/puzzlemill"
 
-	"github.com/puzzlemill/puzzlemill/internal/cli"
-)
-
-func main() { os.Exit(cli.Main()) }
+func main() { puzzlemill.Main() }

@@ -8,7 +8,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// Keys returns the job as plan.json has it, so that a key added later is compared too.
+// Keys returns the job as plan.json has it, so that a key added later is compared too. The keys of a program's
+// own puzzle stand beside the others.
 func (j *Job) Keys() map[string]row.JSON {
 	var keys map[string]row.JSON
 	text, err := json.Marshal(j)
@@ -17,6 +18,9 @@ func (j *Job) Keys() map[string]row.JSON {
 	}
 	if err != nil {
 		panic(err) // every field of a Job is plain data
+	}
+	if json.Unmarshal([]byte(j.Custom), &keys) == nil {
+		delete(keys, "custom")
 	}
 	return keys
 }

@@ -4,6 +4,8 @@ package plan
 import (
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
@@ -15,8 +17,9 @@ const Format = 2
 // A Plan is the whole of a run's input.
 type Plan struct {
 	Format      int        `json:"format"`
-	Version     string     `json:"version"`      // of the program
-	TableFormat string     `json:"table_format"` // "parquet" or "arrow"
+	Version     string     `json:"version"`           // of puzzlemill
+	Program     string     `json:"program,omitempty"` // the path and version of a program that embeds it
+	TableFormat string     `json:"table_format"`      // "parquet" or "arrow"
 	Seed        string     `json:"seed"`
 	Excluded    *Exclusion `json:"excluded"`
 	Jobs        []Job      `json:"jobs"`
@@ -67,6 +70,9 @@ type Job struct {
 	Hidden     float64  `json:"hidden,omitempty"`
 
 	Cards
+
+	// Custom holds the keys of a program's own puzzle, but for those at their defaults.
+	Custom row.JSON `json:"custom,omitempty"`
 }
 
 // Slide holds the rules of a sliding puzzle.

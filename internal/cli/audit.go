@@ -19,18 +19,18 @@ import (
 
 func (a *app) auditCommand() *cobra.Command {
 	parent := &cobra.Command{
-		Use:   "audit slide|water",
+		Use:   "audit",
 		Short: "Find what is wrong with a file of levels",
 		Long: `Audit solves and measures the levels of a file, and writes a run folder whose report lists its
 findings by name and line. A level that is unsolvable, already solved, a duplicate or has a wrong
 par exits 3. One that cannot be read exits 2. Spikes, dips and levels that cannot be lost are advice.`,
 		Example: "  puzzlemill audit water levels.json -o runs/audit",
 	}
-	return perPuzzle(parent, pipeline.Puzzles(), func(puzzle string) *cobra.Command {
+	return perPuzzle(parent, a.puzzles.WithLevels(), func(puzzle *pipeline.Puzzle) *cobra.Command {
 		command := &cobra.Command{
-			Use:     puzzle + " FILE",
-			Short:   "Audit " + puzzle + " levels",
-			Example: "  puzzlemill audit " + puzzle + " levels.csv -o runs/audit",
+			Use:     puzzle.Name + " FILE",
+			Short:   "Audit " + puzzle.Name + " levels",
+			Example: "  puzzlemill audit " + puzzle.Name + " levels.csv -o runs/audit",
 			Args:    wants(1, 1, "one file of levels"),
 		}
 		levelFlags, format := addLevelFlags(command, puzzle), formatFlag(command)
@@ -47,7 +47,7 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 			if err != nil {
 				return err
 			}
-			options, err := folderFlags.options(defaultDir("audit-" + strings.TrimSuffix(job.Source.File, filepath.Ext(job.Source.File))))
+			options, err := folderFlags.options(command.Context(), pipeline.DefaultDir("audit-"+strings.TrimSuffix(job.Source.File, filepath.Ext(job.Source.File))))
 			if err != nil {
 				return err
 			}

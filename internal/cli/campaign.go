@@ -21,7 +21,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
-	"github.com/puzzlemill/puzzlemill/reports"
 )
 
 // A campaignResult is what campaign --json prints, whether or not there is a pack.
@@ -94,7 +93,7 @@ STAGES is a TOML file with one or more entries like this:
 		} else if err != nil {
 			return stages.Place(err)
 		}
-		if err := writePack(pack, *output, page); err != nil {
+		if err := a.writePack(pack, *output, page); err != nil {
 			return err
 		}
 		return a.showPack(pack, *output, page)
@@ -135,11 +134,11 @@ func pageBeside(pack string, inputs []string, runDir string) (string, error) {
 }
 
 // writePack writes the pack last, so that a script that finds it can rely on the page too.
-func writePack(pack *datasets.Pack, path, page string) error {
+func (a *app) writePack(pack *datasets.Pack, path, page string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	if err := atomicfile.Write(page, func(w io.Writer) error { return reports.Campaign(w, pack) }); err != nil {
+	if err := atomicfile.Write(page, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) }); err != nil {
 		return err
 	}
 	return atomicfile.Write(path, pack.Write)
@@ -180,7 +179,7 @@ func (a *app) showShortfall(short *analyze.Shortfall) error {
 			return err
 		}
 	}
-	var lines checkError
+	var lines pipeline.CheckError
 	for rest := short.Unfilled; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].Stage == rest[0].Stage {

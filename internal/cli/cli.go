@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/puzzlemill/puzzlemill/internal/pipeline"
+
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -35,6 +37,7 @@ const grace = 1500 * time.Millisecond
 
 // An app is one invocation.
 type app struct {
+	puzzles        pipeline.Registry
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	json           bool
@@ -43,13 +46,8 @@ type app struct {
 	started        bool // whether the command line was accepted
 }
 
-// A checkError says that the work finished but a check did not hold.
-type checkError []string
-
-func (e checkError) Error() string { return strings.Join(e, "\n") }
-
 // Main runs puzzlemill as the process was asked to, and returns the exit code.
-func Main() int { return process((*app).root) }
+func Main(puzzles pipeline.Registry) int { return process(puzzles, (*app).root) }
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
@@ -80,7 +78,7 @@ Exit codes: 0 done; 1 a failure at run time; 2 bad flags, recipe or input;
 	return root
 }
 
-func process(root func(*app) *cobra.Command) int {
+func process(puzzles pipeline.Registry, root func(*app) *cobra.Command) int {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	signals := make(chan os.Signal, 1)
@@ -92,7 +90,7 @@ func process(root func(*app) *cobra.Command) int {
 		fmt.Fprintln(os.Stderr, "interrupted")
 		os.Exit(exitInterrupted)
 	}()
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{puzzles: puzzles, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	return a.execute(ctx, root(a), os.Args[1:])
 }
 
@@ -122,7 +120,7 @@ func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) i
 			fmt.Fprintf(a.stderr, "%s: %s\n", root.Name(), printable(strings.TrimSpace(line)))
 		}
 	}
-	switch _, isCheck := errors.AsType[checkError](err); {
+	switch _, isCheck := errors.AsType[pipeline.CheckError](err); {
 	case !a.started:
 		fmt.Fprintf(a.stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return exitBadInput

@@ -28,7 +28,7 @@ type Cluster interface {
 
 // ClusterMain runs puzzlemill-cluster as the process was asked to, and returns the exit code.
 func ClusterMain(cluster Cluster) int {
-	return process(func(a *app) *cobra.Command {
+	return process(pipeline.Registry{}, func(a *app) *cobra.Command {
 		root := &cobra.Command{
 			Use:   "puzzlemill-cluster",
 			Short: "Spread a run over Temporal workers that share a folder",

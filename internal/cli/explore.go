@@ -32,7 +32,7 @@ type explored struct {
 
 func (a *app) exploreCommand() *cobra.Command {
 	parent := &cobra.Command{
-		Use:   "explore slide",
+		Use:   "explore",
 		Short: "Count the boards of a sliding puzzle by the moves that they need",
 		Long: `Explore searches outward from the goal. It prints how many boards need each length of solution,
 the hardest boards, the mean number of legal moves, and the share of all arrangements that can be
@@ -41,11 +41,11 @@ solved. That share is exact even when a bound stops the search, which is not an 
   puzzlemill explore slide --goal "1 2 3/4 # 5/6 7 0" --wrap
   puzzlemill explore slide --size 4x4 --move push --max-depth 10 --json`,
 	}
-	return perPuzzle(parent, []string{"slide"}, func(puzzle string) *cobra.Command {
+	return perPuzzle(parent, []*pipeline.Puzzle{{Puzzle: recipe.Slide}}, func(puzzle *pipeline.Puzzle) *cobra.Command {
 		command := &cobra.Command{
-			Use: puzzle + " (--size RxC | --goal BOARD)", Short: parent.Short, Example: parent.Example, Args: wants(0, 0, "only flags"),
+			Use: puzzle.Name + " (--size RxC | --goal BOARD)", Short: parent.Short, Example: parent.Example, Args: wants(0, 0, "only flags"),
 		}
-		keys := recipe.AddFlags(command.Flags(), puzzle, recipe.Rules, recipe.Bounds)
+		keys := recipe.AddFlags(command.Flags(), puzzle.Puzzle, recipe.Rules, recipe.Bounds)
 		_ = command.Flags().MarkHidden("locks") // it is there to be refused with the reason
 		command.RunE = func(command *cobra.Command, _ []string) error {
 			job, err := keys.Given("explore")

@@ -41,14 +41,14 @@ The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there a
   puzzlemill fairness --shuffle riffle:7+cut --count 100000 --deck 52 --players 4`,
 		Args: wants(0, 1, "at most one file of deals"),
 	}
-	keys, seed := recipe.AddFlags(command.Flags(), "cards", recipe.Rules, recipe.Testing), recipe.DefaultSeed
+	keys, seed := recipe.AddFlags(command.Flags(), recipe.Cards, recipe.Rules, recipe.Testing), recipe.DefaultSeed
 	seedFlag(command, &seed, "a number or any text, for a built-in shuffler (default 0)")
 	flags, format := a.folderFlags(command, "also write tables and a report into this `DIR`"), formatFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if err := checkFairnessFlags(command, len(args) == 1); err != nil {
 			return err
 		}
-		options, err := flags.options("")
+		options, err := flags.options(command.Context(), "")
 		if err != nil {
 			return err
 		}
@@ -161,11 +161,11 @@ func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dir string) error 
 	case err != nil || result.Verdict == job.Expect:
 		return err
 	case result.Verdict == row.Inconclusive:
-		return checkError{"there is too little data for a verdict"}
+		return pipeline.CheckError{"there is too little data for a verdict"}
 	case result.Verdict == row.Fail:
-		return checkError{"the shuffle is biased"}
+		return pipeline.CheckError{"the shuffle is biased"}
 	}
-	return checkError{"this control is expected to fail, but no test caught it"}
+	return pipeline.CheckError{"this control is expected to fail, but no test caught it"}
 }
 
 // mostOrdersShown is the orders of four items.

@@ -2,19 +2,19 @@ package cli
 
 import (
 	"cmp"
-	"crypto/sha256"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
-	"regexp"
 	"runtime/debug"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -36,10 +36,15 @@ func wants(least, most int, what string) cobra.PositionalArgs {
 }
 
 // perPuzzle gives a command one subcommand for each of the puzzles, so that each shows only its own flags.
-func perPuzzle(parent *cobra.Command, puzzles []string, sub func(puzzle string) *cobra.Command) *cobra.Command {
+func perPuzzle(parent *cobra.Command, puzzles []*pipeline.Puzzle, sub func(*pipeline.Puzzle) *cobra.Command) *cobra.Command {
+	var names []string
+	for _, puzzle := range puzzles {
+		names = append(names, puzzle.Name)
+	}
+	parent.Use += " " + strings.Join(names, "|")
 	parent.FParseErrWhitelist.UnknownFlags = true
 	parent.Args = func(*cobra.Command, []string) error {
-		return fmt.Errorf("%s must be followed by the puzzle: %s", parent.Name(), strings.Join(puzzles, " or "))
+		return fmt.Errorf("%s must be followed by the puzzle: %s", parent.Name(), phrase.Choice(names))
 	}
 	parent.Run = func(*cobra.Command, []string) {} // only a command that runs has its arguments checked
 	for _, puzzle := range puzzles {
@@ -94,7 +99,7 @@ func (a *app) resourceFlags(command *cobra.Command) func() pipeline.Resources {
 	}}, "memory", "the memory that all workers share (default 4GiB)")
 	return func() pipeline.Resources {
 		debug.SetMemoryLimit(max(resources.Memory, pipeline.LeastMemory))
-		resources.Progress = a.progress
+		resources.Progress, resources.Puzzles = a.progress, a.puzzles
 		return resources
 	}
 }
@@ -123,28 +128,8 @@ func (a *app) folderFlags(command *cobra.Command, dirHelp string) *folderFlags {
 	return f
 }
 
-// options opens the run to compare with first, so that a mistake there is found before the work and not after it.
-func (f *folderFlags) options(defaultDir string) (options pipeline.Options, err error) {
-	options = pipeline.Options{Resources: f.resources(), Dir: cmp.Or(f.dir, defaultDir), Force: f.force}
-	if err := elsewhere(options.Dir, "--against", f.against); err != nil {
-		return options, err
-	}
-	if options.Against, err = openAgainst(f.against); err != nil || options.Against == nil {
-		return options, err
-	}
-	_, err = options.Against.Tables()
-	return options, err
-}
-
-// elsewhere refuses a flag that would have a run read the folder that it replaces, for it could then never resume.
-func elsewhere(dir, flag string, paths ...string) error {
-	here, _ := os.Stat(dir)
-	for _, path := range paths {
-		if there, _ := os.Stat(path); os.SameFile(here, there) {
-			return inputerr.Inputf("%s names %s, where this run is to be written; name an earlier run's folder", flag, path)
-		}
-	}
-	return nil
+func (f *folderFlags) options(ctx context.Context, defaultDir string, exclude ...string) (pipeline.Options, error) {
+	return pipeline.Request{Resources: f.resources(), Dir: cmp.Or(f.dir, defaultDir), Force: f.force, Against: f.against, Exclude: exclude}.Open(ctx)
 }
 
 func againstFlag(command *cobra.Command, dir *string) {
@@ -175,20 +160,6 @@ func seedFlag(command *cobra.Command, seed *string, help string) {
 // excludeFlag adds --exclude.
 func excludeFlag(command *cobra.Command) *[]string {
 	return command.Flags().StringArray("exclude", nil, "leave out the levels in this ledger or run (`FILE|DIR`); may be repeated")
-}
-
-var (
-	unsafeInName = regexp.MustCompile(`^\.|\.$|[^\pL\pN._-]`)
-	deviceName   = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
-)
-
-// defaultDir returns runs/NAME. A name that has to be changed to be safe gets a hash, so that no two share a folder.
-func defaultDir(name string) string {
-	safe := strings.ToValidUTF8(fmt.Sprintf("%.50s", unsafeInName.ReplaceAllString(name, "_")), "_")
-	if sum := sha256.Sum256([]byte(name)); safe != name || deviceName.MatchString(name) {
-		safe = fmt.Sprintf("%s-%x", strings.ReplaceAll(safe, ".", "_"), sum[:3])
-	}
-	return filepath.Join("runs", safe)
 }
 
 // open returns a user's file, or standard input for "-", with the name by which messages call it.

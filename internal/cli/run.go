@@ -47,14 +47,8 @@ was stopped, and rebuilds any file that has been damaged.`,
 			return err
 		}
 		p.Seed, p.TableFormat = cmp.Or(seed, p.Seed), *format
-		options, err := flags.options(defaultDir(p.Seed))
+		options, err := flags.options(ctx, pipeline.DefaultDir(p.Seed), *exclude...)
 		if err != nil {
-			return err
-		}
-		if err := elsewhere(options.Dir, "--exclude", *exclude...); err != nil {
-			return err
-		}
-		if options.Exclude, err = pipeline.Exclude(ctx, *exclude); err != nil {
 			return err
 		}
 		options.Spread = spread
@@ -80,14 +74,14 @@ func formatFlag(command *cobra.Command) *string {
 
 func (a *app) readRecipe(args []string) (*plan.Plan, error) {
 	if len(args) == 0 {
-		return recipe.Read(strings.NewReader(recipe.Builtin), "the built-in recipe")
+		return a.puzzles.ReadRecipe(strings.NewReader(recipe.Builtin), "the built-in recipe")
 	}
 	file, name, err := a.open(args[0])
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return recipe.Read(file, name)
+	return a.puzzles.ReadRecipe(file, name)
 }
 
 func (a *app) runShard(ctx context.Context, p *plan.Plan, shard pipeline.Shard, options pipeline.Options) error {
@@ -123,10 +117,7 @@ func (a *app) conclude(report *reports.Report, dir string, err error) error {
 	if err := a.show(report, dir); err != nil {
 		return err
 	}
-	if failures := report.Failures(); len(failures) > 0 {
-		return checkError(failures)
-	}
-	return nil
+	return pipeline.Check(report)
 }
 
 func (a *app) initCommand() *cobra.Command {

@@ -24,38 +24,33 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
 
-var solveExamples = map[string]string{
-	"slide": `  puzzlemill solve slide "4 1 3/7 2 6/0 5 8"
-  puzzlemill solve slide "5 2 0/3 1 4" --move push --costs 2,3
-  puzzlemill solve slide -f boards.csv --json`,
-	"water": `  puzzlemill solve water ABAB/BABA/-/-
-  puzzlemill solve water -f levels.json --pour one --metrics --json`,
-}
-
 // loneTile matches what the shell makes of a board without quotes.
 var loneTile = regexp.MustCompile(`^\d\d?$`)
 
 // levelFlags say how a user's levels are to be read and solved.
 type levelFlags struct {
+	puzzle   *pipeline.Puzzle
 	keys     *recipe.Flags
 	topFirst bool
 }
 
-func addLevelFlags(command *cobra.Command, puzzle string) *levelFlags {
-	f := &levelFlags{keys: recipe.AddFlags(command.Flags(), puzzle, recipe.Rules, recipe.Search, recipe.Bounds)}
-	if command.Flags().Lookup("capacity") != nil {
+func addLevelFlags(command *cobra.Command, puzzle *pipeline.Puzzle) *levelFlags {
+	f := &levelFlags{puzzle: puzzle, keys: recipe.AddFlags(command.Flags(), puzzle.Puzzle, recipe.Rules, recipe.Search, recipe.Bounds)}
+	if puzzle.Puzzle == recipe.Water {
 		command.Flags().BoolVar(&f.topFirst, "top-first", false, "the file lists each tube from the top down")
 	}
 	return f
 }
 
 func (f *levelFlags) read(r io.Reader, name string, job *plan.Job) iter.Seq2[row.Level, error] {
-	return datasets.ReadLevels(r, name, datasets.LevelOptions{Puzzle: job.Puzzle, Slide: job.Slide, Water: job.Water, TopFirst: f.topFirst})
+	options := f.puzzle.ReadOptions(job)
+	options.TopFirst = f.topFirst
+	return datasets.ReadLevels(r, name, options)
 }
 
 func (a *app) solveCommand() *cobra.Command {
 	parent := &cobra.Command{
-		Use:   "solve slide|water",
+		Use:   "solve",
 		Short: "Find the shortest solutions of your own levels",
 		Long: `Solve takes levels in the notation, or a file of them in any common shape, and prints a shortest
 solution of each. An unsolvable level is an answer, and exits 0. A level that cannot be read is
@@ -63,17 +58,19 @@ reported while the others are still solved, and exits 2.
 
 A board is rows of tiles, with 0 for a blank and # for a wall: "1 2 3/4 5 6/7 8 0".
 Tubes are letters from the bottom up, with - for an empty one: ABAB/BABA/-/-.`,
-		Example: solveExamples["slide"] + "\n" + solveExamples["water"],
 	}
-	return perPuzzle(parent, pipeline.Puzzles(), func(puzzle string) *cobra.Command {
-		command := &cobra.Command{Use: puzzle + " (LEVEL... | -f FILE)", Short: "Solve " + puzzle + " levels", Example: solveExamples[puzzle]}
+	for _, puzzle := range a.puzzles.WithLevels() {
+		parent.Example = strings.TrimPrefix(parent.Example+"\n"+puzzle.Examples, "\n")
+	}
+	return perPuzzle(parent, a.puzzles.WithLevels(), func(puzzle *pipeline.Puzzle) *cobra.Command {
+		command := &cobra.Command{Use: puzzle.Name + " (LEVEL... | -f FILE)", Short: "Solve " + puzzle.Name + " levels", Example: puzzle.Examples}
 		path := command.Flags().StringP("file", "f", "", "read the levels from this `FILE`, or - for standard input")
 		flags, resources := addLevelFlags(command, puzzle), a.resourceFlags(command)
 		command.Args = func(_ *cobra.Command, args []string) error {
 			if (len(args) == 0) == (*path == "") {
 				return errors.New("give either levels as arguments, each in quotes, or a file of them with -f")
 			}
-			if len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
+			if puzzle.Puzzle == recipe.Slide && len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
 				return errors.New(`put each level in quotes, as in "1 2 3/4 0 5", or the shell cuts it at its spaces`)
 			}
 			if flags.topFirst && *path == "" {
@@ -92,15 +89,15 @@ Tubes are letters from the bottom up, with - for an empty one: ABAB/BABA/-/-.`,
 			if *path != "" {
 				return a.solveFile(command.Context(), *path, flags, job, resources())
 			}
-			return a.solveArguments(command.Context(), args, job, resources())
+			return a.solveArguments(command.Context(), args, puzzle, job, resources())
 		}
 		return command
 	})
 }
 
-func (a *app) solveArguments(ctx context.Context, args []string, job *plan.Job, resources pipeline.Resources) error {
+func (a *app) solveArguments(ctx context.Context, args []string, puzzle *pipeline.Puzzle, job *plan.Job, resources pipeline.Resources) error {
 	job.Count = int64(len(args))
-	solver := pipeline.NewSolver(job, resources)
+	solver := pipeline.NewSolver(puzzle, job, resources)
 	return a.solve(ctx, solver, "", true, func(yield func(row.Level, error) bool) {
 		for _, arg := range args {
 			level := solver.Read(strings.TrimSpace(arg))
@@ -138,7 +135,7 @@ func (a *app) solveFile(ctx context.Context, path string, flags *levelFlags, job
 		}
 	}
 	job.Count = int64(len(ahead))
-	return a.solve(ctx, pipeline.NewSolver(job, resources), name, piped, func(yield func(row.Level, error) bool) {
+	return a.solve(ctx, pipeline.NewSolver(flags.puzzle, job, resources), name, piped, func(yield func(row.Level, error) bool) {
 		for _, level := range ahead {
 			if !yield(level, nil) {
 				return

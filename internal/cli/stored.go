@@ -27,7 +27,7 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report, err := pipeline.Report(run, against)
+			report, err := a.puzzles.Report(run, against)
 			if err != nil {
 				return err
 			}
@@ -76,7 +76,7 @@ func (a *app) mergeCommand() *cobra.Command {
 	flags := a.folderFlags(command, "write the run into this `DIR`")
 	_ = command.MarkFlagRequired("output")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		options, err := flags.options("")
+		options, err := flags.options(command.Context(), "")
 		if err != nil {
 			return err
 		}

@@ -17,11 +17,14 @@ const auditPartRows = 1 << 12
 func Audit(ctx context.Context, p *plan.Plan, levels []row.Level, options Options) (*reports.Report, error) {
 	p.Jobs[0].Count, p.Jobs[0].PartRows = int64(len(levels)), auditPartRows
 	return run(ctx, p, options, func(r *runner, job *plan.Job) (jobRunner, error) {
-		levelSolver := puzzles[job.Puzzle].newLevelSolver(job, SearchOptions(job, r.Progress.Tables))
+		solver, err := r.solverFor(job)
+		if err != nil {
+			return nil, err
+		}
 		rows := func(ctx context.Context, from, to int64, out *batch) (err error) {
 			for seq := from; seq < to && err == nil; seq++ {
 				levels[seq].Seq = seq
-				err = levelSolver.solve(ctx, &levels[seq], out)
+				err = solver.solve(ctx, &levels[seq], out)
 			}
 			return err
 		}

@@ -57,7 +57,10 @@ func (p packPlaces) add(chosen analyze.Candidate, place *datasets.PackLevel) {
 // fill reads the job again for the chosen rows, of which the choice kept no more than their numbers.
 func (p packPlaces) fill(ctx context.Context, run *datasets.Run, job *plan.Job, resources Resources) error {
 	// The job's own options give the metrics that the run would have given.
-	solver := puzzles[job.Puzzle].newLevelSolver(job, SearchOptions(job, resources.Progress.Tables))
+	solver, err := resources.solverFor(job)
+	if err != nil {
+		return err
+	}
 	return runTasks(ctx, resources.Workers, func(yield func(task, error) bool) {
 		order, left := new(orderedQueue), len(p)
 		for stored, err := range run.Levels(job.Name) {

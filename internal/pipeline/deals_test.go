@@ -12,7 +12,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
@@ -20,7 +19,7 @@ import (
 // runDeals runs one cards job, and returns its plan, its single tables and its stored deals.
 func runDeals(t *testing.T, keys string, workers int) (*plan.Plan, *row.Tables, []row.Deal) {
 	t.Helper()
-	p, err := recipe.Read(strings.NewReader("[[job]]\nname = 'table'\npuzzle = 'cards'\n"+keys), "recipe")
+	p, err := Registry{}.ReadRecipe(strings.NewReader("[[job]]\nname = 'table'\npuzzle = 'cards'\n"+keys), "recipe")
 	if err != nil {
 		t.Fatal(err)
 	}

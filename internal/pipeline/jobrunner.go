@@ -52,7 +52,10 @@ func generated(r *runner, job *plan.Job) (jobRunner, error) {
 	if job.Dealt() {
 		return newDealRunner(r, job)
 	}
-	p := puzzles[job.Puzzle]
+	p, err := r.Puzzles.levels(job.Puzzle)
+	if err != nil {
+		return nil, err
+	}
 	rows, err := p.newRowMaker(r.draft.Plan.Seed, job, SearchOptions(job, r.Progress.Tables), r.Exclude)
 	return &levelRunner{runner: r, job: job, rows: rows}, err
 }

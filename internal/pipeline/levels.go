@@ -74,6 +74,10 @@ func (p *levelPart) commit() error {
 func (p *levelPart) discard() { p.file.Discard() }
 
 func (m *levelRunner) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
+	p, err := m.Puzzles.levels(m.job.Puzzle)
+	if err != nil {
+		return false, err
+	}
 	ids, err := tally.NewDistinct(m.job.Count, m.draft.Scratch)
 	if err != nil {
 		return false, err
@@ -95,7 +99,7 @@ func (m *levelRunner) finish(ctx context.Context, tables *row.Tables) (timedOut 
 	}
 	distinct, err := ids.Count(ctx, m.Workers)
 	tables.Totals = append(tables.Totals, row.Total{Job: m.job.Name, Count: sum.Count, Distinct: row.Some(distinct), GivenUp: sum.Draws.GivenUp})
-	tables.Positions = puzzles[m.job.Puzzle].positions(m.job, sum, tables.Positions)
+	tables.Positions = p.positions(m.job, sum, tables.Positions)
 	sum.AppendTo(tables, m.job.Name)
 	return sum.Draws.TimedOut, err
 }

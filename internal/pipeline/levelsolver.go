@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/puzzlemill/puzzlemill/reports"
+
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -148,18 +150,25 @@ func (s *solverCache[R, S, B, M]) verify(level *row.Level) error {
 	return err
 }
 
-func (s *solverCache[R, S, B, M]) tell(level *row.Level) (picture string, words []string, err error) {
+func (s *solverCache[R, S, B, M]) frames(level *row.Level) ([]reports.Frame, error) {
 	g, board, err := s.open(level)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	picture = g.rules.Draw(board)
+	frames := []reports.Frame{{Picture: g.rules.Draw(board)}}
+	if !level.Solution.OK {
+		return frames, nil
+	}
+	if _, err := g.rules.Replay(board, level.Solution.V); err != nil {
+		return nil, err
+	}
 	moves, err := movetext.Parse[M](level.Solution.V)
 	for _, move := range moves {
-		words = append(words, g.rules.Narrate(board, move))
-		g.rules.Apply(board, move)
+		words := g.rules.Narrate(board, move)
+		board = s.play(g.rules, board, move)
+		frames = append(frames, reports.Frame{Picture: g.rules.Draw(board), Words: words})
 	}
-	return picture, words, err
+	return frames, err
 }
 
 func (s *solverCache[R, S, B, M]) arrays(level *row.Level) (datasets.PlainBoard, error) {

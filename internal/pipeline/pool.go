@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -133,9 +134,9 @@ func (p *pool) take(ctx context.Context) (t task, turn int64, err error) {
 	return t, t.queue.issued - 1, p.window.Acquire(ctx, t.weight)
 }
 
-// recoverAsError, when deferred, turns a panic into an error that says what was being worked on.
+// recoverAsError, when deferred, turns a panic into an error that says what was being worked on, and has the stack.
 func recoverAsError(err *error, what func() string) {
 	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("%s met a fault in puzzlemill itself (%v); please report it with this message", what(), cause)
+		*err = fmt.Errorf("%s met a fault in the program itself (%v); please report it with this message\n%s", what(), cause, debug.Stack())
 	}
 }

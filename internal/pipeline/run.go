@@ -33,11 +33,12 @@ const LeastMemory = 128 << 20
 // workerMemory covers a worker's allowance for searching, its share of the window, and the row group that it writes.
 const workerMemory = 32 << 20
 
-// Resources change how fast work goes, and never its results.
+// Resources are what a process has to work with. They never change a result.
 type Resources struct {
 	Workers  int   // one for each core by default
 	Memory   int64 // bytes; DefaultMemory by default
 	Progress *progress.Display
+	Puzzles  Registry
 
 	cores chan struct{} // if not nil, limits the workers of several pools together
 }
@@ -98,8 +99,12 @@ func run(ctx context.Context, p *plan.Plan, options Options, newJobRunner func(*
 // begin completes the plan and takes the folder for it.
 func begin(p *plan.Plan, options Options, newJobRunner func(*runner, *plan.Job) (jobRunner, error)) (*runner, error) {
 	for i, job := range p.Jobs {
+		puzzle, err := options.Puzzles.find(job.Puzzle)
+		if err != nil {
+			return nil, err
+		}
 		if job.Metrics {
-			p.Jobs[i].Model = puzzles[job.Puzzle].model()
+			p.Jobs[i].Model = puzzle.levels.model()
 		}
 	}
 	if options.Exclude != nil {
@@ -196,7 +201,7 @@ func (r *runner) derive(ctx context.Context, excluded *folder.Excluded) (*folder
 
 // publish writes the report, and last of all the manifest.
 func (r *runner) publish(manifest *folder.Manifest) (*reports.Report, error) {
-	report, err := Report(&datasets.Run{Dir: r.Dir, Plan: r.draft.Plan, Manifest: manifest}, r.Against)
+	report, err := r.Puzzles.Report(&datasets.Run{Dir: r.Dir, Plan: r.draft.Plan, Manifest: manifest}, r.Against)
 	if err != nil {
 		return nil, err
 	}
@@ -204,8 +209,8 @@ func (r *runner) publish(manifest *folder.Manifest) (*reports.Report, error) {
 }
 
 // Report writes a run's page and summary from its tables. The run to compare with may be nil.
-func Report(run, against *datasets.Run) (*reports.Report, error) {
-	report, err := reports.New(run, against)
+func (r Registry) Report(run, against *datasets.Run) (*reports.Report, error) {
+	report, err := r.ReportOptions().New(run, against)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
@@ -29,7 +28,7 @@ func planOf(t testing.TB, jobs ...string) *plan.Plan {
 	for i, keys := range jobs {
 		fmt.Fprintf(&text, "[[job]]\nname = 'j%d'\n%s\n", i, strings.ReplaceAll(keys, "; ", "\n"))
 	}
-	p, err := recipe.Read(strings.NewReader(text.String()), "recipe")
+	p, err := Registry{}.ReadRecipe(strings.NewReader(text.String()), "recipe")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,10 +15,20 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
+var slidePuzzle = &Puzzle{
+	Puzzle: recipe.Slide,
+	Examples: `  puzzlemill solve slide "4 1 3/7 2 6/0 5 8"
+  puzzlemill solve slide "5 2 0/3 1 4" --move push --costs 2,3
+  puzzlemill solve slide -f boards.csv --json`,
+	levels: slideAdapter,
+}
+
 var slideAdapter = &adapter[*slide.Rules, slide.Spec, slide.Board, slide.Move]{
-	spec:     func(job *plan.Job) slide.Spec { return job.Slide },
-	newRules: slide.NewRules,
-	parse:    slide.Parse,
+	spec:        func(job *plan.Job) slide.Spec { return job.Slide },
+	newRules:    slide.NewRules,
+	parse:       slide.Parse,
+	play:        playInPlace[*slide.Rules],
+	fileOptions: func(job *plan.Job) datasets.LevelOptions { return datasets.LevelOptions{Slide: job.Slide} },
 	newGenerator: func(seed string, job *plan.Job, rules *slide.Rules) (generator[slide.Board, slide.Move], error) {
 		return generate.NewSlide(seed, job.Name, rules, recipe.Walk(job))
 	},

@@ -4,6 +4,8 @@ import (
 	"context"
 	"iter"
 
+	"github.com/puzzlemill/puzzlemill/datasets"
+
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
@@ -11,18 +13,22 @@ import (
 // A Solver solves levels that the user gives, without a run folder.
 type Solver struct {
 	Resources
+	puzzle      levelPuzzle
 	job         *plan.Job
 	levelSolver levelSolver
 }
 
 // NewSolver returns a Solver under a job's keys. Its Count is how many levels there are, or 0 if that is not known.
-func NewSolver(job *plan.Job, resources Resources) *Solver {
-	return &Solver{resources, job, puzzles[job.Puzzle].newLevelSolver(job, SearchOptions(job, resources.Progress.Tables))}
+func NewSolver(p *Puzzle, job *plan.Job, resources Resources) *Solver {
+	return &Solver{resources, p.levels, job, p.levels.newLevelSolver(job, SearchOptions(job, resources.Progress.Tables))}
 }
+
+// ReadOptions returns a job's keys as the reader of level files takes them.
+func (p *Puzzle) ReadOptions(job *plan.Job) datasets.LevelOptions { return p.levels.readOptions(job) }
 
 // Read returns the row of a level in the notation, which is invalid if the level cannot be read under the job's keys.
 func (s *Solver) Read(text string) row.Level {
-	level, err := puzzles[s.job.Puzzle].read(s.job, text)
+	level, err := s.puzzle.read(s.job, text)
 	if err != nil {
 		return row.Level{Board: text, Status: row.Invalid, Reason: row.Some(err.Error())}
 	}
@@ -62,7 +68,14 @@ func (s *Solver) Solve(ctx context.Context, levels iter.Seq2[row.Level, error], 
 
 // Tell returns a level that Solve has emitted as a picture, and each move of its solution in words.
 func (s *Solver) Tell(level *row.Level) (picture string, moves []string, err error) {
-	return s.levelSolver.tell(level)
+	frames, err := s.levelSolver.frames(level)
+	if err != nil {
+		return "", nil, err
+	}
+	for _, frame := range frames[1:] {
+		moves = append(moves, frame.Words)
+	}
+	return frames[0].Picture, moves, nil
 }
 
 // Alone reports whether the Solver is known to have just one level.

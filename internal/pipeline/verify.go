@@ -7,6 +7,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -39,9 +40,9 @@ func Verify(ctx context.Context, run *datasets.Run, resources Resources) (Verifi
 		if job.Dealt() {
 			continue
 		}
-		p, known := puzzles[job.Puzzle]
-		if !known {
-			return Verified{}, fmt.Errorf("%s has a job of the puzzle %q; install a newer puzzlemill", run.Dir, job.Puzzle)
+		p, err := resources.Puzzles.levels(job.Puzzle)
+		if err != nil {
+			return Verified{}, inputerr.At(run.Dir, 0, err)
 		}
 		v := verifier{run, job, p.newLevelSolver(job, solve.Options{}), new(orderedQueue), &sound, stored[job.Name], resources}
 		if err := runTasks(ctx, resources.Workers, v.tasks); err != nil {

@@ -13,10 +13,19 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
+var waterPuzzle = &Puzzle{
+	Puzzle: recipe.Water,
+	Examples: `  puzzlemill solve water ABAB/BABA/-/-
+  puzzlemill solve water -f levels.json --pour one --metrics --json`,
+	levels: waterAdapter,
+}
+
 var waterAdapter = &adapter[*water.Rules, water.Spec, water.Board, water.Move]{
-	spec:     func(job *plan.Job) water.Spec { return job.Water },
-	newRules: water.NewRules,
-	parse:    water.Parse,
+	spec:        func(job *plan.Job) water.Spec { return job.Water },
+	newRules:    water.NewRules,
+	parse:       water.Parse,
+	play:        playInPlace[*water.Rules],
+	fileOptions: func(job *plan.Job) datasets.LevelOptions { return datasets.LevelOptions{Water: job.Water} },
 	newGenerator: func(seed string, job *plan.Job, rules *water.Rules) (generator[water.Board, water.Move], error) {
 		return recipe.NewWaterGenerator(seed, job, rules)
 	},

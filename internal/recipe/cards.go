@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -9,6 +10,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/fairness"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
+
+// Cards is a job of deals.
+var Cards = &Puzzle{"cards", slices.Concat(jobKeys, cardsKeys), resolveCards}
 
 var cardsKeys = []key{
 	newKey("deck", Rules, whole(2), func(s *settings) *int { return &s.Deck }, "54 or 52 playing cards, or any other number of items"),

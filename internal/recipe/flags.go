@@ -12,7 +12,7 @@ import (
 
 // Flags are some of a puzzle's keys, offered on a command line.
 type Flags struct {
-	puzzle string
+	puzzle *Puzzle
 	values []*flagValue
 }
 
@@ -38,9 +38,9 @@ func (v *flagValue) Type() string { return cmp.Or(v.hint, "bool") }
 func (k key) flag() string { return strings.ReplaceAll(k.name, "_", "-") }
 
 // AddFlags adds to set a flag for each of the puzzle's keys in the groups.
-func AddFlags(set *pflag.FlagSet, puzzle string, groups ...Group) *Flags {
+func AddFlags(set *pflag.FlagSet, puzzle *Puzzle, groups ...Group) *Flags {
 	f := &Flags{puzzle: puzzle}
-	for _, k := range puzzles[puzzle].keys {
+	for _, k := range puzzle.keys {
 		if !slices.Contains(groups, k.group) {
 			continue
 		}
@@ -54,7 +54,7 @@ func AddFlags(set *pflag.FlagSet, puzzle string, groups ...Group) *Flags {
 }
 
 func (f *Flags) settings(name string) (*settings, error) {
-	s := &settings{Job: plan.Job{Name: name, Puzzle: f.puzzle}, given: map[string]bool{}}
+	s := &settings{Job: plan.Job{Name: name, Puzzle: f.puzzle.Name}, puzzle: f.puzzle, given: map[string]bool{}}
 	for _, v := range f.values {
 		if v.value == nil {
 			continue

@@ -22,8 +22,9 @@ const (
 // settings are a job's keys while they are being read.
 type settings struct {
 	plan.Job
-	given map[string]bool
-	empty []string // a water job's empty tubes in the notation, which cannot be read before its capacity is known
+	given  map[string]bool
+	empty  []string // a water job's empty tubes in the notation, which cannot be read before its capacity is known
+	puzzle *Puzzle
 }
 
 // A key is one recipe key, and the flag of the same name.
@@ -51,19 +52,14 @@ func (s *settings) set(k key, label string, value any) error {
 	return nil
 }
 
-// A puzzle is what a recipe knows of one value of the puzzle key.
-type puzzle struct {
+// A Puzzle is what a recipe knows of one value of the puzzle key.
+type Puzzle struct {
+	Name string
 	keys []key
 
 	// resolve fills in the defaults of a job that makes its own rows, and checks it. It returns the most rows that
 	// suit a part: enough that files are few, and few enough that a killed run loses little.
 	resolve func(*settings) (partRows int64, err error)
-}
-
-var puzzles = map[string]puzzle{
-	"slide": {slices.Concat(jobKeys, slideKeys, levelKeys), resolveSlide},
-	"water": {slices.Concat(jobKeys, waterKeys, levelKeys), resolveWater},
-	"cards": {slices.Concat(jobKeys, cardsKeys), resolveCards},
 }
 
 var jobKeys = []key{
@@ -73,7 +69,7 @@ var jobKeys = []key{
 	newKey("part_rows", making, whole[int64](1), func(s *settings) *int64 { return &s.PartRows }, ""),
 }
 
-func (p puzzle) key(name string) (key, bool) {
+func (p *Puzzle) key(name string) (key, bool) {
 	at := slices.IndexFunc(p.keys, func(k key) bool { return k.name == name })
 	if at < 0 {
 		return key{}, false
@@ -81,7 +77,7 @@ func (p puzzle) key(name string) (key, bool) {
 	return p.keys[at], true
 }
 
-func (p puzzle) names() []string {
+func (p *Puzzle) names() []string {
 	names := make([]string, len(p.keys))
 	for i, k := range p.keys {
 		names[i] = k.name

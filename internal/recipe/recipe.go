@@ -6,9 +6,7 @@ import (
 	_ "embed" // for Builtin
 	"fmt"
 	"io"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -39,8 +37,8 @@ var seedKind = kind[string]{want: `a whole number or text, such as 7 or "2026-03
 	return "", false
 }}
 
-// Read returns the plan of a recipe. The file's name is for errors.
-func Read(r io.Reader, file string) (*plan.Plan, error) {
+// Read returns the plan of a recipe, whose jobs may be of the given puzzles. The file's name is for errors.
+func Read(r io.Reader, file string, puzzles []*Puzzle) (*plan.Plan, error) {
 	top, err := readTOML(r, file)
 	if err != nil {
 		return nil, err
@@ -52,7 +50,7 @@ func Read(r io.Reader, file string) (*plan.Plan, error) {
 			if p.Seed, err = seedKind.get(name, top.values[name]); err != nil {
 				return nil, top.place(inputerr.Keyf(name, "%v", err))
 			}
-		case len(owners(name)) > 0:
+		case len(owners(puzzles, name)) > 0:
 			return nil, top.place(inputerr.Keyf(name, "%s belongs to a job; move it below a [[job]] line", name))
 		case name != "job":
 			return nil, top.place(unknownKey(name, []string{"seed", "job"}))
@@ -63,7 +61,7 @@ func Read(r io.Reader, file string) (*plan.Plan, error) {
 		return nil, err
 	}
 	for _, section := range sections {
-		job, err := readJob(section)
+		job, err := readJob(section, puzzles)
 		if err == nil && p.Job(job.Name) != nil {
 			err = inputerr.Keyf("name", "another job is named %s already; names must differ in more than their case", p.Job(job.Name).Name)
 		}
@@ -75,22 +73,25 @@ func Read(r io.Reader, file string) (*plan.Plan, error) {
 	return p, nil
 }
 
-// owners returns the puzzles that have a key.
-func owners(key string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(puzzles)), func(name string) bool {
-		_, has := puzzles[name].key(key)
-		return !has
-	})
+// owners returns the names of the puzzles that have a key.
+func owners(puzzles []*Puzzle, key string) (names []string) {
+	for _, p := range puzzles {
+		if _, has := p.key(key); has {
+			names = append(names, p.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
-func readJob(section *section) (*plan.Job, error) {
+func readJob(section *section, puzzles []*Puzzle) (*plan.Job, error) {
 	s := &settings{given: map[string]bool{}}
-	choice := oneOf(owners("puzzle")...)
+	choice := oneOf(owners(puzzles, "puzzle")...)
 	value, given := section.values["puzzle"]
 	if !given {
 		for _, name := range section.keys() {
-			if name != "seed" && len(owners(name)) == 0 {
-				return nil, unknownKey(name, puzzle{keys: jobKeys}.names())
+			if name != "seed" && len(owners(puzzles, name)) == 0 {
+				return nil, unknownKey(name, (&Puzzle{keys: jobKeys}).names())
 			}
 		}
 		return nil, inputerr.Inputf("this job has no puzzle; add puzzle = %s", choice.want)
@@ -99,17 +100,18 @@ func readJob(section *section) (*plan.Job, error) {
 	if s.Puzzle, err = choice.get("puzzle", value); err != nil {
 		return nil, inputerr.Keyf("puzzle", "%v", err)
 	}
+	s.puzzle = puzzles[slices.IndexFunc(puzzles, func(p *Puzzle) bool { return p.Name == s.Puzzle })]
 	for _, name := range section.keys() {
-		k, known := puzzles[s.Puzzle].key(name)
+		k, known := s.puzzle.key(name)
 		switch {
 		case known:
 			err = s.set(k, name, section.values[name])
 		case name == "seed":
 			err = inputerr.Keyf(name, "seed belongs to the whole recipe; move it above the first [[job]] line")
-		case len(owners(name)) > 0:
-			err = inputerr.Keyf(name, "%s is a key of %s jobs, and this is a %s job; remove it", name, strings.Join(owners(name), " and "), s.Puzzle)
+		case len(owners(puzzles, name)) > 0:
+			err = inputerr.Keyf(name, "%s is a key of %s jobs, and this is a %s job; remove it", name, phrase.List(owners(puzzles, name)), s.Puzzle)
 		default:
-			err = unknownKey(name, puzzles[s.Puzzle].names())
+			err = unknownKey(name, s.puzzle.names())
 		}
 		if err != nil {
 			return nil, err
@@ -130,7 +132,7 @@ func (s *settings) resolve() (*plan.Job, error) {
 	case s.Count > maxCount:
 		return nil, inputerr.Keyf("count", "count is past the limit of 10^12 (1,000,000,000,000) rows a job")
 	}
-	partRows, err := puzzles[s.Puzzle].resolve(s)
+	partRows, err := s.puzzle.resolve(s)
 	if err != nil {
 		return nil, err
 	}

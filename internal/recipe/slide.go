@@ -2,10 +2,14 @@ package recipe
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/generate"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
+
+// Slide is the sliding puzzle.
+var Slide = &Puzzle{"slide", slices.Concat(jobKeys, slideKeys, levelKeys), resolveSlide}
 
 var slideKeys = []key{
 	newKey("size", Rules, words(`rows x columns in quotes, such as "4x4"`, "RxC"), func(s *settings) *string { return &s.Size },

@@ -12,6 +12,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
+// Water is water sort.
+var Water = &Puzzle{"water", slices.Concat(jobKeys, waterKeys, levelKeys), resolveWater}
+
 var waterKeys = []key{
 	newKey("colors", making, whole(1), func(s *settings) *int { return &s.Colors }, ""),
 	newKey("capacity", Rules, whole(1), func(s *settings) *int { return &s.Capacity }, "the units that a tube holds (default 4)"),

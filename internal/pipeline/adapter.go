@@ -2,9 +2,9 @@ package pipeline
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
+
+	"github.com/puzzlemill/puzzlemill/reports"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
@@ -15,17 +15,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
-// puzzles holds the adapter of every puzzle that has levels. Nothing else in the package knows one from another.
-var puzzles = map[string]puzzle{
-	"slide": slideAdapter,
-	"water": waterAdapter,
-}
-
-// Puzzles returns the names of the puzzles that have levels.
-func Puzzles() []string { return slices.Sorted(maps.Keys(puzzles)) }
-
-// A puzzle is an adapter with its types hidden.
-type puzzle interface {
+// A levelPuzzle is an adapter with its types hidden.
+type levelPuzzle interface {
 	// newRowMaker makes a job's levels from the seed.
 	newRowMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (rowMaker, error)
 
@@ -37,6 +28,12 @@ type puzzle interface {
 
 	// positions returns the rows of a job's table of positions.
 	positions(job *plan.Job, t *tally.Levels, rows []row.Position) []row.Position
+
+	// readOptions returns a job's keys as the reader of level files takes them.
+	readOptions(job *plan.Job) datasets.LevelOptions
+
+	// describe returns a generated job's rules in sentences.
+	describe(job *plan.Job) string
 
 	model() string
 }
@@ -55,8 +52,8 @@ type levelSolver interface {
 	// verify returns an error unless a stored level is what its row says.
 	verify(level *row.Level) error
 
-	// tell returns the level as a picture, and each move of its solution in words.
-	tell(level *row.Level) (picture string, moves []string, err error)
+	// frames returns the level as a picture, and then the picture and the words of each move of its solution.
+	frames(level *row.Level) ([]reports.Frame, error)
 
 	// arrays returns the level's board as a pack holds it.
 	arrays(level *row.Level) (datasets.PlainBoard, error)
@@ -69,8 +66,8 @@ type rules[S, B any, M movetext.Move] interface {
 	Append(dst []byte, board B) []byte
 	ID(board B) [16]byte
 	Solved(board B) bool
-	Apply(board B, move M)
 	Replay(board B, solution string) (cost int, err error)
+	Describe() string
 	Draw(board B) string
 	Narrate(board B, move M) string
 }
@@ -92,10 +89,12 @@ type adapter[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	spec         func(job *plan.Job) S
 	newRules     func(spec S) (R, error)
 	parse        func(text string, spec S) (R, B, error)
+	play         func(rules R, board B, move M) B // may change the board
 	newGenerator func(seed string, job *plan.Job, rules R) (generator[B, M], error)
 	newSolver    func(rules R, options solve.Options) (solver[B, M], error)
 	newMeter     func(rules R, options solve.Options) (meter[B, M], error)
 	modelName    string
+	fileOptions  func(job *plan.Job) datasets.LevelOptions
 
 	// pieces adds the piece in each of the board's places to dst, and pieceName spells one.
 	pieces    func(dst []int, board B) []int
@@ -109,6 +108,26 @@ type adapter[R rules[S, B, M], S, B any, M movetext.Move] struct {
 }
 
 func (a *adapter[R, S, B, M]) model() string { return a.modelName }
+
+func (a *adapter[R, S, B, M]) readOptions(job *plan.Job) datasets.LevelOptions {
+	options := a.fileOptions(job)
+	options.Puzzle = job.Puzzle
+	return options
+}
+
+func (a *adapter[R, S, B, M]) describe(job *plan.Job) string {
+	rules, err := a.newRules(a.spec(job))
+	if err != nil {
+		return ""
+	}
+	return rules.Describe()
+}
+
+// playInPlace is an adapter's play for rules that have Apply.
+func playInPlace[R interface{ Apply(B, M) }, B, M any](rules R, board B, move M) B {
+	rules.Apply(board, move)
+	return board
+}
 
 func (a *adapter[R, S, B, M]) positions(job *plan.Job, t *tally.Levels, rows []row.Position) []row.Position {
 	return t.Positions.AppendTo(rows, job.Name, a.pieceName, job.Method == "deal" && a.even(job, t))

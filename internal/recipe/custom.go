@@ -1,0 +1,160 @@
+package recipe
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+)
+
+// CustomKeys are the recipe keys of a program's own puzzle: the exported fields of the struct K.
+type CustomKeys[K any] struct {
+	keys   []key
+	fields map[string]int // by the key's name
+}
+
+var customName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+
+// commandFlags are the flags that solve and audit have beside those of the keys.
+var commandFlags = strings.Fields("file output force against format workers memory json help ignore select skip_lines encoding seed")
+
+// NewCustomKeys reads the keys from the fields of K and their tags.
+func NewCustomKeys[K any]() (*CustomKeys[K], error) {
+	t := reflect.TypeFor[K]()
+	if t.Kind() != reflect.Struct {
+		return nil, fmt.Errorf("the keys must be a struct, not %v", t)
+	}
+	c := &CustomKeys[K]{fields: map[string]int{}}
+	for field := range t.Fields() {
+		if !field.IsExported() {
+			continue
+		}
+		name := cmp.Or(field.Tag.Get("key"), strings.ToLower(field.Name))
+		_, taken := (&Puzzle{keys: slices.Concat(jobKeys, levelKeys, c.keys)}).key(name)
+		if taken || slices.Contains(commandFlags, name) || !customName.MatchString(name) {
+			return nil, fmt.Errorf("the field %s cannot be the key %q, which is taken or is not in small letters; give it a key tag", field.Name, name)
+		}
+		k, err := customKey(name, field)
+		if err != nil {
+			return nil, err
+		}
+		c.keys, c.fields[name] = append(c.keys, k), field.Index[0]
+	}
+	return c, nil
+}
+
+func customKey(name string, field reflect.StructField) (key, error) {
+	group, help := Rules, field.Tag.Get("help")
+	if field.Tag.Get("generates") == "true" {
+		group = making
+	}
+	integer, text := whole[int64](math.MinInt32), words("text in quotes", "TEXT")
+	integer.want = "a whole number"
+	switch reflect.Zero(field.Type).Interface().(type) {
+	case bool:
+		return storedAsJSON(name, group, truth, help), nil
+	case int, int64:
+		return storedAsJSON(name, group, integer, help), nil
+	case float64:
+		return storedAsJSON(name, group, kind[float64]{"a number", "X", number, asNumber}, help), nil
+	case string:
+		return storedAsJSON(name, group, text, help), nil
+	case []int:
+		return storedAsJSON(name, group, listOf(integer, "a list of whole numbers", "LIST"), help), nil
+	case []string:
+		return storedAsJSON(name, group, listOf(text, "a list of texts in quotes", "LIST"), help), nil
+	}
+	return key{}, fmt.Errorf("the key %s is a %v; use bool, int, int64, float64, string, []int or []string", name, field.Type)
+}
+
+// storedAsJSON returns a key that is kept in the job's Custom, unless it has its zero value, which is its default.
+func storedAsJSON[T any](name string, group Group, k kind[T], help string) key {
+	store := func(s *settings, label string, value any) error {
+		v, err := k.get(label, value)
+		if err != nil || reflect.ValueOf(v).IsZero() {
+			return err
+		}
+		values := map[string]any{}
+		_ = json.Unmarshal([]byte(s.Custom), &values) // empty at first
+		values[name] = v
+		text, err := json.Marshal(values)
+		s.Custom = row.JSON(text)
+		return err
+	}
+	return key{name: name, help: help, hint: k.hint, group: group, fromFlag: k.fromFlag, store: store}
+}
+
+// Decode returns the keys that some JSON objects hold together. Any of them may be empty.
+func (c *CustomKeys[K]) Decode(objects ...row.JSON) (keys K, err error) {
+	for _, object := range objects {
+		var values map[string]json.RawMessage
+		if err := json.Unmarshal([]byte(cmp.Or(object, "{}")), &values); err != nil {
+			return keys, inputerr.Inputf("the rules must be a JSON object of this puzzle's keys")
+		}
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			index, known := c.fields[name]
+			if !known {
+				return keys, inputerr.Inputf("the rules have %.40q, which is not a key of this puzzle; take it out", name)
+			}
+			field := reflect.ValueOf(&keys).Elem().Field(index)
+			value := reflect.New(field.Type())
+			if json.Unmarshal(values[name], value.Interface()) != nil {
+				return keys, inputerr.Inputf("the rules give %s the value %.40s, which it cannot have", name, values[name])
+			}
+			if !field.IsZero() && !reflect.DeepEqual(field.Interface(), value.Elem().Interface()) {
+				return keys, inputerr.Inputf("the level's rules and the flags give %s different values; leave the flag out, or change the file", name)
+			}
+			field.Set(value.Elem())
+		}
+	}
+	return keys, nil
+}
+
+// Rules returns the keys that are rules and are not at their defaults, as a level's row has them.
+func (c *CustomKeys[K]) Rules(keys K) row.JSON {
+	values := map[string]any{}
+	for _, k := range c.keys {
+		if field := reflect.ValueOf(keys).Field(c.fields[k.name]); k.group == Rules && !field.IsZero() {
+			values[k.name] = field.Interface()
+		}
+	}
+	text, _ := json.Marshal(values) // each is plain data
+	return row.JSON(text)
+}
+
+// Puzzle returns a puzzle with these keys. The function says whether a job's rules can deal, and can walk.
+func (c *CustomKeys[K]) Puzzle(name string, methods func(*plan.Job) (deals, walks bool, err error)) (*Puzzle, error) {
+	if !customName.MatchString(strings.ReplaceAll(name, "-", "_")) {
+		return nil, fmt.Errorf("a puzzle's name must be up to 40 small letters, digits, - and _, not %q", name)
+	}
+	resolve := func(s *settings) (partRows int64, err error) {
+		deals, walks, err := methods(&s.Job)
+		if err != nil {
+			return 0, err
+		}
+		method := "deal"
+		if walks && (!deals || s.Steps != nil) {
+			method = "walk"
+		}
+		if err := s.resolveLevels(method); err != nil {
+			return 0, err
+		}
+		switch {
+		case s.Steps == nil && !deals:
+			return 0, inputerr.Keyf("method", "the rules of %s have no Deal method, so its levels cannot be dealt", name)
+		case s.Steps != nil && !walks:
+			return 0, inputerr.Keyf("method", "the rules of %s have no Goal method, so there is nothing to walk back from", name)
+		}
+		return slowPart, nil
+	}
+	return &Puzzle{name, slices.Concat(jobKeys, c.keys, levelKeys), resolve}, nil
+}
