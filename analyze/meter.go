@@ -63,7 +63,7 @@ func (m *Meter[S, M]) Measure(ctx context.Context, s S, found solve.Result[M]) (
 	if !whole {
 		return metrics, nil
 	}
-	fatal, err := measureGraph(ctx, &explorer.Graph, explorer.Graph.Len(), &metrics)
+	fatal, err := measureGraph(ctx, &explorer.Graph, &metrics)
 	if err != nil {
 		return Metrics{}, err
 	}
@@ -73,10 +73,10 @@ func (m *Meter[S, M]) Measure(ctx context.Context, s S, found solve.Result[M]) (
 	return metrics, nil
 }
 
-// measureGraph fills in the metrics that come from the whole graph of a level of so many states, but for FatalMove. It
-// returns that move's path, if there is one.
-func measureGraph(ctx context.Context, graph *stategraph.Graph, states int, metrics *Metrics) (fatal []int32, err error) {
-	dead, endless, err := graph.Classify(ctx)
+// measureGraph fills in the metrics that come from the whole graph of a level, but for FatalMove. It returns the walk
+// to that move, if there is one.
+func measureGraph(ctx context.Context, graph *stategraph.Graph, metrics *Metrics) (fatal stategraph.Walk, err error) {
+	losses, err := graph.Classify(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +84,8 @@ func measureGraph(ctx context.Context, graph *stategraph.Graph, states int, metr
 	if err != nil {
 		return nil, err
 	}
-	metrics.MetricsExact, metrics.States, metrics.Endless = row.Some(true), row.Some(int64(states)), row.Some(endless)
-	metrics.DeadShare, metrics.WinRandom = row.Some(float64(dead)/float64(states)), row.Some(win)
+	metrics.MetricsExact, metrics.States, metrics.Endless = row.Some(true), row.Some(int64(graph.Len())), row.Some(losses.Endless)
+	metrics.DeadShare, metrics.WinRandom = row.Some(float64(losses.Dead)/float64(graph.Len())), row.Some(win)
 	fatal, chance := graph.Fatal()
 	if fatal != nil {
 		metrics.FatalChance = row.Some(chance)

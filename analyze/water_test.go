@@ -10,9 +10,8 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/generate"
+	"github.com/puzzlemill/puzzlemill/analyze/internal/watergraph"
 	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
@@ -32,110 +31,68 @@ func ExampleWaterMeter() {
 	// Output: 23 states; a random player wins 25% of games: 2.0 bits
 }
 
+func waterMeter(rules *water.Rules, maxStates int64) *analyze.WaterMeter {
+	meter, _ := analyze.NewWaterMeter(rules, solve.Options{Bounds: solve.Bounds{MaxStates: maxStates}})
+	return meter
+}
+
 // waterMeasure also checks the star thresholds.
-func waterMeasure(t *testing.T, rules *water.Rules, b water.Board, maxStates int64) analyze.Metrics {
+func waterMeasure(t *testing.T, meter *analyze.WaterMeter, rules *water.Rules, b water.Board) analyze.Metrics {
 	t.Helper()
 	solver, _ := solve.NewWater(rules, solve.Options{})
 	found, err := solver.Solve(t.Context(), b)
 	if err != nil {
 		t.Fatal(err)
 	}
-	meter, _ := analyze.NewWaterMeter(rules, solve.Options{Bounds: solve.Bounds{MaxStates: maxStates}})
 	m, err := meter.Measure(t.Context(), b, found)
 	solvable := found.Status == solve.Optimal
 	stars := []int64{int64(found.Lower), m.ThreeStars.V, m.TwoStars.V, m.MoveLimit.V}
-	if err != nil || m.MoveLimit.OK != solvable || m.Difficulty.OK != solvable || !slices.IsSorted(stars) {
+	if err != nil || m.MoveLimit.OK != solvable || m.Difficulty.OK != solvable || m.CarefulDifficulty.OK != solvable || !slices.IsSorted(stars) {
 		t.Fatalf("%s under %+v, %s: %+v, %v", rules.Format(b), rules.Spec(), found.Status, m, err)
 	}
 	return m
 }
 
+func near(a, b float64) bool { return math.Abs(a-b) < 1e-10 }
+
 func TestWaterMetricsCases(t *testing.T) {
-	for _, c := range testfiles.Cases(t, "water", "metrics.jsonl") {
-		rules, board := watertest.Parse(t, c.Level, watertest.Spec(t, c))
-		m := waterMeasure(t, rules, board, int64(c.States))
-		if !m.MetricsExact.V || m.States.V != int64(c.States) || math.Abs(m.DeadShare.V-c.DeadShare) > 1e-9 ||
-			math.Abs(m.WinRandom.V-c.WinRandom) > 1e-9 || math.Abs(m.Difficulty.V+math.Log2(c.WinRandom)) > 1e-8 {
-			t.Errorf("%+v: got %+v", c, m)
-		}
-	}
-}
-
-// A waterOracle follows the random player's probability move by move, until nearly all has won or lost.
-type waterOracle struct {
-	dead    int
-	win     float64
-	endless bool
-	fatal   map[string]float64 // by waterFatalKey
-}
-
-func waterFatalKey(b water.Board, m water.Move) string {
-	return fmt.Sprint(watertest.Key(b), b[m.From], b[m.To])
-}
-
-func newWaterOracle(states []watertest.State) waterOracle {
-	o := waterOracle{fatal: map[string]float64{}}
-	picks := make([][]int, len(states))
-	for at, s := range states {
-		for i, move := range s.Moves {
-			if target := s.Board[move.To]; s.Next[i] != at && (target.Units != "" || slices.Index(s.Board, target) == move.To) {
-				picks[at] = append(picks[at], i)
-			}
-		}
-	}
-	mass := make([]float64, len(states))
-	mass[0] = 1
-	visits := make([]float64, len(states))
-	for playing := 1.0; playing > 1e-13; {
-		next := make([]float64, len(states))
-		playing = 0
-		for at, s := range states {
-			if s.Distance == 0 {
-				o.win += mass[at]
-			}
-			for _, i := range picks[at] {
-				if share := mass[at] / float64(len(picks[at])); s.Distance > 0 {
-					next[s.Next[i]] += share
-					playing += share
-				}
-			}
-			visits[at] += mass[at]
-		}
-		mass = next
-	}
-	// Strike out the dead states whose every move leads to one struck out. Any that remain have no end.
-	ends := make([]bool, len(states))
-	for again := true; again; {
-		again = false
-		for at, s := range states {
-			if !ends[at] && !slices.ContainsFunc(s.Next, func(to int) bool { return !ends[to] }) {
-				ends[at], again = true, true
-			}
-		}
-	}
-	for at, s := range states {
-		if s.Distance < 0 {
-			o.dead++
-			o.endless = o.endless || !ends[at]
+	for _, c := range testfiles.Cases(t, "water", "metrics.jsonl", "mechanics.jsonl") {
+		if c.Status == "invalid" {
 			continue
 		}
-		for _, i := range picks[at] {
-			if states[s.Next[i]].Distance < 0 {
-				o.fatal[waterFatalKey(s.Board, s.Moves[i])] += visits[at] / float64(len(picks[at]))
-			}
+		rules, board := watertest.Parse(t, c.Level, watertest.Spec(t, c))
+		m := waterMeasure(t, waterMeter(rules, int64(c.States)), rules, board)
+		if c.Status == "unsolvable" {
+			c.States, c.DeadShare = int(m.States.V), 1
+		}
+		if c.Kind == "metrics" {
+			c.WinCareful = m.WinCareful.V // these cases have none
+		}
+		if !m.MetricsExact.V || m.States.V != int64(c.States) || math.Abs(m.DeadShare.V-c.DeadShare) > 1e-9 ||
+			math.Abs(m.WinRandom.V-c.WinRandom) > 1e-9 || math.Abs(m.WinCareful.V-c.WinCareful) > 1e-9 {
+			t.Errorf("%+v: got %+v", c, m)
+		}
+		if c.WinRandom > 0 && !(near(m.Difficulty.V, -math.Log2(m.WinRandom.V)) && near(m.CarefulDifficulty.V, -math.Log2(m.WinCareful.V))) {
+			t.Errorf("%+v: the difficulties are not those of the chances: %+v", c, m)
 		}
 	}
-	return o
+}
+
+// randomWaterLevel has mechanics two times in three.
+func randomWaterLevel(random *rand.Rand, units int) (*water.Rules, water.Board) {
+	if random.IntN(3) == 0 {
+		return watertest.Level(random, units)
+	}
+	return watertest.MarkedLevel(random, units)
 }
 
 func TestWaterMetricsAgreeWithOracle(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	near := func(a, b float64) bool { return math.Abs(a-b) < 1e-10 }
-	for range watertest.Scale(300) {
-		rules, board := watertest.Level(random, 4+random.IntN(10))
-		states := watertest.Explore(rules, board)
-		want, m := newWaterOracle(states), waterMeasure(t, rules, board, 0)
-		var worst, named float64
+	for range watertest.Scale(400) {
+		rules, board := randomWaterLevel(random, 4+random.IntN(9))
+		meter := waterMeter(rules, 0)
+		want, m := newWaterOracle(rules, board), waterMeasure(t, meter, rules, board)
+		var worst, named, spare float64
 		for _, chance := range want.fatal {
 			worst = max(worst, chance)
 		}
@@ -143,23 +100,68 @@ func TestWaterMetricsAgreeWithOracle(t *testing.T) {
 			last := len(moves) - 1
 			named = want.fatal[waterFatalKey(watertest.After(rules, board, moves[:last]...), moves[last])]
 		}
-		if m.States.V != int64(len(states)) || !near(m.DeadShare.V, float64(want.dead)/float64(len(states))) ||
-			!near(m.WinRandom.V, want.win) || m.Endless.V != want.endless || !near(m.FatalChance.V, worst) || !near(named, worst) {
-			t.Fatalf("%s under %+v: got %+v, want %d states and %+v", rules.Format(board), rules.Spec(), m, len(states), want)
+		at := slices.IndexFunc(board, func(t water.Tube) bool { return t.Spare })
+		if at >= 0 {
+			bought := slices.Clone(board)
+			bought[at].Spare = false
+			spare = newWaterOracle(rules, bought).win
+		}
+		states := len(want.states)
+		if m.States.V != int64(states) || !near(m.DeadShare.V, float64(want.dead)/float64(states)) ||
+			!near(m.WinRandom.V, want.win) || !near(m.WinCareful.V, want.careful) || m.WinSpare.OK != (at >= 0) || !near(m.WinSpare.V, spare) ||
+			m.Endless.V != want.endless || !near(m.FatalChance.V, worst) || !near(named, worst) {
+			want.states = nil
+			t.Fatalf("%s under %+v: got %+v, want %d states, %v with the spare, and %+v", rules.Format(board), rules.Spec(), m, states, spare, want)
 		}
 
-		twin := waterMeasure(t, rules, watertest.Disguise(random, board), 0)
+		twin := waterMeasure(t, meter, rules, watertest.Disguise(random, board))
 		twin.FatalMove.V = m.FatalMove.V
 		if twin != m {
 			t.Fatalf("%s under %+v: %+v, but in disguise %+v", rules.Format(board), rules.Spec(), m, twin)
 		}
+
+		difficulty, err := meter.Difficulty(t.Context(), board)
+		careful, carefulErr := meter.CarefulDifficulty(t.Context(), board)
+		if err := errors.Join(err, carefulErr); err != nil || difficulty != m.Difficulty || careful != m.CarefulDifficulty {
+			t.Fatalf("%s under %+v: %+v, but alone %v and %v, %v", rules.Format(board), rules.Spec(), m, difficulty, careful, err)
+		}
 	}
+}
+
+// The two paths play the same seeded games, so even their stars and their samples agree.
+func TestTunedWaterMetricsAgreeWithGeneral(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for i := range watertest.Scale(100) {
+		rules, board := randomWaterLevel(random, 6+random.IntN(10))
+		meter := waterMeter(rules, 0)
+		if i%25 == 0 {
+			rules, board = watertest.MarkedLevel(random, 8)
+			meter = waterMeter(rules, 2)
+		}
+		got, want := waterMeasure(t, meter, rules, board), waterMeasure(t, meter.WithoutTuning(), rules, board)
+		chances := func(m *analyze.Metrics) []*float64 {
+			return []*float64{&m.WinRandom.V, &m.Difficulty.V, &m.WinCareful.V, &m.CarefulDifficulty.V, &m.WinSpare.V, &m.FatalChance.V}
+		}
+		for j, chance := range chances(&got) {
+			if other := *chances(&want)[j]; near(*chance, other) {
+				*chance = other
+			}
+		}
+		if got != want {
+			t.Fatalf("%s under %+v:\ntuned   %+v\ngeneral %+v", rules.Format(board), rules.Spec(), got, want)
+		}
+	}
+}
+
+func TestTunedWaterMeterTakesOnlyWhatItNames(t *testing.T) {
+	watertest.CheckAllowList(t, watergraph.Knows, "Capacity", "Pour", "Finish", "Reveal", "Seal",
+		"Units", "Hidden", "LockCount", "LockColors", "Only", "In", "Spare")
 }
 
 func TestWaterEndless(t *testing.T) {
 	for level, want := range map[string]bool{"BBAA/AC/ACCC/BB": true, "ABAB/BABA": false, "ABAB/BABA/-/-": false} {
 		rules, board := watertest.Parse(t, level, water.Spec{})
-		if m := waterMeasure(t, rules, board, 0); m.Endless.V != want {
+		if m := waterMeasure(t, waterMeter(rules, 0), rules, board); m.Endless.V != want {
 			t.Errorf("%s: %+v", level, m)
 		}
 	}
@@ -176,12 +178,16 @@ func TestWaterSamplesMatchExactMetrics(t *testing.T) {
 		{"AAC:3/BBBA/CCCBC:5/-", water.Spec{}},                                            // one colour a tube is not yet a win
 		{"ABAB/BABA/-/-", water.Spec{Finish: water.FinishUniform}},                        // cannot be lost
 		{"DCBC/DBBD/AACD/AACB/-", water.Spec{}},                                           // cannot be won
+		{"ADBB/BACA/CDDB/ADCC/-/-:spare", water.Spec{}},                                   // nor this, but with the spare
+		{"BB?AD:lock=2/?A?C?CE/?DEBE/E?DBC/?C?A?DA/-/-:only=C/-:in:lock=1/-:spare", water.Spec{Reveal: water.RevealOne, Seal: true}},
 	}
 	for _, c := range cases[:watertest.Scale(len(cases))] {
 		rules, board := watertest.Parse(t, c.level, c.spec)
-		exact, m := waterMeasure(t, rules, board, 0), waterMeasure(t, rules, board, 5)
+		exact, m := waterMeasure(t, waterMeter(rules, 0), rules, board), waterMeasure(t, waterMeter(rules, 5), rules, board)
 		if m.MetricsExact.V || m.States.OK || m.DeadShare.OK || m.Endless.V && !exact.Endless.V ||
-			m.WinLow.V > exact.WinRandom.V || m.WinHigh.V < exact.WinRandom.V || math.Abs(m.Difficulty.V-exact.Difficulty.V) > 1 {
+			m.WinLow.V > exact.WinRandom.V || m.WinHigh.V < exact.WinRandom.V || math.Abs(m.Difficulty.V-exact.Difficulty.V) > 1 ||
+			math.Abs(m.CarefulDifficulty.V-exact.CarefulDifficulty.V) > 0.1+exact.CarefulDifficulty.V/8 ||
+			m.WinSpare.OK != exact.WinSpare.OK || math.Abs(m.WinSpare.V-exact.WinSpare.V) > 0.02 {
 			t.Errorf("%s: sampled %+v, exact %+v", c.level, m, exact)
 		}
 	}
@@ -189,42 +195,11 @@ func TestWaterSamplesMatchExactMetrics(t *testing.T) {
 
 func TestWaterMeterStops(t *testing.T) {
 	rules, board := watertest.Parse(t, "ABAB/BABA/-/-", water.Spec{})
-	meter, _ := analyze.NewWaterMeter(rules, solve.Options{})
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := meter.Measure(ctx, board, solve.Result[water.Move]{}); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+	for _, meter := range []*analyze.WaterMeter{waterMeter(rules, 0), waterMeter(rules, 0).WithoutTuning()} {
+		if _, err := meter.Measure(ctx, board, solve.Result[water.Move]{}); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
 	}
-}
-
-// waterWholeGraph has no goal, so a search of it visits every state.
-type waterWholeGraph struct{ waterstate.Space }
-
-func (*waterWholeGraph) Goal([]byte) bool { return false }
-
-// Exact metrics should cost at most twice a plain breadth-first search of the whole graph.
-func BenchmarkWaterMeter(b *testing.B) {
-	rules, _ := water.NewRules(water.Spec{})
-	meter, _ := analyze.NewWaterMeter(rules, solve.Options{})
-	deals, _ := generate.NewWater("1", "a", rules, 9, []int{4, 4}, nil)
-	bench := func(name string, measure func(water.Board) error) {
-		b.Run(name, func(b *testing.B) {
-			for seq := int64(0); b.Loop(); seq++ {
-				board, _ := deals.Draw(seq%50, 0)
-				if err := measure(board); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-	bench("metrics", func(board water.Board) error {
-		_, err := meter.Measure(b.Context(), board, solve.Result[water.Move]{})
-		return err
-	})
-	graph := waterWholeGraph{waterstate.Space{Table: new(waterstate.Table)}}
-	bench("bfs", func(board water.Board) error {
-		graph.Reset(rules.Spec(), board)
-		_, err := solve.BFS(b.Context(), &graph, graph.First(), solve.Bounds{})
-		return err
-	})
 }

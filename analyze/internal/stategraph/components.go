@@ -5,94 +5,127 @@ import (
 	"math"
 )
 
-// components are a graph's strongly connected components. Moves can run in circles, but never from one component back
-// to an earlier one, so the components give an order in which to work.
+// components are the strongly connected components of the states in which a game can still be both won and lost.
+// Moves can run in circles, but never back to an earlier component, so these give an order in which to work.
 type components struct {
 	order  []int32 // the states by component, no component before one that it leads to
 	starts []int32 // of each component in order, and the end of the last
 
-	low   []int32 // of each state, for Tarjan's algorithm; 0 until it is entered
-	stack []int32
-	calls []call
+	// places says where a state is in order. Tarjan's algorithm keeps its low numbers there until the state is placed.
+	places []int32
+	stack  []int32
+	calls  []call
 }
 
-type call struct{ state, edge, number int32 }
+// A call is a state whose edges are being followed.
+type call struct {
+	state, edge, number int32
+	reached             Flags // of the states that it leads to
+}
+
+// nowhere is the place of a state that is not in order.
+const nowhere = math.MaxInt32
 
 func (c *components) len() int { return len(c.starts) - 1 }
 
 func (c *components) at(number int) []int32 { return c.order[c.starts[number]:c.starts[number+1]] }
 
-// find is Tarjan's algorithm (1972), with a stack of its own in place of recursion.
-func (c *components) find(ctx context.Context, g *Graph) error {
-	const placed = math.MaxInt32
-	c.order, c.starts, c.stack, c.calls = c.order[:0], append(c.starts[:0], 0), c.stack[:0], c.calls[:0]
-	c.low = zeros(c.low, g.Len())
-	var entered int32
-	enter := func(state int32) {
-		entered++
-		c.low[state], c.stack = entered, append(c.stack, state)
-		c.calls = append(c.calls, call{state, g.first[state], entered})
+// Losses describe the dead states of a graph, from which no solved one can be reached.
+type Losses struct {
+	Dead    int
+	Endless bool // whether one of them allows legal moves for ever
+}
+
+// Classify finds the dead states. It must be called before a player plays.
+//
+// Most edges lead to states with higher numbers. So it starts from the last state, and finds that most are a component
+// by themselves, because all that they lead to is known already.
+func (g *Graph) Classify(ctx context.Context) (Losses, error) {
+	c := &g.components
+	c.order, c.starts, c.places = c.order[:0], append(c.starts[:0], 0), zeros(c.places, g.Len())
+	var losses Losses
+	for state := int32(g.Len() - 1); state >= 0; state-- {
+		if state%4096 == 0 && ctx.Err() != nil {
+			return Losses{}, ctx.Err()
+		}
+		if g.flags[state]&placed != 0 {
+			continue
+		}
+		reached, all := g.flags[state], placed
+		for _, edge := range g.From(state) {
+			flags := g.flags[edge.To]
+			reached, all = reached|flags, all&flags
+		}
+		if all == 0 {
+			g.tarjan(state, &losses)
+		} else {
+			g.place([]int32{state}, reached, &losses)
+		}
 	}
-	for enter(0); len(c.calls) > 0; {
-		top := &c.calls[len(c.calls)-1]
-		low, edge, end := c.low[top.state], top.edge, g.first[top.state+1]
-		for ; edge < end && c.low[g.Edges[edge].To] != 0; edge++ {
-			low = min(low, c.low[g.Edges[edge].To])
-		}
-		c.low[top.state], top.edge = low, edge
-		if edge < end {
-			enter(g.Edges[edge].To)
-			if entered%4096 == 0 && ctx.Err() != nil {
-				return ctx.Err()
+	return losses, nil
+}
+
+// tarjan places all that a state leads to, by Tarjan's algorithm (1972), with a stack of its own in place of recursion.
+func (g *Graph) tarjan(root int32, losses *Losses) {
+	c := &g.components
+	low, stack, calls := c.places, c.stack[:0], c.calls[:0]
+	enter := func(state int32) call {
+		stack = append(stack, state)
+		low[state] = int32(len(stack))
+		return call{state, g.first[state], low[state], g.flags[state]}
+	}
+	for at := enter(root); ; {
+		if at.edge < g.first[at.state+1] {
+			switch to := g.Edges[at.edge].To; {
+			case g.flags[to]&placed != 0:
+				at.reached |= g.flags[to]
+			case low[to] != 0:
+				low[at.state] = min(low[at.state], low[to])
+			default:
+				calls = append(calls, at)
+				at = enter(to)
+				continue
 			}
+			at.edge++
 			continue
 		}
-		c.calls = c.calls[:len(c.calls)-1]
-		if low != top.number {
-			continue
+		if low[at.state] == at.number {
+			g.place(stack[at.number-1:], at.reached, losses)
+			stack = stack[:at.number-1]
 		}
-		for state := int32(-1); state != top.state; {
-			state, c.stack = c.stack[len(c.stack)-1], c.stack[:len(c.stack)-1]
-			c.low[state], c.order = placed, append(c.order, state)
+		if len(calls) == 0 {
+			break
+		}
+		reached := at.reached
+		at, calls = calls[len(calls)-1], calls[:len(calls)-1]
+		at.reached |= reached
+	}
+	c.stack, c.calls = stack, calls
+}
+
+// place records a component, given the flags of its own states and of those that it leads to.
+func (g *Graph) place(states []int32, reached Flags, losses *Losses) {
+	c := &g.components
+	found := placed | reached&(live|risky)
+	if reached&Solved != 0 {
+		found |= live
+	}
+	if found&live == 0 {
+		found |= risky
+		losses.Dead += len(states)
+		losses.Endless = losses.Endless || len(states) > 1 || reached&Idle != 0
+	}
+	for _, state := range states {
+		g.flags[state] |= found
+		c.places[state] = nowhere
+	}
+	if found == placed|live|risky {
+		for _, state := range states {
+			c.places[state], c.order = int32(len(c.order)), append(c.order, state)
 		}
 		c.starts = append(c.starts, int32(len(c.order)))
 	}
-	return nil
-}
-
-// Classify counts the dead states, from which no solved one can be reached, and reports whether one of them allows
-// legal moves for ever. It must be called before [Graph.Play].
-func (g *Graph) Classify(ctx context.Context) (dead int, endless bool, err error) {
-	if err := g.components.find(ctx, g); err != nil {
-		return 0, false, err
-	}
-	for number := range g.components.len() {
-		states := g.components.at(number)
-		var own, reached Flags
-		for _, state := range states {
-			own |= g.flags[state]
-			for _, edge := range g.From(state) {
-				reached |= g.flags[edge.To]
-			}
-		}
-		reached &= live | risky
-		if own&Solved != 0 {
-			reached = live
-		}
-		if reached&live == 0 {
-			reached = risky
-			dead += len(states)
-			endless = endless || len(states) > 1 || own&Idle != 0
-		}
-		for _, state := range states {
-			g.flags[state] |= reached
-		}
-	}
-	return dead, endless, nil
 }
 
 // Dead reports whether no solved state can be reached from a state.
 func (g *Graph) Dead(state int32) bool { return g.flags[state]&live == 0 }
-
-// open reports whether a game in some state can still be both won and lost.
-func (g *Graph) open(state int32) bool { return g.flags[state]&(live|risky) == live|risky }

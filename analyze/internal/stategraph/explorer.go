@@ -12,7 +12,7 @@ import (
 // A Choice is a legal move that stands for so many of those among which the random player picks evenly.
 type Choice[M any] struct {
 	Move M
-	Ways int32
+	Ways uint16
 }
 
 // An Explorer searches levels by nothing but their rules. It belongs to one goroutine.
@@ -23,8 +23,8 @@ type Explorer[S any, M puzzle.AnyMove] struct {
 	// Choices, if set, appends a state's choices. Otherwise each legal move is one.
 	Choices func(dst []Choice[M], s S) []Choice[M]
 
-	// Visit, if set, is called with each state of the graph, in the order of their numbers.
-	Visit func(s S)
+	// Reveals, if set, reports whether a move from one state to another shows something that was hidden.
+	Reveals func(before, after S) bool
 
 	Graph  Graph
 	seen   stateset.Set
@@ -91,9 +91,6 @@ func (e *Explorer[S, M]) Explore(ctx context.Context, start S) (whole bool, err 
 				return false, err
 			}
 		}
-		if e.Visit != nil {
-			e.Visit(s)
-		}
 		if e.Rules.Solved(s) {
 			e.Graph.EndState(Solved)
 			continue
@@ -103,16 +100,17 @@ func (e *Explorer[S, M]) Explore(ctx context.Context, start S) (whole bool, err 
 		for _, choice := range choices {
 			spare = e.Rules.Play(spare, s, choice.Move)
 			to, added, err := e.add(spare)
-			switch {
-			case err != nil:
+			if err != nil {
 				return false, err
-			case to == number:
+			}
+			if to == number {
 				flags = Idle
 				continue
-			case added:
+			}
+			e.Graph.Edges = append(e.Graph.Edges, Edge{to, choice.Ways, e.Reveals != nil && e.Reveals(s, spare)})
+			if added {
 				queue, spare = append(queue, spare), none
 			}
-			e.Graph.Edges = append(e.Graph.Edges, Edge{to, choice.Ways})
 		}
 		e.Graph.EndState(flags)
 		if e.seen.Len() > e.Limit || len(e.Graph.Edges) > e.Limit*EdgesPerState {
@@ -122,22 +120,21 @@ func (e *Explorer[S, M]) Explore(ctx context.Context, start S) (whole bool, err 
 	return true, nil
 }
 
-// Moves returns the moves along a path of the graph. They are played from start, which may be any state that packs as
-// the graph's first does. Where several moves lead to the next state, it takes the likeliest.
-func (e *Explorer[S, M]) Moves(start S, path []int32) []M {
-	var moves []M
-	var choices []Choice[M]
+// Moves returns the moves of a walk through the graph, played from start. Where it may, it takes the first edge.
+func (e *Explorer[S, M]) Moves(start S, walk Walk) (moves []M) {
 	var none S
-	for _, state := range path {
-		var best Choice[M]
-		choices = e.choices(choices[:0], start)
-		for _, choice := range choices {
-			e.packed = e.Rules.Pack(e.packed[:0], e.Rules.Play(none, start, choice.Move))
-			if choice.Ways > best.Ways && bytes.Equal(e.packed, e.seen.At(int(state))) {
-				best = choice
+	walk(func(state int32, edges []int) int {
+		// The graph was built from other states that pack alike, whose moves may have been named otherwise.
+		edge := e.Graph.From(state)[edges[0]]
+		for _, choice := range e.choices(nil, start) {
+			next := e.Rules.Play(none, start, choice.Move)
+			e.packed = e.Rules.Pack(e.packed[:0], next)
+			if choice.Ways == edge.Ways && bytes.Equal(e.packed, e.seen.At(int(edge.To))) {
+				moves, start = append(moves, choice.Move), next
+				break
 			}
 		}
-		moves, start = append(moves, best.Move), e.Rules.Play(none, start, best.Move)
-	}
+		return edges[0]
+	})
 	return moves
 }

@@ -10,32 +10,33 @@ import (
 	"slices"
 )
 
-// Play returns the chance that the random player wins. A player who avoids some fatal moves is one whose edges for
-// them have been given no Ways.
+// Play returns the chance that the random player wins.
 func (g *Graph) Play(ctx context.Context) (win float64, err error) {
 	g.mass, g.visits = zeros(g.mass, g.Len()), zeros(g.visits, g.Len())
 	g.mass[0] = 1
 	for number := g.components.len() - 1; number >= 0; number-- {
 		switch states := g.components.at(number); {
-		case g.Dead(states[0]):
-		case !g.open(states[0]):
-			for _, state := range states {
-				win += g.mass[state]
-			}
 		case len(states) == 1:
 			g.pass(states[0], g.mass[states[0]])
+		case len(states) <= mostEliminated:
+			g.eliminate(states)
 		default:
 			if err := g.drain(ctx, states); err != nil {
 				return 0, err
 			}
 		}
 	}
+	for state, flags := range g.flags {
+		if flags&risky == 0 {
+			win += g.mass[state]
+		}
+	}
 	return min(win, 1), nil
 }
 
-func (g *Graph) ways(state int32) (ways int32) {
+func (g *Graph) ways(state int32) (ways int) {
 	for _, edge := range g.From(state) {
-		ways += edge.Ways
+		ways += int(edge.Ways)
 	}
 	return ways
 }
@@ -47,6 +48,53 @@ func (g *Graph) pass(state int32, mass float64) {
 	share := mass / float64(g.ways(state))
 	for _, edge := range g.From(state) {
 		g.mass[edge.To] += share * float64(edge.Ways)
+	}
+}
+
+// mostEliminated is the size of component up to which solving its equations is quicker than draining it.
+const mostEliminated = 24
+
+// eliminate passes on all the probability of a small component at once. What a state sends along each of its ways,
+// times its ways, is its own mass plus what the others send it. Gaussian elimination solves those equations. Each pivot
+// is taken as the sum of the ways that are left, so that nothing is subtracted and a slow leak loses no precision
+// (Grassmann, Taksar and Heyman, 1985).
+func (g *Graph) eliminate(states []int32) {
+	// Row j, column i has the ways from state i to state j. The last row is for the ways out, the last column for mass.
+	n := len(states)
+	width := n + 1
+	g.matrix = zeros(g.matrix, width*width)
+	matrix, places := g.matrix, g.components.places
+	first := places[states[0]]
+	for i, state := range states {
+		for _, edge := range g.From(state) {
+			matrix[int(min(uint32(places[edge.To]-first), uint32(n)))*width+i] += float64(edge.Ways)
+		}
+		matrix[i*width+n] = g.mass[state]
+	}
+	for i := range n {
+		ways := 0.0
+		for j := i + 1; j <= n; j++ {
+			ways += matrix[j*width+i]
+		}
+		pivot, scale := matrix[i*width+i+1:(i+1)*width], 1/ways
+		for k := range pivot {
+			pivot[k] *= scale
+		}
+		for j := i + 1; j <= n; j++ {
+			if factor := matrix[j*width+i]; factor != 0 {
+				row := matrix[j*width+i+1:][:len(pivot)]
+				for k, value := range pivot {
+					row[k] += factor * value
+				}
+			}
+		}
+	}
+	for i, state := range slices.Backward(states) {
+		row := matrix[i*width:][:width]
+		for j := i + 1; j < n; j++ {
+			row[n] += row[j] * matrix[j*width+n]
+		}
+		g.pass(state, row[n]*float64(g.ways(state)))
 	}
 }
 
@@ -88,40 +136,4 @@ func (g *Graph) held(states []int32) (mass float64) {
 		mass += math.Abs(g.mass[state])
 	}
 	return mass
-}
-
-// Fatal returns the move from a live state to a dead one by which the player of the last [Graph.Play] most often
-// loses, and how often that is. The path is a shortest way to it, and ends with the dead state. It is nil if no move is
-// fatal. Of moves that are equally likely, the nearest to the start is taken.
-func (g *Graph) Fatal() (path []int32, chance float64) {
-	for state := range int32(g.Len()) {
-		if g.visits[state] > chance {
-			_, worst := g.worstFrom(state)
-			chance = max(chance, worst)
-		}
-	}
-	if chance == 0 {
-		return nil, 0
-	}
-	var dead int32
-	path, _ = g.PathTo(func(state int32) bool {
-		var worst float64
-		dead, worst = g.worstFrom(state)
-		return worst >= chance*(1-1e-11) // rounding must not decide a tie
-	})
-	return append(path, dead), chance
-}
-
-// worstFrom returns the dead state to which a state's likeliest fatal move leads, and the chance of losing so.
-func (g *Graph) worstFrom(state int32) (dead int32, chance float64) {
-	var worst Edge
-	for _, edge := range g.From(state) {
-		if edge.Ways > worst.Ways && g.Dead(edge.To) {
-			worst = edge
-		}
-	}
-	if worst.Ways == 0 {
-		return 0, 0
-	}
-	return worst.To, g.visits[state] * float64(worst.Ways) / float64(g.ways(state))
 }

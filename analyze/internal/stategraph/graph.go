@@ -14,18 +14,25 @@ import (
 // levels have four to ten.
 const EdgesPerState = 48
 
-// An Edge leads to another state. It stands for so many of the moves among which the random player picks evenly.
-type Edge struct{ To, Ways int32 }
+// An Edge leads to another state.
+type Edge struct {
+	To      int32
+	Ways    uint16 // it stands for so many of the moves among which the random player picks evenly
+	Reveals bool   // whether the move shows something that was hidden
+}
 
 // Flags say what is known of a state.
 type Flags uint8
 
 // The builder of a graph sets Solved and Idle.
 const (
-	Solved Flags = 1 << iota // play stops here, so the state has no edges
-	Idle                     // some legal move gives the same state; such a move has no edge
-	live                     // a solved state can be reached
-	risky                    // a dead state can be reached
+	Solved   Flags = 1 << iota // play stops here, so the state has no edges
+	Idle                       // some legal move gives the same state; such a move has no edge
+	live                       // a solved state can be reached
+	risky                      // a dead state can be reached
+	placed                     // its component is known, and so are live and risky
+	examined                   // it is known whether it is a trap
+	trap                       // it is dead, and the careful player can see that
 )
 
 // A Graph holds the states that can be reached from state 0. After Reset, append each state's Edges and call EndState,
@@ -38,13 +45,24 @@ type Graph struct {
 	components components
 	mass       []float64 // the probability that has come to each state and not gone on
 	visits     []float64 // how often the player is expected to leave it
-	parents    []int32
+	matrix     []float64 // for eliminate
+	depths     []int32   // for walk
 	queue      []int32
 }
 
 // Reset empties the graph.
 func (g *Graph) Reset() {
 	g.Edges, g.first, g.flags = g.Edges[:0], append(g.first[:0], 0), g.flags[:0]
+}
+
+// AddEdges appends so many edges, and returns them to be filled in.
+func (g *Graph) AddEdges(count int) []Edge {
+	had := len(g.Edges)
+	if had+count > cap(g.Edges) {
+		g.Edges = slices.Grow(g.Edges, had+count) // append's own growth would copy a large graph five times over
+	}
+	g.Edges = g.Edges[:had+count]
+	return g.Edges[had:]
 }
 
 // EndState adds a state, whose edges are those appended since the last one.
@@ -58,34 +76,8 @@ func (g *Graph) Len() int { return len(g.flags) }
 // From returns a state's edges.
 func (g *Graph) From(state int32) []Edge { return g.Edges[g.first[state]:g.first[state+1]] }
 
-// Solved reports whether a state wins.
-func (g *Graph) Solved(state int32) bool { return g.flags[state]&Solved != 0 }
-
 // Bytes bounds the memory that it takes to build and measure a graph, counting the old arrays while they grow.
-func Bytes(states, edges int) int64 { return 80*int64(states) + 16*int64(edges) }
-
-// PathTo returns the states after the start on a way of the fewest moves to the nearest state that is wanted, and
-// whether there is one. Of several such ways it takes the one with the earliest edges.
-func (g *Graph) PathTo(wanted func(state int32) bool) (path []int32, found bool) {
-	g.parents = zeros(g.parents, g.Len()) // each is one more than the parent's number
-	g.parents[0], g.queue = 1, append(g.queue[:0], 0)
-	for at := 0; at != len(g.queue); at++ { // the queue grows meanwhile
-		state := g.queue[at]
-		if wanted(state) {
-			for ; state != 0; state = g.parents[state] - 1 {
-				path = append(path, state)
-			}
-			slices.Reverse(path)
-			return path, true
-		}
-		for _, edge := range g.From(state) {
-			if g.parents[edge.To] == 0 {
-				g.parents[edge.To], g.queue = state+1, append(g.queue, edge.To)
-			}
-		}
-	}
-	return nil, false
-}
+func Bytes(states, edges int) int64 { return 64*int64(states) + 16*int64(edges) }
 
 // zeros returns so many zero values, in the memory of s if they fit.
 func zeros[T any](s []T, length int) []T {

@@ -93,6 +93,7 @@ type Case struct {
 	Length, States                   int
 	DeadShare                        float64 `json:"dead_share"`
 	WinRandom                        float64 `json:"win_random"`
+	WinCareful                       float64 `json:"win_careful"`
 }
 
 // Cases returns one puzzle's cases from the named files in testdata/cases.

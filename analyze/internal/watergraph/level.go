@@ -1,0 +1,198 @@
+// Package watergraph is the tuned [waterplay.Level], for the rules that [Knows] names.
+//
+// A colour is only ever poured onto itself or into an empty tube. So the tubes of a state fall into groups by their top
+// colour, and the pours of a colour depend on nothing but its own group and the group of empty tubes:
+//
+//	state   BA/CCA/AB/B/BAC/-
+//	groups  A: BA CCA    B: AB B    C: BAC    empty: -
+//
+// A level of 40,000 states has only some hundreds of such groups. Each is numbered when it is first met, and its pours
+// are listed once. A state is then one number for each colour, its choices are those lists end to end, and nothing is
+// ever sorted. Tubes that are shut wait in a group of their own.
+//
+// States and groups are told apart by a [fingerprint], to which a pour adds a constant. So the state that a pour leads
+// to is looked up without being built.
+package watergraph
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
+	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
+)
+
+// Knows reports whether a [Level] can play a board under some rules: whether nothing is set in them but the fields
+// that are named here.
+func Knows(spec water.Spec, board water.Board) bool {
+	known := water.Spec{Capacity: spec.Capacity, Pour: spec.Pour, Finish: spec.Finish, Reveal: spec.Reveal, Seal: spec.Seal}
+	return spec == known &&
+		slices.Contains([]string{water.PourFit, water.PourWhole, water.PourOne}, spec.Pour) &&
+		slices.Contains([]string{water.FinishFull, water.FinishUniform}, spec.Finish) &&
+		slices.Contains([]string{"", water.RevealOne}, spec.Reveal) &&
+		!slices.ContainsFunc(board, func(t water.Tube) bool {
+			marks := water.Marks{LockCount: t.LockCount, LockColors: t.LockColors, Only: t.Only, In: t.In, Spare: t.Spare}
+			return t != water.Tube{Capacity: t.Capacity, Units: t.Units, Hidden: t.Hidden, Marks: marks}
+		})
+}
+
+// The places of a state's groups.
+const (
+	emptyGroup = iota
+	shutGroup
+	firstColor
+)
+
+// A State has the number of the group in each place.
+type State struct {
+	summary
+	groups [firstColor + water.MaxColors]int32
+}
+
+// A summary is what a state's tubes add up to.
+type summary struct {
+	print      fingerprint
+	unfinished int8 // the tubes that a finished level may not have
+	complete   int8
+}
+
+func (s *summary) add(t summary) {
+	s.print, s.unfinished, s.complete = s.print.plus(t.print), s.unfinished+t.unfinished, s.complete+t.complete
+}
+
+func (s summary) negated() summary { return summary{s.print.negated(), -s.unfinished, -s.complete} }
+
+// A Level holds what has been worked out about one level. Reset makes it serve another.
+type Level struct {
+	rules    *water.Rules
+	unsealed *water.Rules // for pours between two tubes alone, which cannot tell whether they are complete
+	board    water.Board
+	width    int                  // the places for groups that are in use
+	units    [water.MaxColors]int // of each colour
+	largest  int                  // capacity
+
+	tables
+	listed  *[listings]listing
+	scratch [3]change
+	picks   [water.MaxTubes*water.MaxTubes + 4]int32 // room for a state's choices
+
+	child  State
+	search search
+	memory stategraph.Reservation
+}
+
+// tables are filled in as a level is played.
+type tables struct {
+	kinds   []kind
+	kindOf  map[water.Tube]int32
+	pours   []pour
+	pourOf  map[[2]int32]int32 // by the kinds of source and target
+	groups  []group
+	members []int32 // of all the groups
+	groupOf index
+	empties int32 // the groups of empty tubes so far
+	choices []choice
+	filled  []int32 // the entries of Level.listed that are in use
+}
+
+// Reset is part of [waterplay.Level], as are the other exported methods.
+func (l *Level) Reset(rules *water.Rules, board water.Board) {
+	spec := rules.Spec()
+	spec.Seal = false
+	l.unsealed, _ = water.NewRules(spec) // it was valid with the seal
+	l.rules, l.board, l.width, l.units, l.largest = rules, board, firstColor, [water.MaxColors]int{}, 0
+	for _, t := range board {
+		l.largest = max(l.largest, t.Capacity)
+		for _, letter := range []byte(t.Units) {
+			l.units[letter-'A']++
+			l.width = max(l.width, firstColor+int(letter-'A')+1)
+		}
+	}
+	l.forget()
+}
+
+// forget empties the tables, and lets go of large ones.
+func (l *Level) forget() {
+	l.forgetListings()
+	if l.kindOf == nil || l.tables.bytes() > membudget.Allowance {
+		l.tables = tables{kindOf: map[water.Tube]int32{}, pourOf: map[[2]int32]int32{}}
+	}
+	clear(l.kindOf)
+	clear(l.pourOf)
+	l.kinds, l.pours, l.members, l.empties = l.kinds[:0], l.pours[:0], l.members[:0], 1
+	l.groups = append(l.groups[:0], group{})
+	l.groupOf.reset(512)
+	l.groupOf.add(l.groupOf.find(fingerprint{}), fingerprint{}, noGroup)
+}
+
+// bytes returns about the memory that the tables use.
+func (t *tables) bytes() int64 {
+	return int64(192*(len(t.kinds)+len(t.pours)) + groupBytes*len(t.groups) + 4*len(t.members))
+}
+
+func (l *Level) Trim() {
+	if l.tables.bytes() > membudget.Allowance {
+		l.forget()
+	}
+}
+
+func (l *Level) State(board water.Board) (s State) {
+	for _, t := range board {
+		k := l.kind(t)
+		s.add(l.kinds[k].summary)
+		l.apply(s.groups[:], &l.changes(nil, []int32{k})[0])
+	}
+	return s
+}
+
+func (l *Level) Solved(s *State) bool { return s.unfinished == 0 }
+
+func (l *Level) Pack(dst []byte, s *State) []byte {
+	return binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(dst, s.print.high), s.print.low)
+}
+
+func (l *Level) Play(s *State, choice waterplay.Pour, player waterplay.Player) (turn waterplay.Turn) {
+	for number := int32(choice); number != illegal; {
+		p := &l.pours[number]
+		l.play(&s.summary, s.groups[:], p)
+		turn = turn.Then(p.turn)
+		if player != waterplay.Casual || !p.mayGoOn || l.Solved(s) {
+			break
+		}
+		number = l.pour(p.left, p.filled)
+	}
+	return turn
+}
+
+// play makes a pour in a state.
+func (l *Level) play(s *summary, groups []int32, p *pour) {
+	s.add(p.summary)
+	for i := range p.changed {
+		l.apply(groups, &p.changes[i])
+	}
+	if p.completes && groups[shutGroup] != noGroup {
+		l.unlock(s, groups, l.kinds[p.filled].place-firstColor)
+	}
+}
+
+// unlock drops the locks that open once a tube of some colour has become complete.
+func (l *Level) unlock(s *summary, groups []int32, color int32) {
+	for _, shut := range l.membersOf(groups[shutGroup]) {
+		t := l.kinds[shut].tube
+		before := t.Marks
+		t.LockColors &^= 1 << color
+		if t.LockCount <= int(s.complete) {
+			t.LockCount = 0
+		}
+		if t.Marks == before {
+			continue
+		}
+		opened := l.kind(t)
+		s.print = s.print.plus(l.kinds[shut].print.negated()).plus(l.kinds[opened].print)
+		for _, c := range l.changes([]int32{shut}, []int32{opened}) {
+			l.apply(groups, &c)
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package waterplay
+
+import (
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
+	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+)
+
+// basis returns the player from whose choices this one picks.
+func (p Player) basis() Player {
+	if p == Careful {
+		return Random
+	}
+	return p
+}
+
+// choices appends a player's choices. The careful player has none if all are seen to lose, for then it has lost.
+func (g *Games[S]) choices(dst []Pour, s *S, player Player) []Pour {
+	dst = g.Level.Choices(dst, s, player.basis())
+	if player == Careful {
+		dst = slices.DeleteFunc(dst, func(p Pour) bool { return g.seenToLose(s, p) })
+	}
+	return dst
+}
+
+// pick draws one of a player's choices, if it has any.
+func (g *Games[S]) pick(s *S, player Player) (pour Pour, found bool) {
+	pour, found = g.Level.Pick(s, player.basis(), g.Random)
+	if player != Careful || !found || !g.seenToLose(s, pour) {
+		return pour, found
+	}
+	good := g.choices(nil, s, player)
+	for len(good) > 0 && !slices.Contains(good, pour) {
+		pour, _ = g.Level.Pick(s, Random, g.Random)
+	}
+	return pour, len(good) > 0
+}
+
+// A search looks through the few states near one.
+type search[S any] struct {
+	seen   stateset.Set
+	states []S
+	pours  []Pour
+	packed []byte
+}
+
+// begin empties the search, and returns the place for its first state.
+func (n *search[S]) begin(from *S) *S {
+	n.states = append(n.states[:0], *from)
+	return &n.states[0]
+}
+
+// confined reports whether a player who starts from the search's first state stays within so many states, none of them
+// solved, and can take no turn that escapes. If so, it also says whether the player can run out of choices.
+func (g *Games[S]) confined(n *search[S], limit int, player Player, escapes func(Turn) bool) (confined, ends bool) {
+	n.packed = g.Level.Pack(n.packed[:0], &n.states[0])
+	n.seen.Reset(len(n.packed))
+	n.seen.Add(n.packed)
+	for at := 0; at != len(n.states); at++ { // states grows meanwhile
+		if g.Level.Solved(&n.states[at]) {
+			return false, false
+		}
+		n.pours = g.choices(n.pours[:0], &n.states[at], player)
+		ends = ends || len(n.pours) == 0
+		for _, pour := range n.pours {
+			n.states = append(n.states, n.states[at])
+			child := &n.states[len(n.states)-1]
+			if escapes(g.Level.Play(child, pour, player.basis())) {
+				return false, false
+			}
+			n.packed = g.Level.Pack(n.packed[:0], child)
+			if _, added := n.seen.Add(n.packed); !added {
+				n.states = n.states[:len(n.states)-1]
+			}
+			if len(n.states) > limit {
+				return false, false
+			}
+		}
+	}
+	return true, ends
+}
+
+// trapped reports whether a player can never end the stage, if a look at so many states can tell.
+func (g *Games[S]) trapped(s *S, limit int, player Player) bool {
+	g.trap.begin(s)
+	trapped, ends := g.confined(&g.trap, limit, player, func(t Turn) bool { return t.Uncovers })
+	g.endless = g.endless || trapped && !ends
+	return trapped
+}
+
+// seenToLose reports whether the careful player avoids a pour, as [stategraph.Graph.PlayCarefully] defines it.
+func (g *Games[S]) seenToLose(s *S, pour Pour) bool {
+	if g.Level.Play(g.sight.begin(s), pour, Random).Reveals {
+		return false
+	}
+	lost, _ := g.confined(&g.sight, stategraph.Sight, Random, func(t Turn) bool { return t.Reveals })
+	return lost
+}
