@@ -144,19 +144,22 @@ func TestWaterAgreesWithBFS(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range watertest.Scale(300) {
 		rules, board := watertest.Level(random, 16+random.IntN(10))
-		switch slow := waterSolve(t, rules, board, solve.Options{BFS: true, Bounds: solve.Bounds{MaxStates: 20_000}}); slow.Status {
-		case solve.Optimal:
-			waterProves(t, rules, board, solve.Options{}, slow.Upper)
-		case solve.Unsolvable:
-			waterProves(t, rules, board, solve.Options{}, -1)
-		}
+		waterAgrees(t, rules, board)
 	}
 }
 
 func TestWaterInvariant(t *testing.T) {
-	rules, board := watertest.Parse(t, "ABC/CBA", water.Spec{Finish: water.FinishUniform})
-	if r := waterSolve(t, rules, board, solve.Options{}); r.Status != solve.Unsolvable || r.Reason != solve.Invariant {
-		t.Errorf("three colours in two tubes: %+v", r)
+	for level, finish := range map[string]string{
+		"ABC/CBA":              water.FinishUniform, // three colours in two tubes
+		"ABAB:in/BABA/-/-":     water.FinishFull,    // a mixed tube that only fills
+		"ABAB:lock=A/BABA/-/-": water.FinishFull,    // a lock on a colour that is behind it
+		"AAA:lock=2/A/BBBB/-":  water.FinishFull,    // a count that cannot be reached
+		"AAAA/BB/-/-:2:spare":  water.FinishFull,    // a colour that only a spare tube would fit
+	} {
+		rules, board := watertest.Parse(t, level, water.Spec{Finish: finish})
+		if r := waterSolve(t, rules, board, solve.Options{}); r.Status != solve.Unsolvable || r.Reason != solve.Invariant {
+			t.Errorf("%s: %+v", level, r)
+		}
 	}
 }
 
@@ -182,7 +185,7 @@ func TestWaterBounds(t *testing.T) {
 func TestWaterStaysTrueUnderAnyBounds(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range watertest.Scale(1500) {
-		rules, board := watertest.Level(random, 8+random.IntN(11))
+		rules, board := watertest.MarkedLevel(random, 8+random.IntN(11))
 		truth := waterSolve(t, rules, board, solve.Options{})
 		bounds := solve.Bounds{MaxNodes: random.Int64N(100), MaxStates: random.Int64N(300), MaxDepth: random.IntN(40)}
 		r := waterSolve(t, rules, board, solve.Options{Bounds: bounds})

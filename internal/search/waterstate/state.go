@@ -3,7 +3,6 @@ package waterstate
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
@@ -21,11 +20,23 @@ func (s State) set(place int, kind Kind) { binary.LittleEndian.PutUint16(s[2*pla
 
 // First returns the level's own state.
 func (t *Table) First() State {
+	s := t.unsorted()
+	s.sort()
+	return s
+}
+
+func (t *Table) unsorted() State {
 	s := make(State, 2*len(t.Start))
 	for place, kind := range t.Start {
-		s[:2*place+2].replace(place, kind)
+		s.set(place, kind)
 	}
 	return s
+}
+
+func (s State) sort() {
+	for place := range s.Len() {
+		s[:2*place+2].replace(place, s.At(place))
+	}
 }
 
 // replace puts a tube in a place, and moves it along until the tubes are in order again.
@@ -62,11 +73,11 @@ type Choice struct {
 	Ways         uint16 // the pairs of tubes that it stands for, the empty ones of a capacity counting as one
 }
 
-// Pour returns the pour from a tube that is not empty to one that is empty or has the same top colour, if it is legal.
+// Pour returns the pour from a tube to one that takes its top colour, if it is legal.
 func (t *Table) Pour(from, to Kind) (p Pour, legal bool) {
 	source := &t.Tubes[from]
 	units := min(source.Run, t.Tubes[to].Room)
-	if units == 0 || t.Whole && units < source.Run {
+	if units == 0 || !source.Gives || t.Whole && units < source.Run {
 		return p, false
 	}
 	if t.Single {
@@ -82,20 +93,16 @@ func (t *Table) Pour(from, to Kind) (p Pour, legal bool) {
 // Choices appends to dst the legal pours that change more than the order of the tubes, one for each pair of kinds.
 func (t *Table) Choices(dst []Choice, s State) []Choice {
 	// Sets of places, each holding the first of equal tubes.
-	var sources, empties uint32
-	var takers [32]uint32 // by colour
+	var sources uint32
+	var takers [32]uint32 // by what they take
 	var equals [water.MaxTubes]uint8
 	first, last := 0, ^Kind(0)
 	for place := range s.Len() {
 		if kind := s.At(place); kind != last {
 			first, last = place%water.MaxTubes, kind
-			switch tube := &t.Tubes[kind]; {
-			case tube.Runs == 0:
-				empties |= 1 << first
-			case tube.Room > 0:
-				takers[tube.Top%32] |= 1 << first
-				fallthrough
-			default:
+			tube := &t.Tubes[kind]
+			takers[tube.Takes%32] |= 1 << first
+			if tube.Gives {
 				sources |= 1 << first
 			}
 		}
@@ -103,7 +110,7 @@ func (t *Table) Choices(dst []Choice, s State) []Choice {
 	}
 	for ; sources != 0; sources &= sources - 1 {
 		from := bits.TrailingZeros32(sources)
-		targets := empties | takers[t.Tubes[s.At(from)].Top%32]
+		targets := takers[AnyColor] | takers[t.Tubes[s.At(from)].Top%32]
 		if equals[from] == 1 {
 			targets &^= 1 << from
 		}
@@ -116,7 +123,7 @@ func (t *Table) Choices(dst []Choice, s State) []Choice {
 			ways := uint16(equals[from])
 			if to == from {
 				to, ways = to+1, ways*(ways-1)
-			} else if empties>>to&1 == 0 {
+			} else if takers[AnyColor]>>to&1 == 0 {
 				ways *= uint16(equals[to])
 			}
 			dst = append(dst, Choice{p, uint8(from), uint8(to), ways})
@@ -168,16 +175,28 @@ func (s State) Play(p Choice) {
 	s.replace(place, p.Left)
 }
 
-// Moves turns a series of pours from the start into moves between the level's own tubes.
+// Play makes a choice in place, and opens the locks that it opens.
+func (t *Table) Play(s State, p Choice) {
+	s.Play(p)
+	if t.Tubes[p.Filled].complete && s.At(s.Len()-1) >= t.firstShut {
+		t.unlock(s)
+		s.sort()
+	}
+}
+
+// Moves turns a series of pours from the start into moves between the tubes of Start.
 func (t *Table) Moves(pours []Pour) []water.Move {
 	var moves []water.Move
-	board := slices.Clone(t.Start)
+	board := t.unsorted()
 	for _, p := range pours {
-		from := slices.Index(board, p.From)
-		board[from] = ^Kind(0) // so that it is not taken for the target
-		to := slices.Index(board, p.To)
-		board[from], board[to] = p.Left, p.Filled
-		moves = append(moves, water.Move{From: from, To: to})
+		choice := board.Find(p)
+		move := water.Move{From: int(choice.FromAt), To: int(choice.ToAt)}
+		board.set(move.From, p.Left)
+		board.set(move.To, p.Filled)
+		if len(t.shut) > 0 {
+			t.unlock(board)
+		}
+		moves = append(moves, move)
 	}
 	return moves
 }

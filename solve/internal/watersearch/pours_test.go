@@ -18,7 +18,7 @@ func TestBoundsOnWholeSpaces(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	s := new(searcher)
 	for range watertest.Scale(300) {
-		rules, level := watertest.Level(random, 4+random.IntN(9))
+		rules, level := watertest.MarkedLevel(random, 4+random.IntN(7))
 		for _, state := range watertest.Explore(rules, level) {
 			if state.Distance < 0 {
 				continue
@@ -34,7 +34,7 @@ func TestBoundsOnWholeSpaces(t *testing.T) {
 			s.pours.survey(&survey, start)
 			for _, choice := range s.table.Choices(nil, start) {
 				child := append(waterstate.State(nil), start...)
-				child.Play(choice)
+				s.table.Play(child, choice)
 				if after := s.pours.estimate(child); after < bound-1 || after != bound+s.pours.change(&survey, start, choice) {
 					t.Fatalf("%s under %+v: bound %d, then %d after %+v", rules.Format(state.Board), rules.Spec(), bound, after, choice)
 				}

@@ -47,9 +47,9 @@ type progress struct {
 }
 
 // prove tries the lifts, which settle most levels, and then the pours themselves.
-func (s *searcher) prove() {
+func (s *searcher) prove(b water.Board) {
 	s.solver = "astar"
-	if !s.roomForAll() {
+	if hopeless(&s.table, b) {
 		s.stop = Invariant
 		return
 	}
@@ -70,18 +70,11 @@ func (s *searcher) prove() {
 	s.astar(&s.pours, s.offerPath)
 }
 
-// roomForAll reports whether there are as many tubes as the colours need, which Check leaves open under the uniform
-// finish.
-func (s *searcher) roomForAll() bool {
-	needed := 0
-	for color := range s.table.Units {
-		needed += s.table.Fewest(color)
-	}
-	return needed <= len(s.table.Start)
-}
-
-// relax returns the lifts of a level whose tubes are of one size, else nil.
+// relax returns the lifts of a plain level whose tubes are of one size, else nil.
 func (s *searcher) relax() (lifts relaxation) {
+	if !s.table.Plain {
+		return nil
+	}
 	runs := 0
 	for _, kind := range s.table.Start {
 		tube := &s.table.Tubes[kind]
@@ -103,13 +96,13 @@ func (s *searcher) relax() (lifts relaxation) {
 }
 
 // approximate looks for a good solution once the proof has run out of nodes or states. A plan of lifts is the easier
-// to find, but it may not play out under pour = "whole", and it wastes moves under "one".
+// to find, but it may not play out under pour = "whole" or sealing, and it wastes moves under "one".
 func (s *searcher) approximate() {
 	spent := func() bool { return s.err == nil && (s.stop == MaxNodes || s.stop == MaxStates) }
 	if spent() && s.lifts != nil && s.moves == nil {
 		s.widen(s.lifts, s.offerPlan)
 	}
-	if spent() && (s.lifts == nil || s.table.Single || s.table.Whole && s.moves == nil) {
+	if spent() && (s.lifts == nil || s.table.Single || (s.table.Whole || s.table.Seal) && s.moves == nil) {
 		s.widen(&s.pours, s.offerPath)
 	}
 }

@@ -5,6 +5,8 @@ package watersearch
 import (
 	"context"
 	"math"
+	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
@@ -43,8 +45,22 @@ type Result struct {
 	Nodes  int64  // the states that the proof expanded
 }
 
-// Knows reports whether the searches play a level by its rules.
-func Knows(spec water.Spec, b water.Board) bool { return waterstate.Knows(spec, b) }
+// Knows reports whether the searches play a level by its rules. It names the fields and the values that they read, so a
+// level with anything else set is declined, even if that is added to package water later.
+func Knows(spec water.Spec, b water.Board) bool {
+	for _, t := range b {
+		marks := water.Marks{LockCount: t.LockCount, LockColors: t.LockColors, Only: t.Only, In: t.In, Spare: t.Spare}
+		named := water.Tube{Capacity: t.Capacity, Units: t.Units, Hidden: t.Hidden, Marks: marks}
+		if t != named || bits.OnesCount32(t.LockColors) > waterstate.MaxLockColors {
+			return false
+		}
+	}
+	return spec == water.Spec{Capacity: spec.Capacity, Pour: spec.Pour, Finish: spec.Finish, Reveal: spec.Reveal, Seal: spec.Seal} &&
+		(spec.Pour == water.PourFit || spec.Pour == water.PourWhole || spec.Pour == water.PourOne) &&
+		(spec.Finish == water.FinishFull || spec.Finish == water.FinishUniform) &&
+		(spec.Reveal == "" || spec.Reveal == water.RevealOne) &&
+		slices.ContainsFunc(b, func(t water.Tube) bool { return !t.Spare })
+}
 
 // Solve searches for a shortest solution of a level that passes [water.Rules.Check] and Knows. If the proof runs out of
 // nodes or states it looks for any solution, unless proofOnly. It fails only when ctx ends.
@@ -56,9 +72,12 @@ func Solve(ctx context.Context, rules *water.Rules, b water.Board, bounds Bounds
 	if bounds.Timeout > 0 {
 		s.deadline = time.Now().Add(bounds.Timeout)
 	}
-	s.prove()
+	s.prove(b)
 	if !proofOnly {
 		s.approximate()
+	}
+	for i, move := range s.moves {
+		s.moves[i] = water.Move{From: s.table.Places[move.From], To: s.table.Places[move.To]}
 	}
 	return s.result(), s.err
 }
