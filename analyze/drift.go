@@ -13,8 +13,9 @@ import (
 type Change struct {
 	Job string `json:"job"` // empty for the run as a whole
 
-	// Subject is a fact from the plans ("version", "new", "removed" or "recipe") or a distribution that was tested
-	// ("lengths", "statuses", "difficulty", "positions" or "orders").
+	// Subject is a fact from the plans ("version", "new", "removed" or "recipe"), a fact from the tables ("verdict",
+	// "new_finding" or "mended_finding"), or a distribution that was tested ("lengths", "statuses", "difficulty",
+	// "positions" or "orders").
 	Subject string `json:"subject"`
 
 	Cause Cause    `json:"cause"`
@@ -22,7 +23,7 @@ type Change struct {
 
 	// These are null for a fact. PValue is corrected for all the tests of both runs. Effect is the gap, now less
 	// before, in the share that differs most surely: 0.12 is twelve points. Before and Now are the means of lengths
-	// and of difficulty, and otherwise that share.
+	// and of difficulty where both runs have one, and otherwise that share.
 	PValue row.Opt[float64] `json:"p_value"`
 	Effect row.Opt[float64] `json:"effect"`
 	Before row.Opt[float64] `json:"before"`
@@ -46,17 +47,19 @@ const (
 // driftAlarm is the most often that two seeds of one recipe may show any difference, over all jobs together.
 const driftAlarm = 0.001
 
-// Drift compares each job of a run with the job of that name in an earlier run. Two seeds of one recipe give a cause
-// other than CauseNoise at most once in a thousand times, whatever the number of jobs and however few their rows.
+// Drift compares each job of a run with the job of that name in an earlier run. Verdicts that changed come first.
+//
+// Two seeds of one recipe give a distribution a cause other than CauseNoise at most once in a thousand times, whatever
+// the number of jobs and however few their rows. An audit is no sample, so it is compared finding by finding.
 func Drift(now, before *plan.Plan, nowTables, beforeTables *row.Tables) []Change {
-	changes := []Change{}
+	verdicts, changes := []Change{}, []Change{}
 	if now.Version != before.Version {
 		text := fmt.Sprintf("The program changed from version %s to %s.", before.Version, now.Version)
 		changes = append(changes, Change{Subject: "version", Cause: CauseVersion, Text: text})
 	}
 	measures, tests := make([][]driftMeasure, len(now.Jobs)), 0
 	for i, job := range now.Jobs {
-		if old := before.Job(job.Name); old != nil && old.Puzzle == job.Puzzle {
+		if old := before.Job(job.Name); old != nil && old.Puzzle == job.Puzzle && !audited(&job) && !audited(old) {
 			measures[i] = driftMeasures(job.Dealt(), nowTables.Of(job.Name), beforeTables.Of(old.Name))
 			tests += len(measures[i])
 		}
@@ -72,8 +75,19 @@ func Drift(now, before *plan.Plan, nowTables, beforeTables *row.Tables) []Change
 			text := "The recipe changed: " + strings.Join(edits, "; ") + "."
 			changes = append(changes, Change{Job: job.Name, Subject: "recipe", Cause: CauseRecipe, Keys: keys, Text: text})
 		}
+		is, was := nowTables.Of(job.Name), beforeTables.Of(old.Name)
+		fact := Change{Job: job.Name, Cause: causeOfFact(keys, now, before), Keys: keys}
+		verdict := verdictChange(fact, is.Fairness, was.Fairness)
+		verdicts = append(verdicts, verdict...)
+		if audited(&job) && audited(old) {
+			changes = append(changes, findingChanges(fact, is.Findings, was.Findings)...)
+		}
 		for _, m := range measures[i] {
-			changes = append(changes, m.test(tests, explainDrift(&job, keys, now, before)))
+			c := m.test(tests, explainDrift(&job, keys, now, before))
+			if c.Cause == CauseNoise && verdict != nil {
+				c.Text = m.title + " alone do not show why the verdict changed."
+			}
+			changes = append(changes, c)
 		}
 	}
 	for _, old := range before.Jobs {
@@ -82,7 +96,7 @@ func Drift(now, before *plan.Plan, nowTables, beforeTables *row.Tables) []Change
 			changes = append(changes, Change{Job: old.Name, Subject: "removed", Cause: CauseRecipe, Text: text})
 		}
 	}
-	return changes
+	return append(verdicts, changes...)
 }
 
 // test compares the two runs, as one of so many tests. If they differ, the explanation holds.
@@ -130,7 +144,7 @@ func explainDrift(job *plan.Job, keys []string, now, before *plan.Plan) Change {
 	case job.Timeout != "":
 		c.Cause, c.Text = CauseUnexplained, "Neither the recipe nor the program explains this, but timeout depends on the machine's speed."
 	default:
-		c.Cause, c.Text = CauseUnexplained, "Neither the recipe nor the program explains this, and chance does so less than one night in a thousand."
+		c.Cause, c.Text = CauseUnexplained, "Neither the recipe nor the program explains this, and chance does so less than once in a thousand runs."
 	}
 	return c
 }

@@ -34,24 +34,30 @@ func driftMeasures(dealt bool, now, before *row.Tables) []driftMeasure {
 }
 
 func lengthDrift(now, before *row.Tables) driftMeasure {
-	m, cuts := orderedDrift(lengthHistogram(now.Lengths), lengthHistogram(before.Lengths))
+	is, was := lengthHistogram(now.Lengths), lengthHistogram(before.Lengths)
+	m, cuts := orderedDrift(is, was)
+	m.now, m.before = is.mean(), was.mean()
 	m.subject, m.title, m.mean = "lengths", "Shortest lengths", "the mean is %.2f moves, against %.2f"
 	m.event = func(i int) string { return fmt.Sprintf("levels have a length of %.0f or less", cuts[i]) }
 	return m
 }
 
 func difficultyDrift(now, before *row.Tables) driftMeasure {
-	middles := func(rows []row.Difficulty) histogram {
+	bins := func(rows []row.Difficulty) histogram {
 		h := histogram{}
 		for _, r := range rows {
-			h[r.Difficulty+row.DifficultyBin/2] += r.Count
+			h[r.Difficulty] += r.Count
 		}
 		return h
 	}
-	m, cuts := orderedDrift(middles(now.Difficulties), middles(before.Difficulties))
-	m.subject, m.title, m.mean = "difficulty", "Difficulties", "the mean is %.2f bits, against %.2f"
+	m, cuts := orderedDrift(bins(now.Difficulties), bins(before.Difficulties))
+	m.subject, m.title = "difficulty", "Difficulties"
 	m.event = func(i int) string {
-		return fmt.Sprintf("levels have a difficulty under %g", cuts[i]+row.DifficultyBin/2)
+		return fmt.Sprintf("levels have a difficulty under %g", cuts[i]+row.DifficultyBin)
+	}
+	is, was := SummarizeDifficulties(now.Difficulties).Mean, SummarizeDifficulties(before.Difficulties).Mean
+	if is.OK && was.OK {
+		m.mean, m.now, m.before = "the mean is %#.3g bits, against %#.3g", is.V, was.V
 	}
 	return m
 }
@@ -68,7 +74,6 @@ func orderedDrift(now, before histogram) (m driftMeasure, cuts []float64) {
 		c.now += now[cut]
 		m.contrasts = append(m.contrasts, c)
 	}
-	m.before, m.now = before.mean(), now.mean()
 	return m, cuts
 }
 

@@ -208,3 +208,45 @@ func TestDriftSeesARareStatus(t *testing.T) {
 		t.Errorf("30 rows given up in a million, after none, give %+v", changes)
 	}
 }
+
+func TestDriftSaysAChangedVerdictFirst(t *testing.T) {
+	cards := func(version, shuffle, verdict string) (*plan.Plan, *row.Tables) {
+		p := &plan.Plan{Version: version, Jobs: []plan.Job{{Name: "a", Puzzle: "cards", Cards: plan.Cards{Shuffle: shuffle}}}}
+		return p, &row.Tables{
+			Fairness:  []row.Test{{Job: "a", Test: "position", Verdict: verdict}},
+			Positions: []row.Position{{Job: "a", Piece: "As", Position: 1, Count: 9}},
+		}
+	}
+	before, was := cards("1", "fisher-yates", row.Pass)
+	now, is := cards("2", "swap-any", row.Fail)
+	changes := Drift(now, before, is, was)
+	if got := changes[0]; got.Text != "The verdict went from pass to fail. It now fails position." || got.Cause != CauseRecipe {
+		t.Errorf("the first change is %+v", got)
+	}
+	if got := changes[len(changes)-1].Text; got != "The cards' positions alone do not show why the verdict changed." {
+		t.Errorf("the last change is %q", got)
+	}
+}
+
+func TestDriftComparesAuditsFindingByFinding(t *testing.T) {
+	p := &plan.Plan{Jobs: []plan.Job{{Name: "a", Puzzle: "water", Source: &plan.Source{}}}}
+	found := func(seq int64, kind, id, name string) row.Finding {
+		return row.Finding{Job: "a", Seq: seq, Finding: kind, Detail: "why", ID: row.Some(id), Name: row.Opt[string]{V: name, OK: name != ""}}
+	}
+	lengths := []row.Length{{Job: "a", Status: row.Optimal, Length: row.Some[int64](3), Count: 9}}
+	before := &row.Tables{Lengths: lengths, Findings: []row.Finding{
+		found(1, row.Unsolvable, "moved", ""), found(2, row.WrongPar, "old", "Edited"), found(3, row.Duplicate, "mended", "Twin"),
+	}}
+	now := &row.Tables{Lengths: lengths, Findings: []row.Finding{
+		found(0, row.Spike, "added", ""), found(2, row.Unsolvable, "moved", ""), found(3, row.WrongPar, "new", "Edited"),
+		found(5, row.Unsolvable, "broken", ""),
+	}}
+	var got []string
+	for _, c := range Drift(p, p, now, before) {
+		got = append(got, c.Text)
+	}
+	want := []string{"New: unsolvable, in level 6: why.", `Mended: duplicate, in "Twin": why.`, "New: spike, in level 1: why."}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -24,6 +24,7 @@ type auditPlace struct {
 	seq  int64
 	name row.Opt[string]
 	line row.Opt[int64]
+	id   row.Opt[string]
 }
 
 func (p auditPlace) String() string {
@@ -44,8 +45,8 @@ func NewAuditor(job string) *Auditor {
 
 // Add takes the next level in playing order. It keeps no part of the row.
 func (a *Auditor) Add(level *row.Level) {
-	place := auditPlace{level.Seq, level.Name, level.Line}
-	place.name.V = strings.Clone(place.name.V)
+	place := auditPlace{level.Seq, level.Name, level.Line, level.ID}
+	place.name.V, place.id.V = strings.Clone(place.name.V), strings.Clone(place.id.V)
 	find := func(finding, detail string) { a.findings = append(a.findings, a.finding(place, finding, detail)) }
 
 	switch {
@@ -67,7 +68,7 @@ func (a *Auditor) Add(level *row.Level) {
 	if first, seen := a.first[level.ID.V]; seen {
 		find(row.Duplicate, fmt.Sprintf("it is the same puzzle as %s", first))
 	} else {
-		a.first[strings.Clone(level.ID.V)] = place
+		a.first[place.id.V] = place
 	}
 	if detail := parFault(level); detail != "" {
 		find(row.WrongPar, detail)
@@ -82,7 +83,7 @@ func (a *Auditor) Add(level *row.Level) {
 }
 
 func (a *Auditor) finding(place auditPlace, finding, detail string) row.Finding {
-	return row.Finding{Job: a.job, Seq: place.seq, Finding: finding, Detail: detail, Name: place.name, Line: place.line}
+	return row.Finding{Job: a.job, Seq: place.seq, Finding: finding, Detail: detail, Name: place.name, Line: place.line, ID: place.id}
 }
 
 // parFault says how a level's par is proved not to be its shortest length, or returns "".

@@ -75,9 +75,9 @@ func TestAuditorNamesTheFirstOfDuplicates(t *testing.T) {
 	invalid := row.Level{Status: row.Invalid, Reason: row.Some("why")}
 	want := []row.Finding{
 		{Job: "pack", Seq: 1, Finding: row.Invalid, Detail: "why"},
-		{Job: "pack", Seq: 2, Finding: row.Duplicate, Detail: `it is the same puzzle as "Dawn" on line 2`},
+		{Job: "pack", Seq: 2, Finding: row.Duplicate, ID: row.Some("same"), Detail: `it is the same puzzle as "Dawn" on line 2`},
 		{Job: "pack", Seq: 3, Finding: row.Invalid, Detail: "why"},
-		{Job: "pack", Seq: 4, Finding: row.Duplicate, Detail: `it is the same puzzle as "Dawn" on line 2`, Name: last.Name, Line: last.Line},
+		{Job: "pack", Seq: 4, Finding: row.Duplicate, ID: row.Some("same"), Detail: `it is the same puzzle as "Dawn" on line 2`, Name: last.Name, Line: last.Line},
 	}
 	if diff := cmp.Diff(want, auditFindings([]row.Level{first, invalid, level, invalid, last})); diff != "" {
 		t.Error(diff)

@@ -27,6 +27,9 @@ type Lengths struct {
 	P95    int64   `json:"p95"`
 	Max    int64   `json:"max"`
 	Mean   float64 `json:"mean"`
+
+	// Middle is the median as SQL has it. It differs from Median where two lengths share the middle, and is their mean.
+	Middle float64 `json:"middle"`
 }
 
 // SummarizeLengths sums up one job's rows of the lengths table.
@@ -50,7 +53,7 @@ func SummarizeLengths(rows []row.Length) Lengths {
 	lengths := lengthHistogram(rows)
 	at := func(percent int64) int64 { return int64(lengths.percentile(percent)) }
 	s.Min, s.P5, s.P25, s.Median, s.P75, s.P95, s.Max = at(0), at(5), at(25), at(50), at(75), at(95), at(100)
-	s.Mean = lengths.mean()
+	s.Mean, s.Middle = lengths.mean(), (lengths.nth((lengths.total()+1)/2)+lengths.nth(lengths.total()/2+1))/2
 	return s
 }
 
@@ -84,10 +87,13 @@ func (h histogram) mean() float64 {
 	return sum / math.Max(1, float64(h.total()))
 }
 
-func (h histogram) percentile(percent int64) float64 {
-	total, seen := h.total(), int64(0)
+func (h histogram) percentile(percent int64) float64 { return h.nth((percent*h.total() + 99) / 100) }
+
+// nth returns the value that is nth from the least, which is the first, or 0 if there are fewer.
+func (h histogram) nth(n int64) float64 {
 	for _, value := range h.values() {
-		if seen += h[value]; 100*seen >= percent*total {
+		n -= h[value]
+		if n <= 0 {
 			return value
 		}
 	}

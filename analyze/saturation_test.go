@@ -21,7 +21,7 @@ func TestSummarizeLengths(t *testing.T) {
 	})
 	want := Lengths{
 		Count: 34, Optimal: 20, Solvable: 2, Unsolvable: 3, Unknown: 4, Invalid: 5,
-		Min: 2, P5: 2, P25: 10, Median: 10, P75: 12, P95: 20, Max: 40, Mean: 12.4,
+		Min: 2, P5: 2, P25: 10, Median: 10, P75: 12, P95: 20, Max: 40, Mean: 12.4, Middle: 11,
 	}
 	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)

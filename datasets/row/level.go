@@ -33,6 +33,8 @@ type Level struct {
 	Solver     Opt[string] `json:"solver"`
 	Nodes      Opt[int64]  `json:"nodes"`
 	Metrics
+
+	Colors JSON `json:"colors"` // for a level from a file that names its colours: the names of A, B and so on
 }
 
 // Metrics are the difficulty columns of a level.

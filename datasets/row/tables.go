@@ -16,6 +16,7 @@ type Tables struct {
 	Fairness     []Test       `json:"fairness"`
 	Orders       []Order      `json:"orders"`
 	Findings     []Finding    `json:"findings"`
+	Ratings      []Rating     `json:"ratings" since:"2"`
 }
 
 // A Total sums up one job.
@@ -71,10 +72,31 @@ const DifficultyBin = 0.125
 
 // A Difficulty counts the levels of one length whose difficulty is in the bin that starts at Difficulty.
 type Difficulty struct {
-	Job        string     `json:"job"`
-	Length     Opt[int64] `json:"length"`
-	Difficulty float64    `json:"difficulty"`
-	Count      int64      `json:"count"`
+	Job        string       `json:"job"`
+	Length     Opt[int64]   `json:"length"`
+	Difficulty float64      `json:"difficulty"`
+	Count      int64        `json:"count"`
+	Min        Opt[float64] `json:"min"` // of those levels' own difficulties; null in a run of format 1
+	Mean       Opt[float64] `json:"mean"`
+	Max        Opt[float64] `json:"max"`
+}
+
+// The metrics of the ratings table, which are columns of a level.
+const (
+	CarefulDifficulty = "careful_difficulty"
+	WinCareful        = "win_careful"
+	WinSpare          = "win_spare"
+)
+
+// A Rating sums up one metric over the levels of a job that have it.
+type Rating struct {
+	Job       string  `json:"job"`
+	Metric    string  `json:"metric"`
+	Count     int64   `json:"count"`
+	Min       float64 `json:"min"`
+	Mean      float64 `json:"mean"`
+	Max       float64 `json:"max"`
+	WinRandom float64 `json:"win_random"` // its mean over the same levels
 }
 
 // The picks of the samples table, and Unsolvable and Unknown. A job has up to three distinct levels of each.
@@ -84,7 +106,8 @@ const (
 	Hardest = "hardest"
 )
 
-// A Sample is a level worth showing, ranked by difficulty where the job has it, else by length.
+// A Sample is a level worth showing, ranked by difficulty where the job has it, and then by length. A level that is
+// solved before the first move is none.
 type Sample struct {
 	Pick string `json:"pick"`
 	Level
@@ -144,6 +167,7 @@ type Finding struct {
 	Detail  string      `json:"detail"`
 	Name    Opt[string] `json:"name"`
 	Line    Opt[int64]  `json:"line"`
+	ID      Opt[string] `json:"id"` // the level's
 }
 
 // Serious reports whether the finding fails the audit; the others are advice.

@@ -49,10 +49,11 @@ func (d *Draws) Merge(other Draws) {
 type Levels struct {
 	Count        int64
 	Draws        Draws
-	Lengths      map[Pair]int64 // by status and length
-	Steps        map[Pair]int64 // by steps and length
-	Difficulties map[Pair]int64 // by length and bin
-	Effort       [64]int64      // by the bits of the node count
+	Lengths      map[Pair]int64   // by status and length
+	Steps        map[Pair]int64   // by steps and length
+	Difficulties map[Pair]Summary // by length and bin
+	Ratings      [len(ratedMetrics)]Rating
+	Effort       [64]int64 // by the bits of the node count
 	Positions    Positions
 	Samples      Samples
 	IDs          []byte // end to end; Merge leaves them out, for they go to a Distinct
@@ -61,7 +62,7 @@ type Levels struct {
 // NewLevels returns an empty tally.
 func NewLevels() *Levels {
 	return &Levels{
-		Lengths: map[Pair]int64{}, Steps: map[Pair]int64{}, Difficulties: map[Pair]int64{},
+		Lengths: map[Pair]int64{}, Steps: map[Pair]int64{}, Difficulties: map[Pair]Summary{},
 		Samples: newSamples(),
 	}
 }
@@ -78,7 +79,13 @@ func (t *Levels) Add(level *row.Level) {
 		t.Steps[Pair{level.Steps.V, length}]++
 	}
 	if level.Difficulty.OK {
-		t.Difficulties[Pair{length, bin(level.Difficulty.V)}]++
+		key := Pair{length, bin(level.Difficulty.V)}
+		t.Difficulties[key] = t.Difficulties[key].plus(summaryOf(level.Difficulty.V))
+	}
+	for i, metric := range ratedMetrics {
+		if value := metric.of(level); value.OK {
+			t.Ratings[i].add(Rating{summaryOf(value.V), summaryOf(level.WinRandom.V)})
+		}
 	}
 	if level.Nodes.OK {
 		t.Effort[bits.Len64(uint64(level.Nodes.V))]++
@@ -94,7 +101,12 @@ func (t *Levels) Merge(other *Levels) {
 	t.Draws.Merge(other.Draws)
 	addCounts(t.Lengths, other.Lengths)
 	addCounts(t.Steps, other.Steps)
-	addCounts(t.Difficulties, other.Difficulties)
+	for key, summary := range other.Difficulties {
+		t.Difficulties[key] = t.Difficulties[key].plus(summary)
+	}
+	for i, rating := range other.Ratings {
+		t.Ratings[i].add(rating)
+	}
 	for i, count := range other.Effort {
 		t.Effort[i] += count
 	}
@@ -125,7 +137,7 @@ func DecodeLevels(data []byte) (*Levels, error) {
 	return t, err
 }
 
-// AppendTo adds a job's rows to the tables of lengths, draws, steps, difficulties, effort and samples.
+// AppendTo adds a job's rows to the tables of lengths, draws, steps, difficulties, ratings, effort and samples.
 func (t *Levels) AppendTo(tables *row.Tables, job string) {
 	for _, key := range sortedPairs(t.Lengths) {
 		tables.Lengths = append(tables.Lengths, row.Length{Job: job, Status: statuses[key[0]], Length: proved(key[1]), Count: t.Lengths[key]})
@@ -139,9 +151,18 @@ func (t *Levels) AppendTo(tables *row.Tables, job string) {
 		tables.Steps = append(tables.Steps, row.Step{Job: job, Steps: key[0], Length: proved(key[1]), Count: t.Steps[key]})
 	}
 	for _, key := range sortedPairs(t.Difficulties) {
+		s := t.Difficulties[key]
 		tables.Difficulties = append(tables.Difficulties, row.Difficulty{
-			Job: job, Length: proved(key[0]), Difficulty: float64(key[1]) * row.DifficultyBin, Count: t.Difficulties[key],
+			Job: job, Length: proved(key[0]), Difficulty: float64(key[1]) * row.DifficultyBin, Count: s.Count,
+			Min: row.Some(s.Min), Mean: row.Some(s.mean()), Max: row.Some(s.Max),
 		})
+	}
+	for i, rating := range t.Ratings {
+		if s := rating.Metric; s.Count > 0 {
+			tables.Ratings = append(tables.Ratings, row.Rating{
+				Job: job, Metric: ratedMetrics[i].name, Count: s.Count, Min: s.Min, Mean: s.mean(), Max: s.Max, WinRandom: rating.WinRandom.mean(),
+			})
+		}
 	}
 	for width, count := range t.Effort {
 		if count > 0 {
@@ -158,7 +179,7 @@ func proved(length int64) row.Opt[int64] {
 	return row.Some(length)
 }
 
-func sortedPairs(counts map[Pair]int64) []Pair {
+func sortedPairs[V any](counts map[Pair]V) []Pair {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b Pair) int {
 		return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1]))
 	})

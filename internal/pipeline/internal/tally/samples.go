@@ -33,23 +33,28 @@ type Shortlist []Scored
 
 // Scored is a level on a Shortlist.
 type Scored struct {
-	Score float64
+	Score Score
 	Level row.Level
 }
+
+// A Score is a difficulty, and a length that breaks its ties.
+type Score [2]float64
+
+func (s Score) below(other Score) bool { return slices.Compare(s[:], other[:]) < 0 }
 
 func newSamples() Samples {
 	return Samples{ByDifficulty: Ranking{Bands: map[int64]*Band{}}, ByLength: Ranking{Bands: map[int64]*Band{}}}
 }
 
-func (s *Shortlist) offer(score float64, level *row.Level) {
-	if len(*s) == samplesPerPick && score >= (*s)[samplesPerPick-1].Score {
+func (s *Shortlist) offer(score Score, level *row.Level) {
+	if len(*s) == samplesPerPick && !score.below((*s)[samplesPerPick-1].Score) {
 		return
 	}
 	if slices.ContainsFunc(*s, func(held Scored) bool { return held.Level.ID == level.ID }) {
 		return
 	}
 	at := len(*s)
-	for at > 0 && (*s)[at-1].Score > score {
+	for at > 0 && score.below((*s)[at-1].Score) {
 		at--
 	}
 	*s = slices.Insert(*s, at, Scored{score, *level})
@@ -65,22 +70,23 @@ func (s *Shortlist) merge(other Shortlist) {
 func (s *Samples) add(level *row.Level) {
 	switch {
 	case level.Status == row.Unsolvable:
-		s.Unsolvable.offer(0, level)
+		s.Unsolvable.offer(Score{}, level)
 	case level.Status == row.Unknown:
-		s.Unknown.offer(0, level)
+		s.Unknown.offer(Score{}, level)
+	case level.UpperBound.V == 0: // invalid, or solved before the first move
 	case level.Difficulty.OK:
-		s.ByDifficulty.add(level.Difficulty.V, bin(level.Difficulty.V), level)
-	case level.UpperBound.OK:
-		s.ByLength.add(float64(level.UpperBound.V), level.UpperBound.V, level)
+		s.ByDifficulty.add(Score{level.Difficulty.V, float64(level.UpperBound.V)}, bin(level.Difficulty.V), level)
+	default:
+		s.ByLength.add(Score{0, float64(level.UpperBound.V)}, level.UpperBound.V, level)
 	}
 }
 
-func (r *Ranking) add(score float64, band int64, level *row.Level) {
+func (r *Ranking) add(score Score, band int64, level *row.Level) {
 	r.Easiest.offer(score, level)
-	r.Hardest.offer(-score, level)
+	r.Hardest.offer(Score{-score[0], -score[1]}, level)
 	b := r.band(band)
 	b.Count++
-	b.First.offer(0, level)
+	b.First.offer(Score{}, level)
 }
 
 func (r *Ranking) band(key int64) *Band {

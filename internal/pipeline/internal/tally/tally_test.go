@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"os"
 	"testing"
 
@@ -77,5 +79,51 @@ func TestPositionsTakeAnyTileOnBoardsOfAnySize(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{"1@1=1", "1@3=1", "2048@1=1", "2048@3=0"}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestTiedDifficultiesAreRankedByLengthAndASolvedLevelIsNoSample(t *testing.T) {
+	tally := NewLevels()
+	for seq, length := range []int64{0, 5, 4, 9, 2, 8, 3, 7} {
+		level := row.Level{Seq: int64(seq), ID: row.Some(fmt.Sprint(seq)), Status: row.Optimal, UpperBound: row.Some(length)}
+		level.Difficulty = row.Some(0.0)
+		tally.Add(&level)
+	}
+	var tables row.Tables
+	tally.AppendTo(&tables, "job")
+	got := map[string][]int64{}
+	for _, s := range tables.Samples {
+		got[s.Pick] = append(got[s.Pick], s.UpperBound.V)
+	}
+	if !cmp.Equal(got[row.Easiest], []int64{2, 3, 4}) || !cmp.Equal(got[row.Hardest], []int64{9, 8, 7}) {
+		t.Errorf("the picks have the lengths %v", got)
+	}
+}
+
+func TestMeansAreRightAndTheSameForAnySplit(t *testing.T) {
+	const count = 1000
+	tablesOf := func(partRows int) (tables row.Tables, sum float64) {
+		all, random := NewLevels(), rand.New(rand.NewPCG(1, 2))
+		for range count / partRows {
+			part := NewLevels()
+			for range partRows {
+				level := row.Level{Status: row.Optimal}
+				level.Difficulty, level.WinCareful = row.Some(random.Float64()/10), row.Some(random.Float64())
+				part.Add(&level)
+				sum += level.Difficulty.V
+			}
+			all.Merge(part)
+		}
+		all.AppendTo(&tables, "job")
+		return tables, sum
+	}
+	whole, sum := tablesOf(count)
+	if got := whole.Difficulties[0].Mean.V; math.Abs(got-sum/count) > 1e-12 || whole.Ratings[0].Count != count {
+		t.Errorf("the mean is %g, want %g; the ratings are %v", got, sum/count, whole.Ratings)
+	}
+	for _, partRows := range []int{1, 8, 250} {
+		if split, _ := tablesOf(partRows); !cmp.Equal(whole, split) {
+			t.Errorf("in parts of %d:\n%s", partRows, cmp.Diff(whole, split))
+		}
 	}
 }

@@ -1,0 +1,103 @@
+package analyze
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+)
+
+// audited reports whether a job's rows are the levels of a user's file.
+func audited(job *plan.Job) bool { return job.Source != nil && !job.Dealt() }
+
+// causeOfFact returns what accounts for a changed verdict or finding, in a job whose recipe changed in these keys.
+func causeOfFact(keys []string, now, before *plan.Plan) Cause {
+	switch {
+	case len(keys) > 0:
+		return CauseRecipe
+	case now.Version != before.Version:
+		return CauseVersion
+	}
+	return CauseUnexplained
+}
+
+// verdictChange returns c as the one change of a job whose verdict changed, or nil.
+func verdictChange(c Change, now, before []row.Test) []Change {
+	is, _ := Verdict(now)
+	was, _ := Verdict(before)
+	if is == was || len(now) == 0 || len(before) == 0 {
+		return nil
+	}
+	c.Subject, c.Text = "verdict", fmt.Sprintf("The verdict went from %s to %s.", was, is)
+	if failed := failedTests(now); is == row.Fail {
+		c.Text += " It now fails " + phrase.List(failed) + "."
+	}
+	if failed := failedTests(before); was == row.Fail {
+		c.Text += " It had failed " + phrase.List(failed) + "."
+	}
+	return []Change{c}
+}
+
+func failedTests(tests []row.Test) (names []string) {
+	for _, t := range tests {
+		if t.Verdict == row.Fail {
+			names = append(names, t.Test)
+		}
+	}
+	return names
+}
+
+// findingChanges returns a copy of c for each finding that only one of two audits has: the serious ones first, and of
+// each sort the new before the mended.
+func findingChanges(c Change, now, before []row.Finding) (changes []Change) {
+	for _, identity := range levelIdentities {
+		now, before = unmatched(now, before, identity), unmatched(before, now, identity)
+	}
+	list := func(subject, word string, findings []row.Finding, serious bool) {
+		for _, f := range findings {
+			if f.Serious() == serious {
+				place := auditPlace{seq: f.Seq, name: f.Name, line: f.Line}
+				c.Subject, c.Text = subject, fmt.Sprintf("%s: %s, in %s: %s.", word, strings.ReplaceAll(f.Finding, "_", " "), place, f.Detail)
+				changes = append(changes, c)
+			}
+		}
+	}
+	for _, serious := range []bool{true, false} {
+		list("new_finding", "New", now, serious)
+		list("mended_finding", "Mended", before, serious)
+	}
+	return changes
+}
+
+// levelIdentities say, the surest first, when two findings are of the same level, though levels were added, moved or
+// edited between the audits. An empty identity matches nothing.
+var levelIdentities = []func(f *row.Finding) string{
+	func(f *row.Finding) string { return f.ID.V + f.Name.V },
+	func(f *row.Finding) string { return f.ID.V },
+	func(f *row.Finding) string { return f.Name.V },
+	func(f *row.Finding) string {
+		if f.Name.V != "" {
+			return ""
+		}
+		return fmt.Sprint(f.Seq)
+	},
+}
+
+// unmatched returns the findings that are left once each of the others has taken one of its kind and identity.
+func unmatched(findings, others []row.Finding, identity func(*row.Finding) string) (left []row.Finding) {
+	counts := map[[2]string]int{}
+	for i := range others {
+		counts[[2]string{others[i].Finding, identity(&others[i])}]++
+	}
+	for i := range findings {
+		key := [2]string{findings[i].Finding, identity(&findings[i])}
+		if key[1] == "" || counts[key] == 0 {
+			left = append(left, findings[i])
+			continue
+		}
+		counts[key]--
+	}
+	return left
+}
