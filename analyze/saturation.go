@@ -135,7 +135,7 @@ func UnsolvableShare(draws []row.Draw, lengths []row.Length) Share {
 			continue
 		case row.Unsolvable:
 			s.Unsolvable += d.Count
-		case row.Excluded, row.Unproved:
+		case row.Excluded, row.Unproved, row.TooLongOrUnsolvable:
 			s.Undecided += d.Count
 		}
 		s.Draws += d.Count

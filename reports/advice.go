@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -80,9 +81,13 @@ func (j *job) adviseOnDraws() {
 		remedy = fmt.Sprintf("The commonest cause was “%s”. %s", spelled(causes[0].Name), j.drawBetter(causes[0].Name))
 	}
 	switch {
+	case j.total.Obstacle.OK:
+		j.note(failure, fmt.Sprintf("It gave up on %s of %s. %s", humanize.Comma(j.total.GivenUp), phrase.Count(j.Count, "row"), j.total.Obstacle.V),
+			strings.Join(when(j.total.Count == 0, remedy), ""))
 	case j.total.GivenUp > 0:
-		j.note(failure, fmt.Sprintf("It gave up on %s of %s, after %s each.", humanize.Comma(j.total.GivenUp), phrase.Count(j.Count, "row"), phrase.Count(j.MaxDraws, "draw")),
-			remedy+" Or raise `max_draws`.")
+		j.note(failure, fmt.Sprintf("It gave up on %s of %s, after %s%s each.", humanize.Comma(j.total.GivenUp), phrase.Count(j.Count, "row"),
+			strings.Join(when(j.Method == "search", "at most "), ""), phrase.Count(j.MaxDraws, "draw")), remedy+" Or raise `max_draws`.")
+	case j.Method == "search": // it is meant to try many boards
 	case draws > 0 && !reaches(j.total.Count, draws, keptShare):
 		j.note(advice, fmt.Sprintf("Only %s of the draws were kept, which slows the job.", share(j.total.Count, draws)), remedy)
 	}
@@ -99,14 +104,23 @@ func (j *job) drawBetter(outcome string) string {
 	case row.Unproved:
 		return j.searchHarder()
 	case row.TooShort:
-		return "Lower `length`, or try " + j.further() + "."
-	case row.TooLong:
-		if j.Steps != nil {
-			return "Raise `length`, or lower `steps`."
-		}
-		return "Raise `length`, or use `method = \"walk\"` with few `steps`."
+		return j.orSearch("Lower `length`, or try " + j.further())
+	case row.TooLong, row.TooLongOrUnsolvable:
+		return j.orSearch("Raise `length`" + strings.Join(when(j.Steps != nil, ", or lower `steps`"), ""))
+	case row.TooEasy:
+		return j.orSearch("Lower the band of difficulty, or try " + j.further())
+	case row.TooHard:
+		return j.orSearch("Raise the band of difficulty")
 	}
 	return "Try " + j.further() + "."
+}
+
+// orSearch completes the remedy for a band that few draws meet.
+func (j *job) orSearch(remedy string) string {
+	if j.Method == "search" {
+		return remedy + "."
+	}
+	return "Use `method = \"search\"`, which aims at the bands. Or " + strings.ToLower(remedy[:1]) + remedy[1:] + "."
 }
 
 // further returns what would take a job's levels further from the goal, and so also give more of them.

@@ -38,15 +38,20 @@ type Job struct {
 	Count    int64  `json:"count"`
 	PartRows int64  `json:"part_rows"`
 
+	// Sweep is set when the job is one combination of a sweep.
+	Sweep *Sweep `json:"sweep,omitempty"`
+
 	// Source is set when the levels or deals come from a user's file, not from the seed.
 	Source *Source `json:"source,omitempty"`
 
-	Method          string `json:"method,omitempty"`
-	Steps           *Range `json:"steps,omitempty"`
-	Backtrack       bool   `json:"backtrack,omitempty"`
-	Length          *Range `json:"length,omitempty"`
-	AllowUnsolvable bool   `json:"allow_unsolvable,omitempty"`
-	MaxDraws        int    `json:"max_draws,omitempty"`
+	Method            string `json:"method,omitempty"`
+	Steps             *Range `json:"steps,omitempty"`
+	Backtrack         bool   `json:"backtrack,omitempty"`
+	Length            *Range `json:"length,omitempty"`
+	Difficulty        *Band  `json:"difficulty,omitempty"`
+	CarefulDifficulty *Band  `json:"careful_difficulty,omitempty"`
+	AllowUnsolvable   bool   `json:"allow_unsolvable,omitempty"`
+	MaxDraws          int    `json:"max_draws,omitempty"`
 
 	Solver    string `json:"solver,omitempty"`
 	Tables    string `json:"tables,omitempty"`
@@ -103,6 +108,13 @@ func (c *Cards) Table() cards.Spec {
 // SetTable sets the keys that are rules.
 func (c *Cards) SetTable(s cards.Spec) {
 	c.Deck, c.Decks, c.Players, c.Kitty, c.Hand = s.Deck, s.Decks, s.Players, s.Kitty, s.Hand
+}
+
+// A Sweep says which combination of swept keys a job is.
+type Sweep struct {
+	Name   string   `json:"name"` // of the job as the recipe has it
+	Keys   []string `json:"keys"`
+	Values []string `json:"values"` // of each key, in this job
 }
 
 // A Source identifies a user's file.

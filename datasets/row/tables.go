@@ -24,7 +24,10 @@ type Total struct {
 	Job      string     `json:"job"`
 	Count    int64      `json:"count"`    // levels stored, or deals tested
 	Distinct Opt[int64] `json:"distinct"` // different ids; null for cards
-	GivenUp  int64      `json:"given_up"` // rows that ran out of draws
+	GivenUp  int64      `json:"given_up"` // rows that have no level
+
+	// Obstacle says why rows were given up without using all their draws, if any were.
+	Obstacle Opt[string] `json:"obstacle"`
 }
 
 // A Length counts a job's levels of one status and shortest length.
@@ -39,10 +42,15 @@ type Length struct {
 const (
 	Excluded      = "excluded"
 	AlreadySolved = "already_solved"
-	Unproved      = "unproved" // a length band needs a proved length
+	Unproved      = "unproved" // a band needs a proved length, or a difficulty
 	TooShort      = "too_short"
 	TooLong       = "too_long"
+	TooEasy       = "too_easy"
+	TooHard       = "too_hard"
 	Kept          = "kept"
+
+	// TooLongOrUnsolvable is the outcome when the top of the length band ended the search, and no theorem tells which.
+	TooLongOrUnsolvable = "too_long_or_unsolvable"
 )
 
 // A Draw counts a job's draws with one outcome.

@@ -17,8 +17,8 @@ import (
 
 // A levelPuzzle is an adapter with its types hidden.
 type levelPuzzle interface {
-	// newRowMaker makes a job's levels from the seed.
-	newRowMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (rowMaker, error)
+	newLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (levelMaker, error)
+	newLevelFinder(seed string, job *plan.Job, progress func(done, total int64)) (levelFinder, error)
 
 	// newLevelSolver works on levels that are rows already.
 	newLevelSolver(job *plan.Job, options solve.Options) levelSolver
@@ -96,6 +96,14 @@ type adapter[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	modelName    string
 	fileOptions  func(job *plan.Job) datasets.LevelOptions
 
+	search searcher[R, B, M]
+
+	// outOfReach says in sentences why no level of a job can have a length in its band, if the recipe alone tells.
+	outOfReach func(ctx context.Context, job *plan.Job, rules R) (string, error)
+
+	// hasTheory reports whether the solver knows every unsolvable board without a search. It may be nil.
+	hasTheory func(rules R) bool
+
 	// pieces adds the piece in each of the board's places to dst, and pieceName spells one.
 	pieces    func(dst []int, board B) []int
 	pieceName func(piece int) string
@@ -140,7 +148,7 @@ func SearchOptions(job *plan.Job, progress func(done, total int64)) solve.Option
 	options := solve.Options{
 		Bounds:    solve.Bounds{MaxDepth: job.MaxDepth, MaxStates: job.MaxStates, MaxNodes: job.MaxNodes, Timeout: timeout},
 		BFS:       job.Solver == "bfs",
-		ProofOnly: job.Length != nil,
+		ProofOnly: job.Length != nil || job.Method == "search",
 		Tables:    job.Tables,
 		Levels:    job.Count,
 		Progress:  progress,

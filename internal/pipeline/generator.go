@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,91 +10,169 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
-// A levelGenerator fills each row of a job with the first of its draws that the job keeps.
-type levelGenerator[R rules[S, B, M], S, B any, M movetext.Move] struct {
-	*ruleSet[R, S, B, M]
-	excluded *Exclusion
+// A levelMaker makes a job's levels from the seed. It is safe for concurrent use.
+type levelMaker interface {
+	// makeRows is a rowMaker.
+	makeRows(ctx context.Context, from, to int64, out *batch) error
+
+	// obstacle says why a job that kept so many rows gave up others without using their draws, or returns "".
+	obstacle(ctx context.Context, kept int64) (string, error)
 }
 
-func (a *adapter[R, S, B, M]) newRowMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (rowMaker, error) {
+// A levelGenerator fills each row of a job by its method.
+type levelGenerator[R rules[S, B, M], S, B any, M movetext.Move] struct {
+	*ruleSet[R, S, B, M]
+	seed     string
+	excluded func(id [16]byte) bool // may be nil
+
+	solvableIfSearched bool // whether the solver knows an unsolvable board without a search
+	impossible         *lazy.Value[string]
+	listing            *listing[B] // of a search whose space can be listed
+	probe              probe
+	idle               sync.Pool // of levelSources
+}
+
+// A levelSource is what one goroutine needs to make boards.
+type levelSource[B, M any] struct {
+	generator[B, M]
+	vary   variation[B, M] // for a search, as random is
+	random *randstream.Stream
+	board  B // the last one made
+}
+
+func (a *adapter[R, S, B, M]) newLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (levelMaker, error) {
 	rules, err := a.newRules(a.spec(job))
 	if err != nil {
 		return nil, err
 	}
-	g, err := a.newRuleSet(job, rules, options)
+	if job.Length != nil && job.Method != "search" { // a search learns from how much too long a level is
+		top := max(job.Length.Max, 1)
+		options.MaxDepth = min(cmp.Or(options.MaxDepth, top), top)
+	}
+	set, err := a.newRuleSet(job, rules, options)
 	if err != nil {
 		return nil, err
 	}
-	d := &levelGenerator[R, S, B, M]{g, excluded}
-	var idle sync.Pool // of generators, each of which belongs to one goroutine at a time
-	return func(ctx context.Context, from, to int64, out *batch) (err error) {
-		source, reused := idle.Get().(generator[B, M])
-		if !reused {
-			if source, err = a.newGenerator(seed, job, rules); err != nil {
-				return err
-			}
+	d := newLevelGenerator(set, seed)
+	if excluded.Len() > 0 {
+		d.excluded = excluded.Has
+	}
+	if job.Method == "search" {
+		if s, small := a.search.list(job, rules); small {
+			d.listing = newListing(s, randstream.New(seed, job.Name, "listing"))
 		}
-		defer idle.Put(source)
-		for seq := from; seq < to && err == nil; seq++ {
-			err = d.fill(ctx, source, seq, out)
-		}
-		return err
-	}, nil
+	}
+	return d, nil
 }
 
-func (d *levelGenerator[R, S, B, M]) fill(ctx context.Context, source generator[B, M], seq int64, out *batch) (err error) {
-	var board B
-	var back []M
-	defer recoverAsError(&err, func() string {
-		return fmt.Sprintf("row %d of job %s (%s)", seq, d.job.Name, d.rules.Append(nil, board))
+func newLevelGenerator[R rules[S, B, M], S, B any, M movetext.Move](set *ruleSet[R, S, B, M], seed string) *levelGenerator[R, S, B, M] {
+	d := &levelGenerator[R, S, B, M]{ruleSet: set, seed: seed, solvableIfSearched: set.job.Solver != "bfs" && set.hasTheory != nil && set.hasTheory(set.rules)}
+	d.probe.rows = make([]probeRow, probeRows(set.job))
+	d.impossible = lazy.New(func(ctx context.Context) (string, error) {
+		job := set.job
+		switch {
+		case job.Length == nil:
+			return "", nil
+		case job.MaxDepth > 0 && job.MaxDepth < job.Length.Min:
+			return fmt.Sprintf("max_depth = %d stops every search short of the length %v. Raise max_depth, or remove it.", job.MaxDepth, job.Length), nil
+		}
+		return set.outOfReach(ctx, job, set.rules)
 	})
-	for draw := range d.job.MaxDraws {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		board, back = source.Draw(seq, draw)
-		if outcome := d.screen(board); outcome != row.Kept {
-			out.draws.Add(outcome)
-			continue
-		}
-		result, err := d.search(ctx, board, out)
+	return d
+}
+
+func (d *levelGenerator[R, S, B, M]) source() (*levelSource[B, M], error) {
+	if w, reused := d.idle.Get().(*levelSource[B, M]); reused {
+		return w, nil
+	}
+	w, starts := new(levelSource[B, M]), *d.job
+	if d.job.Method == "search" {
+		starts.Steps = d.search.steps(d.job, d.rules)
+		w.vary, w.random = d.search.newVariation(d.rules), randstream.New(d.seed, d.job.Name, "search")
+	}
+	var err error
+	w.generator, err = d.newGenerator(d.seed, &starts, d.rules)
+	return w, err
+}
+
+func (d *levelGenerator[R, S, B, M]) makeRows(ctx context.Context, from, to int64, out *batch) error {
+	if why, err := d.impossible.Get(ctx); why != "" || err != nil {
+		out.draws.GivenUp += to - from
+		return err
+	}
+	w, err := d.source()
+	if err != nil {
+		return err
+	}
+	defer d.idle.Put(w)
+	fill := func(ctx context.Context, seq int64, out *batch) (bool, error) { return d.fill(ctx, w, seq, out) }
+	for seq := from; seq < to; seq++ {
+		kept, err := d.probe.fill(ctx, fill, seq, out)
 		if err != nil {
 			return err
 		}
-		d.useWalk(&result, board, back)
-		outcome := classify(d.job, result.Status, result.Lower, result.Upper)
-		out.draws.Add(outcome)
-		if outcome != row.Kept {
-			continue
+		if !kept {
+			out.draws.GivenUp++
 		}
-		out.rows = append(out.rows, row.Level{})
-		level := &out.rows[len(out.rows)-1]
-		level.Seq, level.Draws = seq, row.Some(int64(draw+1))
-		if d.job.Steps != nil {
-			level.Steps = row.Some(int64(len(back)))
-		}
-		return d.keep(ctx, board, &result, out)
 	}
-	out.draws.GivenUp++
 	return nil
 }
 
-// screen returns the outcome of a draw as far as it is known without a search.
-func (d *levelGenerator[R, S, B, M]) screen(board B) string {
+func (d *levelGenerator[R, S, B, M]) fill(ctx context.Context, w *levelSource[B, M], seq int64, out *batch) (kept bool, err error) {
+	defer recoverAsError(&err, func() string { return d.describeRow(w, seq) })
 	switch {
-	case d.excluded.Len() > 0 && d.excluded.Has(d.rules.ID(board)):
-		return row.Excluded
-	case d.rules.Solved(board) && (d.job.Length == nil || d.job.Length.Min > 0):
-		return row.AlreadySolved
+	case d.listing != nil:
+		return d.pick(ctx, w, seq, out)
+	case d.job.Method == "search":
+		return d.climb(ctx, w, seq, out)
 	}
-	return row.Kept
+	return d.drawAgain(ctx, w, seq, out)
+}
+
+// describeRow names the row at which there was a panic, with its board unless that is at fault too.
+func (d *levelGenerator[R, S, B, M]) describeRow(w *levelSource[B, M], seq int64) (text string) {
+	text = fmt.Sprintf("row %d of job %s", seq, d.job.Name)
+	defer func() { _ = recover() }()
+	return fmt.Sprintf("%s (%s)", text, d.rules.Append(nil, w.board))
+}
+
+// drawAgain fills a row with the first of its draws that the job keeps.
+func (d *levelGenerator[R, S, B, M]) drawAgain(ctx context.Context, w *levelSource[B, M], seq int64, out *batch) (kept bool, err error) {
+	var t trial[B, M]
+	for draw := range d.job.MaxDraws {
+		var back []M
+		w.board, back = w.Draw(seq, draw)
+		if err := d.try(ctx, w.board, back, &t, out); err != nil {
+			return false, err
+		}
+		if t.outcome == row.Kept {
+			t.steps = row.Opt[int64]{V: int64(len(back)), OK: d.job.Steps != nil}
+			return true, d.add(ctx, &t, seq, draw+1, out)
+		}
+	}
+	return false, nil
+}
+
+// add gives a level that is kept its row.
+func (d *levelGenerator[R, S, B, M]) add(ctx context.Context, t *trial[B, M], seq int64, draws int, out *batch) error {
+	out.rows = append(out.rows, row.Level{})
+	level := &out.rows[len(out.rows)-1]
+	level.Seq, level.Draws, level.Steps = seq, row.Some(int64(draws)), t.steps
+	d.keep(t.board, &t.result, out)
+	if t.metrics != nil {
+		level.Metrics = *t.metrics
+		return nil
+	}
+	return d.measureIfAsked(ctx, t.board, &t.result, level)
 }
 
 // useWalk takes the way back along a walk as the solution, if the search found none as good. It is replayed first,
-// because a walk ignores locks.
+// because a walk ignores locks and marks.
 func (d *levelGenerator[R, S, B, M]) useWalk(result *solve.Result[M], board B, back []M) {
 	if len(back) == 0 || result.Status == solve.Optimal || result.Status == solve.Unsolvable {
 		return
@@ -108,21 +187,14 @@ func (d *levelGenerator[R, S, B, M]) useWalk(result *solve.Result[M], board B, b
 	}
 }
 
-// classify returns the outcome of a draw that has been searched.
-func classify(job *plan.Job, status solve.Status, lower, upper int) string {
-	switch {
-	case status == solve.Unsolvable && !job.AllowUnsolvable:
-		return row.Unsolvable
-	case job.Length == nil:
-		return row.Kept
-	case status == solve.Unknown:
-		return row.Unproved
-	case lower > job.Length.Max:
-		return row.TooLong
-	case upper < job.Length.Min:
-		return row.TooShort
-	case status != solve.Optimal:
-		return row.Unproved
+func (d *levelGenerator[R, S, B, M]) obstacle(ctx context.Context, kept int64) (string, error) {
+	switch why, err := d.impossible.Get(ctx); {
+	case why != "" || err != nil:
+		return why, err
+	case d.listing != nil:
+		return exhausted(kept, d.excluded != nil), nil
+	case kept == 0 && d.job.Count > probeRows(d.job):
+		return fmt.Sprintf("It kept none of its first %d rows, so the rest were not tried.", probeRows(d.job)), nil
 	}
-	return row.Kept
+	return "", nil
 }

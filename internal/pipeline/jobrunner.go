@@ -56,8 +56,11 @@ func generated(r *runner, job *plan.Job) (jobRunner, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := p.newRowMaker(r.draft.Plan.Seed, job, SearchOptions(job, r.Progress.Tables), r.Exclude)
-	return &levelRunner{runner: r, job: job, rows: rows}, err
+	maker, err := p.newLevelMaker(r.draft.Plan.Seed, job, SearchOptions(job, r.Progress.Tables), r.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	return &levelRunner{runner: r, job: job, rows: maker.makeRows, obstacle: maker.obstacle}, nil
 }
 
 func (r *runner) jobRunner(job *plan.Job) (jobRunner, error) {

@@ -30,8 +30,9 @@ func (p *taskSizer) record(rows int64, took time.Duration) {
 type levelRunner struct {
 	*runner
 	taskSizer
-	job  *plan.Job
-	rows rowMaker
+	job      *plan.Job
+	rows     rowMaker
+	obstacle func(ctx context.Context, kept int64) (string, error) // nil if no row can be given up
 
 	warned sync.Once
 }
@@ -53,7 +54,7 @@ func (p *levelPart) make(ctx context.Context, from, to int64) (func() error, err
 	if out.draws.GivenUp > 0 {
 		// A job that can keep nothing may draw all night before its summary says so.
 		p.warned.Do(func() {
-			p.Progress.Warnf("%s: a row was given up after max_draws = %d, so the run will exit 3.", p.job.Name, p.job.MaxDraws)
+			p.Progress.Warnf("%s: a row was given up, so the run will exit 3.", p.job.Name)
 		})
 	}
 	return func() error {
@@ -98,7 +99,12 @@ func (m *levelRunner) finish(ctx context.Context, tables *row.Tables) (timedOut 
 		sum.Merge(part)
 	}
 	distinct, err := ids.Count(ctx, m.Workers)
-	tables.Totals = append(tables.Totals, row.Total{Job: m.job.Name, Count: sum.Count, Distinct: row.Some(distinct), GivenUp: sum.Draws.GivenUp})
+	total := row.Total{Job: m.job.Name, Count: sum.Count, Distinct: row.Some(distinct), GivenUp: sum.Draws.GivenUp}
+	if total.GivenUp > 0 && err == nil {
+		total.Obstacle.V, err = m.obstacle(ctx, sum.Count)
+		total.Obstacle.OK = total.Obstacle.V != ""
+	}
+	tables.Totals = append(tables.Totals, total)
 	tables.Positions = p.positions(m.job, sum, tables.Positions)
 	sum.AppendTo(tables, m.job.Name)
 	return sum.Draws.TimedOut, err

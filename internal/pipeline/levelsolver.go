@@ -98,11 +98,12 @@ func (s *solverCache[R, S, B, M]) solve(ctx context.Context, level *row.Level, o
 	if err != nil {
 		return err
 	}
-	result, err := g.search(ctx, board, out)
+	result, err := g.solve(ctx, board, out)
 	if err != nil {
 		return err
 	}
-	return g.keep(ctx, board, &result, out)
+	g.keep(board, &result, out)
+	return g.measureIfAsked(ctx, board, &result, added)
 }
 
 func (s *solverCache[R, S, B, M]) measure(ctx context.Context, level *row.Level) (err error) {

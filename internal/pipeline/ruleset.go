@@ -58,7 +58,8 @@ func (a *adapter[R, S, B, M]) newRuleSet(job *plan.Job, rules R, options solve.O
 	g := &ruleSet[R, S, B, M]{adapter: a, job: job, rules: rules, rulesJSON: specJSON(rules.Spec())}
 	g.meter = sync.OnceValues(func() (meter[B, M], error) {
 		untimed := options
-		untimed.Timeout = 0 // a meter could not say that it had fired
+		untimed.Timeout = 0             // a meter could not say that it had fired
+		untimed.MaxDepth = job.MaxDepth // a band of length bounds the solver alone
 		return a.newMeter(rules, untimed)
 	})
 	var err error
@@ -72,7 +73,7 @@ func specJSON(spec any) row.JSON {
 }
 
 // keep completes the last row of a batch from a board and its result.
-func (g *ruleSet[R, S, B, M]) keep(ctx context.Context, board B, result *solve.Result[M], out *batch) error {
+func (g *ruleSet[R, S, B, M]) keep(board B, result *solve.Result[M], out *batch) {
 	level, id := &out.rows[len(out.rows)-1], g.rules.ID(board)
 	out.ids = append(out.ids, id[:]...)
 	out.pieces = g.pieces(out.pieces, board)
@@ -99,6 +100,9 @@ func (g *ruleSet[R, S, B, M]) keep(ctx context.Context, board B, result *solve.R
 	} else {
 		level.Reason = row.Some(string(result.Reason))
 	}
+}
+
+func (g *ruleSet[R, S, B, M]) measureIfAsked(ctx context.Context, board B, result *solve.Result[M], level *row.Level) error {
 	if !g.job.Metrics {
 		return nil
 	}
@@ -113,7 +117,7 @@ func (g *ruleSet[R, S, B, M]) measure(ctx context.Context, board B, result *solv
 	return err
 }
 
-func (g *ruleSet[R, S, B, M]) search(ctx context.Context, board B, out *batch) (solve.Result[M], error) {
+func (g *ruleSet[R, S, B, M]) solve(ctx context.Context, board B, out *batch) (solve.Result[M], error) {
 	result, err := g.solver.Solve(ctx, board)
 	out.draws.TimedOut = out.draws.TimedOut || result.Reason == solve.Timeout
 	return result, err

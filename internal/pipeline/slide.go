@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -38,11 +40,14 @@ var slideAdapter = &adapter[*slide.Rules, slide.Spec, slide.Board, slide.Move]{
 	newMeter: func(rules *slide.Rules, options solve.Options) (meter[slide.Board, slide.Move], error) {
 		return analyze.NewSlideMeter(rules, options)
 	},
-	modelName: analyze.SlideModel,
-	pieces:    func(dst []int, board slide.Board) []int { return append(dst, board...) }, // a Wall is tally.NoPiece
-	pieceName: strconv.Itoa,
-	plain:     plainSlide,
-	even:      slideDealsEven,
+	search:     slideSearch,
+	outOfReach: slideOutOfReach,
+	hasTheory:  func(rules *slide.Rules) bool { return len(rules.Spec().Locks) == 0 && slidestate.Knows(rules.Spec()) },
+	modelName:  analyze.SlideModel,
+	pieces:     func(dst []int, board slide.Board) []int { return append(dst, board...) }, // a Wall is tally.NoPiece
+	pieceName:  strconv.Itoa,
+	plain:      plainSlide,
+	even:       slideDealsEven,
 }
 
 func plainSlide(rules *slide.Rules, board slide.Board) datasets.PlainBoard {
@@ -54,7 +59,7 @@ func plainSlide(rules *slide.Rules, board slide.Board) datasets.PlainBoard {
 // as all boards are. Any other draws that were refused must be too few to move a count by its standard error.
 func slideDealsEven(job *plan.Job, t *tally.Levels) bool {
 	rules, err := slide.NewRules(job.Slide)
-	if err != nil || job.Length != nil {
+	if err != nil || job.Length != nil || job.Difficulty != nil {
 		return false
 	}
 	refused := t.Draws.Of(row.AlreadySolved) + t.Draws.Of(row.Excluded)

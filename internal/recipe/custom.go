@@ -149,6 +149,7 @@ func (c *CustomKeys[K]) Puzzle(name string, methods func(*plan.Job) (deals, walk
 			return 0, err
 		}
 		switch {
+		case s.Method == "search" && (deals || walks):
 		case s.Steps == nil && !deals:
 			return 0, inputerr.Keyf("method", "the rules of %s have no Deal method, so its levels cannot be dealt", name)
 		case s.Steps != nil && !walks:

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"maps"
@@ -28,9 +29,11 @@ const (
 type section struct {
 	file   string
 	values map[string]any
-	path   string         // such as ".job.0"; "" at the top
-	lines  map[string]int // of every path in the file
+	path   string           // such as ".job.0"; "" at the top
+	places map[string]place // of every path in the file
 }
+
+type place struct{ line, offset int }
 
 func readTOML(r io.Reader, file string) (*section, error) {
 	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), maxBytes+1))
@@ -47,7 +50,7 @@ func readTOML(r io.Reader, file string) (*section, error) {
 	if err := toml.Unmarshal(data, &top.values); err != nil {
 		return nil, syntaxError(file, data, err)
 	}
-	top.lines = findLines(data)
+	top.places = findPlaces(data)
 	return top, nil
 }
 
@@ -108,51 +111,74 @@ func syntaxError(file string, data []byte, err error) error {
 	return inputerr.At(file, line, inputerr.Inputf("%s; %s", problem, remedy))
 }
 
-// findLines returns the line of each header and key of a valid document.
-func findLines(data []byte) map[string]int {
-	lines, entries := map[string]int{}, map[string]int{}
-	table, line, counted := "", 1, 0
+// findPlaces returns where each header and key of a valid document is, inline tables' keys included.
+func findPlaces(data []byte) map[string]place {
+	f := placeFinder{data: data, places: map[string]place{}, entries: map[string]int{}, last: place{line: 1}}
+	table := ""
 	var parser unstable.Parser
 	for parser.Reset(data); parser.NextExpression(); {
-		expression, path := parser.Expression(), ""
-		if expression.Kind == unstable.KeyValue {
-			path = table
-		}
-		for key := expression.Key(); key.Next(); {
-			at := int(key.Node().Raw.Offset)
-			line, counted = line+bytes.Count(data[counted:at], []byte("\n")), at
-			path += "." + string(key.Node().Data)
-			if lines[path] == 0 {
-				lines[path] = line
-			}
-			if expression.Kind == unstable.ArrayTable && key.IsLast() {
-				entries[path]++
-			}
-			if entries[path] > 0 {
-				path += "." + strconv.Itoa(entries[path]-1)
-			}
-		}
-		if expression.Kind != unstable.KeyValue {
-			table, lines[path] = path, line
+		if expression := parser.Expression(); expression.Kind == unstable.KeyValue {
+			f.visit(table, expression)
+		} else {
+			table = f.visitKey("", expression)
+			f.places[table] = f.last
 		}
 	}
-	return lines
+	return f.places
 }
 
-// line returns where a key is, or else where the section starts.
-func (s *section) line(key string) int {
-	for path := s.path + "." + key; path != ""; path = path[:strings.LastIndexByte(path, '.')] {
-		if line := s.lines[path]; line > 0 {
-			return line
+type placeFinder struct {
+	data    []byte
+	places  map[string]place
+	entries map[string]int // the [[headers]] so far, by path
+	last    place
+}
+
+// visitKey notes each part of a dotted key, and returns its whole path.
+func (f *placeFinder) visitKey(path string, node *unstable.Node) string {
+	for key := node.Key(); key.Next(); {
+		offset := int(key.Node().Raw.Offset)
+		f.last = place{f.last.line + bytes.Count(f.data[f.last.offset:offset], []byte("\n")), offset}
+		path += "." + string(key.Node().Data)
+		f.places[path] = cmp.Or(f.places[path], f.last)
+		if node.Kind == unstable.ArrayTable && key.IsLast() {
+			f.entries[path]++
+		}
+		if f.entries[path] > 0 {
+			path += "." + strconv.Itoa(f.entries[path]-1)
 		}
 	}
-	return 0
+	return path
+}
+
+func (f *placeFinder) visit(path string, node *unstable.Node) {
+	if node.Kind == unstable.KeyValue {
+		f.visit(f.visitKey(path, node), node.Value())
+		return
+	}
+	for i, children := 0, node.Children(); children.Next(); i++ {
+		if node.Kind == unstable.Array {
+			f.visit(path+"."+strconv.Itoa(i), children.Node())
+		} else {
+			f.visit(path, children.Node())
+		}
+	}
+}
+
+// find returns where a key is, or else where the section starts.
+func (s *section) find(key string) place {
+	for path := s.path + "." + key; path != ""; path = path[:strings.LastIndexByte(path, '.')] {
+		if at, known := s.places[path]; known {
+			return at
+		}
+	}
+	return place{}
 }
 
 // keys returns the section's keys in the order of the file.
 func (s *section) keys() []string {
 	keys := slices.Sorted(maps.Keys(s.values))
-	slices.SortStableFunc(keys, func(a, b string) int { return s.line(a) - s.line(b) })
+	slices.SortStableFunc(keys, func(a, b string) int { return s.find(a).offset - s.find(b).offset })
 	return keys
 }
 
@@ -161,7 +187,7 @@ func (s *section) place(err error) error {
 	if err == nil {
 		return nil
 	}
-	return inputerr.At(s.file, s.line(inputerr.KeyOf(err)), err)
+	return inputerr.At(s.file, s.find(inputerr.KeyOf(err)).line, err)
 }
 
 // entries returns the sections that [[key]] headers start, of which there must be one at least.
@@ -170,7 +196,7 @@ func (s *section) entries(key string) ([]*section, error) {
 	var sections []*section
 	for i, item := range list {
 		if values, ok := item.(map[string]any); ok {
-			sections = append(sections, &section{s.file, values, s.path + "." + key + "." + strconv.Itoa(i), s.lines})
+			sections = append(sections, &section{s.file, values, s.path + "." + key + "." + strconv.Itoa(i), s.places})
 		}
 	}
 	if len(sections) == 0 || len(sections) < len(list) {

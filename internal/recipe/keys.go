@@ -66,6 +66,7 @@ var jobKeys = []key{
 	newKey("name", making, words(`text in quotes, such as "easy"`, ""), func(s *settings) *string { return &s.Name }, ""),
 	newKey("puzzle", making, words("text", ""), func(*settings) *string { return new(string) }, ""), // read before the others
 	newKey("count", Testing, whole[int64](1), func(s *settings) *int64 { return &s.Count }, "how many to make"),
+	newKey("sweep", making, words("text", ""), func(*settings) *string { return new(string) }, ""), // taken apart before the others
 	newKey("part_rows", making, whole[int64](1), func(s *settings) *int64 { return &s.PartRows }, ""),
 }
 

@@ -61,14 +61,16 @@ func Read(r io.Reader, file string, puzzles []*Puzzle) (*plan.Plan, error) {
 		return nil, err
 	}
 	for _, section := range sections {
-		job, err := readJob(section, puzzles)
-		if err == nil && p.Job(job.Name) != nil {
-			err = inputerr.Keyf("name", "another job is named %s already; names must differ in more than their case", p.Job(job.Name).Name)
-		}
+		jobs, err := readJobs(section, puzzles)
 		if err != nil {
 			return nil, section.place(err)
 		}
-		p.Jobs = append(p.Jobs, *job)
+		for _, job := range jobs {
+			if other := p.Job(job.Name); other != nil {
+				return nil, section.place(inputerr.Keyf("name", "another job is named %s already; names must differ in more than their case", other.Name))
+			}
+			p.Jobs = append(p.Jobs, *job)
+		}
 	}
 	return p, nil
 }

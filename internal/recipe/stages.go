@@ -209,7 +209,7 @@ func (s *section) table(key, example string) (*section, error) {
 	if !isTable && s.values[key] != nil {
 		return nil, inputerr.Keyf(key, "%s must be a table, as in %s, not %s", key, example, show(s.values[key]))
 	}
-	return &section{s.file, values, s.path + "." + key, s.lines}, nil
+	return &section{s.file, values, s.path + "." + key, s.places}, nil
 }
 
 // readKey reads a key's value, if the section has it.

@@ -181,6 +181,15 @@ var span = kind[*plan.Range]{
 	asText,
 }
 
+var band = kind[*plan.Band]{
+	`a rising band of bits in quotes, such as "11.5..12.5"`, "BAND",
+	func(value any) (*plan.Band, bool) {
+		var b plan.Band
+		return &b, b.UnmarshalText(fmt.Append(nil, value)) == nil
+	},
+	asText,
+}
+
 var chance = kind[float64]{
 	"a number above 0 and below 1, such as 0.001", "P",
 	func(value any) (float64, bool) {

@@ -31,6 +31,7 @@ var waterKeys = []key{
 		func(s *settings) *[]string { return &s.Marks }, ""),
 	newKey("fills", making, orNone(listOf(whole(1), "a list of how many tubes each of the first colours fills, such as [2, 2]", "")),
 		func(s *settings) *[]int { return &s.Fills }, ""),
+	newKey("careful_difficulty", making, band, func(s *settings) **plan.Band { return &s.CarefulDifficulty }, ""),
 	newKey("spread", making, whole(0), func(s *settings) *int { return &s.Spread }, ""),
 }
 
@@ -103,7 +104,7 @@ func resolveWater(s *settings) (partRows int64, err error) {
 	if _, err := NewWaterGenerator("", &s.Job, rules); err != nil {
 		return 0, err
 	}
-	if s.Metrics || s.Solver == "bfs" || s.Colors*s.Capacity > 64 || s.Fills != nil {
+	if s.Metrics || s.Method == "search" || s.Solver == "bfs" || s.Colors*s.Capacity > 64 || s.Fills != nil {
 		return slowPart, nil
 	}
 	return middlePart, nil

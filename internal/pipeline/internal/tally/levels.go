@@ -21,7 +21,10 @@ const none = -1
 var statuses = []string{row.Optimal, row.Solvable, row.Unsolvable, row.Unknown, row.Invalid}
 
 // outcomes are those of a draw, in the order of the draws table.
-var outcomes = [...]string{row.Kept, row.Excluded, row.AlreadySolved, row.Unsolvable, row.Unproved, row.TooShort, row.TooLong}
+var outcomes = [...]string{
+	row.Kept, row.Excluded, row.AlreadySolved, row.Unsolvable, row.Unproved, row.TooShort, row.TooLong,
+	row.TooLongOrUnsolvable, row.TooEasy, row.TooHard,
+}
 
 // Draws counts how the draws for some rows came out.
 type Draws struct {
@@ -35,6 +38,19 @@ func (d *Draws) Add(outcome string) { d.Outcomes[slices.Index(outcomes[:], outco
 
 // Of returns the draws with an outcome.
 func (d *Draws) Of(outcome string) int64 { return d.Outcomes[slices.Index(outcomes[:], outcome)] }
+
+// Total returns the number of draws.
+func (d *Draws) Total() (draws int64) {
+	for _, count := range d.Outcomes {
+		draws += count
+	}
+	return draws
+}
+
+// Commonest returns the outcome that most draws had.
+func (d *Draws) Commonest() string {
+	return outcomes[slices.Index(d.Outcomes[:], slices.Max(d.Outcomes[:]))]
+}
 
 // Merge adds other's counts.
 func (d *Draws) Merge(other Draws) {

@@ -1,0 +1,62 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
+)
+
+// A levelOrder asks for one level under a job's rules, in bands that take the place of the job's own.
+type levelOrder struct {
+	seq                           int64 // picks the random numbers
+	length                        *plan.Range
+	difficulty, carefulDifficulty *plan.Band
+	reject                        func(id [16]byte) bool // may be nil
+}
+
+// A levelFinder searches for a level with all its metrics, or says in sentences why it found none. It is safe for
+// concurrent use, and gives one order the same answer every time.
+type levelFinder func(ctx context.Context, order levelOrder) (level *row.Level, obstacle string, err error)
+
+func (a *adapter[R, S, B, M]) newLevelFinder(seed string, job *plan.Job, progress func(done, total int64)) (levelFinder, error) {
+	search := *job
+	search.Method, search.Steps, search.Backtrack = "search", nil, false
+	search.Metrics, search.AllowUnsolvable, search.MaxDraws = true, false, max(job.MaxDraws, recipe.SearchDraws)
+	rules, err := a.newRules(a.spec(job))
+	if err != nil {
+		return nil, err
+	}
+	options := SearchOptions(&search, progress)
+	options.ProofOnly = true
+	shared, err := a.newRuleSet(&search, rules, options)
+	return func(ctx context.Context, order levelOrder) (*row.Level, string, error) {
+		set, banded := *shared, search
+		banded.Length, banded.Difficulty, banded.CarefulDifficulty = order.length, order.difficulty, order.carefulDifficulty
+		set.job = &banded
+		d := newLevelGenerator(&set, seed)
+		d.excluded = order.reject
+		return d.findOne(ctx, order.seq)
+	}, err
+}
+
+func (d *levelGenerator[R, S, B, M]) findOne(ctx context.Context, seq int64) (level *row.Level, obstacle string, err error) {
+	if why, err := d.impossible.Get(ctx); why != "" || err != nil {
+		return nil, why, err
+	}
+	w, err := d.source()
+	if err != nil {
+		return nil, "", err
+	}
+	var out batch
+	if kept, err := d.fill(ctx, w, seq, &out); err != nil || !kept {
+		return nil, fmt.Sprintf("A search tried %s, and most were %s.",
+			phrase.Count(out.draws.Total(), "board"), strings.ReplaceAll(out.draws.Commonest(), "_", " ")), err
+	}
+	return &out.rows[0], "", nil
+}

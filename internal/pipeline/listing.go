@@ -1,0 +1,131 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
+
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
+)
+
+// maxListed is the most boards of a space that is listed whole. A 2x5 sliding puzzle has 3,628,800.
+const maxListed = 4_000_000
+
+// A space is every board that a job could start from, by number.
+type space[B any] struct {
+	size int
+	at   func(number int) B
+}
+
+// A listing does a search whose whole space can be listed. It tries the boards in an order that the seed decides, and
+// gives row k the k-th different level in the bands, so no id comes twice however the rows are shared out.
+type listing[B any] struct {
+	space[B]
+
+	mu     sync.Mutex
+	random *randstream.Stream
+	order  []int32 // shuffled as far as tried
+	tried  int
+	ids    map[[16]byte]bool
+	found  []listed
+}
+
+// A listed is a level in the bands, with the outcomes of the boards that were tried since the one before.
+type listed struct {
+	number int
+	before tally.Draws
+}
+
+func newListing[B any](s space[B], random *randstream.Stream) *listing[B] {
+	l := &listing[B]{space: s, random: random, order: make([]int32, s.size), ids: map[[16]byte]bool{}}
+	for i := range l.order {
+		l.order[i] = int32(i)
+	}
+	return l
+}
+
+// find returns the level of a row, if the bands hold so many.
+func (d *levelGenerator[R, S, B, M]) find(ctx context.Context, seq int64) (level listed, ok bool, err error) {
+	l := d.listing
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var scratch batch
+	var t trial[B, M]
+	for ; int64(len(l.found)) <= seq && l.tried < l.size; l.tried++ {
+		l.random.Start(int64(l.tried), 0)
+		pick := l.tried + l.random.Below(l.size-l.tried)
+		board := l.at(int(l.order[pick]))
+		if !l.ids[d.rules.ID(board)] {
+			before := scratch.draws
+			if err := d.try(ctx, board, nil, &t, &scratch); err != nil {
+				return listed{}, false, err
+			}
+			if t.outcome == row.Kept {
+				l.ids[d.rules.ID(board)] = true
+				l.found, scratch.draws = append(l.found, listed{int(l.order[pick]), before}), tally.Draws{}
+			}
+		}
+		l.order[pick] = l.order[l.tried]
+	}
+	if seq >= int64(len(l.found)) {
+		return listed{}, false, nil
+	}
+	return l.found[seq], true, nil
+}
+
+// pick fills a row from the listing.
+func (d *levelGenerator[R, S, B, M]) pick(ctx context.Context, w *levelSource[B, M], seq int64, out *batch) (kept bool, err error) {
+	level, ok, err := d.find(ctx, seq)
+	if !ok {
+		return false, err
+	}
+	var t trial[B, M]
+	w.board = d.listing.at(level.number)
+	out.draws.Merge(level.before)
+	if err := d.try(ctx, w.board, nil, &t, out); err != nil || t.outcome != row.Kept { // a timeout can change an outcome
+		return false, err
+	}
+	return true, d.add(ctx, &t, seq, int(level.before.Total())+1, out)
+}
+
+// exhausted says why a listing gave fewer levels than the job's count.
+func exhausted(kept int64, excluded bool) string {
+	text := fmt.Sprintf("Every board was tried, and the bands hold only %s", phrase.Count(kept, "different level"))
+	if excluded {
+		text += " besides the excluded ones"
+	}
+	return text + "."
+}
+
+// arrangements returns the space of all different orders of some pieces, or false if it is too large to list.
+func arrangements[P int | byte, B any](pieces []P, build func(order []P) B) (s space[B], ok bool) {
+	pieces = slices.Sorted(slices.Values(pieces))
+	s.size = 1
+	for i, piece := range pieces {
+		if s.size = s.size * (i + 1) / (i + 1 - slices.Index(pieces, piece)); s.size > maxListed {
+			return s, false
+		}
+	}
+	s.at = func(number int) B {
+		// Of the orders of what is left, each piece starts an equal share, and like pieces stand together.
+		left, order, orders := slices.Clone(pieces), make([]P, 0, len(pieces)), s.size
+		for len(left) > 0 {
+			piece := left[number*len(left)/orders]
+			first, copies := slices.Index(left, piece), 0
+			for _, other := range left[first:] {
+				if other == piece {
+					copies++
+				}
+			}
+			number, orders = number-orders*first/len(left), orders*copies/len(left)
+			left, order = slices.Delete(left, first, first+1), append(order, piece)
+		}
+		return build(order)
+	}
+	return s, true
+}

@@ -1,0 +1,76 @@
+package pipeline
+
+import (
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle"
+)
+
+// customSearch knows nothing of a puzzle but its moves and its deal.
+func customSearch[S any]() searcher[*customRules[S], S, puzzle.Move] {
+	return searcher[*customRules[S], S, puzzle.Move]{
+		steps: func(job *plan.Job, rules *customRules[S]) *plan.Range {
+			if _, deals := rules.Rules.(puzzle.Dealer[S]); deals {
+				return nil
+			}
+			return searchSteps(job, 1)
+		},
+		newVariation: randomMoves[S],
+		clone:        func(s S) S { return s }, // nothing changes one
+		shortens:     true,
+		list: func(_ *plan.Job, rules *customRules[S]) (space[S], bool) {
+			if dealer, ok := rules.Rules.(puzzle.Dealer[S]); ok {
+				return everyDeal(dealer)
+			}
+			return space[S]{}, false
+		},
+	}
+}
+
+// randomMoves varies a level by a walk, which is longer the more the level lacks.
+func randomMoves[S any](rules *customRules[S]) variation[S, puzzle.Move] {
+	var moves []puzzle.Move
+	return func(random *randstream.Stream, from *trial[S, puzzle.Move]) S {
+		s, lacks := from.board, max(float64(from.lacksMoves), from.lacksBits, 0)
+		for range 1 + random.Below(4+int(min(10*lacks, 1000))) {
+			if moves = rules.Moves(moves[:0], s); len(moves) > 0 {
+				s = rules.Play(*new(S), s, moves[random.Below(len(moves))])
+			}
+		}
+		return s
+	}
+}
+
+// everyDeal lists a puzzle's deals, if they are few, by answering its calls for random numbers in every possible way.
+// The answers count up like an odometer.
+func everyDeal[S any](dealer puzzle.Dealer[S]) (s space[S], small bool) {
+	const mostDeals = 200_000
+	type digit struct{ value, base int }
+	var digits []digit
+	var deals []S
+	random := randstream.New()
+	for len(deals) < mostDeals {
+		used, ways := 0, 1
+		deals = append(deals, dealer.Deal(func(n int) int {
+			if ways = min(ways*min(n, mostDeals+1), mostDeals+1); ways > mostDeals {
+				return random.Below(n) // a deal that tries until it succeeds must be let to end
+			}
+			if used == len(digits) {
+				digits = append(digits, digit{0, n})
+			}
+			used++
+			return digits[used-1].value
+		}))
+		if ways > mostDeals {
+			break
+		}
+		for len(digits) > 0 && digits[len(digits)-1].value+1 == digits[len(digits)-1].base {
+			digits = digits[:len(digits)-1]
+		}
+		if len(digits) == 0 {
+			return space[S]{len(deals), func(number int) S { return deals[number] }}, true
+		}
+		digits[len(digits)-1].value++
+	}
+	return s, false
+}
