@@ -150,3 +150,12 @@ func TestProgramsOfEarlierReleasesStillWork(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryReachedTypeCanBeNamed(t *testing.T) {
+	reached := loadReachedTypes(t)
+	for named := range reached.named {
+		if object := named.Obj(); !reached.aliased[named] && (!object.Exported() || strings.Contains(object.Pkg().Path(), "/internal/")) {
+			t.Errorf("another module cannot name %v; export it, or give it an alias", named)
+		}
+	}
+}

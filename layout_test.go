@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 const module = "github.com/puzzlemill/puzzlemill/"
@@ -70,6 +72,20 @@ func TestImportsPointOneWay(t *testing.T) {
 	for layer := range layers {
 		if !seen[layer] {
 			t.Errorf("there is no package in %s", layer)
+		}
+	}
+}
+
+func TestExamplePuzzlesAreShortAndUseOnlyWhatIsPublic(t *testing.T) {
+	for _, dir := range []string{"examples/klotski", "examples/tower"} {
+		source := ""
+		for _, path := range testfiles.Glob(dir, "*.go") {
+			if !strings.HasSuffix(path, "_test.go") {
+				source += string(testfiles.Read(t, path))
+			}
+		}
+		if lines := strings.Count(source, "\n"); lines == 0 || lines > 250 || strings.Contains(source, "/internal/") {
+			t.Errorf("%s has %d lines, or imports an internal package", dir, lines)
 		}
 	}
 }

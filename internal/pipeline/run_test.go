@@ -251,8 +251,8 @@ func TestAPanicBecomesAnErrorThatNamesTheLevel(t *testing.T) {
 	}
 	dir := t.TempDir()
 	_, err := run(t.Context(), planOf(t, "puzzle = 'water'; count = 1; colors = 3"), Options{Dir: dir}, func(r *runner, job *plan.Job) (jobRunner, error) {
-		rows, err := faulty.newRowMaker("0", job, solve.Options{}, nil)
-		return &levelRunner{runner: r, job: job, rows: rows}, err
+		maker, err := faulty.newLevelMaker("0", job, solve.Options{}, nil)
+		return &levelRunner{runner: r, job: job, rows: maker.makeRows}, err
 	})
 	if want := regexp.MustCompile(`^row 0 of job j0 \([A-C/]+/-/-\).*out of range`); err == nil || !want.MatchString(err.Error()) {
 		t.Errorf("got %v", err)
