@@ -38,6 +38,7 @@ const SlideModel = "random-shortest-1"
 // weight 16, another that leaves the tiles at least as near their homes has weight 4, and any other weight 1. So a
 // level gets more slack the more false leads it has. The player has not been calibrated on people.
 type SlideMeter struct {
+	general   *Meter[slide.State, slide.Move] // set, and nothing else, under rules that the tuned code does not know
 	puzzle    *slidestate.Puzzle
 	manhattan slideManhattan
 	chance    slideChance
@@ -47,6 +48,10 @@ type SlideMeter struct {
 // NewSlideMeter returns a meter for levels under the given rules. Of the options it heeds MaxStates, MaxNodes, Tables
 // and Progress. It builds no table until a level needs one.
 func NewSlideMeter(rules *slide.Rules, options solve.Options) (*SlideMeter, error) {
+	if !slidestate.Knows(rules.Spec()) {
+		general, err := NewMeter(rules.General(), options)
+		return &SlideMeter{general: general}, err
+	}
 	p := slidestate.Compile(rules)
 	return &SlideMeter{
 		puzzle:    p,
@@ -62,6 +67,9 @@ func (m *SlideMeter) Measure(ctx context.Context, board slide.Board, result solv
 	var metrics Metrics
 	if result.Status != solve.Optimal && result.Status != solve.Solvable {
 		return metrics, nil
+	}
+	if m.general != nil {
+		return m.general.Measure(ctx, slide.State{Board: board}, result)
 	}
 	start := m.puzzle.Import(nil, board)
 	route, fits := m.follow(start, result.Moves)

@@ -19,22 +19,29 @@ import (
 // the search.
 type slideChance func(ctx context.Context, start slidestate.Board, length int) (bits float64, route []*slidestate.Move, err error)
 
-// slideChanceNodes is the default MaxNodes, which the fastest search gets through in under a minute.
+// slideChanceNodes is the default MaxNodes, which the fastest search gets through in a minute or two.
 const slideChanceNodes = 1 << 31
 
-// newSlideChance chooses the search from the rules alone.
+// newSlideChance chooses the search from the rules and the length alone.
 func newSlideChance(p *slidestate.Puzzle, options solve.Options) slideChance {
-	const mostSummedTiles = 8 // so few have tables of true distances, and states that are all quickly stored
+	const (
+		mostSummedTiles = 8  // so few have tables of true distances, and states that are all quickly stored
+		mostSummedMoves = 40 // on a wide grid, whose zoned tables take longer to build than such a search does
+	)
 	size := patterndb.Small
 	if options.Tables == "large" {
 		size = patterndb.Large // the solver has cached the same tables
 	}
 	options.MaxStates = cmp.Or(max(options.MaxStates, 0), slideSumBytes/slideSumStateBytes(p))
 	options.MaxNodes = cmp.Or(max(options.MaxNodes, 0), slideChanceNodes)
-	if patterndb.FitsZoned(p) && p.Tiles > mostSummedTiles {
-		return slideChanceByListing(p, size, options)
+	summing, listing := slideChanceBySumming(p, size, options), slideChanceByListing(p, size, options)
+	narrow, wide := patterndb.IsNarrow(p) && p.Tiles > mostSummedTiles, slidesearch.FitsWideBatch(p)
+	return func(ctx context.Context, start slidestate.Board, length int) (float64, []*slidestate.Move, error) {
+		if narrow || wide && (size == patterndb.Large || length > mostSummedMoves*p.Costs[0]) {
+			return listing(ctx, start, length)
+		}
+		return summing(ctx, start, length)
 	}
-	return slideChanceBySumming(p, size, options)
 }
 
 // slideChanceBySumming serves any rules.

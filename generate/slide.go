@@ -3,7 +3,9 @@ package generate
 import (
 	"slices"
 
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
@@ -24,6 +26,10 @@ type Slide struct {
 func NewSlide(seed, job string, rules *slide.Rules, walk *Walk) (*Slide, error) {
 	if err := walk.check(); err != nil {
 		return nil, err
+	}
+	if walk != nil && !slidestate.Knows(rules.Spec()) {
+		// A walk takes every move to be reversible, and the legal moves to depend on the blanks alone.
+		return nil, inputerr.Keyf("method", `these rules cannot be walked back from the goal; set method = "deal"`)
 	}
 	g := &Slide{rules: rules, random: randstream.New(seed, job), goals: rules.Goals(), board: make(slide.Board, rules.Cells())}
 	if walk != nil {

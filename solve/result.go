@@ -78,6 +78,7 @@ type Options struct {
 	Tables string
 
 	// Levels is how many levels will be solved, and Steps the most moves that scrambled one. Zero is unknown.
+	// For levels that were dealt, give Steps as math.MaxInt.
 	Levels int64
 	Steps  int
 

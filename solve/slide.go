@@ -47,7 +47,7 @@ func NewSlide(rules *slide.Rules, options Options) (*Slide, error) {
 		s.general = NewGeneral(rules.General(), options)
 		return s, nil
 	}
-	s.options.Bounds = options.withDefaults(slideDefaults(p))
+	s.options.Bounds = options.withDefaults(slideDefaults(p, options.Tables))
 	s.theory, s.schedule = slideTheory(rules), newSlideSchedule(p, options)
 	return s, nil
 }

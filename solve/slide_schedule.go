@@ -34,19 +34,29 @@ const (
 	slideBeforeSmall = 1_000_000
 	slideBeforeLarge = 100_000_000
 
-	slideShortWalk = 50 // steps; tiny tables, which stay in the processor's cache, do best on such scrambles
-	slideLastStage = math.MaxInt64
+	slideShortWalk   = 50  // steps; tiny tables, which stay in the processor's cache, do best on such scrambles
+	slideShuffled    = 200 // steps, after which a 4x4 is as hard as a dealt one
+	slideEndlessLock = 40  // moves; no forward search gets through all the ways to wait so long
+	slideLastStage   = math.MaxInt64
 )
 
 // slideDefaults returns the bounds that the user did not set. A puzzle with no more arrangements than a 4x4 is
-// searched to the end if that is at all practical. A larger one is given about half a second.
-func slideDefaults(p *slidestate.Puzzle) (states, nodes int64) {
+// searched to the end if that is at all practical. A larger one is given about half a second, or about two minutes if
+// it has large zoned tables because the user asked for them.
+func slideDefaults(p *slidestate.Puzzle, tables string) (states, nodes int64) {
+	const fewStates = 1 << 20
 	states = slideMemory / slidesearch.StateBytes(p)
 	switch {
+	case slidesearch.FitsWideBatch(p) && tables == "large":
+		return fewStates, 1 << 31
+	case slidesearch.FitsWideBatch(p):
+		return fewStates, 10_000_000
 	case !slideProvable(p):
-		return 1 << 20, 4_000_000 / slideNodeCost(p)
-	case patterndb.FitsZoned(p):
+		return fewStates, 4_000_000 / slideNodeCost(p)
+	case patterndb.IsNarrow(p):
 		return states, 1 << 40
+	case p.Opening > slideEndlessLock && p.Arrangements() > 1e8:
+		return fewStates, 1 << 27 / slideNodeCost(p)
 	}
 	return states, max(2*states, 1<<32/slideNodeCost(p))
 }
@@ -73,11 +83,17 @@ func newSlideSchedule(p *slidestate.Puzzle, options Options) *slideSchedule {
 	}
 	l.addIDAStar(patterndb.None, l.share(slideBeforeTiny))
 	switch {
-	case patterndb.FitsZoned(p) && p.Tiles <= 8:
+	case patterndb.IsNarrow(p) && p.Tiles <= 8:
 		l.addBatch(patterndb.Small, slideLastStage) // which is a table of every board's distance
-	case patterndb.FitsZoned(p):
+	case patterndb.IsNarrow(p):
 		l.addTiny(200)
-		l.addZoned()
+		l.addZoned(l.beforeLargeNarrow())
+	case slidesearch.FitsWideBatch(p):
+		l.addTiny(2000)
+		l.addZoned(l.beforeLargeWide())
+	case slidesearch.FitsLongLocks(p):
+		l.addLongLocks()
+		l.addFlat()
 	default:
 		l.addTiny(100_000)
 		l.addFlat()
@@ -117,19 +133,42 @@ func (l *slideSchedule) addTiny(short int64) {
 	l.stages = append(l.stages, slideStage{"sleep-perimeter", nodes, withTable((*slidesearch.Search).ToPerimeter, perimeter)})
 }
 
-// addZoned adds the stages for a small grid with one blank.
-func (l *slideSchedule) addZoned() {
-	o := l.options
-	// Large tables save a few milliseconds on a well-shuffled 4x4, and next to nothing on anything easier.
-	many := o.Levels >= 2000 && l.puzzle.Cells == 16 && (o.Steps == 0 || o.Steps >= 200)
+// addZoned adds the stages for a grid with one blank. Left to choose, it moves a board on to large tables after so many
+// nodes.
+func (l *slideSchedule) addZoned(nodes int64) {
 	switch {
-	case o.Tables == "small":
+	case l.options.Tables == "small":
 		l.addBatch(patterndb.Small, slideLastStage)
 		return
-	case o.Tables != "large" && !many:
-		l.addBatch(patterndb.Small, slideBeforeLarge)
+	case l.options.Tables != "large" && nodes > 0:
+		l.addBatch(patterndb.Small, nodes)
 	}
 	l.addBatch(patterndb.Large, slideLastStage)
+}
+
+// beforeLargeNarrow is 0 for a job of many well-shuffled 4x4 boards. Large tables save a few milliseconds on each of
+// those, and next to nothing on anything easier, so the number of boards alone does not call for them.
+func (l *slideSchedule) beforeLargeNarrow() int64 {
+	if l.options.Levels >= 2000 && l.puzzle.Cells == 16 && l.options.Steps >= slideShuffled {
+		return 0
+	}
+	return slideBeforeLarge
+}
+
+// beforeLargeWide shares out the cost of large tables only among boards that are known not to be short scrambles.
+func (l *slideSchedule) beforeLargeWide() int64 {
+	const alone, least = 5 * slideBeforeLarge, 500_000
+	if l.options.Steps <= slideShortWalk {
+		return alone
+	}
+	return max(least, alone/l.options.Levels)
+}
+
+// addLongLocks leaves a board to a forward search at first, which is enough if it is easy and needs no waiting.
+func (l *slideSchedule) addLongLocks() {
+	l.addIDAStar(patterndb.Tiny, 20_000/slideNodeCost(l.puzzle))
+	search := func(_ context.Context, s *slidesearch.Search) (slidesearch.End, error) { return s.LongLocks(), nil }
+	l.stages = append(l.stages, slideStage{"locks", slideLastStage, search})
 }
 
 // addFlat adds the stages for any other puzzle.
@@ -138,7 +177,7 @@ func (l *slideSchedule) addFlat() {
 	if l.options.Tables == "large" {
 		size = patterndb.Large
 	}
-	if !l.treeLike() {
+	if !slidesearch.TreeLike(l.puzzle) {
 		l.addIDAStar(size, l.nodesBeforeRepeats())
 		l.stages = append(l.stages, slideStage{"astar" + slideSizes[size], slideLastStage, withTable((*slidesearch.Search).AStar, l.bounds[size])})
 		if l.options.MaxStates > 0 {
@@ -150,16 +189,6 @@ func (l *slideSchedule) addFlat() {
 		size = patterndb.Large
 	}
 	l.addIDAStar(size, slideLastStage)
-}
-
-// treeLike reports whether iterative deepening reaches each state by few paths. It does not where blanks or tiles
-// are alike, where a lock makes the player mark time, or where a small or narrow board has long solutions.
-func (l *slideSchedule) treeLike() bool {
-	p, ends := l.puzzle, 0
-	for _, neighbors := range p.Neighbors {
-		ends += len(neighbors)
-	}
-	return p.Blanks <= 4 && p.Opening <= 8 && !p.Repeats && 3*ends >= 8*p.Cells && p.Arrangements() > 1e8
 }
 
 // nodesBeforeRepeats returns the nodes after which iterative deepening is likely to be going over the same states.

@@ -76,7 +76,12 @@ func slideWalks(t testing.TB, rules *slide.Rules, count int, walk generate.Walk)
 // slidePublic returns the boards of a public file with their lengths.
 func slidePublic(t testing.TB, name string) (rules *slide.Rules, boards []slide.Board, lengths []int) {
 	t.Helper()
-	for _, row := range testfiles.PublicRows(t, name) {
+	return slideRows(t, testfiles.PublicRows(t, name))
+}
+
+func slideRows(t testing.TB, rows []map[string]string) (rules *slide.Rules, boards []slide.Board, lengths []int) {
+	t.Helper()
+	for _, row := range rows {
 		length, err := strconv.Atoi(row["length"])
 		if err != nil {
 			t.Fatal(err)
@@ -292,19 +297,59 @@ func TestSlideChoosesTablesFromTheJob(t *testing.T) {
 	if got := slideSolve(t, slideSolver(t, rules, Options{Levels: 1, Tables: "large"}), rules, easy); got.Solver != "sleep" {
 		t.Errorf("one easy board was solved by %s, want no tables", got.Solver)
 	}
-	for want, options := range map[string]Options{
-		"sleep sleep-tiny batch-small batch-large": {Levels: 100},
-		"sleep sleep-tiny batch-small":             {Levels: 100, Tables: "small"},
-		"sleep batch-large":                        {Levels: 100, Tables: "large"},
-		"sleep-perimeter batch-large":              {Levels: 1e6},
-		"sleep-perimeter batch-small batch-large":  {Levels: 1e6, Steps: 30},
+	for _, c := range []struct {
+		size    string
+		options Options
+		want    string
+	}{
+		{"4x4", Options{Levels: 100}, "sleep sleep-tiny batch-small batch-large"},
+		{"4x4", Options{Levels: 100, Tables: "small"}, "sleep sleep-tiny batch-small"},
+		{"4x4", Options{Levels: 100, Tables: "large"}, "sleep batch-large"},
+		{"4x4", Options{Levels: 2000}, "sleep sleep-tiny batch-small batch-large"}, // they may all be easy
+		{"4x4", Options{Levels: 1e6, Steps: math.MaxInt}, "batch-large"},
+		{"4x4", Options{Levels: 1e6, Steps: 30}, "sleep-perimeter batch-small batch-large"},
+		{"5x5", Options{Levels: 1e6}, "ida-tiny batch-small"},
+		{"5x5", Options{Levels: 40, Steps: 100}, "ida ida-tiny batch-small"},
+		{"5x5", Options{Levels: 1000, Steps: 100}, "ida ida-tiny batch-small batch-large"},
+		{"5x5", Options{Levels: 40, Tables: "large"}, "ida batch-large"},
 	} {
+		s := slideSolver(t, slidetest.MustRules(t, slide.Spec{Size: c.size}), c.options)
 		var names []string
-		for _, stage := range slideSolver(t, rules, options).schedule.stages {
+		for _, stage := range s.schedule.stages {
 			names = append(names, stage.name)
+			if stage.nodes >= s.options.MaxNodes {
+				break
+			}
 		}
-		if got := strings.Join(names, " "); got != want {
-			t.Errorf("%+v: got the searches %q, want %q", options, got, want)
+		if got := strings.Join(names, " "); got != c.want {
+			t.Errorf("%s with %+v: got the searches %q, want %q", c.size, c.options, got, c.want)
+		}
+	}
+}
+
+func TestSlideWaitsOutLongLocks(t *testing.T) {
+	// Once the lock opens, tile 1 is at least 9 moves from home, whichever way the others lie.
+	for moves, want := range map[int]int{100: 109, 10_000: 10_009} {
+		rules, board := slidetest.MustParse(t, "10 2 3 6/5 1 8 4/9 11 7 12/0 13 14 15", slide.Spec{Locks: [][2]int{{6, moves}}})
+		slideWant(t, slideSolver(t, rules, Options{Levels: 1}), rules, board, want, true)
+	}
+	for _, locks := range [][][2]int{{{5, 30}}, {{1, 21}, {9, 12}}} {
+		rules, board := slidetest.MustParse(t, "8 6 7/2 5 4/3 0 1", slide.Spec{Locks: locks})
+		want := slideSolve(t, slideSolver(t, rules, Options{BFS: true}), rules, board)
+		slideWant(t, slideSolver(t, rules, Options{Levels: 1}), rules, board, want.Upper, true)
+	}
+}
+
+// The lengths are those that fuzxxl/24puzzle gives.
+func TestSlideProves5x5Walks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes a second or two")
+	}
+	rules, boards, lengths := slideRows(t, testfiles.Rows(t, testfiles.Path(t, "testdata/cases/slide-5x5.tsv")))
+	s := slideSolver(t, rules, Options{Levels: 40})
+	for i, board := range boards {
+		if lengths[i] <= 56 {
+			slideWant(t, s, rules, board, lengths[i], true)
 		}
 	}
 }

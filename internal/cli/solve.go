@@ -111,7 +111,7 @@ func (a *app) solveArguments(ctx context.Context, args []string, puzzle *pipelin
 	})
 }
 
-// lookAhead is how many levels of a file are read before any is solved. Their number decides which tables pay.
+// lookAhead is how many levels of a file are read before any is solved. They decide which tables pay.
 const lookAhead = 20_000
 
 func (a *app) solveFile(ctx context.Context, path string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) error {
@@ -134,7 +134,7 @@ func (a *app) solveFile(ctx context.Context, path string, flags *levelFlags, job
 			ahead = append(ahead, level)
 		}
 	}
-	job.Count = int64(len(ahead))
+	flags.puzzle.Preview(job, ahead)
 	return a.solve(ctx, pipeline.NewSolver(flags.puzzle, job, resources), name, piped, func(yield func(row.Level, error) bool) {
 		for _, level := range ahead {
 			if !yield(level, nil) {

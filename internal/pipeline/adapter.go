@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/reports"
@@ -155,6 +156,8 @@ func SearchOptions(job *plan.Job, progress func(done, total int64)) solve.Option
 	}
 	if job.Steps != nil {
 		options.Steps = max(1, job.Steps.Max)
+	} else if job.Method == "deal" {
+		options.Steps = math.MaxInt
 	}
 	return options
 }

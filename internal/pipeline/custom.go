@@ -38,7 +38,7 @@ func Custom[K, S any](name string, newRules func(K) (puzzle.Rules[S, puzzle.Move
 		return deals, walks, nil
 	})
 	examples := fmt.Sprintf("  puzzlemill solve %s -f levels.txt --metrics", name)
-	return &Puzzle{declared, examples, customAdapter(open)}, err
+	return &Puzzle{Puzzle: declared, Examples: examples, levels: customAdapter(open)}, err
 }
 
 func customAdapter[S any](open func(specs ...row.JSON) (*customRules[S], error)) levelPuzzle {

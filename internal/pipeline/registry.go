@@ -18,6 +18,17 @@ type Puzzle struct {
 	Examples       string // of solve, for --help
 
 	levels levelPuzzle // nil for cards
+
+	// dealt, if set, reports whether some levels are about as hard as dealt ones.
+	dealt func(levels []row.Level) bool
+}
+
+// Preview notes in a job what the levels that it is about to solve say of the tables that will pay.
+func (p *Puzzle) Preview(job *plan.Job, levels []row.Level) {
+	job.Count = int64(len(levels))
+	if p.dealt != nil && p.dealt(levels) {
+		job.Method = "deal"
+	}
 }
 
 var builtin = []*Puzzle{slidePuzzle, waterPuzzle, {Puzzle: recipe.Cards}}

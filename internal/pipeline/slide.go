@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 
@@ -23,6 +24,7 @@ var slidePuzzle = &Puzzle{
   puzzlemill solve slide "5 2 0/3 1 4" --move push --costs 2,3
   puzzlemill solve slide -f boards.csv --json`,
 	levels: slideAdapter,
+	dealt:  slideLooksDealt,
 }
 
 var slideAdapter = &adapter[*slide.Rules, slide.Spec, slide.Board, slide.Move]{
@@ -68,4 +70,36 @@ func slideDealsEven(job *plan.Job, t *tally.Levels) bool {
 		refused += t.Draws.Of(row.Unsolvable)
 	}
 	return float64(refused)*float64(refused) <= float64(t.Count)/float64(rules.Cells())
+}
+
+// slideLooksDealt reports whether the tiles of a sample of the boards are nearly as far from home as a deal leaves them.
+func slideLooksDealt(levels []row.Level) bool {
+	const sample = 50
+	var away, byChance float64
+	for i := 0; i < len(levels); i += 1 + len(levels)/sample {
+		var spec slide.Spec
+		if json.Unmarshal([]byte(levels[i].Rules), &spec) != nil {
+			continue // the level is invalid, and is reported when its turn comes
+		}
+		rules, board, err := slide.Parse(levels[i].Board, spec)
+		if err != nil {
+			continue
+		}
+		_, columns := rules.Size()
+		goal := rules.Goals()[0]
+		steps := func(a, b int) float64 {
+			down, across := a/columns-b/columns, a%columns-b%columns
+			return float64(max(down, -down) + max(across, -across))
+		}
+		for cell, tile := range board {
+			if tile > slide.Blank {
+				home := slices.Index(goal, tile)
+				away += steps(cell, home)
+				for anywhere := range board {
+					byChance += steps(anywhere, home) / float64(len(board))
+				}
+			}
+		}
+	}
+	return away > 0.85*byChance
 }

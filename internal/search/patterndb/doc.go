@@ -5,7 +5,7 @@
 // (Korf and Felner, 2002). There are three kinds here:
 //
 //   - [Flat] tables ignore the blanks and serve any board. A [Bound] combines them for any rules.
-//   - [Zoned] tables know where the one blank of a small grid is, and take one bit an entry.
+//   - [Zoned] tables know where the one blank of a grid of up to 25 cells is, and take one bit an entry.
 //   - Axis tables count the pushes along rows and those along columns, which add up though each shifts several tiles.
 //
 // Every table is a function of the rules alone, so it does not matter whether it was built or came from the cache.

@@ -11,16 +11,23 @@ import (
 // blanks. Goals that are mirror images of each other thus get tables that are too.
 func scan(p *slidestate.Puzzle, goal slidestate.Board, byColumn bool) []uint8 {
 	var down, right int // twice the blanks' offset from the centre
-	cells := make([]uint8, p.Cells)
 	for cell, tile := range goal {
-		cells[cell] = uint8(cell)
 		if at := p.Spots[cell]; tile == 0 && at.Row < p.Rows {
 			down, right = down+2*at.Row+1-p.Rows, right+2*at.Column+1-p.Columns
 		}
 	}
+	return scanFrom(p, cmp.Or(down, 1), cmp.Or(right, 1), byColumn)
+}
+
+// scanFrom goes down if down is positive and else up, and likewise right or left.
+func scanFrom(p *slidestate.Puzzle, down, right int, byColumn bool) []uint8 {
+	cells := make([]uint8, p.Cells)
+	for cell := range cells {
+		cells[cell] = uint8(cell)
+	}
 	slices.SortFunc(cells, func(a, b uint8) int {
-		rows := (p.Spots[a].Row - p.Spots[b].Row) * cmp.Or(down, 1)
-		columns := (p.Spots[a].Column - p.Spots[b].Column) * cmp.Or(right, 1)
+		rows := (p.Spots[a].Row - p.Spots[b].Row) * down
+		columns := (p.Spots[a].Column - p.Spots[b].Column) * right
 		if byColumn {
 			return cmp.Or(columns, rows)
 		}

@@ -14,45 +14,51 @@ import (
 
 type zonedSearch struct {
 	*builder
-	tables *Tables
-	group  Group
-	size   int // of the group
-	zones  []zone
-
-	// reorder[i][j] takes each order to what it becomes when the ith tile in reading order becomes the jth.
-	reorder [zonedGroup][zonedGroup][]uint16
+	*Table
+	zones   []Zone
+	reorder [groupTiles][groupTiles][]uint16
 
 	// Rows of bits, by zone. A move changes a zone's colour, so two layers in turn can share reached.
 	reached, seen, marked []uint64
 	width                 int    // of a row, in words
 	waiting               []bool // by zone: whether it is in next
-	next                  []uint16
+	next                  []uint32
 
 	words  []uint16 // the words of the current row that hold new entries
 	orders []uint16 // and those entries
 }
 
-func (s *zonedSearch) row(all []uint64, zone uint16) []uint64 {
+// fillZoned builds tables one after another, in the same working memory.
+func fillZoned(b *builder, tables []*Table, all []byte) error {
+	words := 0
+	for _, t := range tables {
+		words = max(words, int(t.Stride)*t.rowWords())
+	}
+	work := hugepage.Make[uint64](3 * words)
+	for _, t := range tables {
+		s := &zonedSearch{builder: b, Table: t, zones: t.Zones.List[t.size()], reorder: Reorders(t.size()), width: t.rowWords()}
+		s.reached, s.seen, s.marked, s.waiting = work[:words], work[words:2*words], work[2*words:], make([]bool, len(s.zones))
+		if err := s.run(all[t.Base/8:]); err != nil {
+			return err
+		}
+		clear(work)
+	}
+	return nil
+}
+
+func (t *Table) rowWords() int { return (factorial(t.size()) + 63) / 64 }
+
+func (s *zonedSearch) row(all []uint64, zone uint32) []uint64 {
 	return all[int(zone)*s.width:][:s.width]
 }
 
 // run sets the bits of the entries that leave 2 or 3 when divided by 4.
 func (s *zonedSearch) run(table []byte) error {
-	s.width = (factorial(s.size) + 63) / 64
-	words := int(s.group.Stride) * s.width
-	s.reached, s.seen, s.marked = hugepage.Make[uint64](words), hugepage.Make[uint64](words), hugepage.Make[uint64](words)
-	defer func() { s.reached, s.seen, s.marked = nil, nil, nil }()
-	s.waiting = make([]bool, len(s.zones))
-	s.listReorders()
-
-	home, blank := s.tables.home, uint8(0)
-	for home.Board>>(4*blank)&15 != 0 {
-		blank++
-	}
-	start, order := s.tables.zone(uint16(home.Sets>>s.group.Lane), blank), uint16(home.Orders>>s.group.Lane)
+	// At home each tile has all lower ones before it, which is the last order.
+	start, order := s.Zones.number(s.home.Set, bits.TrailingZeros32(s.home.Region)), factorial(s.size())-1
 	s.row(s.reached, start)[order/64] = 1 << (order % 64)
 
-	for layer, depth := []uint16{start}, 0; len(layer) > 0; layer, s.next, depth = s.next, layer[:0], depth+1 {
+	for layer, depth := []uint32{start}, 0; len(layer) > 0; layer, s.next, depth = s.next, layer[:0], depth+1 {
 		slices.Sort(layer) // neighbouring zones lead to the same rows, which are then still in the cache
 		for chunk := range slices.Chunk(layer, 256) {
 			entries := 0
@@ -69,7 +75,7 @@ func (s *zonedSearch) run(table []byte) error {
 
 // transpose turns the marked rows, one for each zone, into the table's, one for each order.
 func (s *zonedSearch) transpose(table []byte) error {
-	orders, stride := factorial(s.size), int(s.group.Stride)
+	orders, stride := factorial(s.size()), int(s.Stride)
 	for zone := 0; zone < stride && s.ctx.Err() == nil; zone += 64 {
 		for word := range s.width {
 			var block [64]uint64
@@ -91,8 +97,8 @@ func (s *zonedSearch) transpose(table []byte) error {
 	return s.ctx.Err()
 }
 
-// expand settles a zone's new entries and reaches their neighbours. It returns how many there were.
-func (s *zonedSearch) expand(number uint16, mark bool) int {
+// expand marks a zone's new entries as seen, and their neighbours as reached. It returns how many there were.
+func (s *zonedSearch) expand(number uint32, mark bool) int {
 	s.waiting[number] = false
 	row, seen, marked := s.row(s.reached, number), s.row(s.seen, number), s.row(s.marked, number)
 	words, orders := s.words[:0], s.orders[:0]
@@ -118,10 +124,10 @@ func (s *zonedSearch) expand(number uint16, mark bool) int {
 		return 0
 	}
 	z := s.zones[number]
-	for region := z.region; region != 0; region &= region - 1 {
-		to := bits.TrailingZeros16(region)
-		for sources := s.tables.neighbors[to] & z.set; sources != 0; sources &= sources - 1 {
-			s.move(row, z.set, bits.TrailingZeros16(sources), to)
+	for region := z.Region; region != 0; region &= region - 1 {
+		to := bits.TrailingZeros32(region)
+		for sources := s.Zones.neighbors[to] & z.Set; sources != 0; sources &= sources - 1 {
+			s.move(row, z.Set, bits.TrailingZeros32(sources), to)
 		}
 	}
 	for _, i := range words {
@@ -131,14 +137,14 @@ func (s *zonedSearch) expand(number uint16, mark bool) int {
 }
 
 // move reaches the entries that one move makes of the new ones in row.
-func (s *zonedSearch) move(row []uint64, set uint16, from, to int) {
+func (s *zonedSearch) move(row []uint64, set uint32, from, to int) {
 	after := set ^ 1<<from ^ 1<<to
-	number := s.tables.zone(after, uint8(from))
+	number := s.Zones.number(after, from)
 	if !s.waiting[number] {
 		s.waiting[number], s.next = true, append(s.next, number)
 	}
 	target := s.row(s.reached, number)
-	was, is := bits.OnesCount16(set&(1<<from-1)), bits.OnesCount16(after&(1<<to-1))
+	was, is := bits.OnesCount32(set&(1<<from-1)), bits.OnesCount32(after&(1<<to-1))
 	if was == is {
 		for _, i := range s.words {
 			target[i] |= row[i]
@@ -149,31 +155,5 @@ func (s *zonedSearch) move(row []uint64, set uint16, from, to int) {
 	for _, order := range s.orders {
 		order = reorder[order]
 		target[order/64] |= 1 << (order % 64)
-	}
-}
-
-func (s *zonedSearch) listReorders() {
-	var gain [zonedGroup][zonedGroup]int
-	count := factorial(s.size)
-	for i := range s.size {
-		for j := range s.size {
-			gain[i][j] = passGain(i, j)
-			if i != j && max(i-j, j-i) < zonedWidth {
-				s.reorder[i][j] = make([]uint16, count)
-			}
-		}
-	}
-	var line []int // the tiles in reading order
-	for order := range count {
-		line = line[:0]
-		for tile, digits := 0, order; tile < s.size; tile, digits = tile+1, digits/(tile+1) {
-			line = slices.Insert(line, digits%(tile+1), tile)
-		}
-		for i, tile := range line {
-			for j, moved := i+1, order; j < min(s.size, i+zonedWidth); j++ {
-				moved += gain[tile][line[j]]
-				s.reorder[i][j][order], s.reorder[j][i][moved] = uint16(moved), uint16(order)
-			}
-		}
 	}
 }

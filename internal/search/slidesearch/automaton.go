@@ -5,7 +5,10 @@ package slidesearch
 // swapping it in takes any solution to a shorter or an earlier one, so the first shortest solution has no other. An
 // automaton recognises the needless series as a search makes them (Taylor and Korf, 1993).
 
-import "github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+import (
+	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+)
 
 // seriesLength is the longest series that is worth looking at. Each two steps more cost five times as much to list.
 const seriesLength = 10
@@ -20,17 +23,17 @@ type automatonState struct {
 
 // A series is a node in the trie of all those that are needed. Its ways on go by the rays of its last cell.
 type series struct {
-	board        uint64 // the cell that each cell's tile started on, in four bits each
+	board        [patterndb.ZonedCells]uint8 // the cell that each cell's tile started on
 	first, blank uint8
-	length       int
+	length       uint8
 	parent, tail int32    // itself without its last step, and without its first
 	longer       [4]int32 // or barred
-	state        int      // 1 + its state, if a needless series starts with it
+	state        int32    // 1 + its state, if a needless series starts with it
 }
 
 const barred = -1
 
-// newAutomaton bars the needless series of up to so many steps, on a grid of at most 16 cells.
+// newAutomaton bars the needless series of up to so many steps, on a puzzle that fits zoned tables.
 func newAutomaton(p *slidestate.Puzzle, longest int) []automatonState {
 	trie, kept := listSeries(p, longest)
 	automaton := make([]automatonState, len(kept))
@@ -53,18 +56,17 @@ func newAutomaton(p *slidestate.Puzzle, longest int) []automatonState {
 
 // listSeries grows the trie breadth-first, and also returns the series that the automaton must remember.
 func listSeries(p *slidestate.Puzzle, longest int) (trie []series, kept []int32) {
-	seen := make([]map[uint64]bool, p.Cells) // by first cell
+	unmoved := [patterndb.ZonedCells]uint8(everyByte[:])
+	seen := make([]map[[patterndb.ZonedCells]uint8]bool, p.Cells) // by first cell
 	for cell := range uint8(p.Cells) {
-		const unmoved = 0xfedcba9876543210
-		trie = append(trie, series{board: unmoved, first: cell, blank: cell, state: int(cell) + 1})
-		seen[cell], kept = map[uint64]bool{unmoved: true}, append(kept, int32(cell))
+		trie = append(trie, series{board: unmoved, first: cell, blank: cell, state: int32(cell) + 1})
+		seen[cell], kept = map[[patterndb.ZonedCells]uint8]bool{unmoved: true}, append(kept, int32(cell))
 	}
-	for at := int32(0); int(at) < len(trie) && trie[at].length < longest; at++ {
+	for at := int32(0); int(at) < len(trie) && int(trie[at].length) < longest; at++ {
 		s := trie[at]
 		for way, ray := range p.Rays(s.blank) {
-			from, to := 4*ray[0].From, 4*s.blank
-			swap := (s.board>>from ^ s.board>>to) & 15
-			next := series{board: s.board ^ swap<<from ^ swap<<to, first: s.first, blank: ray[0].From, length: s.length + 1, parent: at}
+			next := series{board: s.board, first: s.first, blank: ray[0].From, length: s.length + 1, parent: at}
+			next.board[s.blank], next.board[next.blank] = s.board[next.blank], s.board[s.blank]
 			next.tail = int32(next.blank)
 			if s.length > 0 {
 				next.tail = trie[s.tail].longer[way]
@@ -75,7 +77,7 @@ func listSeries(p *slidestate.Puzzle, longest int) (trie []series, kept []int32)
 			case seen[s.first][next.board]:
 				for prefix := at; trie[prefix].state == 0; prefix = trie[prefix].parent {
 					kept = append(kept, prefix)
-					trie[prefix].state = len(kept)
+					trie[prefix].state = int32(len(kept))
 				}
 			default:
 				seen[s.first][next.board], trie[at].longer[way] = true, int32(len(trie))

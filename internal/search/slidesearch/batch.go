@@ -19,27 +19,51 @@ const batchSize = 84
 
 // BatchTables are all that Batch needs to know of a puzzle. They are safe for concurrent use.
 type BatchTables struct {
-	zoned *patterndb.Zoned
-	views [2]*batchView
+	zoned     *patterndb.Zoned
+	newKernel func() batchKernel
 
 	// To find one shortest solution every needless series may be barred. To list all, only a step and its reverse.
 	findOne, listAll []automatonState
 }
 
-type batchSearch struct {
-	*Search
-	*BatchTables
-	automaton []automatonState
-	layers    []*batchLayer // by depth
-	pass      batchPass
+// A batchKernel keeps the boards of one search, as each view of the tables sees them, in a layer for each depth.
+type batchKernel interface {
+	addLayer()
+
+	// setRoot makes a board the first node of layer 0. Its slack is the limit less the sum of its entries.
+	setRoot(view int, board slidestate.Board, groups []patterndb.Reading, slack int)
+
+	// makeChildren fills the layer below a depth with the children 0, 1, 2... of the list, and shortens the list to
+	// those that are within the limit.
+	makeChildren(depth int, links *batchLinks, list []uint8) []uint8
+
+	// slacks notes each listed node's mean slack over the views.
+	slacks(depth int, list []uint8, mean *[256]int16)
 }
 
-// A batchLayer holds the children of one batch.
+type batchSearch struct {
+	*Search
+	tables    *BatchTables
+	kernel    batchKernel
+	automaton []automatonState
+	layers    []*batchLayer         // by depth
+	root      [][]patterndb.Reading // by view and group
+	slacks    [256]int16
+}
+
+// A batchLayer lists the children of one batch.
 type batchLayer struct {
-	nodes [2][256]batchNode // by view
 	batchLinks
 	state [256]uint16 // of the automaton
-	kept  [256]uint8  // lists the children that are within the limit
+	kept  [256]uint8  // the children that are within the limit
+}
+
+// batchLinks say how each child comes about.
+type batchLinks struct{ parent, move [256]uint8 }
+
+// FitsWideBatch reports whether Batch suits a grid that is not narrow.
+func FitsWideBatch(p *slidestate.Puzzle) bool {
+	return patterndb.FitsZoned(p) && !patterndb.IsNarrow(p) && TreeLike(p)
 }
 
 // NewBatchTables returns Small or Large tables for a puzzle that fits zoned ones.
@@ -49,57 +73,78 @@ func NewBatchTables(ctx context.Context, p *slidestate.Puzzle, size patterndb.Si
 		return nil, err
 	}
 	t := &BatchTables{zoned: zoned}
-	if zoned[0].Exact() {
+	if zoned.Exact() {
 		return t, nil
 	}
 	t.findOne, t.listAll = newAutomaton(p, seriesLength), newAutomaton(p, 2)
-	for v := range zoned {
-		t.views[v] = newBatchView(p, &zoned[v])
+	if patterndb.IsNarrow(p) {
+		t.newKernel = newNarrowTables(p, zoned).newKernel
+	} else {
+		t.newKernel = newWideTables(p, zoned).newKernel
 	}
 	return t, nil
 }
 
 // Batch is IDA* on zoned tables, for a board that can be solved.
 func (s *Search) Batch(tables *BatchTables) End {
-	zoned, blank := tables.zoned, uint8(slices.Index(s.start, 0))
-	if zoned[0].Exact() {
-		return s.descend(&zoned[0], blank)
+	if tables.zoned.Exact() {
+		return s.descend(tables.zoned)
 	}
-	if s.batchSearch == nil {
-		s.batchSearch = &batchSearch{Search: s, layers: []*batchLayer{{}}}
+	b := s.batches[tables]
+	if b == nil {
+		b = &batchSearch{Search: s, tables: tables, kernel: tables.newKernel(), root: make([][]patterndb.Reading, len(tables.zoned.Views))}
+		b.addLayer()
+		s.batches[tables] = b
 	}
-	b, root := s.batchSearch, s.batchSearch.layers[0]
-	b.BatchTables, b.automaton, root.state[0] = tables, tables.findOne, uint16(blank)
+	b.automaton, b.layers[0].state[0] = tables.findOne, uint16(slices.Index(s.start, 0))
 	if s.visit != nil {
 		b.automaton = tables.listAll
 	}
-	var sums [2]int
-	for v := range zoned {
-		view, node := &zoned[v], &root.nodes[v][0]
-		at := view.Position(s.start)
-		*node = batchNode{board: at.Board, sets: at.Sets, orders: at.Orders}
-		for g, entry := range view.Descend(at, view.Cell[blank], nil) {
-			node.phases |= uint32(entry%4) << (8 * g)
-			sums[v] += entry
-		}
-	}
-	return s.iterate(max(sums[0], sums[1]), s.puzzle.Costs[0], func(limit int) int {
-		// Every move changes each sum by 1, so a solution has their parity.
-		if (limit-sums[0])%2 != 0 {
+	estimate := b.readRoot()
+	return s.iterate(estimate, s.puzzle.Costs[0], func(limit int) int {
+		// Every move changes each view's sum by 1, so a solution has their parity.
+		if (limit-estimate)%2 != 0 {
 			return limit + 1
 		}
-		root.nodes[0][0].slack, root.nodes[1][0].slack = int16(limit-sums[0]), int16(limit-sums[1])
-		b.expand(0, root.kept[:1], limit)
+		for v, groups := range b.root {
+			b.kernel.setRoot(v, s.start, groups, limit-sumEntries(groups))
+		}
+		b.expand(0, b.layers[0].kept[:1], limit)
 		return limit + 2
 	})
 }
 
+func (b *batchSearch) addLayer() {
+	b.layers = append(b.layers, new(batchLayer))
+	b.kernel.addLayer()
+}
+
+// readRoot looks up the start in every table, and returns its lower bound.
+func (b *batchSearch) readRoot() (estimate int) {
+	zoned := b.tables.zoned
+	for v, view := range zoned.Views {
+		b.root[v] = b.root[v][:0]
+		for g := range view {
+			b.root[v] = append(b.root[v], zoned.Read(&view[g], b.start, nil))
+		}
+		estimate = max(estimate, sumEntries(b.root[v]))
+	}
+	return estimate
+}
+
+func sumEntries(groups []patterndb.Reading) (sum int) {
+	for _, group := range groups {
+		sum += group.Entry
+	}
+	return sum
+}
+
 // descend reads a shortest solution off a table of true distances.
-func (s *Search) descend(view *patterndb.View, blank uint8) End {
+func (s *Search) descend(zoned *patterndb.Zoned) End {
 	s.Path = s.Path[:0]
-	view.Descend(view.Position(s.start), view.Cell[blank], func(from, _ uint8) {
-		m := s.puzzle.Find(uint8(slices.Index(view.Cell[:], from)), blank)
-		s.Path, blank = append(s.Path, m), m.From
+	blank := uint8(slices.Index(s.start, 0))
+	zoned.Read(&zoned.Views[0][0], s.start, func(from uint8) {
+		s.Path, blank = append(s.Path, s.puzzle.Find(from, blank)), from
 	})
 	s.begin()
 	if s.Lower = len(s.Path) * s.puzzle.Costs[0]; s.Lower > s.Depth {
@@ -117,7 +162,7 @@ func (b *batchSearch) expand(depth int, batch []uint8, left int) {
 		return
 	}
 	if depth+1 == len(b.layers) {
-		b.layers = append(b.layers, new(batchLayer))
+		b.addLayer()
 	}
 	parents, children := b.layers[depth], b.layers[depth+1]
 	var count uint8
@@ -131,17 +176,12 @@ func (b *batchSearch) expand(depth int, batch []uint8, left int) {
 	}
 	kept := children.kept[:count]
 	copy(kept, everyByte[:])
-	pass := &b.pass
-	for v, view := range b.views {
-		pass.view, pass.parents, pass.children, pass.links = view, &parents.nodes[v], &children.nodes[v], &children.batchLinks
-		locate(pass, kept)
-		kept = pass.filter(kept)
-	}
+	kept = b.kernel.makeChildren(depth, &children.batchLinks, kept)
 	for ; left == 1 && len(kept) > 0 && b.end == 0; kept = kept[1:] {
 		b.trace(depth+1, kept[0]) // with no move left, only the goal is within the limit
 	}
 	if len(kept) > batchSize {
-		b.sortBySlack(children, kept)
+		b.sortBySlack(depth+1, kept)
 	}
 	// Batches of equal size leave no small remainder to dwindle on its own.
 	for batches := (len(kept) + batchSize - 1) / batchSize; batches > 0 && b.end == 0; batches-- {
@@ -152,14 +192,15 @@ func (b *batchSearch) expand(depth int, batch []uint8, left int) {
 }
 
 // sortBySlack puts the nodes with the most slack first, since they are the likeliest to lead to a solution.
-func (b *batchSearch) sortBySlack(layer *batchLayer, list []uint8) {
+func (b *batchSearch) sortBySlack(depth int, list []uint8) {
 	const ranks = 8
 	var (
 		rank, sorted [256]uint8
 		starts       [ranks + 1]uint8
 	)
+	b.kernel.slacks(depth, list, &b.slacks)
 	for _, c := range list {
-		rank[c] = ranks - 1 - uint8(min((layer.nodes[0][c].slack+layer.nodes[1][c].slack)/2, ranks-1))
+		rank[c] = ranks - 1 - uint8(min(b.slacks[c], ranks-1))
 		starts[rank[c]+1]++
 	}
 	for r := range ranks {

@@ -59,12 +59,8 @@ func labels(p *slidestate.Puzzle, b slidestate.Board) slidestate.Board {
 
 // nearestGoal returns the labels of the goal that differs from a board in the fewest cells, of those it can reach.
 func nearestGoal(p *slidestate.Puzzle, board slidestate.Board) (nearest slidestate.Board) {
-	neighbors := make([][]int, p.Cells)
-	for cell := range neighbors {
-		neighbors[cell] = widen(p.Neighbors[cell])
-	}
 	board = labels(p, board)
-	orbit, fewest := solvability.NewGraph(neighbors).Orbit(widen(board)), never
+	orbit, fewest := orbitOf(p, board), never
 	for _, goal := range p.Goals {
 		goal, wrong := labels(p, goal), 0
 		for cell := range goal {
@@ -77,6 +73,15 @@ func nearestGoal(p *slidestate.Puzzle, board slidestate.Board) (nearest slidesta
 		}
 	}
 	return nearest
+}
+
+// orbitOf returns the boards that a board can reach, by their labels.
+func orbitOf(p *slidestate.Puzzle, board slidestate.Board) *solvability.Orbit {
+	neighbors := make([][]int, p.Cells)
+	for cell := range neighbors {
+		neighbors[cell] = widen(p.Neighbors[cell])
+	}
+	return solvability.NewGraph(neighbors).Orbit(widen(labels(p, board)))
 }
 
 func widen(small []uint8) []int {

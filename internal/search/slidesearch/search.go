@@ -1,9 +1,9 @@
 // Package slidesearch holds the searches of sliding puzzles.
 //
-// Four of them prove a solution shortest. [Search.IDAStar] and [Search.AStar] serve any rules; [Search.SleepSets] and
-// [Search.Batch] are faster on the small boards that they fit, and [Search.ToPerimeter] spares SleepSets its last steps. They
-// can run one after another on one board, each going on from the lower bound that the last one proved.
-// [Search.Fallback] finds a solution without proof, for a board that they gave up on.
+// [Search.IDAStar] and [Search.AStar] prove a solution shortest under any rules. [Search.SleepSets],
+// [Search.ToPerimeter], [Search.Batch] and [Search.LongLocks] do so faster under the rules that they fit. They can run
+// one after another on one board, each going on from the lower bound that the last one proved. [Search.Fallback] finds
+// a solution without proof, for a board that they gave up on.
 package slidesearch
 
 import (
@@ -53,12 +53,14 @@ type Search struct {
 	cursor      patterndb.Cursor
 	idaStar     idaStar
 	sleepSearch *sleepSearch
-	batchSearch *batchSearch
+	batches     map[*BatchTables]*batchSearch
 	visit       func(path []*slidestate.Move) // set during EveryShortest
 }
 
 // New returns a Search for the boards of a puzzle.
-func New(p *slidestate.Puzzle) *Search { return &Search{puzzle: p} }
+func New(p *slidestate.Puzzle) *Search {
+	return &Search{puzzle: p, batches: map[*BatchTables]*batchSearch{}}
+}
 
 // Reset begins the work on a board, which must not change meanwhile.
 func (s *Search) Reset(ctx context.Context, start slidestate.Board, limits Limits) {
@@ -73,6 +75,16 @@ func Work(p *slidestate.Puzzle) int {
 		moves = moves * (16 + p.Cells) / 16
 	}
 	return moves * min(len(p.Goals), 3)
+}
+
+// TreeLike reports whether iterative deepening reaches each state by few paths. It does not where blanks or tiles
+// are alike, where a lock makes the player mark time, or where a small or narrow board has long solutions.
+func TreeLike(p *slidestate.Puzzle) bool {
+	ends := 0
+	for _, neighbors := range p.Neighbors {
+		ends += len(neighbors)
+	}
+	return p.Blanks <= 4 && p.Opening <= shortLock && !p.Repeats && 3*ends >= 8*p.Cells && p.Arrangements() > 1e8
 }
 
 // pauseNodes is how often the context and the clock are checked: some milliseconds for the slowest search.

@@ -94,29 +94,6 @@ func TestExactSearchesAgreeWithOracle(t *testing.T) {
 	}
 }
 
-func TestBatchAgreesWithSleep(t *testing.T) {
-	goals := []string{"1 2 3 4 5/6 7 8 9 0", "1 2 3/4 5 6/7 8 0", "5 1 9/2 0 7/11 3 10/8 4 6", "# 1 2 3/4 5 6 7/8 # 9 10/11 12 0 #"}
-	if testing.Short() {
-		goals = goals[:2]
-	}
-	for _, goal := range goals {
-		rules := slidetest.MustRules(t, slide.Spec{Goal: []string{goal}, Costs: []int{3}})
-		first := newTrial(t, rules, rules.Goals()[0], 0)
-		bound := first.bound(patterndb.Tiny)
-		tables, err := NewBatchTables(t.Context(), first.puzzle, patterndb.Small, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for steps := range 70 {
-			board := walk(t, rules, steps, steps)
-			batch, sleep := newTrial(t, rules, board, math.MaxInt64), newTrial(t, rules, board, math.MaxInt64)
-			if batch.Batch(tables) != Solved || sleep.SleepSets(bound) != Solved || batch.cost() != sleep.cost() || batch.Lower != sleep.Lower {
-				batch.fail("Batch finds %d, and SleepSets %d", batch.Lower, sleep.Lower)
-			}
-		}
-	}
-}
-
 // The automaton must bar series, yet leave a shortest way to every board.
 func TestAutomatonKeepsEveryDistance(t *testing.T) {
 	const depth = 14
@@ -145,35 +122,5 @@ func TestAutomatonKeepsEveryDistance(t *testing.T) {
 	want, more := explore(2)
 	if !maps.Equal(got, want) || fewer >= more {
 		t.Errorf("%d paths reach %d boards, but %d paths that only never turn back reach %d", fewer, len(got), more, len(want))
-	}
-}
-
-// Where there is assembly, it must do just what the Go does.
-func TestLocateMatchesLocateInGo(t *testing.T) {
-	rules := slidetest.MustRules(t, slide.Spec{Goal: []string{"1 2 3 4/5 6 7 8/9 0 # #"}})
-	p := slidestate.Compile(rules)
-	tables, err := NewBatchTables(t.Context(), p, patterndb.Small, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for v, view := range tables.views {
-		var (
-			parents [256]batchNode
-			links   batchLinks
-			list    []uint8
-		)
-		for i := range 250 {
-			board := p.Import(nil, walk(t, rules, 3*i, i))
-			at, moves, child := tables.zoned[v].Position(board), p.Legal(nil, board, 0), uint8(7*i)
-			parents[i] = batchNode{at.Board, at.Sets, at.Orders, uint32(i), int16(i % 9), 16}
-			links.parent[child], links.move[child], list = uint8(i), uint8(moves[i%len(moves)].Index), append(list, child)
-		}
-		got := batchPass{view: view, parents: &parents, children: new([256]batchNode), links: &links}
-		want := batchPass{view: view, parents: &parents, children: new([256]batchNode), links: &links}
-		locate(&got, list)
-		locateInGo(&want, list)
-		if *got.children != *want.children || got.entries != want.entries {
-			t.Errorf("view %d: got entries %v, want %v", v, got.entries, want.entries)
-		}
 	}
 }

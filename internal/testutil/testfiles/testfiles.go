@@ -74,7 +74,13 @@ func Public(t testing.TB, name string) string {
 // PublicRows returns the rows of a tab-separated Public file, each by the names in its header.
 func PublicRows(t testing.TB, name string) []map[string]string {
 	t.Helper()
-	lines := strings.Split(strings.TrimSpace(string(Read(t, Public(t, name)))), "\n")
+	return Rows(t, Public(t, name))
+}
+
+// Rows returns the rows of a tab-separated file, by the names in its header.
+func Rows(t testing.TB, path string) []map[string]string {
+	t.Helper()
+	lines := strings.Split(strings.TrimSpace(string(Read(t, path))), "\n")
 	header := strings.Split(lines[0], "\t")
 	rows := make([]map[string]string, len(lines)-1)
 	for i, line := range lines[1:] {
