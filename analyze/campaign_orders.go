@@ -14,7 +14,7 @@ type Order struct {
 	// Least and Most are the ends of the job's values so far. Least is the greater if there are none.
 	Least, Most float64
 
-	// Obstacle is for Make to say why it has no such level, as a clause that can follow "because".
+	// Obstacle is for Make to say, in sentences, why it has no such level.
 	Obstacle string
 }
 
@@ -37,7 +37,7 @@ func (b *orderBook) place(ctx context.Context, m *matching) error {
 	if m.empty >= b.empty {
 		for _, order := range b.made {
 			if m.chosen(order.Slot).Job == "" {
-				b.obstacles[slotJob{order.Slot, order.Job}] = "the level that was made for it does not fit"
+				b.obstacles[slotJob{order.Slot, order.Job}] = "The search gave one that does not fit."
 			}
 		}
 	}

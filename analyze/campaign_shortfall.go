@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
@@ -72,6 +73,9 @@ func (m *matching) shortfall(orders *orderBook) error {
 		}
 		u.Obstacle = orders.obstacle(s)
 		u.Text = fmt.Sprintf("%s: %s; %s", s, u.problem(s, offered), u.remedy(s.reach()))
+		if u.Obstacle.OK {
+			u.Text += ". " + u.Obstacle.V
+		}
 		short.Unfilled = append(short.Unfilled, u)
 	}
 	return short
@@ -82,10 +86,10 @@ func (b *orderBook) obstacle(s *campaignSlot) row.Opt[string] {
 	var reasons []string
 	for _, w := range s.windows {
 		if reason := b.obstacles[slotJob{s.index, w.job}]; reason != "" {
-			reasons = append(reasons, reason)
+			reasons = append(reasons, fmt.Sprintf("Job %q could make none. %s", w.job, reason))
 		}
 	}
-	return row.Opt[string]{V: phrase.List(distinctNames(reasons)), OK: reasons != nil}
+	return row.Opt[string]{V: strings.Join(reasons, " "), OK: reasons != nil}
 }
 
 func (u *Unfilled) problem(s *campaignSlot, offered map[string]bool) string {
@@ -122,7 +126,7 @@ func (u *Unfilled) remedy(reach float64) string {
 	case u.Target+reach < 0:
 		text = fmt.Sprintf("no level has a negative %s, so change the target", u.By)
 	case u.Obstacle.OK:
-		text = fmt.Sprintf("none could be made, because %s; change the target or the job", u.Obstacle.V)
+		text = "change the target or the job"
 	case u.By != "length" && u.Tolerance == 0:
 		text = "a tolerance of 0 asks for that very value, so generate levels that have it"
 	case u.By != "length":

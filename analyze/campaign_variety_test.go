@@ -164,7 +164,7 @@ func TestOnlyWhatIsLackingIsMade(t *testing.T) {
 		{"the pool is enough", []Stage{stage(1, 1, 1)}, "aaa", 0},
 		{"made levels keep neighbours apart", []Stage{stage(1, 1, 1, 1, 1)}, "ababa", 3},
 		{"the other job is tried", []Stage{stage(1, 5)}, "ba", 3},
-		{"neither can", []Stage{stage(9)}, "none could be made, because a stops at 6 and b stops at 3", 2},
+		{"neither can", []Stage{stage(9)}, `Job "a" could make none. It stops at 6. Job "b" could make none. It stops at 3.`, 2},
 	} {
 		jobs, orders := campaignWith(map[string][]float64{"a": {1, 1, 1}}), 0
 		supply := jobs.supply()
@@ -173,9 +173,9 @@ func TestOnlyWhatIsLackingIsMade(t *testing.T) {
 				orders++
 				switch {
 				case order.Job == "a" && order.Min > 6:
-					wanted[i].Obstacle = "a stops at 6"
+					wanted[i].Obstacle = "It stops at 6."
 				case order.Job == "b" && order.Min > 3:
-					wanted[i].Obstacle = "b stops at 3"
+					wanted[i].Obstacle = "It stops at 3."
 				default:
 					jobs.add(order.Job, order.Min)
 				}

@@ -1,20 +1,22 @@
 package cli
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
@@ -23,95 +25,89 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
-// A campaignResult is what campaign --json prints, whether or not there is a pack.
-type campaignResult struct {
-	Pack     row.Opt[string]    `json:"pack"`
-	Page     row.Opt[string]    `json:"page"`
-	Slots    int                `json:"slots"`
-	Stages   []stageFit         `json:"stages"`
-	Unfilled []analyze.Unfilled `json:"unfilled"`
-}
-
-// A stageFit says how well one stage of a pack follows its targets.
-type stageFit struct {
-	Job        string  `json:"job"`
-	By         string  `json:"by"`
-	Slots      int     `json:"slots"`
-	MeanMiss   float64 `json:"mean_miss"`
-	WorstMiss  float64 `json:"worst_miss"`
-	Alternates int     `json:"alternates"`
-}
-
 func (a *app) campaignCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "campaign STAGES DIR -o PACK",
-		Short: "Choose levels from a run to follow a difficulty curve",
-		Long: `Campaign fills every slot of STAGES with a level of its own from the run in DIR, with the best
-fit overall. It writes the pack as JSON for a game to load, and beside it a page on which to see
+		Use:   "campaign STAGES DIR... -o PACK",
+		Short: "Choose levels from runs to follow a difficulty curve",
+		Long: `Campaign fills every slot of STAGES with a level of its own from the runs, with the best fit
+overall. It writes the pack as JSON for a game to load, and beside it a page on which to see
 the curve and play the levels. If a slot cannot be filled within its tolerance, it writes
-nothing, says what to generate more of, and exits 3.
+nothing, says what is lacking, and exits 3. With --make it searches for what is lacking.
 
 STAGES is a TOML file with one or more entries like this:
 
   [[stage]]
-  job = "water-9"                  # a job of the run
+  job = ["water-8", "water-9"]     # one job of the runs, or several that take turns
   by = "difficulty"                # or any numeric column, such as "length"
   targets = [1.5, 2.0, 2.5, 1.8]   # or: curve = { from = 1, to = 4, slots = 50, tooth = 5 }
   tolerance = 0.15
-  # pins = { 3 = "<id>" }          # this level in the stage's third slot`,
-		Example: "  puzzlemill campaign stages.toml runs/0 -o pack.json --exclude shipped.txt",
+  # every = [{ slots = 5, add = 3, tier = "hard" }]   # each fifth slot aims higher
+  # pins = { 3 = "<id or board>" }                    # this level in the stage's third slot
+  # slack = 4                                         # the least moves to spare under the limit`,
+		Example: "  puzzlemill campaign stages.toml runs/0 -o pack.json --make --exclude shipped.txt",
 	}
+	var options pipeline.CampaignOptions
 	command.Flags().SortFlags = false
 	output := command.Flags().StringP("output", "o", "", "write the pack to this `FILE`, and its page beside it, ending in .html")
+	command.Flags().BoolVar(&options.Make, "make", false, "search, under the jobs' own rules, for the levels that the runs lack")
 	exclude, resources := excludeFlag(command), a.resourceFlags(command)
-	command.Args = cobra.MatchAll(wants(2, 2, "a file of stages and a run folder"), func(*cobra.Command, []string) error {
+	command.Args = cobra.MatchAll(wants(2, -1, "a file of stages and one or more run folders"), func(*cobra.Command, []string) error {
 		if *output == "" {
 			return errors.New("campaign needs a name for the pack; add -o pack.json")
 		}
 		return nil
 	})
 	command.RunE = func(command *cobra.Command, args []string) error {
-		run, err := datasets.Open(args[1])
+		ctx := command.Context()
+		runs, stages, err := a.readCampaign(args[0], args[1:])
 		if err != nil {
 			return err
 		}
-		stages, err := a.readStages(args[0], run)
+		page, err := pageBeside(*output, slices.Concat(args[:1], *exclude), runs)
 		if err != nil {
 			return err
 		}
-		page, err := pageBeside(*output, slices.Concat(args[:1], *exclude), run.Dir)
-		if err != nil {
+		if options.Exclude, err = pipeline.Exclude(ctx, *exclude); err != nil {
 			return err
 		}
-		excluded, err := pipeline.Exclude(command.Context(), *exclude)
-		if err != nil {
-			return err
-		}
-		pack, err := pipeline.Campaign(command.Context(), run, stages.List, excluded, resources())
+		options.Resources = resources()
+		pack, err := pipeline.Campaign(ctx, runs, stages.List, options)
 		if short, ok := errors.AsType[*analyze.Shortfall](err); ok {
-			return a.showShortfall(short)
+			return a.showShortfall(short, options.Make)
 		} else if err != nil {
 			return stages.Place(err)
 		}
-		if err := a.writePack(pack, *output, page); err != nil {
+		written, err := a.writePack(ctx, pack, *output, page)
+		if err != nil {
 			return err
 		}
-		return a.showPack(pack, *output, page)
+		return a.showPack(pack, stages.List, *output, written)
 	}
 	return command
 }
 
-func (a *app) readStages(path string, run *datasets.Run) (*recipe.Stages, error) {
+// readCampaign opens the runs, and reads the stages that draw on them.
+func (a *app) readCampaign(path string, dirs []string) ([]*datasets.Run, *recipe.Stages, error) {
+	var runs []*datasets.Run
+	var plans []*plan.Plan
+	for _, dir := range dirs {
+		run, err := datasets.Open(dir)
+		if err != nil {
+			return nil, nil, err
+		}
+		runs, plans = append(runs, run), append(plans, run.Plan)
+	}
 	file, name, err := a.open(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return recipe.ReadStages(file, name, run.Plan)
+	stages, err := recipe.ReadStages(file, name, plans...)
+	return runs, stages, err
 }
 
-// pageBeside returns where a pack's page goes, once it is sure that neither would replace an input or the run's files.
-func pageBeside(pack string, inputs []string, runDir string) (string, error) {
+// pageBeside returns where a pack's page goes, once it is sure that neither would replace an input or a run's files.
+func pageBeside(pack string, inputs []string, runs []*datasets.Run) (string, error) {
 	if info, err := os.Stat(pack); err == nil && info.IsDir() || pack == "-" || os.IsPathSeparator(pack[len(pack)-1]) {
 		return "", inputerr.Inputf("-o must name the pack's file, such as pack.json, not %q", pack)
 	}
@@ -119,8 +115,8 @@ func pageBeside(pack string, inputs []string, runDir string) (string, error) {
 	if strings.EqualFold(page, pack) {
 		return "", inputerr.Inputf("the pack is JSON, and %s is where its page would go; give -o a name such as pack.json", pack)
 	}
-	for _, name := range []string{folder.PlanFile, folder.ManifestFile, folder.ReportFile} {
-		inputs = append(inputs, filepath.Join(runDir, name))
+	for _, run := range runs {
+		inputs = append(append(inputs, runFiles(run)...), filepath.Join(run.Dir, folder.ReportFile))
 	}
 	for _, output := range []string{pack, page} {
 		old, _ := os.Stat(output)
@@ -133,70 +129,29 @@ func pageBeside(pack string, inputs []string, runDir string) (string, error) {
 	return page, nil
 }
 
-// writePack writes the pack last, so that a script that finds it can rely on the page too.
-func (a *app) writePack(pack *datasets.Pack, path, page string) error {
+// writePack writes the pack last, so that a script that finds it can rely on the page too. It returns the page's
+// name, unless that is another's file.
+func (a *app) writePack(ctx context.Context, pack *datasets.Pack, path, page string) (written row.Opt[string], err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return written, fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	if err := atomicfile.Write(page, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) }); err != nil {
-		return err
+	if mayReplacePage(ctx, page) {
+		if err := atomicfile.Write(page, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) }); err != nil {
+			return written, err
+		}
+		written = row.Some(page)
+	} else {
+		a.progress.Warnf("%s is not a campaign's page, so it stays as it is and the pack has no page. To get one, give -o another name.", page)
 	}
-	return atomicfile.Write(path, pack.Write)
+	return written, atomicfile.Write(path, pack.Write)
 }
 
-func (a *app) showPack(pack *datasets.Pack, path, page string) error {
-	result := campaignResult{Pack: row.Some(path), Page: row.Some(page), Slots: len(pack.Levels), Unfilled: []analyze.Unfilled{}}
-	for _, slot := range pack.Levels {
-		if slot.Stage > len(result.Stages) {
-			result.Stages = append(result.Stages, stageFit{Job: slot.Job, By: slot.By})
-		}
-		fit, miss := &result.Stages[slot.Stage-1], math.Abs(slot.Value-slot.Target)
-		fit.Slots, fit.Alternates, fit.WorstMiss = fit.Slots+1, fit.Alternates+len(slot.Alternates), max(fit.WorstMiss, miss)
-		fit.MeanMiss += (miss - fit.MeanMiss) / float64(fit.Slots)
-		if !slot.WithinTolerance() {
-			a.progress.Warnf("The level pinned as number %d of the pack has %s %.4g, which is further than %g from its target of %.4g.",
-				slot.Slot, slot.By, slot.Value, slot.Tolerance, slot.Target)
-		}
-	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "Stage\tJob\tBy\tLevels\tMean miss\tWorst miss\tAlternates")
-	for i, fit := range result.Stages {
-		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%.3f\t%.3f\t%d\n", i+1, fit.Job, fit.By, fit.Slots, fit.MeanMiss, fit.WorstMiss, fit.Alternates)
-	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	return a.print(result, "%s\nPack: %s (levels: %d)\nPage: %s", &text, path, result.Slots, page)
-}
+// campaignTitle is in the head of the page that any release writes beside a pack.
+const campaignTitle = "<title>Campaign · puzzlemill</title>"
 
-// unfilledShown is how many of a stage's unfilled slots are explained to a person. Neighbours fail for like reasons.
-const unfilledShown = 3
-
-func (a *app) showShortfall(short *analyze.Shortfall) error {
-	if a.json {
-		if err := a.print(campaignResult{Slots: short.Slots, Stages: []stageFit{}, Unfilled: short.Unfilled}, ""); err != nil {
-			return err
-		}
-	}
-	var lines pipeline.CheckError
-	for rest := short.Unfilled; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].Stage == rest[0].Stage {
-			n++
-		}
-		least, most := math.Inf(1), math.Inf(-1)
-		for i, u := range rest[:n] {
-			if i < unfilledShown {
-				lines = append(lines, u.Text)
-			} else {
-				least, most = min(least, u.Target), max(most, u.Target)
-			}
-		}
-		if n > unfilledShown {
-			lines = append(lines, fmt.Sprintf("stage %d: and %d more, with targets from %.4g to %.4g; --json lists them all", rest[0].Stage, n-unfilledShown, least, most))
-		}
-		rest = rest[n:]
-	}
-	return append(lines, short.Error()+", so no pack was written")
+// mayReplacePage reports whether a path is free, or is known to hold a campaign's page.
+func mayReplacePage(ctx context.Context, path string) bool {
+	page, err := os.ReadFile(path)
+	head, _, _ := bytes.Cut(page, []byte("<body"))
+	return errors.Is(err, fs.ErrNotExist) || bytes.Contains(head, []byte(campaignTitle))
 }

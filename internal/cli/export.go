@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -9,18 +11,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
-var exportFormats = []string{"json", "jsonl", "csv", "pbn"}
+// runFormats are those of a run's rows. A pack has only slimFormat.
+var runFormats = []string{"json", "jsonl", "csv", "pbn"}
 
-const exportChoice = "json, jsonl, csv or pbn"
+const (
+	slimFormat   = "slim"
+	exportChoice = "json, jsonl, csv or pbn for a run, or slim for a pack"
+)
 
 // An export is what the command is asked for and, under --json, what it says of the file that it wrote.
 type export struct {
@@ -33,42 +39,38 @@ type export struct {
 func (a *app) exportCommand() *cobra.Command {
 	var e export
 	command := &cobra.Command{
-		Use:   "export DIR --format json|jsonl|csv|pbn",
-		Short: "Write a run's levels or deals as JSON, CSV or PBN",
+		Use:   "export DIR|PACK --format json|jsonl|csv|pbn|slim",
+		Short: "Write a run's levels or deals as JSON, CSV or PBN, or a slim pack",
 		Long: `Export writes the rows of a run for a game, a script or a spreadsheet. Solve and audit read the
 levels back unchanged. CSV holds either levels or deals, so a run that has both needs --job.
-PBN is for a cards job that deals four hands of 13.`,
+PBN is for a cards job that deals four hands of 13.
+
+A campaign's pack is exported as slim: JSON with only what a game loads, and with no null and no
+list directly inside a list, so that Unity's JsonUtility can read it.`,
 		Example: `  puzzlemill export runs/0 --format jsonl
-  puzzlemill export runs/0 --job water-9 -o levels.csv`,
-		Args: cobra.MatchAll(wants(1, 1, "one run folder"), func(*cobra.Command, []string) error { return e.settleFormat(a.json) }),
+  puzzlemill export runs/0 --job water-9 -o levels.csv
+  puzzlemill export pack.json --format slim -o levels.json`,
+		Args: cobra.MatchAll(wants(1, 1, "one run folder or pack"), func(*cobra.Command, []string) error { return e.settleFormat(a.json) }),
 		RunE: func(command *cobra.Command, args []string) error {
-			run, err := datasets.Open(args[0])
+			write, sources, err := a.openExport(command.Context(), args[0], &e)
 			if err != nil {
-				return err
-			}
-			write := func(w io.Writer) (err error) {
-				e.Rows, err = run.Export(command.Context(), w, e.Format, e.job)
 				return err
 			}
 			if e.File == "" {
 				return write(a.stdout)
 			}
-			if err := checkTarget(e.File, run); err != nil {
+			if err := e.checkTarget(sources); err != nil {
 				return err
 			}
 			if err := atomicfile.Write(e.File, write); err != nil {
 				return err
 			}
-			noun := "rows"
-			if e.Rows == 1 {
-				noun = "row"
-			}
-			return a.print(e, "Wrote %s %s to %s.", humanize.Comma(e.Rows), noun, e.File)
+			return a.print(e, "Wrote %s to %s.", phrase.Count(e.Rows, "row"), e.File)
 		},
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.Var(parsed{strings.Join(exportFormats, "|"), func(text string) error {
+	flags.Var(parsed{strings.Join(runFormats, "|") + "|" + slimFormat, func(text string) error {
 		e.Format = text
 		return nil
 	}}, "format", "the format of the rows (default: the ending of the file's name)")
@@ -82,7 +84,7 @@ func (e *export) settleFormat(asJSON bool) error {
 	if e.File == "-" {
 		e.File = ""
 	}
-	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(e.File), ".")); slices.Contains(exportFormats, ending) {
+	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(e.File), ".")); slices.Contains(runFormats, ending) {
 		e.Format = cmp.Or(e.Format, ending)
 	}
 	if asJSON {
@@ -92,31 +94,68 @@ func (e *export) settleFormat(asJSON bool) error {
 	switch {
 	case e.Format == "":
 		return fmt.Errorf("export needs --format: %s", exportChoice)
-	case !slices.Contains(exportFormats, e.Format):
+	case !slices.Contains(runFormats, e.Format) && e.Format != slimFormat:
 		return fmt.Errorf("--format must be %s, not %.40q", exportChoice, e.Format)
-	case asJSON && e.File == "" && !strings.HasPrefix(e.Format, "json"):
+	case e.Format == slimFormat && e.job != "":
+		return errors.New("--job is for a run, and a slim pack holds every level of its pack; leave it out")
+	case asJSON && e.File == "" && !strings.HasPrefix(e.Format, "json") && e.Format != slimFormat:
 		return fmt.Errorf("--json and --format %s both ask for standard output; leave one out, or name a file with -o", e.Format)
 	}
 	return nil
 }
 
-// checkTarget refuses a path that is a folder, or one of the run's own files.
-func checkTarget(path string, run *datasets.Run) error {
-	target, _ := os.Stat(path) // any other trouble shows when the file is written
+// openExport returns the function that writes an export and counts its rows, and the files that it comes from.
+func (a *app) openExport(ctx context.Context, source string, e *export) (write func(io.Writer) error, files []string, err error) {
+	info, _ := os.Stat(source)
+	switch slim := e.Format == slimFormat; {
+	case slim && info != nil && info.IsDir():
+		return nil, nil, inputerr.Inputf("--format slim is for a campaign's pack, and %s is a folder; give the file that puzzlemill campaign wrote", source)
+	case slim:
+		pack, err := a.readPack(source)
+		if err != nil {
+			return nil, nil, err
+		}
+		e.Rows = int64(len(pack.Levels))
+		return pack.WriteSlim, []string{source}, nil
+	case info != nil && !info.IsDir():
+		return nil, nil, inputerr.Inputf("%s is a file, and a run is a folder; if it is a campaign's pack, add --format slim", source)
+	}
+	run, err := datasets.Open(source)
+	if err != nil {
+		return nil, nil, err
+	}
+	return func(w io.Writer) (err error) {
+		e.Rows, err = run.Export(ctx, w, e.Format, e.job)
+		return err
+	}, runFiles(run), nil
+}
+
+// checkTarget refuses a file that is a folder, or one of the export's sources.
+func (e *export) checkTarget(sources []string) error {
+	target, _ := os.Stat(e.File) // any other trouble shows when the file is written
 	if target == nil {
 		return nil
 	}
 	if target.IsDir() {
-		return inputerr.Inputf("%s is a folder; name a file with -o", path)
+		return inputerr.Inputf("%s is a folder; name a file with -o", e.File)
 	}
-	own := []string{folder.PlanFile, folder.ManifestFile}
-	for _, table := range run.Manifest.Tables {
-		own = append(own, table.Path)
+	what := "part of the run"
+	if e.Format == slimFormat {
+		what = "the pack itself"
 	}
-	for _, name := range own {
-		if info, err := os.Stat(filepath.Join(run.Dir, name)); err == nil && os.SameFile(info, target) {
-			return inputerr.Inputf("%s is part of the run; name another file with -o", path)
+	for _, source := range sources {
+		if info, err := os.Stat(source); err == nil && os.SameFile(info, target) {
+			return inputerr.Inputf("%s is %s; name another file with -o", e.File, what)
 		}
 	}
 	return nil
+}
+
+// runFiles returns the files without which a run cannot be read.
+func runFiles(run *datasets.Run) []string {
+	files := []string{filepath.Join(run.Dir, folder.PlanFile), filepath.Join(run.Dir, folder.ManifestFile)}
+	for _, table := range run.Manifest.Tables {
+		files = append(files, filepath.Join(run.Dir, table.Path))
+	}
+	return files
 }

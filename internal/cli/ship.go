@@ -5,6 +5,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 )
 
 func (a *app) shipCommand() *cobra.Command {
@@ -13,16 +14,12 @@ func (a *app) shipCommand() *cobra.Command {
 		Short: "Record a pack's levels as shipped, so that they are never used again",
 		Long: `Ship adds the id of each level of a pack, but not of its alternates, to a ledger: a text file
 with one id a line, which it creates if need be. Shipping a pack twice changes nothing. Give
-the ledger to run or campaign with --exclude.`,
+the ledger to run or campaign with --exclude. A pack in which a level's board and id disagree
+is refused, since the ledger would not keep that board out.`,
 		Example: "  puzzlemill ship pack.json shipped.txt",
 		Args:    wants(2, 2, "a pack and a ledger"),
 		RunE: func(command *cobra.Command, args []string) error {
-			file, name, err := a.open(args[0])
-			if err != nil {
-				return err
-			}
-			defer func() { _ = file.Close() }()
-			pack, err := datasets.ReadPack(file, name)
+			pack, err := a.readPack(args[0])
 			if err != nil {
 				return err
 			}
@@ -37,4 +34,21 @@ the ledger to run or campaign with --exclude.`,
 				args[1], shipment.Added, shipment.Already, shipment.Total)
 		},
 	}
+}
+
+// readPack reads a full or a slim pack, and refuses one in which a level's board and id disagree.
+func (a *app) readPack(path string) (*datasets.Pack, error) {
+	file, name, err := a.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	pack, err := datasets.ReadPack(file, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := pipeline.CheckPack(pack, pipeline.Resources{Puzzles: a.puzzles, Progress: a.progress}); err != nil {
+		return nil, inputerr.At(name, 0, err)
+	}
+	return pack, nil
 }

@@ -1,106 +1,116 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
 
-// Campaign fills the stages from a run. Its errors are those of analyze.FillCampaign, and of reading the run.
-func Campaign(ctx context.Context, run *datasets.Run, stages []analyze.Stage, excluded *Exclusion, resources Resources) (*datasets.Pack, error) {
-	ctx = resources.share(ctx)
-	choices, err := analyze.FillCampaign(ctx, stages, analyze.Supply{Levels: run.Levels, Excluded: excluded.Has})
+// CampaignOptions are all that a campaign takes besides its runs and its stages.
+type CampaignOptions struct {
+	Resources
+	Exclude *Exclusion
+	Make    bool // search for the levels that the runs lack
+
+	// Derived holds further columns that a stage may go by, as in analyze.Supply.
+	Derived map[string]func(*row.Level) (float64, bool)
+}
+
+// Campaign fills the stages from the runs. Its errors are those of analyze.FillCampaign, and of reading the runs.
+func Campaign(ctx context.Context, runs []*datasets.Run, stages []recipe.Stage, options CampaignOptions) (*datasets.Pack, error) {
+	ctx = options.share(ctx)
+	pool := newLevelPool(runs, stages, options.Progress)
+	wanted := make([]analyze.Stage, len(stages))
+	for i, stage := range stages {
+		given, err := solvePins(ctx, i, stage.Boards, pool[stage.Job].first().job, options.Resources)
+		if err != nil {
+			return nil, err
+		}
+		wanted[i] = stage.Stage
+		wanted[i].Given = given
+	}
+	supply := analyze.Supply{
+		Levels:   pool.levels,
+		Excluded: options.Exclude.Has,
+		Derived:  options.Derived,
+		Progress: func(n, total int64) { options.Progress.Add("choosing levels", n, total) },
+	}
+	if options.Make {
+		supply.Make = newCampaignMaker(pool, options).make
+	}
+	choices, err := analyze.FillCampaign(ctx, wanted, supply)
 	if err != nil {
 		return nil, err
 	}
+
 	pack := &datasets.Pack{Format: plan.Format, Levels: make([]datasets.Slot, len(choices))}
-	places := map[string]packPlaces{}
+	places := packPlaces{}
 	for i, choice := range choices {
-		stage, slot := stages[choice.Stage], &pack.Levels[i]
+		stage, slot := &stages[choice.Stage], &pack.Levels[i]
+		given := wanted[choice.Stage].Given[choice.Slot]
 		_, pinned := stage.Pins[choice.Slot]
 		*slot = datasets.Slot{
-			Slot: i + 1, Stage: choice.Stage + 1, Job: stage.Job, By: stage.By,
-			Target: stage.Targets[choice.Slot], Tolerance: stage.Tolerance, Pinned: pinned,
+			Slot: i + 1, Stage: choice.Stage + 1, Job: choice.Level.Job, By: stage.By,
+			Target: choice.Target, Tolerance: stage.Tolerance, Pinned: pinned || given != nil,
+			Tier:       row.Opt[string]{V: choice.Tier, OK: choice.Tier != ""},
 			Alternates: make([]datasets.PackLevel, len(choice.Alternates)),
 		}
-		if places[stage.Job] == nil {
-			places[stage.Job] = packPlaces{}
+		if stage.Untargeted {
+			slot.Target = choice.Level.Value
 		}
-		places[stage.Job].add(choice.Level, &slot.PackLevel)
-		for k, alternate := range choice.Alternates {
-			places[stage.Job].add(alternate, &slot.Alternates[k])
+		places.add(choice.Level, packPlace{&slot.PackLevel, stage.Slack, given})
+		for k := range slot.Alternates {
+			places.add(choice.Alternates[k], packPlace{&slot.Alternates[k], stage.Slack, nil})
 		}
 	}
-	for i := range run.Plan.Jobs {
-		if job := &run.Plan.Jobs[i]; places[job.Name] != nil {
-			if err := places[job.Name].fill(ctx, run, job, resources); err != nil {
-				return nil, err
-			}
+	for _, job := range slices.Sorted(maps.Keys(places)) {
+		if err := places[job].fill(ctx, pool[job], options.Resources); err != nil {
+			return nil, err
 		}
 	}
 	return pack, nil
 }
 
-// packPlaces says where in a pack each chosen row of one job goes, by its seq.
-type packPlaces map[int64]*datasets.PackLevel
-
-func (p packPlaces) add(chosen analyze.Candidate, place *datasets.PackLevel) {
-	place.Value, p[chosen.Seq] = chosen.Value, place
-}
-
-// fill reads the job again for the chosen rows, of which the choice kept no more than their numbers.
-func (p packPlaces) fill(ctx context.Context, run *datasets.Run, job *plan.Job, resources Resources) error {
-	// The job's own options give the metrics that the run would have given.
-	solver, err := resources.solverFor(job)
+// solvePins returns the boards that a stage pins, by slot, solved and measured under a job's rules.
+func solvePins(ctx context.Context, stage int, boards map[int]string, job *plan.Job, resources Resources) (map[int]*row.Level, error) {
+	if len(boards) == 0 {
+		return nil, nil
+	}
+	puzzle, err := resources.Puzzles.find(job.Puzzle)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return runTasks(ctx, resources.Workers, func(yield func(task, error) bool) {
-		order, left := new(orderedQueue), len(p)
-		for stored, err := range run.Levels(job.Name) {
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				yield(task{}, err)
-				return
-			}
-			place := p[stored.Seq]
-			if place == nil {
-				continue
-			}
-			level := *stored
-			work := func(ctx context.Context) (func() error, error) {
-				defer resources.Progress.Add("packing "+job.Name, 1, int64(len(p)))
-				return func() error { return nil }, packLevel(ctx, solver, &level, !job.Metrics, place)
-			}
-			if left--; !yield(task{order, 1, work}, nil) || left == 0 {
-				return
-			}
-		}
-	})
-}
+	// A pin need not be like the job's own levels, so what bounds those must not bound it.
+	unbounded := *job
+	unbounded.Count, unbounded.Metrics = int64(len(boards)), true
+	unbounded.Method, unbounded.Steps, unbounded.Length, unbounded.MaxDepth = "", nil, nil, 0
+	solver := NewSolver(puzzle, &unbounded, resources)
 
-// packLevel completes a place in the pack from a row, whose solution it first replays: players will meet this one.
-func packLevel(ctx context.Context, solver levelSolver, level *row.Level, measure bool, place *datasets.PackLevel) (err error) {
-	if err := solver.verify(level); err != nil {
-		return fmt.Errorf("%s of job %s is damaged: %v", describe(level), level.Job, err) //nolint:errorlint // not the fault of any input
-	}
-	if measure {
-		if err := solver.measure(ctx, level); err != nil {
-			return err
+	slots, solved := slices.Sorted(maps.Keys(boards)), map[int]*row.Level{}
+	levels := func(yield func(row.Level, error) bool) {
+		for _, slot := range slots {
+			if !yield(solver.Read(boards[slot]), nil) {
+				return
+			}
 		}
 	}
-	// A row's texts are slices of those of thousands read with it, which the pack must not keep in memory.
-	place.ID, place.Puzzle, place.Rules = strings.Clone(level.ID.V), strings.Clone(level.Puzzle), row.JSON(strings.Clone(string(level.Rules)))
-	place.Board, place.Solution = strings.Clone(level.Board), strings.Clone(level.Solution.V)
-	place.Length, place.Difficulty, place.MoveLimit = level.Length, level.Difficulty, level.MoveLimit
-	if level.MoveLimit.OK {
-		place.Stars = []int64{level.ThreeStars.V, level.TwoStars.V, level.MoveLimit.V}
-	}
-	place.PlainBoard, err = solver.arrays(level)
-	return err
+	err = solver.Solve(ctx, levels, func(level *row.Level) error {
+		slot := slots[level.Seq]
+		if level.Status == row.Invalid {
+			return &analyze.StageError{Stage: stage, Key: fmt.Sprintf("pins.%d", slot+1), Text: fmt.Sprintf(
+				"the pin of slot %d must be a level's id, which is 32 hex digits, or a board under the rules of job %s; %s is neither: %s",
+				slot+1, phrase.Quote(job.Name), phrase.Quote(boards[slot]), level.Reason.V)}
+		}
+		solved[slot] = new(*level)
+		return nil
+	})
+	return solved, err
 }

@@ -6,12 +6,10 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
@@ -19,8 +17,9 @@ import (
 const maxSlots = 10_000 // of a campaign
 
 var (
-	stageKeys = []string{"job", "by", "targets", "curve", "tolerance", "pins"}
+	stageKeys = []string{"job", "by", "targets", "curve", "tolerance", "every", "pins", "slack"}
 	curveKeys = []string{"from", "to", "slots", "tooth", "dip"}
+	everyKeys = []string{"slots", "add", "tier", "job"}
 
 	targetKind = kind[float64]{want: "a number, such as 2.5", read: func(value any) (float64, bool) {
 		x, ok := number(value)
@@ -30,15 +29,35 @@ var (
 		x, ok := targetKind.read(value)
 		return x, ok && x >= 0
 	}}
-	idKind = kind[[16]byte]{want: "a level's id in quotes, which is 32 hex digits", read: func(value any) ([16]byte, bool) {
-		text, _ := value.(string)
-		return row.ParseID(strings.TrimSpace(text))
-	}}
+	jobsKind = listOf(words("", ""), `the name of one of the run's jobs, such as "water-9", or a list of some`, "")
+
+	// One number is the slack of the move limit, of which the stars get a third and two thirds.
+	slackKind = kind[[3]int64]{
+		want: "the least moves between the shortest length and the move limit, such as 4, or a rising list for three, two and one star, such as [1, 3, 6]",
+		read: func(value any) ([3]int64, bool) {
+			moves, ok := listOf(whole[int64](0), "", "").read(value)
+			if _, isList := value.([]any); ok && !isList {
+				moves = []int64{moves[0] / 3, 2 * moves[0] / 3, moves[0]}
+			}
+			if len(moves) != 3 || !slices.IsSorted(moves) {
+				return [3]int64{}, false
+			}
+			return [3]int64(moves), true
+		},
+	}
 )
+
+// A Stage is what the choice of levels needs to know of a stage, and what only the pack does.
+type Stage struct {
+	analyze.Stage
+	Boards     map[int]string // the pins that are no ids, by slot from 0
+	Untargeted bool           // it has only pins, so each level's own value is its target
+	Slack      [3]int64       // the least moves beyond the solution's that earn three, two and one star
+}
 
 // Stages are the stages of a campaign, with the file that they came from.
 type Stages struct {
-	List     []analyze.Stage
+	List     []Stage
 	sections []*section
 }
 
@@ -50,8 +69,8 @@ func (s *Stages) Place(err error) error {
 	return err
 }
 
-// ReadStages reads a campaign that draws on the run with this plan. The file's name is for errors.
-func ReadStages(r io.Reader, file string, p *plan.Plan) (*Stages, error) {
+// ReadStages reads a campaign that draws on the runs with these plans. The file's name is for errors.
+func ReadStages(r io.Reader, file string, plans ...*plan.Plan) (*Stages, error) {
 	top, err := readTOML(r, file)
 	if err != nil {
 		return nil, err
@@ -71,7 +90,7 @@ func ReadStages(r io.Reader, file string, p *plan.Plan) (*Stages, error) {
 		return nil, err
 	}
 	for _, section := range stages.sections {
-		stage, err := readStage(section, p)
+		stage, err := readStage(section, plans)
 		if slots += len(stage.Targets); err == nil && slots > maxSlots {
 			err = errTooManySlots
 		}
@@ -85,22 +104,32 @@ func ReadStages(r io.Reader, file string, p *plan.Plan) (*Stages, error) {
 
 var errTooManySlots = inputerr.Inputf("the campaign is past the limit of 10,000 slots; split it into several packs")
 
-func readStage(s *section, p *plan.Plan) (analyze.Stage, error) {
-	stage := analyze.Stage{By: "difficulty"}
+func readStage(s *section, plans []*plan.Plan) (Stage, error) {
+	stage := Stage{Stage: analyze.Stage{By: "difficulty"}}
 	err := cmp.Or(
 		s.only(stageKeys),
-		readKey(s, "job", words(`the name of one of the run's jobs, such as "water-9"`, ""), &stage.Job),
 		readKey(s, "by", words(`a numeric column, such as "difficulty" or "length"`, ""), &stage.By),
 		readKey(s, "targets", listOf(targetKind, "a list of one number a slot, such as [1.5, 2, 2.5]", ""), &stage.Targets),
 		readKey(s, "tolerance", gapKind, &stage.Tolerance),
+		readKey(s, "slack", slackKind, &stage.Slack),
 	)
 	if err != nil {
 		return stage, err
 	}
-	if stage.Job, err = stageJob(stage.Job, p); err != nil {
+	stage.By = strings.ToLower(stage.By)
+	jobs, err := readJobNames(s, plans)
+	if err != nil {
 		return stage, err
 	}
-	stage.By = strings.ToLower(stage.By)
+	if jobs == nil {
+		return stage, inputerr.Inputf(`this stage has no job; add job = "NAME"; %s`, jobChoice(plans))
+	}
+	stage.Job = jobs[0]
+	stage.OtherJobs = append(stage.OtherJobs, jobs[1:]...)
+	pins, err := s.table("pins", `pins = { 3 = "<id or board>" }`)
+	if err != nil {
+		return stage, err
+	}
 	switch _, curved := s.values["curve"]; {
 	case curved && stage.Targets != nil:
 		return stage, inputerr.Keyf("curve", "a stage has targets or a curve, not both; remove one")
@@ -108,89 +137,69 @@ func readStage(s *section, p *plan.Plan) (analyze.Stage, error) {
 		if stage.Targets, err = readCurve(s); err != nil {
 			return stage, err
 		}
+	case stage.Targets == nil && len(pins.values) > 0:
+		// No level is near such a target, so none is offered as an alternate.
+		stage.Targets, stage.Untargeted = slices.Repeat([]float64{-maxWhole}, len(pins.values)), true
 	case stage.Targets == nil:
 		return stage, inputerr.Inputf("this stage has no slots; add targets = [1.5, 2, 2.5] or %s", curveExample)
 	}
-	stage.Pins, err = readPins(s, len(stage.Targets))
-	return stage, err
+	if stage.Every, err = readEvery(s, plans); err != nil {
+		return stage, err
+	}
+	return stage, stage.readPins(pins)
 }
 
-// stageJob returns the name of the run's job that a stage means.
-func stageJob(name string, p *plan.Plan) (string, error) {
-	job := p.Job(name)
-	if job != nil && !job.Dealt() {
-		return job.Name, nil
+// readJobNames returns the jobs that a section names, each as the first run that has it spells it.
+func readJobNames(s *section, plans []*plan.Plan) (names []string, err error) {
+	if err := readKey(s, "job", jobsKind, &names); err != nil {
+		return nil, err
 	}
+	for i, name := range names {
+		var found *plan.Job
+		dealt := false
+		for _, p := range plans {
+			switch job := p.Job(name); {
+			case job == nil:
+			case job.Dealt():
+				dealt = true
+			case found == nil:
+				found = job
+			case found.Puzzle != job.Puzzle:
+				return nil, inputerr.Keyf("job", "job %s is %s in one run and %s in another, and jobs of one name are one pool; leave a run out, or rename its job",
+					phrase.Quote(name), found.Puzzle, job.Puzzle)
+			}
+		}
+		switch {
+		case found != nil:
+			names[i] = found.Name
+		case dealt:
+			return nil, inputerr.Keyf("job", "job %s deals cards, and a campaign is made of levels; %s", phrase.Quote(name), jobChoice(plans))
+		case len(plans) > 1:
+			return nil, inputerr.Keyf("job", "the runs have no job %s; %s", phrase.Quote(name), jobChoice(plans))
+		default:
+			return nil, inputerr.Keyf("job", "the run has no job %s; %s", phrase.Quote(name), jobChoice(plans))
+		}
+	}
+	return names, nil
+}
+
+// jobChoice lists the jobs that a stage could name.
+func jobChoice(plans []*plan.Plan) string {
 	var names []string
-	for _, job := range p.Jobs {
-		if !job.Dealt() {
-			names = append(names, job.Name)
-		}
-	}
-	choice := "the run's jobs of levels are " + strings.Join(names, ", ")
-	if names == nil {
-		choice = "the run has only deals, so give one that made levels"
-	}
-	switch {
-	case name == "":
-		return "", inputerr.Inputf(`this stage has no job; add job = "NAME"; %s`, choice)
-	case job != nil:
-		return "", inputerr.Keyf("job", "job %s deals cards, and a campaign is made of levels; %s", phrase.Quote(name), choice)
-	}
-	return "", inputerr.Keyf("job", "the run has no job %s; %s", phrase.Quote(name), choice)
-}
-
-const curveExample = "curve = { from = 1, to = 4, slots = 50, tooth = 5 }"
-
-func readCurve(stage *section) ([]float64, error) {
-	s, err := stage.table("curve", curveExample)
-	if err != nil {
-		return nil, err
-	}
-	var c analyze.Curve
-	err = cmp.Or(
-		s.only(curveKeys),
-		readKey(s, "from", targetKind, &c.From),
-		readKey(s, "to", targetKind, &c.To),
-		readKey(s, "slots", whole(1), &c.Slots),
-		readKey(s, "tooth", whole(0), &c.Tooth),
-		readKey(s, "dip", gapKind, &c.Dip),
-	)
-	if err != nil {
-		return nil, s.place(err)
-	}
-	for _, key := range []string{"from", "to", "slots"} {
-		if s.values[key] == nil {
-			return nil, inputerr.Keyf("curve", "the curve has no %s; write it as %s", phrase.Quote(key), curveExample)
+	for _, p := range plans {
+		for _, job := range p.Jobs {
+			if !job.Dealt() && !slices.Contains(names, job.Name) {
+				names = append(names, job.Name)
+			}
 		}
 	}
 	switch {
-	case c.Slots > maxSlots:
-		return nil, s.place(errTooManySlots)
-	case c.Dip > 0 && c.Tooth < 2:
-		return nil, s.place(inputerr.Keyf("dip", "a dip needs teeth; add tooth, the slots from one dip to the next, which is 2 or more"))
-	case c.Dip == 0 && s.values["dip"] != nil:
-		c.Tooth = 0 // To a Curve, no dip means the usual one.
+	case names == nil:
+		return "there are only deals, so give a run that made levels"
+	case len(plans) > 1:
+		return "the runs' jobs of levels are " + strings.Join(names, ", ")
 	}
-	return c.Targets(), nil
-}
-
-func readPins(stage *section, slots int) (map[int][16]byte, error) {
-	s, err := stage.table("pins", `pins = { 3 = "<id>" }`)
-	if err != nil || len(s.values) == 0 {
-		return nil, err
-	}
-	pins := map[int][16]byte{}
-	for _, key := range s.keys() {
-		slot, _ := strconv.Atoi(key)
-		if slot < 1 || slot > slots || key != strconv.Itoa(slot) {
-			return nil, s.place(inputerr.Keyf(key, "cannot pin slot %s; this stage's slots are numbered from 1 to %d", phrase.Quote(key), slots))
-		}
-		if pins[slot-1], err = idKind.get("the pin of slot "+key, s.values[key]); err != nil {
-			return nil, s.place(inputerr.Keyf(key, "%v", err))
-		}
-	}
-	return pins, nil
+	return "the run's jobs of levels are " + strings.Join(names, ", ")
 }
 
 // only returns the error for the section's first key that is not among the known ones.

@@ -35,6 +35,12 @@ to = 4
 slots = 4
 tooth = 2
 dip = 0
+
+[[stage]]
+job = ["slide", "water"]
+every = [{ slots = 5, add = 3, tier = "hard" }, { slots = 10, job = "water" }]
+pins = { 1 = "1 0/2 3", 2 = "0 1/2 3" }
+slack = 4
 `
 
 func TestReadStages(t *testing.T) {
@@ -42,10 +48,17 @@ func TestReadStages(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []analyze.Stage{
-		{Job: "Water", By: "difficulty", Targets: []float64{1.5, 2}, Tolerance: 0.15, Pins: map[int][16]byte{1: {0: 0xff, 15: 1}}},
-		{Job: "slide", By: "length", Targets: []float64{10, 11, 10, 13}},
-		{Job: "slide", By: "difficulty", Targets: []float64{1, 2, 3, 4}},
+	want := []Stage{
+		{Stage: analyze.Stage{Job: "Water", By: "difficulty", Targets: []float64{1.5, 2}, Tolerance: 0.15, Pins: map[int][16]byte{1: {0: 0xff, 15: 1}}}},
+		{Stage: analyze.Stage{Job: "slide", By: "length", Targets: []float64{10, 11, 10, 13}}},
+		{Stage: analyze.Stage{Job: "slide", By: "difficulty", Targets: []float64{1, 2, 3, 4}}},
+		{
+			Stage: analyze.Stage{
+				Job: "slide", OtherJobs: []string{"Water"}, By: "difficulty", Targets: []float64{-maxWhole, -maxWhole},
+				Every: []analyze.Every{{Slots: 5, Add: 3, Tier: "hard"}, {Slots: 10, Jobs: []string{"Water"}}},
+			},
+			Boards: map[int]string{0: "1 0/2 3", 1: "0 1/2 3"}, Untargeted: true, Slack: [3]int64{1, 2, 4},
+		},
 	}
 	if diff := cmp.Diff(want, stages.List); diff != "" {
 		t.Error(diff)
@@ -85,7 +98,17 @@ func TestBadStagesGetLineAndRemedy(t *testing.T) {
 		{stage + slots + "pins = 3", "line 4: pins must be a table"},
 		{stage + slots + "pins = { 0 = 'x' }", `line 4: cannot pin slot "0"; this stage's slots are numbered from 1 to 2`},
 		{stage + slots + "pins = { 3 = 'x' }", `line 4: cannot pin slot "3"`},
-		{stage + slots + "[stage.pins]\n\n1 = 'abc'", "line 6: the pin of slot 1 must be a level's id"},
+		{stage + slots + "[stage.pins]\n\n1 = 123", "line 6: the pin of slot 1 must be a level's id or a board"},
+		{stage + "pins = { 2 = 'AB/BA/-' }", "line 3: cannot pin slot \"2\"; this stage's slots are numbered from 1 to 1, one for each pin"},
+		{"[[stage]]\njob = []", "line 2: job must be the name of one of the run's jobs"},
+		{"[[stage]]\njob = ['water', 'wine']", `line 2: the run has no job "wine"`},
+		{stage + slots + "every = 5", "line 4: every must be a list of tables"},
+		{stage + slots + "every = [{ add = 1 }]", `line 4: an entry of every has no "slots"`},
+		{stage + slots + "every = [{ slots = 0 }]", "line 4: slots must be a whole number from 1"},
+		{stage + slots + "every = [{ slots = 2, job = 'wine' }]", `line 4: the run has no job "wine"`},
+		{stage + slots + "[[stage.every]]\nslots = 2\n[[stage.every]]\ntear = 'x'", `line 7: unknown key "tear"; did you mean tier?`},
+		{stage + slots + "slack = -1", "line 4: slack must be the least moves"},
+		{stage + slots + "slack = [3, 2, 1]", "line 4: slack must be the least moves"},
 	} {
 		if _, err := stagesOf(c[0]); !inputerr.IsInput(err) || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%q:\n got %v\nwant %s", c[0], err, c[1])
@@ -100,4 +123,17 @@ func FuzzReadStages(f *testing.F) {
 			t.Errorf("%v is not blamed on the file", err)
 		}
 	})
+}
+
+func TestJobsOfOneNameMustBeOfOnePuzzle(t *testing.T) {
+	run := func(name, puzzle string) *plan.Plan {
+		return &plan.Plan{Jobs: []plan.Job{{Name: name, Puzzle: puzzle}}}
+	}
+	const text = "[[stage]]\njob = 'A'\ntargets = [1]"
+	if stages, err := ReadStages(strings.NewReader(text), "s.toml", run("a", "cards"), run("a", "water"), run("A", "water")); err != nil || stages.List[0].Job != "a" {
+		t.Errorf("got %+v, %v", stages, err)
+	}
+	if _, err := ReadStages(strings.NewReader(text), "s.toml", run("a", "water"), run("a", "slide")); !inputerr.IsInput(err) {
+		t.Errorf("got %v", err)
+	}
 }

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/internal/pipeline"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
+)
+
+// A campaignResult is what campaign --json prints, whether or not there is a pack.
+type campaignResult struct {
+	Pack     row.Opt[string]    `json:"pack"`
+	Page     row.Opt[string]    `json:"page"`
+	Slots    int                `json:"slots"`
+	Stages   []stageFit         `json:"stages"`
+	Unfilled []analyze.Unfilled `json:"unfilled"`
+	Made     int                `json:"made"` // how many of the pack's levels were searched for
+}
+
+// A stageFit says how well one stage of a pack follows its targets.
+type stageFit struct {
+	Job        string   `json:"job"`
+	By         string   `json:"by"`
+	Slots      int      `json:"slots"`
+	MeanMiss   float64  `json:"mean_miss"`
+	WorstMiss  float64  `json:"worst_miss"`
+	Alternates int      `json:"alternates"`
+	Jobs       []string `json:"jobs"` // all that it names; Job is the first
+}
+
+func (a *app) showPack(pack *datasets.Pack, stages []recipe.Stage, path string, page row.Opt[string]) error {
+	result := campaignResult{Pack: row.Some(path), Page: page, Slots: len(pack.Levels), Unfilled: []analyze.Unfilled{}}
+	for _, slot := range pack.Levels {
+		if slot.Stage > len(result.Stages) {
+			stage := &stages[slot.Stage-1]
+			result.Stages = append(result.Stages, stageFit{Job: stage.Job, Jobs: stage.Jobs(), By: slot.By})
+		}
+		if slot.Made {
+			result.Made++
+		}
+		fit, miss := &result.Stages[slot.Stage-1], math.Abs(slot.Value-slot.Target)
+		fit.Slots, fit.Alternates, fit.WorstMiss = fit.Slots+1, fit.Alternates+len(slot.Alternates), max(fit.WorstMiss, miss)
+		fit.MeanMiss += (miss - fit.MeanMiss) / float64(fit.Slots)
+		if !slot.WithinTolerance() {
+			a.progress.Warnf("The level pinned as number %d of the pack has %s %.4g, which is further than %g from its target of %.4g.",
+				slot.Slot, slot.By, slot.Value, slot.Tolerance, slot.Target)
+		}
+	}
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "Stage\tJob\tBy\tLevels\tMean miss\tWorst miss\tAlternates")
+	for i, fit := range result.Stages {
+		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%.3f\t%.3f\t%d\n", i+1, strings.Join(fit.Jobs, ", "), fit.By, fit.Slots, fit.MeanMiss, fit.WorstMiss, fit.Alternates)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	if result.Made > 0 {
+		fmt.Fprintf(&text, "\nThe search made %s that the runs lacked.", phrase.Count(result.Made, "level"))
+	}
+	fmt.Fprintf(&text, "\nPack: %s (levels: %d)", path, result.Slots)
+	if page.OK {
+		fmt.Fprintf(&text, "\nPage: %s", page.V)
+	}
+	return a.print(result, "%s", &text)
+}
+
+// unfilledShown is how many of a stage's unfilled slots are explained to a person. Neighbours fail for like reasons.
+const unfilledShown = 3
+
+func (a *app) showShortfall(short *analyze.Shortfall, searched bool) error {
+	if a.json {
+		if err := a.print(campaignResult{Slots: short.Slots, Stages: []stageFit{}, Unfilled: short.Unfilled}, ""); err != nil {
+			return err
+		}
+	}
+	var lines pipeline.CheckError
+	for rest := short.Unfilled; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Stage == rest[0].Stage {
+			n++
+		}
+		least, most := math.Inf(1), math.Inf(-1)
+		for i, u := range rest[:n] {
+			if i < unfilledShown {
+				lines = append(lines, u.Text)
+			} else {
+				least, most = min(least, u.Target), max(most, u.Target)
+			}
+		}
+		if n > unfilledShown {
+			lines = append(lines, fmt.Sprintf("stage %d: and %d more, with targets from %.4g to %.4g; --json lists them all", rest[0].Stage, n-unfilledShown, least, most))
+		}
+		rest = rest[n:]
+	}
+	verdict := short.Error() + ", so no pack was written"
+	if !searched {
+		verdict += "; --make searches for the levels that are lacking"
+	}
+	return append(lines, verdict)
+}

@@ -1,0 +1,175 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+)
+
+// orderSearches is how many searches an order gets. One empty slot costs the whole pack, so it is more than a row does.
+const orderSearches = 3
+
+// A campaignMaker searches for the levels that a campaign lacks, and adds them to its pool. Searches run at once, but
+// each depends only on its slot and on earlier passes, and they are judged in order, so any workers give the same levels.
+type campaignMaker struct {
+	CampaignOptions
+	pool     levelPool
+	finders  map[string]levelFinder // by job
+	searches map[int]int64          // how many each slot has had
+	made     map[[16]byte]bool
+}
+
+func newCampaignMaker(pool levelPool, options CampaignOptions) *campaignMaker {
+	return &campaignMaker{options, pool, map[string]levelFinder{}, map[int]int64{}, map[[16]byte]bool{}}
+}
+
+// make is the Make of an analyze.Supply.
+func (m *campaignMaker) make(ctx context.Context, orders []analyze.Order, taken func(id [16]byte) bool) (err error) {
+	open := make([]*analyze.Order, len(orders))
+	for i := range orders {
+		open[i] = &orders[i]
+	}
+	// Those nearest to what the job has come first, so that failures can save the searches that are further out.
+	slices.SortStableFunc(open, func(a, b *analyze.Order) int { return cmp.Compare(math.Abs(beyond(a)), math.Abs(beyond(b))) })
+	failures := newFailureLog()
+	for len(open) > 0 && err == nil {
+		made := maps.Clone(m.made)
+		reject := func(id [16]byte) bool { return made[id] || taken(id) || m.Exclude.Has(id) }
+		open, err = m.pass(ctx, open, reject, failures, int64(len(orders)))
+	}
+	return err
+}
+
+// pass searches for each order, and returns those whose level an earlier order of the pass found too.
+func (m *campaignMaker) pass(ctx context.Context, orders []*analyze.Order, reject func([16]byte) bool, failures *failureLog, total int64) (again []*analyze.Order, err error) {
+	err = runTasks(ctx, m.Workers, func(yield func(task, error) bool) {
+		queue := new(orderedQueue)
+		for _, order := range orders {
+			find, err := m.finder(order.Job)
+			if err != nil {
+				yield(task{}, err)
+				return
+			}
+			// A slot's random numbers are its own, so a change to one stage leaves the others' levels alone.
+			seq := m.searches[order.Slot]<<32 | int64(order.Slot)
+			m.searches[order.Slot] += orderSearches
+			work := func(ctx context.Context) (func() error, error) {
+				var level *row.Level
+				var obstacle string
+				var err error
+				if failures.excuse(order) == "" {
+					level, obstacle, err = m.search(ctx, find, order, seq, reject)
+				}
+				return func() error {
+					if m.accept(order, level, obstacle, failures) {
+						m.Progress.Add("making levels", 1, total)
+					} else {
+						again = append(again, order)
+					}
+					return nil
+				}, err
+			}
+			if !yield(task{queue, 1, work}, nil) {
+				return
+			}
+		}
+	})
+	return again, err
+}
+
+// accept adds an order's level to the pool or sets its Obstacle. It reports false if the level is a duplicate.
+func (m *campaignMaker) accept(order *analyze.Order, level *row.Level, obstacle string, failures *failureLog) bool {
+	// An excuse holds even if the search ran before it was known, since with one worker it would not have.
+	order.Obstacle = failures.excuse(order)
+	if order.Obstacle != "" {
+		return true
+	}
+	order.Obstacle = obstacle
+	failures.record(order)
+	if level == nil {
+		return true
+	}
+	id, _ := row.ParseID(level.ID.V)
+	if m.made[id] {
+		return false
+	}
+	m.made[id], m.pool[order.Job].made = true, append(m.pool[order.Job].made, *level)
+	return true
+}
+
+func (m *campaignMaker) finder(name string) (levelFinder, error) {
+	if find := m.finders[name]; find != nil {
+		return find, nil
+	}
+	source, generated := m.pool[name].generated()
+	if !generated {
+		return func(context.Context, levelOrder) (*row.Level, string, error) {
+			return nil, "Its levels came from a file, which does not say how to make more.", nil
+		}, nil
+	}
+	puzzle, err := m.Puzzles.levels(source.job.Puzzle)
+	if err != nil {
+		return nil, err
+	}
+	// A search that started where the run or a shipped pack did would end on a near copy of its level.
+	seed := source.run.Plan.Seed + "/campaign"
+	if m.Exclude.Len() > 0 {
+		seed += "/" + m.Exclude.Record.SHA256
+	}
+	find, err := puzzle.newLevelFinder(seed, source.job, m.Progress.Tables)
+	m.finders[name] = find
+	return find, err
+}
+
+// search looks for a level in an order's band, and in the job's own bands of the other columns.
+func (m *campaignMaker) search(ctx context.Context, find levelFinder, order *analyze.Order, seq int64, reject func([16]byte) bool) (level *row.Level, obstacle string, err error) {
+	source, _ := m.pool[order.Job].generated()
+	job, band := source.job, &plan.Band{Min: max(order.Min, 0), Max: order.Max}
+	wanted := levelOrder{seq, job.Length, job.Difficulty, job.CarefulDifficulty, reject}
+	others := map[string]bool{"length": job.Length != nil, "difficulty": job.Difficulty != nil, "careful_difficulty": job.CarefulDifficulty != nil}
+	switch order.By {
+	case "length":
+		band = &plan.Band{Min: max(math.Ceil(order.Min), 1), Max: math.Floor(order.Max)}
+		wanted.length = &plan.Range{Min: int(min(band.Min, math.MaxInt32)), Max: int(min(band.Max, math.MaxInt32))}
+	case "difficulty":
+		wanted.difficulty = band
+	case "careful_difficulty":
+		wanted.carefulDifficulty = band
+	default:
+		return nil, "A search can aim only at length, difficulty and careful_difficulty.", nil
+	}
+	if band.Min > band.Max {
+		return nil, fmt.Sprintf("No level can have such a %s.", order.By), nil
+	}
+	for range orderSearches {
+		if level, obstacle, err = find(ctx, wanted); level != nil || err != nil {
+			return level, "", err
+		}
+		wanted.seq += 1 << 32
+	}
+	if strings.Contains(obstacle, row.Excluded) {
+		obstacle += " A level that the pack has already counts as excluded."
+	}
+	for _, column := range slices.Sorted(maps.Keys(others)) {
+		if others[column] && column != order.By {
+			obstacle += fmt.Sprintf(" The job's own band of %s holds too.", column)
+		}
+	}
+	return nil, obstacle, nil
+}
+
+// beyond returns how far an order's band lies above all its job's values or, if negative, below them.
+func beyond(order *analyze.Order) float64 {
+	if order.Least > order.Most {
+		return 0
+	}
+	return max(order.Min-order.Most, 0) - max(order.Least-order.Max, 0)
+}

@@ -1,0 +1,117 @@
+package recipe
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+)
+
+const curveExample = "curve = { from = 1, to = 4, slots = 50, tooth = 5 }"
+
+func readCurve(stage *section) ([]float64, error) {
+	s, err := stage.table("curve", curveExample)
+	if err != nil {
+		return nil, err
+	}
+	var c analyze.Curve
+	err = cmp.Or(
+		s.only(curveKeys),
+		readKey(s, "from", targetKind, &c.From),
+		readKey(s, "to", targetKind, &c.To),
+		readKey(s, "slots", whole(1), &c.Slots),
+		readKey(s, "tooth", whole(0), &c.Tooth),
+		readKey(s, "dip", gapKind, &c.Dip),
+	)
+	if err != nil {
+		return nil, s.place(err)
+	}
+	for _, key := range []string{"from", "to", "slots"} {
+		if s.values[key] == nil {
+			return nil, inputerr.Keyf("curve", "the curve has no %s; write it as %s", phrase.Quote(key), curveExample)
+		}
+	}
+	switch {
+	case c.Slots > maxSlots:
+		return nil, s.place(errTooManySlots)
+	case c.Dip > 0 && c.Tooth < 2:
+		return nil, s.place(inputerr.Keyf("dip", "a dip needs teeth; add tooth, the slots from one dip to the next, which is 2 or more"))
+	case c.Dip == 0 && s.values["dip"] != nil:
+		c.Tooth = 0 // To a Curve, no dip means the usual one.
+	}
+	return c.Targets(), nil
+}
+
+const everyExample = `every = [{ slots = 5, add = 3, tier = "hard" }]`
+
+func readEvery(stage *section, plans []*plan.Plan) (all []analyze.Every, err error) {
+	tables := listOf(kind[map[string]any]{read: is[map[string]any]}, "a list of tables, as in "+everyExample, "")
+	var entries []map[string]any
+	if list, isList := stage.values["every"].([]any); isList && len(list) == 0 {
+		return nil, nil
+	}
+	if err := readKey(stage, "every", tables, &entries); err != nil {
+		return nil, err
+	}
+	for i, values := range entries {
+		s := &section{stage.file, values, stage.path + ".every." + strconv.Itoa(i), stage.places}
+		var every analyze.Every
+		err := cmp.Or(
+			s.only(everyKeys),
+			readKey(s, "slots", whole(1), &every.Slots),
+			readKey(s, "add", targetKind, &every.Add),
+			readKey(s, "tier", words(`a name in quotes, such as "hard"`, ""), &every.Tier),
+		)
+		if err == nil {
+			every.Jobs, err = readJobNames(s, plans)
+		}
+		if err == nil && every.Slots == 0 {
+			err = inputerr.Inputf(`an entry of every has no "slots"; write it as in %s`, everyExample)
+		}
+		if err != nil {
+			return nil, s.place(err)
+		}
+		all = append(all, every)
+	}
+	return all, nil
+}
+
+// readPins sorts a stage's pins into ids and boards. Only the puzzle can tell whether a board is one.
+func (stage *Stage) readPins(s *section) error {
+	pinKind := words("a level's id or a board, in quotes", "")
+	for _, key := range s.keys() {
+		slot, _ := strconv.Atoi(key)
+		if slot < 1 || slot > len(stage.Targets) || key != strconv.Itoa(slot) {
+			reason := ""
+			if stage.Untargeted {
+				reason = ", one for each pin, since it has no targets"
+			}
+			return s.place(inputerr.Keyf(key, "cannot pin slot %s; this stage's slots are numbered from 1 to %d%s", phrase.Quote(key), len(stage.Targets), reason))
+		}
+		text, err := pinKind.get("the pin of slot "+key, s.values[key])
+		if err != nil {
+			return s.place(inputerr.Keyf(key, "%v", err))
+		}
+		text = strings.TrimSpace(text)
+		if id, isID := row.ParseID(text); isID {
+			stage.Pins = withEntry(stage.Pins, slot-1, id)
+		} else {
+			stage.Boards = withEntry(stage.Boards, slot-1, text)
+		}
+	}
+	return nil
+}
+
+// withEntry adds to a map that may be nil.
+func withEntry[V any](m map[int]V, key int, value V) map[int]V {
+	if m == nil {
+		m = map[int]V{}
+	}
+	m[key] = value
+	return m
+}
