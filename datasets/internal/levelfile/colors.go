@@ -13,7 +13,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// isPadding reports whether a unit is one of the marks that people use for an empty place. So may a weak mark be.
+// isPadding reports whether a unit is one of the marks that people use for an empty place.
 func isPadding(unit string) bool {
 	if len(unit) == 1 {
 		return unit == "-" || unit == "_" || unit == "."
@@ -46,7 +46,7 @@ func isUnit(text string) bool {
 	return utf8.RuneCountInString(text) == 1 || isNumber && n < 100 && (len(text) < 3 || !isDigits(text)) || isPadding(text) || isColorName(text)
 }
 
-// colorKey returns the same text for every spelling of a colour. A letter keeps its case, which paint judges.
+// colorKey returns the same text for every spelling of a colour. A letter keeps its case, which assignLetters judges.
 func colorKey(text string) string {
 	if len(text) == 1 && text != " " {
 		return text
@@ -69,8 +69,8 @@ func colorKey(text string) string {
 	}, strings.ToLower(strings.TrimSuffix(text, ".")))
 }
 
-// paint gives each colour a letter, and returns the legend that a message about those letters needs.
-func paint(tubes []tube, capacity int) (board water.Board, legend string, err error) {
+// assignLetters gives each colour a letter, and returns the legend that a message about those letters needs.
+func assignLetters(tubes []tube, capacity int) (board water.Board, legend string, err error) {
 	letters, legend, err := lettersOf(tubes)
 	if err != nil {
 		return nil, "", err

@@ -32,7 +32,7 @@ func significant(head []string) (lines []string) {
 func (f *file) isJSON(head []string) bool {
 	lines := significant(head)
 	if len(lines) == 0 || !opening.MatchString(lines[0]) {
-		// JSON Lines whose first line is spoilt
+		// JSON Lines whose first line is broken
 		return len(lines) > 1 && every(lines[1:], func(line string) bool { return line[0] == '{' })
 	}
 	// A program that prints a level row by row writes a flat list on each line: blocks of plain text.
@@ -47,7 +47,7 @@ func (f *file) isJSON(head []string) bool {
 	return len(rows) < 2 || f.several(rows, &record{})
 }
 
-// isJSONLines reports whether each value has a line of its own. The first may be spoilt.
+// isJSONLines reports whether each value has a line of its own. The first may be broken.
 func isJSONLines(head []string) bool {
 	whole := func(line string) bool {
 		v, err := parseJSON(line)
@@ -65,7 +65,7 @@ func isJSONLines(head []string) bool {
 // readJSON reads one document, or several.
 func (f *file) readJSON(in *bufio.Reader, head []string) error {
 	p := &parser{in: in, line: 1, oneLine: isJSONLines(head)}
-	p.grown = func(container *value, weight int) (bool, error) { return f.lighten(p.open, container, weight) }
+	p.grown = func(container *value, weight int) (bool, error) { return f.flush(p.open, container, weight) }
 	for p.skip(true) != end {
 		line, written := p.line, p.restOfLine(200)
 		if closers[p.peek()] == 0 && opening.MatchString(written) {
@@ -77,12 +77,12 @@ func (f *file) readJSON(in *bufio.Reader, head []string) error {
 		} else if err == nil && (c != '\n' && c != end && closers[c] == 0 || v.kind == scalar && !p.oneLine) {
 			err = p.errorf("%s is not JSON; take it out, or make it a // comment", phrase.Quote(p.stray(&v, written)))
 		}
-		syntax, spoilt := errors.AsType[*syntaxError](err)
+		syntax, broken := errors.AsType[*syntaxError](err)
 		switch {
-		case spoilt && p.oneLine:
+		case broken && p.oneLine:
 			p.skipLine()
 			err = f.emit(record{err: syntax}.with(boardField, &value{line: line, text: written}))
-		case spoilt:
+		case broken:
 			err = inputerr.At(f.name, syntax.line, inputerr.Inputf("%w", syntax))
 		case err == nil && (v.kind != list || len(v.items) > 0 || f.records > 0):
 			err = f.walk(&v, record{}, expected)
@@ -105,9 +105,9 @@ func (p *parser) stray(v *value, written string) string {
 // maxWeight is the size, in values, past which a container's levels are handed on before it ends.
 const maxWeight = 1 << 17
 
-// lighten bounds memory. A document is held whole while it is small, so that a pack's fields apply to its levels
+// flush bounds memory. A document is held whole while it is small, so that a pack's fields apply to its levels
 // wherever they stand. When a container grows heavier than any level, what has been read so far is walked and dropped.
-func (f *file) lighten(open []*value, container *value, weight int) (bool, error) {
+func (f *file) flush(open []*value, container *value, weight int) (bool, error) {
 	if last := &container.items[len(container.items)-1]; container.partial && f.setsRules(*last) {
 		return false, &inputerr.Input{Line: last.line, Text: phrase.Quote(last.key) + " comes after too many levels to apply to them; move it above the levels"}
 	}

@@ -32,7 +32,7 @@ type parser struct {
 	open   []*value // the containers being read, outermost first
 	weight int      // grows with the memory that the values read so far take
 	// grown is called after each item, with the weight that its container has gained. It may be nil.
-	grown func(container *value, weight int) (lightened bool, err error)
+	grown func(container *value, weight int) (flushed bool, err error)
 }
 
 // A syntaxError spoils one value. Where each has its own line, the others can still be read.
@@ -166,11 +166,11 @@ func (p *parser) container(v value) (value, error) {
 		if p.grown == nil {
 			continue
 		}
-		lightened, err := p.grown(&v, p.weight-start)
+		flushed, err := p.grown(&v, p.weight-start)
 		if err != nil {
 			return v, err
 		}
-		if lightened {
+		if flushed {
 			start = p.weight
 		}
 	}

@@ -49,7 +49,7 @@ func (*waterDialect) startsRow(line string) bool {
 	return hexColor.MatchString(first) && (len(first) > 5 || strings.Count(line, "#") > 1)
 }
 
-func (*waterDialect) several(parts []value, _ *record) bool { return severalRacks(parts) }
+func (*waterDialect) several(parts []value, _ *record) bool { return severalLevels(parts) }
 
 func (d *waterDialect) read(r *record) (reading, error) {
 	if d.topFirst && r.exported() {
@@ -61,7 +61,7 @@ func (d *waterDialect) read(r *record) (reading, error) {
 	if got, ok := d.readNotation(r); ok {
 		return got, nil
 	}
-	tubes, err := rackOf(r.fields[boardField])
+	tubes, err := rawTubesOf(r.fields[boardField])
 	if err != nil {
 		return reading{}, err
 	}
@@ -74,7 +74,7 @@ func (d *waterDialect) read(r *record) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	mark := tubes.weakMark()
+	mark := tubes.ambiguousPadding()
 	if mark == "" {
 		return d.build(r, tubes, capacity, isPadding)
 	}
@@ -140,7 +140,7 @@ func (d *waterDialect) statedCapacity(r *record, tubes []tube) (int, error) {
 }
 
 // build makes the level, given what is padding.
-func (d *waterDialect) build(r *record, written rack, capacity int, pads func(string) bool) (got reading, err error) {
+func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads func(string) bool) (got reading, err error) {
 	tubes, padded, err := written.stripped(pads)
 	if got.order, err = d.orderOf(written, pads, err); err != nil {
 		return got, err
@@ -159,7 +159,7 @@ func (d *waterDialect) build(r *record, written rack, capacity int, pads func(st
 	if tubes, err = withEmpties(r, tubes); err != nil {
 		return got, err
 	}
-	board, legend, err := paint(tubes, rules.Spec().Capacity)
+	board, legend, err := assignLetters(tubes, rules.Spec().Capacity)
 	if err != nil {
 		return got, err
 	}
@@ -183,7 +183,7 @@ func (d *waterDialect) build(r *record, written rack, capacity int, pads func(st
 }
 
 // orderOf returns what the padding shows, and an error if that is not the order asked for, else the error given.
-func (d *waterDialect) orderOf(written rack, pads func(string) bool, otherwise error) (order, error) {
+func (d *waterDialect) orderOf(written rawTubes, pads func(string) bool, otherwise error) (order, error) {
 	shown, above, under := unpadded, 0, 0
 	for i, t := range written.tubes {
 		switch n := countFunc(t.units, pads); {
@@ -285,7 +285,7 @@ func heightOf(board water.Board) int {
 }
 
 // checkRoom refuses a level with nowhere to pour if the way that it is written may have hidden its empty places.
-func checkRoom(board water.Board, written rack, block bool) error {
+func checkRoom(board water.Board, written rawTubes, block bool) error {
 	if slices.ContainsFunc(board, func(t water.Tube) bool { return len(t.Units) < t.Capacity }) {
 		return nil
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// A rack is a water level's tubes as they were written, padding included.
-type rack struct {
+// rawTubes are a water level's tubes as they were written, padding included.
+type rawTubes struct {
 	tubes    []tube
 	notation bool // letters with / between tubes, where nothing is a colour by mistake
 }
@@ -32,11 +32,11 @@ var (
 	amountNames   = []string{"amount", "count", "units", "volume", "height", "size"}
 )
 
-// rackOf cuts a board into tubes and units.
-func rackOf(v *value) (rack, error) {
+// rawTubesOf cuts a board into tubes and units.
+func rawTubesOf(v *value) (rawTubes, error) {
 	v, err := v.expanded()
 	if err != nil {
-		return rack{}, err
+		return rawTubes{}, err
 	}
 	items, separator := v.items, byte(0)
 	if v.kind == scalar {
@@ -44,19 +44,19 @@ func rackOf(v *value) (rack, error) {
 	}
 	switch {
 	case len(items) == 0:
-		return rack{}, errors.New("the level is blank; write its tubes from the bottom up, as in ABAB/BABA/-/-")
+		return rawTubes{}, errors.New("the level is blank; write its tubes from the bottom up, as in ABAB/BABA/-/-")
 	case len(items) > water.MaxTubes:
-		return rack{}, fmt.Errorf("the level has %d tubes, past the limit of %d", len(items), water.MaxTubes)
+		return rawTubes{}, fmt.Errorf("the level has %d tubes, past the limit of %d", len(items), water.MaxTubes)
 	case separator == ' ' && isProse(items):
-		return rack{}, fmt.Errorf("%s is not a level; write its tubes with / between them, as in ABAB/BABA/-/-, or start a comment with #", phrase.Quote(v.text))
+		return rawTubes{}, fmt.Errorf("%s is not a level; write its tubes with / between them, as in ABAB/BABA/-/-, or start a comment with #", phrase.Quote(v.text))
 	case separator != '/' && len(items) > 2 && every(items, func(item value) bool { return item.kind == scalar && isUnit(tidy(item.text)) }):
-		return rack{}, errors.New("this is one list of colours, not of tubes; give each tube a list or a line of its own, with no blank line inside a level")
+		return rawTubes{}, errors.New("this is one list of colours, not of tubes; give each tube a list or a line of its own, with no blank line inside a level")
 	}
 	inner := unitSeparator(items)
 	if word := strayWord(tidy(v.text)); word != "" && separator == '/' && inner == 0 {
-		return rack{}, fmt.Errorf("%s is no part of the level; put a colon after a name, or use CSV with the header name,board,par", phrase.Quote(word))
+		return rawTubes{}, fmt.Errorf("%s is no part of the level; put a colon after a name, or use CSV with the header name,board,par", phrase.Quote(word))
 	}
-	r := rack{tubes: make([]tube, len(items)), notation: separator == '/' && inner == 0}
+	r := rawTubes{tubes: make([]tube, len(items)), notation: separator == '/' && inner == 0}
 	for i := range items {
 		if r.tubes[i], err = tubeOf(&items[i], inner); err != nil {
 			return r, fmt.Errorf("tube %d %w", i+1, err)
@@ -202,7 +202,7 @@ func appendUnits(units []string, v *value) ([]string, error) {
 
 // stripped returns the tubes without their padding, and the length to which they were padded, or 0. A lone mark is an
 // empty tube, and shows no length.
-func (r rack) stripped(pads func(string) bool) (tubes []tube, padded int, err error) {
+func (r rawTubes) stripped(pads func(string) bool) (tubes []tube, padded int, err error) {
 	tubes = slices.Clone(r.tubes)
 	for i, t := range r.tubes {
 		if !slices.ContainsFunc(t.units, pads) {
@@ -221,27 +221,27 @@ func (r rack) stripped(pads func(string) bool) (tubes []tube, padded int, err er
 }
 
 // even reports whether all tubes are written with as many units.
-func (r rack) even() bool {
+func (r rawTubes) even() bool {
 	return every(r.tubes, func(t tube) bool { return len(t.units) == len(r.tubes[0].units) })
 }
 
 // hasTubeOf reports whether a tube holds nothing but one unit.
-func (r rack) hasTubeOf(unit string) bool {
+func (r rawTubes) hasTubeOf(unit string) bool {
 	return slices.ContainsFunc(r.tubes, func(t tube) bool {
 		return len(t.units) > 0 && every(t.units, func(u string) bool { return u == unit })
 	})
 }
 
 // onlyOnOneEnd reports whether a unit lies where padding would: on top of every tube that has it, or under.
-func (r rack) onlyOnOneEnd(unit string) bool {
+func (r rawTubes) onlyOnOneEnd(unit string) bool {
 	is := func(u string) bool { return u == unit }
 	return every(r.tubes, func(t tube) bool { return every(t.units[:countFunc(t.units, is)], is) }) ||
 		every(r.tubes, func(t tube) bool { return every(t.units[len(t.units)-countFunc(t.units, is):], is) })
 }
 
-// weakMark returns a unit that some use for a colour and others for an empty place, if it is used as padding would be:
+// ambiguousPadding returns a unit that some use for a colour and others for an empty place, if it is used as padding would be:
 // at one end, up to the full length, with no other mark. Otherwise it returns "".
-func (r rack) weakMark() string {
+func (r rawTubes) ambiguousPadding() string {
 	marks := []string{"0", "*", "x", "X"}
 	if r.notation { // its letters are all colours
 		marks = marks[:2]
@@ -258,9 +258,9 @@ func (r rack) weakMark() string {
 	return ""
 }
 
-// severalRacks reports whether lines or lists are each a level, such as CABA;BCCB;AABC;; rather than a tube, such as
+// severalLevels reports whether lines or lists are each a level, such as CABA;BCCB;AABC;; rather than a tube, such as
 // rouge;bleu;rouge;vert.
-func severalRacks(parts []value) bool {
+func severalLevels(parts []value) bool {
 	lines, words, distinct := map[string]bool{}, 0, map[string]bool{}
 	for i := range parts {
 		texts, separator := parts[i].texts(), byte(0)
