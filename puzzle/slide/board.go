@@ -44,7 +44,7 @@ func Parse(text string, spec Spec) (*Rules, Board, error) {
 		spec.Pockets = s.pockets
 	}
 	var rules *Rules
-	if len(spec.Goal) > 0 {
+	if !spec.OpenGoal() {
 		rules, err = NewRules(spec)
 	} else {
 		rules, err = rulesOfLevel(board, s, spec)

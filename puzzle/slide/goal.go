@@ -13,7 +13,7 @@ import (
 // maxGoals keeps the search for symmetries, which compares every goal with every other, quick.
 const maxGoals = 256
 
-// rulesOfSize returns rules whose goal is the tiles from 1 in order, then the blanks.
+// rulesOfSize returns rules whose goal is the tiles from 1 in order, then the blanks, or a named arrangement of those.
 func rulesOfSize(spec Spec) (*Rules, error) {
 	s, err := parseSize(spec.Size)
 	if err != nil {
@@ -30,10 +30,10 @@ func rulesOfSize(spec Spec) (*Rules, error) {
 	for cell := range s.area() - blanks {
 		goal[cell] = cell + 1
 	}
-	return build(goal, s, spec)
+	return buildNamed(goal, s, spec)
 }
 
-// rulesOfLevel returns rules whose goal is a level's tiles in order, around its walls.
+// rulesOfLevel returns rules whose goal is a level's tiles in order, or as a named goal has them, around its walls.
 func rulesOfLevel(level Board, s shape, spec Spec) (*Rules, error) {
 	goal, tiles := make(Board, s.area()), tilesOf(level)
 	for cell := range goal {
@@ -51,7 +51,7 @@ func rulesOfLevel(level Board, s shape, spec Spec) (*Rules, error) {
 	if err := checkGoal(goal, s, spec, "the level"); err != nil {
 		return nil, inputerr.Inputf("%v", err) // this level is at fault, and the next may fit the same rules
 	}
-	return build(goal, s, spec)
+	return buildNamed(goal, s, spec)
 }
 
 // rulesOfGoals returns rules with the goals that spec lists.
@@ -63,6 +63,9 @@ func rulesOfGoals(spec Spec) (*Rules, error) {
 	written := 0 // the most pockets that a goal shows
 	for i, text := range spec.Goal {
 		goal, s, err := scan(text)
+		if goalName(text) != "" {
+			return nil, inputerr.Keyf("goal", "goal lists both %s and a board; write every goal out, or name them all", text)
+		}
 		if err != nil {
 			return nil, inputerr.Keyf("goal", "in the goal %.60q, %v", text, err)
 		}

@@ -43,10 +43,12 @@ type Rules struct {
 // NewRules checks a Spec, which must have a Size or a Goal.
 func NewRules(spec Spec) (*Rules, error) {
 	switch {
-	case len(spec.Goal) > 0:
+	case !spec.OpenGoal():
 		return rulesOfGoals(spec)
 	case spec.Size != "":
 		return rulesOfSize(spec)
+	case len(spec.Goal) > 0:
+		return nil, inputerr.Keyf("size", `the goal %s fits any size, so give one, such as "4x4"`, spec.Goal[0])
 	}
 	return nil, inputerr.Keyf("size", `a sliding puzzle needs a size, such as "4x4", or a goal`)
 }

@@ -5,7 +5,7 @@ package slide
 type Spec struct {
 	Size    string   `json:"size,omitempty"`    // rows x columns, such as "4x4"
 	Blanks  int      `json:"blanks,omitempty"`  // with Size, the blanks that end the goal; 1 by default
-	Goal    []string `json:"goal,omitempty"`    // boards of which any one wins
+	Goal    []string `json:"goal,omitempty"`    // boards of which any one wins, or names: see OpenGoal
 	Wrap    bool     `json:"wrap,omitempty"`    // opposite edges are neighbours
 	Edges   [][2]int `json:"edges,omitempty"`   // the only neighbours, in place of the grid's
 	Pockets int      `json:"pockets,omitempty"` // cells off the board, each next to the whole rim
