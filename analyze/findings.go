@@ -2,16 +2,22 @@ package analyze
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
 // An Auditor finds what is wrong with a pack of levels. It says only what the rows prove, but for spikes and dips,
 // which are advice.
 type Auditor struct {
+	// ParName names the field or column that the levels' par came from, for the findings to cite. It may be empty.
+	ParName string
+
 	job      string
 	first    map[string]auditPlace // by id
 	curve    []auditPoint          // the levels that can be played, in order
@@ -54,9 +60,9 @@ func (a *Auditor) Add(level *row.Level) {
 		find(row.Invalid, strings.Clone(level.Reason.V))
 		return
 	case level.Status == row.Unsolvable && level.Reason.V == "invariant":
-		find(row.Unsolvable, "it differs from the goal in a way that no move can change")
+		find(row.Unsolvable, "it differs from the goal in a way that no move can change"+goalNote(level))
 	case level.Status == row.Unsolvable:
-		find(row.Unsolvable, "every position that can be reached was tried, and none is solved")
+		find(row.Unsolvable, "every position that can be reached was tried, and none is solved"+goalNote(level))
 	case level.Status == row.Unknown:
 		find(row.Unproved, fmt.Sprintf("the search hit %s before it found a solution or ruled one out; raise it", level.Reason.V))
 	case level.Status == row.Solvable:
@@ -71,6 +77,9 @@ func (a *Auditor) Add(level *row.Level) {
 		a.first[place.id.V] = place
 	}
 	if detail := parFault(level); detail != "" {
+		if a.ParName != "" {
+			detail += "; par was read from " + a.ParName
+		}
 		find(row.WrongPar, detail)
 	}
 	if level.UpperBound.V > 0 {
@@ -84,6 +93,15 @@ func (a *Auditor) Add(level *row.Level) {
 
 func (a *Auditor) finding(place auditPlace, finding, detail string) row.Finding {
 	return row.Finding{Job: a.job, Seq: place.seq, Finding: finding, Detail: detail, Name: place.name, Line: place.line, ID: place.id}
+}
+
+// goalNote names a sliding puzzle's goal, which its file may never have given.
+func goalNote(level *row.Level) string {
+	var spec slide.Spec
+	if level.Puzzle != "slide" || json.Unmarshal([]byte(level.Rules), &spec) != nil || len(spec.Goal) == 0 {
+		return ""
+	}
+	return "; the goal is " + phrase.Choice(spec.Goal)
 }
 
 // parFault says how a level's par is proved not to be its shortest length, or returns "".

@@ -128,6 +128,8 @@ type Source struct {
 	Flags string `json:"flags,omitempty"`
 	// Read says in one line what was read, what was assumed and what was left out.
 	Read string `json:"read,omitempty"`
+	// Par names, in quotes, the field or column that was taken as the levels' par.
+	Par string `json:"par,omitempty"`
 }
 
 // Dealt reports whether the job makes card deals; all others make levels.

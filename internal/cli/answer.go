@@ -49,6 +49,9 @@ func answer(level *row.Level, picture string, moves []string) string {
 		fmt.Fprintf(&text, "Line %d\n", level.Line.V)
 	}
 	fmt.Fprintf(&text, "%s\n\n%s\n", strings.TrimRight(picture, "\n"), verdict(level, len(moves)))
+	if level.Status == row.Unsolvable && goalsOf(level) != nil {
+		fmt.Fprintf(&text, "The goal is %s.\n", phrase.Choice(goalsOf(level)))
+	}
 	if level.Par.OK && level.Length.OK && level.Par != level.Length {
 		fmt.Fprintf(&text, "The file's par is %d.\n", level.Par.V)
 	}

@@ -1,18 +1,16 @@
 package cli
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
@@ -21,17 +19,17 @@ func (a *app) auditCommand() *cobra.Command {
 	parent := &cobra.Command{
 		Use:   "audit",
 		Short: "Find what is wrong with a file of levels",
-		Long: `Audit solves and measures the levels of a file, and writes a run folder whose report lists its
-findings by name and line. A level that is unsolvable, already solved, a duplicate or has a wrong
+		Long: `Audit solves and measures the levels of files or a folder, and writes a run whose report lists
+its findings by name and line. A level that is unsolvable, already solved, a duplicate or has a wrong
 par exits 3. One that cannot be read exits 2. Spikes, dips and levels that cannot be lost are advice.`,
 		Example: "  puzzlemill audit water levels.json -o runs/audit",
 	}
 	return perPuzzle(parent, a.puzzles.WithLevels(), func(puzzle *pipeline.Puzzle) *cobra.Command {
 		command := &cobra.Command{
-			Use:     puzzle.Name + " FILE",
+			Use:     puzzle.Name + " FILE...",
 			Short:   "Audit " + puzzle.Name + " levels",
 			Example: "  puzzlemill audit " + puzzle.Name + " levels.csv -o runs/audit",
-			Args:    wants(1, 1, "one file of levels"),
+			Args:    wants(1, -1, "one file of levels or more, or a folder"),
 		}
 		levelFlags, format := addLevelFlags(command, puzzle), formatFlag(command)
 		folderFlags := a.folderFlags(command, "write the audit into this `DIR` (default runs/audit-NAME, replacing the last audit there)")
@@ -43,7 +41,7 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 			if err != nil {
 				return err
 			}
-			levels, unreadable, err := a.readAll(args[0], levelFlags, job)
+			levels, unread, err := a.readAll(command.Context(), a.levelFiles(args, levelFlags, job), job)
 			if err != nil {
 				return err
 			}
@@ -57,36 +55,47 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 			p.TableFormat = *format
 			report, err := pipeline.Audit(command.Context(), p, levels, options)
 			err = a.conclude(report, options.Dir, err)
-			if report != nil && unreadable > 0 {
-				return errors.Join(err, inputerr.Inputf("%d of %d levels could not be read", unreadable, len(levels)))
+			if report == nil {
+				return err
 			}
-			return err
+			a.askAboutAuditedGoal(options.Dir, job)
+			return errors.Join(err, unread.err(len(levels)))
 		}
 		return command
 	})
 }
 
-// readAll returns a file's levels and how many of them are invalid, and records in the job where they came from.
-func (a *app) readAll(path string, flags *levelFlags, job *plan.Job) (levels []row.Level, invalid int, err error) {
-	file, name, err := a.open(path)
-	if err != nil {
-		return nil, 0, err
-	}
-	defer func() { _ = file.Close() }()
-	sum := sha256.New()
-	for level, err := range flags.read(io.TeeReader(file, sum), name, job) {
+// readAll returns the levels of some files, says what was read, and records that in the job.
+func (a *app) readAll(ctx context.Context, files *datasets.LevelFiles, job *plan.Job) (levels []row.Level, unread *unreadLevels, err error) {
+	unread = a.unreadLevels(files)
+	for level, err := range files.All(ctx) {
 		if err != nil {
-			return nil, 0, err
+			return nil, nil, err
 		}
 		if level.Status == row.Invalid {
-			invalid++
-			a.progress.Warnf("%s", printable(inputerr.At(name, int(level.Line.V), inputerr.Inputf("%s", level.Reason.V)).Error()))
+			unread.add(&level)
 		}
 		levels = append(levels, level)
 	}
-	if len(levels) == 0 {
-		return nil, 0, inputerr.Inputf("%s has no levels", name)
+	job.Source = new(files.Source())
+	a.progress.Warnf("%s", printable(job.Source.Read))
+	return levels, unread, nil
+}
+
+// askAboutAuditedGoal reads an audit's levels back, as far as the first that is not unsolvable.
+func (a *app) askAboutAuditedGoal(dir string, job *plan.Job) {
+	run, err := datasets.Open(dir)
+	if err != nil {
+		return // the audit is done, and only a hint is lost
 	}
-	job.Source = &plan.Source{File: filepath.Base(name), SHA256: hex.EncodeToString(sum.Sum(nil)), TopFirst: flags.topFirst}
-	return levels, invalid, nil
+	var last row.Level
+	for level, err := range run.Levels(job.Name) {
+		if err != nil || level.Status != row.Unsolvable && level.Status != row.Invalid {
+			return
+		}
+		if level.Status == row.Unsolvable {
+			last = row.Level{Puzzle: strings.Clone(level.Puzzle), Board: strings.Clone(level.Board), Rules: row.JSON(strings.Clone(string(level.Rules)))}
+		}
+	}
+	a.askAboutGoal(&last, job)
 }

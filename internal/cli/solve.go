@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"iter"
 	"os"
 	"regexp"
@@ -18,7 +18,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
@@ -27,34 +26,13 @@ import (
 // loneTile matches what the shell makes of a board without quotes.
 var loneTile = regexp.MustCompile(`^\d\d?$`)
 
-// levelFlags say how a user's levels are to be read and solved.
-type levelFlags struct {
-	puzzle   *pipeline.Puzzle
-	keys     *recipe.Flags
-	topFirst bool
-}
-
-func addLevelFlags(command *cobra.Command, puzzle *pipeline.Puzzle) *levelFlags {
-	f := &levelFlags{puzzle: puzzle, keys: recipe.AddFlags(command.Flags(), puzzle.Puzzle, recipe.Rules, recipe.Search, recipe.Bounds)}
-	if puzzle.Puzzle == recipe.Water {
-		command.Flags().BoolVar(&f.topFirst, "top-first", false, "the file lists each tube from the top down")
-	}
-	return f
-}
-
-func (f *levelFlags) read(r io.Reader, name string, job *plan.Job) iter.Seq2[row.Level, error] {
-	options := f.puzzle.ReadOptions(job)
-	options.TopFirst = f.topFirst
-	return datasets.ReadLevels(r, name, options)
-}
-
 func (a *app) solveCommand() *cobra.Command {
 	parent := &cobra.Command{
 		Use:   "solve",
 		Short: "Find the shortest solutions of your own levels",
-		Long: `Solve takes levels in the notation, or a file of them in any common shape, and prints a shortest
-solution of each. An unsolvable level is an answer, and exits 0. A level that cannot be read is
-reported while the others are still solved, and exits 2.
+		Long: `Solve takes levels in the notation, or files or folders of them in any common shape, and prints a
+shortest solution of each. An unsolvable level is an answer, and exits 0. A level that cannot be
+read is reported while the others are still solved, and exits 2.
 
 A board is rows of tiles, with 0 for a blank and # for a wall: "1 2 3/4 5 6/7 8 0".
 Tubes are letters from the bottom up, with - for an empty one: ABAB/BABA/-/-.`,
@@ -63,46 +41,61 @@ Tubes are letters from the bottom up, with - for an empty one: ABAB/BABA/-/-.`,
 		parent.Example = strings.TrimPrefix(parent.Example+"\n"+puzzle.Examples, "\n")
 	}
 	return perPuzzle(parent, a.puzzles.WithLevels(), func(puzzle *pipeline.Puzzle) *cobra.Command {
-		command := &cobra.Command{Use: puzzle.Name + " (LEVEL... | -f FILE)", Short: "Solve " + puzzle.Name + " levels", Example: puzzle.Examples}
-		path := command.Flags().StringP("file", "f", "", "read the levels from this `FILE`, or - for standard input")
+		command := &cobra.Command{Use: puzzle.Name + " (LEVEL... | -f FILE...)", Short: "Solve " + puzzle.Name + " levels", Example: puzzle.Examples}
+		paths := command.Flags().StringArrayP("file", "f", nil, "read the levels from this `FILE` or folder, or - for standard input; more files may follow")
 		flags, resources := addLevelFlags(command, puzzle), a.resourceFlags(command)
 		command.Args = func(_ *cobra.Command, args []string) error {
-			if (len(args) == 0) == (*path == "") {
-				return errors.New("give either levels as arguments, each in quotes, or a file of them with -f")
+			if len(args) == 1 && args[0] == "-" && len(*paths) == 0 {
+				*paths = args
+				return nil
 			}
-			if puzzle.Puzzle == recipe.Slide && len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
-				return errors.New(`put each level in quotes, as in "1 2 3/4 0 5", or the shell cuts it at its spaces`)
-			}
-			if flags.topFirst && *path == "" {
-				return errors.New("--top-first is for a file; an argument is the notation, which lists each tube from the bottom up")
-			}
-			return nil
+			return checkLevelArguments(command, puzzle, args, paths)
 		}
 		command.RunE = func(command *cobra.Command, args []string) error {
 			job, err := flags.keys.Given("solve")
 			if err != nil {
 				return err
 			}
-			if len(args) == 1 && args[0] == "-" {
-				*path = "-"
+			if len(*paths) > 0 {
+				return a.solveFiles(command.Context(), *paths, flags, job, resources())
 			}
-			if *path != "" {
-				return a.solveFile(command.Context(), *path, flags, job, resources())
-			}
-			return a.solveArguments(command.Context(), args, puzzle, job, resources())
+			return a.solveArguments(command.Context(), args, flags, job, resources())
 		}
 		return command
 	})
 }
 
-func (a *app) solveArguments(ctx context.Context, args []string, puzzle *pipeline.Puzzle, job *plan.Job, resources pipeline.Resources) error {
+// checkLevelArguments adds the arguments to the paths, if there are any: the shell makes them of -f levels/*.json.
+func checkLevelArguments(command *cobra.Command, puzzle *pipeline.Puzzle, args []string, paths *[]string) error {
+	noFile := func(arg string) bool { _, err := os.Stat(arg); return err != nil }
+	if len(args)+len(*paths) == 0 || len(*paths) > 0 && slices.ContainsFunc(args, noFile) {
+		return errors.New("give either levels as arguments, each in quotes, or a file of them with -f")
+	}
+	if len(*paths) > 0 {
+		*paths = append(*paths, args...)
+		return nil
+	}
+	if puzzle.Puzzle == recipe.Slide && len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
+		return errors.New(`put each level in quotes, as in "1 2 3/4 0 5", or the shell cuts it at its spaces`)
+	}
+	for _, name := range []string{"top-first", "empty", "select", "skip-lines", "ignore", "encoding"} {
+		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() != "false" {
+			return fmt.Errorf("--%s is for a file; an argument is a whole level as it stands, and lists each tube from the bottom up", name)
+		}
+	}
+	return nil
+}
+
+func (a *app) solveArguments(ctx context.Context, args []string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) error {
 	job.Count = int64(len(args))
-	solver := pipeline.NewSolver(puzzle, job, resources)
-	return a.solve(ctx, solver, "", true, func(yield func(row.Level, error) bool) {
+	solver := pipeline.NewSolver(flags.puzzle, job, resources)
+	return a.solve(ctx, solver, job, nil, true, func(yield func(row.Level, error) bool) {
 		for _, arg := range args {
 			level := solver.Read(strings.TrimSpace(arg))
 			if _, err := os.Stat(arg); err == nil && level.Status == row.Invalid {
 				level.Reason.V = "this names a file; read it with -f"
+			} else if level.Status == row.Invalid {
+				level = asInFile(arg, flags.options(job), level)
 			}
 			if !yield(level, nil) {
 				return
@@ -111,21 +104,35 @@ func (a *app) solveArguments(ctx context.Context, args []string, puzzle *pipelin
 	})
 }
 
+// asInFile returns the level that a text is as the one line of a file, or else the invalid level given.
+func asInFile(text string, options datasets.LevelOptions, invalid row.Level) row.Level {
+	var levels []row.Level
+	for level, err := range datasets.ReadLevels(strings.NewReader(text), "", options) {
+		if err != nil || level.Status == row.Invalid {
+			return invalid
+		}
+		levels = append(levels, level)
+	}
+	if len(levels) != 1 {
+		return invalid
+	}
+	levels[0].Line = invalid.Line
+	return levels[0]
+}
+
 // lookAhead is how many levels of a file are read before any is solved. They decide which tables pay.
 const lookAhead = 20_000
 
-func (a *app) solveFile(ctx context.Context, path string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) error {
-	file, name, err := a.open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	next, stop := iter.Pull2(flags.read(file, name, job))
+func (a *app) solveFiles(ctx context.Context, paths []string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) error {
+	files := a.levelFiles(paths, flags, job)
+	next, stop := iter.Pull2(files.All(ctx))
 	defer stop()
 
 	// Whoever writes to a pipe may be waiting for one answer before they send the next level.
-	info, err := os.Stat(path)
-	piped := path == "-" || err != nil || !info.Mode().IsRegular()
+	piped := slices.ContainsFunc(paths, func(path string) bool {
+		info, err := os.Stat(path)
+		return path == "-" || err != nil || !info.Mode().IsRegular() && !info.IsDir()
+	})
 	var ahead []row.Level
 	var unreadable error
 	for more := !piped; more && unreadable == nil && len(ahead) < lookAhead; {
@@ -135,7 +142,7 @@ func (a *app) solveFile(ctx context.Context, path string, flags *levelFlags, job
 		}
 	}
 	flags.puzzle.Preview(job, ahead)
-	return a.solve(ctx, pipeline.NewSolver(flags.puzzle, job, resources), name, piped, func(yield func(row.Level, error) bool) {
+	return a.solve(ctx, pipeline.NewSolver(flags.puzzle, job, resources), job, files, piped, func(yield func(row.Level, error) bool) {
 		for _, level := range ahead {
 			if !yield(level, nil) {
 				return
@@ -152,25 +159,23 @@ func (a *app) solveFile(ctx context.Context, path string, flags *levelFlags, job
 	})
 }
 
-// solve prints each level's answer: at once if prompt, else in good time. The levels come from the named file, if any.
-func (a *app) solve(ctx context.Context, solver *pipeline.Solver, file string, prompt bool, levels iter.Seq2[row.Level, error]) error {
+// solve prints each level's answer: at once if prompt, else in good time. The levels come from the files, if any.
+func (a *app) solve(ctx context.Context, solver *pipeline.Solver, job *plan.Job, files *datasets.LevelFiles, prompt bool, levels iter.Seq2[row.Level, error]) error {
 	out, flushed, watched := bufio.NewWriterSize(a.stdout, 64<<10), time.Now(), progress.IsTerminal(a.stdout)
 	answer := a.answerWriter(out, solver)
-	var count, invalid int
-	var first error
+	unread := a.unreadLevels(files)
+	var count, unsolvable int
+	var last row.Level // of the unsolvable ones
+	var only error
 	err := solver.Solve(ctx, levels, func(level *row.Level) (err error) {
 		count++
-		if level.Status == row.Invalid {
-			problem := inputerr.At(file, int(level.Line.V), inputerr.Inputf("%s", level.Reason.V))
-			if file == "" {
-				problem = inputerr.Inputf("%.80q: %s", level.Board, level.Reason.V)
-			}
-			invalid++
-			if solver.Alone() {
-				first = problem
-			} else {
-				a.progress.Warnf("%s", printable(problem.Error()))
-			}
+		switch {
+		case level.Status == row.Unsolvable:
+			unsolvable, last = unsolvable+1, *level
+		case level.Status == row.Invalid && solver.Alone():
+			only = unread.problem(level)
+		case level.Status == row.Invalid:
+			unread.add(level)
 		}
 		if err = answer(level); err != nil || !prompt && !watched && time.Since(flushed) < time.Second {
 			return err
@@ -180,8 +185,14 @@ func (a *app) solve(ctx context.Context, solver *pipeline.Solver, file string, p
 		return err
 	})
 	a.progress.Stop()
-	if err = cmp.Or(err, out.Flush(), first); err != nil || invalid == 0 {
+	if err = cmp.Or(err, out.Flush(), only); err != nil {
 		return err
 	}
-	return inputerr.Inputf("%d of %d levels could not be read", invalid, count)
+	if files != nil {
+		a.progress.Warnf("%s", printable(files.Source().Read))
+	}
+	if unsolvable == count-unread.count {
+		a.askAboutGoal(&last, job)
+	}
+	return unread.err(count)
 }

@@ -16,7 +16,7 @@ var slideKeys = []key{
 		"rows x columns, such as 4x4"),
 	newKey("blanks", Rules, whole(1), func(s *settings) *int { return &s.Blanks }, "the number of blanks"),
 	newKey("goal", Rules, goals(), func(s *settings) *[]string { return &s.Goal },
-		"a board that wins; repeat it for several (default: tiles ascending, blanks last)"),
+		"a board that wins, or spiral or blank-first; repeat it for several (default: tiles ascending, blanks last)"),
 	newKey("wrap", Rules, truth, func(s *settings) *bool { return &s.Wrap }, "opposite edges are neighbours"),
 	newKey("edges", Rules, listOf(pair(), "pairs of cells, such as [[1, 2], [2, 3]] in a recipe or 1-2,2-3 in a flag", "PAIRS"),
 		func(s *settings) *[][2]int { return &s.Edges }, "the only neighbouring cells, such as 1-2,2-3"),

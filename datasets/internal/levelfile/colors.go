@@ -69,11 +69,11 @@ func colorKey(text string) string {
 	}, strings.ToLower(strings.TrimSuffix(text, ".")))
 }
 
-// assignLetters gives each colour a letter, and returns the legend that a message about those letters needs.
-func assignLetters(tubes []tube, capacity int) (board water.Board, legend string, err error) {
-	letters, legend, err := lettersOf(tubes)
+// assignLetters gives each colour a letter, and returns the names of the colours from A, unless they are letters.
+func assignLetters(tubes []tube, rules *water.Rules) (board water.Board, names []string, err error) {
+	letters, names, err := lettersOf(tubes)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
 	board = make(water.Board, len(tubes))
 	for i, t := range tubes {
@@ -81,13 +81,20 @@ func assignLetters(tubes []tube, capacity int) (board water.Board, legend string
 		for j, unit := range t.units {
 			units[j] = letters[unit]
 		}
-		board[i] = water.Tube{Capacity: cmp.Or(t.capacity, capacity), Units: string(units)}
+		hidden := (t.hidden | (1<<t.hiddenBelow - 1)) & (1<<len(units) - 1)
+		board[i] = water.Tube{Capacity: cmp.Or(t.capacity, rules.Spec().Capacity), Units: string(units), Hidden: uint16(hidden)}
+		if len(t.marks) == 0 {
+			continue
+		}
+		if board[i].Marks, err = t.parseMarks(rules, letters); err != nil {
+			return nil, nil, fmt.Errorf("in tube %d, %w", i+1, err)
+		}
 	}
-	return board, legend, nil
+	return board, names, nil
 }
 
 // lettersOf keeps letters as they are. Numbers take letters in their order, and names in the order that they come.
-func lettersOf(tubes []tube) (letters map[string]byte, legend string, err error) {
+func lettersOf(tubes []tube) (letters map[string]byte, names []string, err error) {
 	var colors []string
 	counts, folded := map[string]int{}, map[string]int{}
 	for _, t := range tubes {
@@ -106,27 +113,39 @@ func lettersOf(tubes []tube) (letters map[string]byte, legend string, err error)
 	}
 	switch {
 	case counts["?"] > 0:
-		return nil, "", fmt.Errorf("%d units are hidden as ?; a level can be solved only when all its colours are known", counts["?"])
+		return nil, nil, fmt.Errorf("%d units are hidden as ?; a level can be solved only when all its colours are known, as in ?A", counts["?"])
 	case len(folded) > water.MaxColors:
-		return nil, "", fmt.Errorf("the level has %d colours, past the limit of %d", len(folded), water.MaxColors)
+		return nil, nil, fmt.Errorf("the level has %d colours, past the limit of %d", len(folded), water.MaxColors)
 	}
 	letters = make(map[string]byte, len(colors))
 	if every(colors, func(color string) bool { c := fold(color); return len(color) == 1 && "A" <= c && c <= "Z" }) {
 		for _, color := range colors {
 			letters[color] = fold(color)[0]
 		}
-		return letters, "", nil
+		return letters, nil, nil
 	}
 	if every(colors, isDigits) {
 		slices.SortFunc(colors, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 	}
-	var named, pairs []string
+	var named []string
 	for _, color := range colors {
 		if !slices.Contains(named, fold(color)) {
-			pairs = append(pairs, fmt.Sprintf("%c is %s", 'A'+len(named), phrase.Shorten(color, 20)))
+			names = append(names, color)
 			named = append(named, fold(color))
 		}
 		letters[color] = 'A' + byte(slices.Index(named, fold(color)))
 	}
-	return letters, " (" + strings.Join(pairs, ", ") + ")", nil
+	return letters, names, nil
+}
+
+// legend returns what a message about letters needs after it.
+func legend(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	pairs := make([]string, len(names))
+	for i, name := range names {
+		pairs[i] = fmt.Sprintf("%c is %s", 'A'+i, phrase.Shorten(name, 20))
+	}
+	return " (" + strings.Join(pairs, ", ") + ")"
 }

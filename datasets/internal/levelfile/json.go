@@ -1,9 +1,7 @@
 package levelfile
 
 import (
-	"bufio"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,65 +9,23 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
-// opening matches the start of JSON, which may be the value of a variable in a source file.
-var opening = regexp.MustCompile(`^((export|default|const|let|var) +)*([\w.]+( *: *[\w\[\]<>]+)? *= *)?[\[{]`)
-
-// significant returns the lines of a head that are neither blank nor comments.
-func significant(head []string) (lines []string) {
-	inComment := false
-	for _, line := range head {
-		if line = strings.TrimSpace(line); inComment || strings.HasPrefix(line, "/*") {
-			_, rest, closed := strings.Cut(line, "*/")
-			line, inComment = strings.TrimSpace(rest), !closed
-		}
-		if line != "" && !isComment(line) && !isFence(line) {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-func (f *file) isJSON(head []string) bool {
-	lines := significant(head)
-	if len(lines) == 0 || !opening.MatchString(lines[0]) {
-		// JSON Lines whose first line is broken
-		return len(lines) > 1 && every(lines[1:], func(line string) bool { return line[0] == '{' })
-	}
-	// A program that prints a level row by row writes a flat list on each line: blocks of plain text.
-	var rows []value
-	for _, line := range head[slices.IndexFunc(head, func(line string) bool { return strings.Contains(line, lines[0]) }):] {
-		v, err := parseJSON(strings.TrimRight(line, ", "))
-		if err != nil || !v.flat() {
-			break
-		}
-		rows = append(rows, *v)
-	}
-	return len(rows) < 2 || f.several(rows, &record{})
-}
-
-// isJSONLines reports whether each value has a line of its own. The first may be broken.
-func isJSONLines(head []string) bool {
-	whole := func(line string) bool {
-		v, err := parseJSON(line)
-		return err == nil && v.kind != scalar
-	}
-	lines := significant(head)
-	if len(lines) < 2 {
-		return len(lines) == 1 && whole(lines[0])
-	}
-	goesOn := strings.ContainsAny(lines[0][len(lines[0])-1:], "[{,:")
-	indented := !slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, lines[1]) })
-	return whole(lines[0]) || !indented && (!goesOn && whole(lines[1]) || every(lines[1:min(len(lines), 4)], whole))
-}
-
 // readJSON reads one document, or several.
-func (f *file) readJSON(in *bufio.Reader, head []string) error {
-	p := &parser{in: in, line: 1, oneLine: isJSONLines(head)}
+func (f *file) readJSON(head []string) error {
+	p := &parser{in: f.in.Text, line: f.in.Line + 1, oneLine: isJSONLines(head)}
 	p.grown = func(container *value, weight int) (bool, error) { return f.flush(p.open, container, weight) }
-	for p.skip(true) != end {
+	if f.selector != nil { // which needs the document whole
+		p.grown = func(*value, int) (bool, error) {
+			if p.weight > maxSelectValues {
+				return false, pastLimit("a million values")
+			}
+			return false, nil
+		}
+	}
+	f.Notes.Shape("JSON")
+	for p.weight = 0; p.skip(true) != end; p.weight = 0 {
 		line, written := p.line, p.restOfLine(200)
 		if closers[p.peek()] == 0 && opening.MatchString(written) {
-			_, _ = in.Discard(len(opening.FindString(written)) - 1) // just peeked
+			_, _ = p.in.Discard(len(opening.FindString(written)) - 1) // just peeked
 		}
 		v, err := p.value("")
 		if c := p.skip(false); err == nil && (c == ',' || c == ';') {
@@ -83,9 +39,9 @@ func (f *file) readJSON(in *bufio.Reader, head []string) error {
 			p.skipLine()
 			err = f.emit(record{err: syntax}.with(boardField, &value{line: line, text: written}))
 		case broken:
-			err = inputerr.At(f.name, syntax.line, inputerr.Inputf("%w", syntax))
+			err = f.in.Errorf(syntax.line, "%w", syntax)
 		case err == nil && (v.kind != list || len(v.items) > 0 || f.records > 0):
-			err = f.walk(&v, record{}, expected)
+			err = f.walkDocument(&v)
 		}
 		if err != nil {
 			return err
@@ -108,7 +64,9 @@ const maxWeight = 1 << 17
 // flush bounds memory. A document is held whole while it is small, so that a pack's fields apply to its levels
 // wherever they stand. When a container grows heavier than any level, what has been read so far is walked and dropped.
 func (f *file) flush(open []*value, container *value, weight int) (bool, error) {
-	if last := &container.items[len(container.items)-1]; container.partial && f.setsRules(*last) {
+	last := &container.items[len(container.items)-1]
+	if container.partial && container.kind == object && !f.Options.Ignores(last.key) &&
+		(f.setsRules(*last) || !f.holdsLevels(last) && namesMechanic(last, wordsOf(last.key))) {
 		return false, &inputerr.Input{Line: last.line, Text: phrase.Quote(last.key) + " comes after too many levels to apply to them; move it above the levels"}
 	}
 	if weight < maxWeight {
@@ -121,9 +79,10 @@ func (f *file) flush(open []*value, container *value, weight int) (bool, error) 
 		joined.items = slices.Concat(v.items, sofar)
 		sofar = []value{joined}
 	}
-	err := f.walk(&sofar[0], record{}, expected)
-	for _, v := range open {
-		v.items = slices.DeleteFunc(v.items, func(item value) bool { return !f.setsRules(item) })
+	err := f.walkDocument(&sofar[0])
+	for i, v := range open {
+		isPack := i+1 < len(open) && f.keys().of(open[i+1].key).field == levelsField
+		v.items = slices.DeleteFunc(v.items, func(item value) bool { return !f.setsRules(item) && (!isPack || f.holdsLevels(&item)) })
 	}
 	return true, err
 }
@@ -167,6 +126,7 @@ func (f *file) walkObject(v *value, outer record, where place) error {
 	switch {
 	case isPack:
 	case board != nil && board.kind == object && f.gather(board, record{}).fields[boardField] != nil:
+		f.leaveOutUnused(&r, v)
 		return f.walkObject(board, r.with(boardField, board).withoutBoard(), expected)
 	case board != nil && (board.kind != object || !f.keys().of(board.key).vagueBoard), r.puzzle() == "cards":
 		return f.emit(r)
@@ -189,7 +149,7 @@ func (r record) withoutBoard() record {
 
 // walkMembers looks for levels in an object that is not one: a pack, or levels by their names.
 func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
-	var members []*value
+	var members, others []*value
 	var boardLike [object + 1]bool // by kind
 	for i := range v.items {
 		member := &v.items[i]
@@ -197,6 +157,14 @@ func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
 			(member.kind != scalar || looksLikeBoard.MatchString(member.text)) {
 			members = append(members, member)
 			boardLike[member.kind] = boardLike[member.kind] || where >= possible && !isPack && f.resemblesLevels(member, &r)
+		} else {
+			others = append(others, member)
+		}
+	}
+	for _, member := range slices.Concat(members, others) {
+		walked := slices.Index(others, member) < 0 && boardLike[member.kind]
+		if !f.holdsLevels(member) && (!walked || len(members) > 1 && namesMechanic(member, wordsOf(member.key))) {
+			f.leaveOutUnused(&r, &value{items: []value{*member}})
 		}
 	}
 	keyedByName := f.keys().of(v.key).field == levelsField
@@ -223,9 +191,21 @@ func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
 	return nil
 }
 
+// holdsLevels reports whether a member has a name for levels or a board, at any depth, or is a list of tube objects.
+func (f *file) holdsLevels(v *value) bool {
+	m := f.keys().of(v.key)
+	return m.field == levelsField && v.kind != scalar || f.holdsBoard(m, v, &record{}) || f.listsObjects(v) ||
+		slices.ContainsFunc(v.items, func(item value) bool { return f.holdsLevels(&item) })
+}
+
+// listsObjects reports whether a value is a level whose parts are objects.
+func (f *file) listsObjects(v *value) bool {
+	return v.kind == list && len(v.items) > 2 && every(v.items, func(item value) bool { return item.kind == object && f.isPart(&item) })
+}
+
 // resemblesLevels reports whether a value under an unknown name is a level, or a list of them, by its look alone.
 func (f *file) resemblesLevels(v *value, r *record) bool {
-	if v.kind == list && len(v.items) > 0 && (v.items[0].kind == list || f.several(v.items[:1], r)) {
+	if v.kind == list && len(v.items) > 0 && (v.items[0].kind == list || f.several(v.items[:1], r)) || f.listsObjects(v) {
 		return true
 	}
 	return v.kind != object && !strings.ContainsAny(v.text, ".") && f.several([]value{*v}, r)

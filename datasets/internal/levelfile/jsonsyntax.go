@@ -127,6 +127,7 @@ func (p *parser) value(key string) (value, error) {
 	if closers[c] != 0 {
 		return p.container(v)
 	}
+	v.bare = c != '"' && c != '\''
 	v.text, err = p.scalar()
 	p.weight += 1 + len(v.text)/64
 	return v, err
@@ -210,7 +211,7 @@ func (p *parser) ahead() string {
 }
 
 func (p *parser) restOfLine(limit int) string {
-	next, _ := (&records.File{Text: p.in}).PeekLine(0, limit) // the next peek meets the same error
+	next, _ := records.PeekLine(p.in, 0, limit) // the next peek meets the same error
 	return strings.ToValidUTF8(strings.TrimSuffix(string(next), "\n"), "")
 }
 

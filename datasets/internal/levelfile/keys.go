@@ -25,10 +25,12 @@ const (
 	rulesField
 	capacityField
 	orderField
-	emptiesField
-	tubeCountField
 	pourField
 	finishField
+	revealField
+	sealField
+	emptiesField
+	tubeCountField
 	sizeField
 	rowsField
 	columnsField

@@ -1,9 +1,12 @@
 package levelfile
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
@@ -32,10 +35,10 @@ func statedOrder(v *value) order {
 		"bottomfirst": bottomFirst, "bottomtotop": bottomFirst, "bottomup": bottomFirst,
 	}
 	named := orders[string(appendKey(nil, v.key))]
-	switch text := string(appendKey(nil, v.text)); {
+	switch yes, _ := records.YesOrNo(v.text); {
 	case named == unpadded:
-		return orders[text]
-	case text == "true" || text == "yes" || text == "1":
+		return orders[string(appendKey(nil, v.text))]
+	case yes:
 		return named
 	case named == topFirst:
 		return bottomFirst
@@ -48,10 +51,44 @@ func checkStatedOrder(v *value, askedTopFirst bool) error {
 	if v == nil {
 		return nil
 	}
+	if _, err := flag(v); err != nil && namedOrder.Match(appendKey(nil, v.key)) {
+		return err
+	}
 	if stated := statedOrder(v); stated != unpadded && (stated == topFirst) != askedTopFirst {
 		return fmt.Errorf("%s is %s; %s", v.key, phrase.Quote(v.text), stated.remedy())
 	}
 	return nil
+}
+
+// orderOf returns what the padding shows, and an error if that is not the order asked for, else the error given.
+func (d *waterDialect) orderOf(written rawTubes, pads func(string) bool, otherwise error) (order, error) {
+	shown, above, under := unpadded, 0, 0
+	for i, t := range written.tubes {
+		switch n := countFunc(t.units, pads); {
+		case n == 0 || len(t.units) == 1:
+		case n == len(t.units):
+			shown = unshown
+		case every(t.units[:n], pads):
+			under = cmp.Or(under, i+1)
+		case every(t.units[len(t.units)-n:], pads):
+			above = cmp.Or(above, i+1)
+		default:
+			return unpadded, fmt.Errorf("tube %d has a gap between its colours; padding goes on top", i+1)
+		}
+	}
+	switch {
+	case above > 0 && under > 0:
+		return unpadded, fmt.Errorf("tubes %d and %d are padded at opposite ends; list every tube from the same end, and pass --top-first if that is the top", under, above)
+	case under > 0:
+		shown = topFirst
+		if d.TopFirst {
+			shown = bottomFirst
+		}
+		return shown, fmt.Errorf("tube %d has empty places under its colours; %s", under, shown.remedy())
+	case above > 0:
+		shown = asAsked
+	}
+	return shown, otherwise
 }
 
 // maxHeld is how many levels may wait for one that shows the order.
@@ -60,23 +97,35 @@ const maxHeld = 1000
 // An orderGate keeps levels from being read upside down. A level of full tubes is a level either way up, so it waits
 // for the first level of the file that can be read only one way, and is invalid if that way is not the one asked for.
 type orderGate struct {
-	yield func(row.Level, error) bool
+	yield func(row.Level) bool
 	held  []heldLevel
-	shown order // unpadded until a level shows it
-	line  int64 // of that level
+	shown order  // unpadded until a level shows it
+	where string // that level is
 }
 
 type heldLevel struct {
 	row.Level
 	order order
+	file  string // in a pack of files
+}
+
+// refuse makes the level invalid. In a pack of files the reason starts with its place, which a row has no column for.
+func (h *heldLevel) refuse(written, reason string) {
+	if h.file != "" {
+		reason = inputerr.At(h.file, int(h.Line.V), inputerr.Inputf("%s", reason)).Error()
+	}
+	h.Level = invalid(h.Level, written, reason)
 }
 
 // add reports whether more levels are wanted.
-func (g *orderGate) add(level row.Level, o order) bool {
-	if o >= asAsked && g.shown != asAsked {
-		g.shown, g.line = o, level.Line.V
+func (g *orderGate) add(level heldLevel) bool {
+	if level.order >= asAsked && g.shown != asAsked {
+		g.shown, g.where = level.order, fmt.Sprintf("on line %d", level.Line.V)
+		if level.file != "" {
+			g.where += " of " + level.file
+		}
 	}
-	g.held = append(g.held, heldLevel{level, o})
+	g.held = append(g.held, level)
 	if g.shown != asAsked && g.held[0].order != unpadded && len(g.held) < maxHeld {
 		return true
 	}
@@ -89,9 +138,9 @@ func (g *orderGate) flush() bool {
 	g.held = g.held[:0]
 	for _, h := range held {
 		if h.order == unshown && g.shown > asAsked && h.Status != row.Invalid {
-			h.Level = invalid(h.Level, h.Board, fmt.Sprintf("the level may be upside down, like the one on line %d; %s", g.line, g.shown.remedy()))
+			h.refuse(h.Board, fmt.Sprintf("the level may be upside down, like the one %s; %s", g.where, g.shown.remedy()))
 		}
-		if !g.yield(h.Level, nil) {
+		if !g.yield(h.Level) {
 			return false
 		}
 	}

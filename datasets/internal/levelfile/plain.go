@@ -1,15 +1,17 @@
 package levelfile
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
 // maxBlock is more lines than any level has rows or tubes.
@@ -26,7 +28,7 @@ var (
 	// counter matches a comment such as "# 1", which a row of two cells with a wall is like.
 	counter   = regexp.MustCompile(`^# +\d+$`)
 	partLabel = regexp.MustCompile(`(?i)^(tube|bottle|vial|flask|row)[ _#]*\d+:?$`)
-	remark    = regexp.MustCompile(`\s(#\s+\pL\pL|//\s).*$`)
+	remark    = regexp.MustCompile(`\s(#\s*\pL\pL\S*|//\s)`)
 	frame     = regexp.MustCompile(`^(\+[-+=]+\+|\|[-+|:]{4,}\|)$`)
 )
 
@@ -45,17 +47,27 @@ type plain struct {
 	listing bool    // the block is known to be of one level a line, so it is not held
 }
 
-func (f *file) readPlain(lines *textfile.Scanner) error {
+func (f *file) readPlain() error {
+	if f.selector != nil {
+		return f.in.Errorf(0, "--select is for JSON, YAML and tables, and this is plain text")
+	}
+	f.Notes.Shape("plain text")
 	p := &plain{file: f}
-	for lines.Scan() {
-		if err := p.add(value{line: lines.Line(), text: tidy(lines.Text())}); err != nil {
+	for {
+		text, err := f.in.ReadLine()
+		switch {
+		case errors.Is(err, io.EOF):
+			return p.endBlock(true)
+		case err != nil:
+		case f.isCustom():
+			err = p.addCustom(value{line: f.in.Line, text: text})
+		default:
+			err = p.add(value{line: f.in.Line, text: tidy(text)})
+		}
+		if err != nil {
 			return err
 		}
 	}
-	if err := lines.Err(); err != nil {
-		return err
-	}
-	return p.endBlock(true)
 }
 
 func (p *plain) add(line value) error {
@@ -63,14 +75,14 @@ func (p *plain) add(line value) error {
 	switch {
 	case strings.Trim(bare, "=*") == "" && bare != "*" || isFence(bare) || len(bare) > 16 && strings.Trim(bare, "-") == "":
 		return p.endBlock(false)
-	case isComment(bare) && !p.startsRow(line.text), bare[0] < 'A' && frame.MatchString(bare), textfile.DeclaredDelimiter(line.text) != 0:
+	case isComment(bare) && !p.startsRow(line.text), bare[0] < 'A' && frame.MatchString(bare), records.DeclaredDelimiter(line.text) != 0:
 		return nil
 	case p.records == 0 && p.keys().of(bare).boardRank > 0 && len(p.block) <= 2 && every(p.block, p.isTitle): // the header of a single column
-		p.block = nil
+		p.dropTitle()
 		return nil
 	}
 	if strings.Contains(bare, "#") || strings.Contains(bare, "//") {
-		line.text = tidy(remark.ReplaceAllString(line.text, ""))
+		line.text = withoutRemark(line.text)
 	}
 	if strings.ContainsAny(bare, ":=") {
 		if match := labelled.FindStringSubmatch(line.text); match != nil {
@@ -93,10 +105,30 @@ func (p *plain) add(line value) error {
 	return p.addRow(line)
 }
 
+// withoutRemark cuts the comment from the end of a line. A colour such as #ff8800 is none.
+func withoutRemark(line string) string {
+	for _, at := range remark.FindAllStringIndex(line, -1) {
+		if word := strings.FieldsFunc(line[at[0]:at[1]], isSeparator); len(word) == 0 || !hexColor.MatchString(word[0]) {
+			return tidy(line[:at[0]])
+		}
+	}
+	return line
+}
+
 // addLabelled takes a line that starts with a label, which is its key: of a row, of a rule, or a level's name.
 func (p *plain) addLabelled(line value) error {
-	if partLabel.MatchString(line.key) {
+	if p.Options.Ignores(line.key) {
+		p.leaveOutName(line.key)
+		return nil
+	}
+	// Numbers label tubes as well as levels, and only the whole block shows which.
+	inNumbered := len(p.block) > 0 && isDigits(p.block[len(p.block)-1].key)
+	if partLabel.MatchString(line.key) || isDigits(line.key) && !strings.Contains(line.text, "/") && (inNumbered || len(p.block) == 0 && !line.empty()) {
 		return p.addRow(line)
+	}
+	if !looksLikeBoard.MatchString(strings.Trim(line.text, "[]")) && namesMechanic(&line, wordsOf(line.key)) { // of the level on either side
+		p.leaveOut(&p.above, &line)
+		return nil
 	}
 	if err := p.endBlock(false); err != nil {
 		return err
@@ -148,7 +180,7 @@ func (p *plain) endBlock(endOfFile bool) error {
 	case len(p.block) == 0:
 		return nil
 	case len(p.block) == 1 && p.records == 0 && !endOfFile && p.isTitle(p.block[0]):
-		p.block = nil
+		p.dropTitle()
 		return nil
 	case len(p.block) == 1 || p.several(p.block, &p.above):
 		return p.endLines()
@@ -160,6 +192,13 @@ func (p *plain) endBlock(endOfFile bool) error {
 	r.block = true
 	p.block, p.above = nil, p.above.inner()
 	return p.emit(r)
+}
+
+func (p *plain) dropTitle() {
+	for _, line := range p.block {
+		p.Notes.LeaveOutLine(line.line)
+	}
+	p.block = nil
 }
 
 // standsApart reports whether a text is no part of the level beside it: a number among letters, or words among capitals
@@ -205,10 +244,13 @@ func (p *plain) emitLine(line *value) error {
 	}
 	r := p.above.with(boardField, line)
 	p.above = p.above.inner()
+	if isDigits(line.key) {
+		r.fields[nameField] = &value{text: line.key}
+	}
 	if !strings.ContainsAny(line.text, "\t;,") {
 		return p.emit(r)
 	}
-	cells, _ := textfile.Fields(line.text, textfile.Delimiter(line.text))
+	cells, _ := records.Fields(nil, line.text, cmp.Or(records.Delimiter(line.text), ','))
 	cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
 	at := slices.IndexFunc(cells, func(cell string) bool {
 		return strings.ContainsAny(cell, "/,") && p.several([]value{{text: cell}}, &r) && (strings.Count(cell, "/") != 1 || strings.Contains(cell, " "))

@@ -2,10 +2,12 @@ package levelfile
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,8 +24,16 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
+func read(r io.Reader, d Dialect) iter.Seq2[row.Level, error] {
+	return (&Reader{Dialect: d}).Read(context.Background(), sourceOf(r, "f"))
+}
+
+func sourceOf(r io.Reader, name string) []Source {
+	return []Source{{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}}
+}
+
 func readAll(content string, d Dialect) (levels []row.Level, err error) {
-	for level, err := range Read(strings.NewReader(content), "f", d) {
+	for level, err := range read(strings.NewReader(content), d) {
 		if err != nil {
 			return levels, err
 		}
@@ -66,7 +76,7 @@ func dialectOf(path string) Dialect {
 	if strings.HasPrefix(filepath.Base(path), "slide") {
 		return Slide(slide.Spec{})
 	}
-	return Water(water.Spec{}, strings.Contains(path, "top-first"))
+	return Water(WaterFlags{TopFirst: strings.Contains(path, "top-first")})
 }
 
 func TestEverySampleHoldsTheSameLevels(t *testing.T) {
@@ -167,8 +177,8 @@ func TestPublicTables(t *testing.T) {
 		dialect   Dialect
 	}{
 		{"korf100.tsv", "length", Slide(slide.Spec{})},
-		{"water-levels.tsv", "fit", Water(water.Spec{}, false)},
-		{"water-levels.tsv", "whole", Water(water.Spec{Pour: "whole"}, false)},
+		{"water-levels.tsv", "fit", Water(WaterFlags{})},
+		{"water-levels.tsv", "whole", Water(WaterFlags{Spec: water.Spec{Pour: "whole"}})},
 	} {
 		rows := testfiles.PublicRows(t, c.name)
 		levels, err := readAll(string(testfiles.Read(t, testfiles.Public(t, c.name))), c.dialect)
@@ -200,7 +210,7 @@ func TestLimits(t *testing.T) {
 		{"a workbook", "PK\x03\x04", want("!!save it as CSV")},
 	} {
 		if len(c.content) < 1<<16 || !testing.Short() {
-			c.check(t, Water(water.Spec{}, false))
+			c.check(t, Water(WaterFlags{}))
 		}
 	}
 }
@@ -230,7 +240,7 @@ func TestEveryShapeStreams(t *testing.T) {
 		if strings.Contains(start, "capacity") {
 			flags.Capacity = 0
 		}
-		for got, err := range Read(io.MultiReader(strings.NewReader(start), &endless{text: level}), "f", Water(flags, false)) {
+		for got, err := range read(io.MultiReader(strings.NewReader(start), &endless{text: level}), Water(WaterFlags{Spec: flags})) {
 			if err != nil || got.Board != "ABABA/BABAB/-" || got.Status != "" {
 				t.Fatalf("%q, level %d: %+v, %v", level, count, got, err)
 			}
@@ -254,7 +264,7 @@ func TestLevelsFromAPipeComeOneByOne(t *testing.T) {
 		six + "\n": "slide", "[4,1,3,7,2,6,0,5,8]\n": "slide", "# a comment\r\n" + two + "\r\n": "water", `{"board": "` + two + "\"}\n": "water",
 	} {
 		count := 0
-		for level, err := range Read(io.MultiReader(strings.NewReader(line), strings.NewReader(line), stalled{t}), "f", dialectOf(puzzle)) {
+		for level, err := range read(io.MultiReader(strings.NewReader(line), strings.NewReader(line), stalled{t}), dialectOf(puzzle)) {
 			if err != nil || level.Status != "" {
 				t.Errorf("%q: %+v, %v", line, level, err)
 			}
@@ -271,11 +281,11 @@ func TestALargeDocumentLosesNoLevel(t *testing.T) {
 	}
 	const n = maxWeight/13 + 2 // the last few are read after the rest were handed on
 	levels := `{"levels": [` + strings.Repeat(`[[1,2,1,2],[2,1,2,1],[],[]],`, n) + "]"
-	got, err := readAll(levels+`, "title": "late"}`, Water(water.Spec{}, false))
+	got, err := readAll(levels+`, "title": "late"}`, Water(WaterFlags{}))
 	if err != nil || len(got) != n || got[n-1].Board != "ABAB/BABA/-/-" {
 		t.Errorf("got %d levels of %d, %v", len(got), n, err)
 	}
-	if _, err := readAll(levels+`, "pour": "one"}`, Water(water.Spec{}, false)); err == nil || !strings.Contains(err.Error(), "move it above") {
+	if _, err := readAll(levels+`, "pour": "one"}`, Water(WaterFlags{})); err == nil || !strings.Contains(err.Error(), "move it above") {
 		t.Errorf("a rule that came too late gave %v", err)
 	}
 }
@@ -285,7 +295,7 @@ func TestAFailedReadIsNoFaultOfTheFile(t *testing.T) {
 	for start, level := range map[string]string{"": "ABAB/BABA/-\n", "[": `"ABAB/BABA/-",`} {
 		var last error
 		in := io.MultiReader(strings.NewReader(start+strings.Repeat(level, 6000)), iotest.ErrReader(broken))
-		for _, last = range Read(in, "f", Water(water.Spec{}, false)) {
+		for _, last = range read(in, Water(WaterFlags{})) {
 			continue
 		}
 		if !errors.Is(last, broken) || inputerr.IsInput(last) {
@@ -302,8 +312,8 @@ func FuzzRead(f *testing.F) {
 		f.Add([]byte(c.content))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		for _, d := range []Dialect{Slide(slide.Spec{}), Slide(slide.Spec{Size: "2x3"}), Water(water.Spec{Finish: "uniform"}, false), Water(water.Spec{}, true)} {
-			for level, err := range Read(bytes.NewReader(content), "f", d) {
+		for _, d := range []Dialect{Slide(slide.Spec{}), Slide(slide.Spec{Size: "2x3"}), Water(WaterFlags{Spec: water.Spec{Finish: "uniform"}}), Water(WaterFlags{TopFirst: true})} {
+			for level, err := range read(bytes.NewReader(content), d) {
 				switch {
 				case err != nil && !inputerr.IsInput(err):
 					t.Fatalf("the error %v does not blame the file", err)
@@ -330,7 +340,7 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			content := strings.Repeat(c.level, levels)
 			for b.Loop() {
-				for range Read(strings.NewReader(content), "f", dialectOf(c.name)) {
+				for range read(strings.NewReader(content), dialectOf(c.name)) {
 					continue
 				}
 			}

@@ -15,15 +15,16 @@ import (
 type record struct {
 	line   int
 	fields [fieldCount]*value
-	source *value // the object or table row, if it came from one
-	block  bool   // the board's items are lines of text
-	vague  bool   // the par is from a vague name
-	err    error  // why the shape could not make a level of it
+	source *value   // the object or table row, if it came from one
+	unused []*value // the fields, its own and its pack's, that are none of those
+	block  bool     // the board's items are lines of text
+	vague  bool     // the par is from a vague name
+	err    error    // why the shape could not make a level of it
 }
 
 // inner returns what the levels inside r take from it.
 func (r record) inner() record {
-	inner := record{err: r.err}
+	inner := record{err: r.err, unused: r.unused}
 	copy(inner.fields[puzzleField:], r.fields[puzzleField:])
 	return inner
 }
@@ -37,6 +38,17 @@ func (r record) with(f field, v *value) record {
 	return r
 }
 
+// uses reports whether a member gives the record its board, name, par or a rule.
+func (r *record) uses(member *value) bool {
+	for f, v := range r.fields {
+		if f := field(f); v != nil && v.key == member.key && v.line == member.line &&
+			(f == boardField || f == nameField || f == parField || f.inherited()) {
+			return true
+		}
+	}
+	return false
+}
+
 // looksLikeBoard matches a text with parts, unlike a name or a count.
 var looksLikeBoard = regexp.MustCompile(`[/;|\[\n]|^\s*\d{8,}\s*$|(\S+[ ,]+){3}\S`)
 
@@ -46,7 +58,7 @@ func (f *file) holdsBoard(m meaning, v *value, r *record) bool {
 	case m.boardRank == 0 || v.empty():
 		return false
 	case v.kind == scalar && m.boardRank > 1:
-		return looksLikeBoard.MatchString(v.text)
+		return looksLikeBoard.MatchString(v.text) || f.isCustom() && (!m.vagueBoard || f.startsRow(v.text))
 	case v.kind == list && m.vagueBoard:
 		return f.isBoard(v, r)
 	}
@@ -118,7 +130,7 @@ func (f *file) gather(source *value, outer record) record {
 		r.fields[sizeField] = nil
 	}
 	if ranks[rulesField] > 0 && r.err == nil {
-		r.err = r.openRules(f.keys(), &outer)
+		r.err = f.openRules(&r, &outer)
 	}
 	return r
 }
@@ -139,7 +151,7 @@ var date = regexp.MustCompile(`^\s*\d{1,4}/\d\d?/\d{1,4}\b`)
 // fits reports whether the value under a vague name is one that its field could have.
 func fits(f field, v *value) bool {
 	if f == goalField {
-		return v.kind == list || looksLikeBoard.MatchString(v.text) && strings.Contains(v.text, "1") && !date.MatchString(v.text)
+		return v.kind == list || isNamedGoal(v.text) || looksLikeBoard.MatchString(v.text) && strings.Contains(v.text, "1") && !date.MatchString(v.text)
 	}
 	if f == orderField {
 		return statedOrder(v) != unpadded
@@ -178,7 +190,7 @@ func (r *record) exported() bool {
 
 // puzzle returns the puzzle that the record says it is of, or "".
 func (r *record) puzzle() string {
-	if puzzle := r.text(puzzleField); puzzle == "slide" || puzzle == "water" || puzzle == "cards" {
+	if puzzle := r.text(puzzleField); puzzle == "slide" || puzzle == "water" || puzzle == "cards" || r.exported() {
 		return puzzle
 	}
 	if r.fields[dealField] != nil && r.fields[boardField] == nil {
@@ -234,7 +246,7 @@ func (r *record) par(variant string) (row.Opt[int64], error) {
 	v := r.fields[parField]
 	if (v == nil || r.vague) && variant != "" && r.source != nil {
 		if column := r.source.member(variant); column != nil && fits(parField, column) {
-			v = column
+			v, r.fields[parField] = column, column
 		}
 	}
 	if v == nil {

@@ -1,6 +1,7 @@
 package levelfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -15,14 +16,14 @@ import (
 
 // ruleKeys are the keys of a recipe that a level's rules may hold.
 var ruleKeys = map[field]string{
-	capacityField: "capacity", pourField: "pour", finishField: "finish",
+	capacityField: "capacity", pourField: "pour", finishField: "finish", revealField: "reveal", sealField: "seal",
 	sizeField: "size", goalField: "goal", blanksField: "blanks", wrapField: "wrap", edgesField: "edges",
 	pocketsField: "pockets", moveField: "move", costsField: "costs", locksField: "locks",
 }
 
 // openRules moves the members of the record's rules into its fields. They replace those of an outer record, and must
 // agree with its own. A rule that is not known is an error, since the level would be solved without it.
-func (r *record) openRules(keys vocabulary, outer *record) error {
+func (f *file) openRules(r, outer *record) error {
 	rules, err := r.fields[rulesField].expanded()
 	if err != nil {
 		return fmt.Errorf("the rules cannot be read: %w", err)
@@ -33,13 +34,20 @@ func (r *record) openRules(keys vocabulary, outer *record) error {
 	if rules.kind != object { // the rules of the game, in words
 		return nil
 	}
+	unwrapLists(rules)
+	if f.isCustom() { // its own parser checks them
+		joined := *r.fields[rulesField]
+		joined.kind, joined.items = object, slices.Concat(cmp.Or(outer.fields[rulesField], new(value)).items, rules.items)
+		r.fields[rulesField] = &joined
+		return nil
+	}
 	for i := range rules.items {
 		v := &rules.items[i]
-		field := keys.of(v.key).field
+		field := f.keys().of(v.key).field
 		switch old := r.fields[field]; {
 		case v.empty() || v.named("colors"): // a level shows its own colours
 		case field <= rulesField:
-			return fmt.Errorf("the rules have %s, which is not a rule of this puzzle; take it out", phrase.Quote(v.key))
+			return fmt.Errorf("the rules have %s, which is not a rule of this puzzle; take it out, or pass --ignore %s", phrase.Quote(v.key), shellWord(v.key))
 		case old == nil || old == outer.fields[field] || old.String() == v.String():
 			r.fields[field] = v
 		default:
@@ -47,6 +55,17 @@ func (r *record) openRules(keys vocabulary, outer *record) error {
 		}
 	}
 	return nil
+}
+
+// unwrapLists reads the {"list": [1, 2]} that a slim pack has for a list inside a list.
+func unwrapLists(v *value) {
+	for i := range v.items {
+		item := &v.items[i]
+		if v.kind == list && len(item.items) == 1 && item.items[0].key == "list" {
+			*item = item.items[0]
+		}
+		unwrapLists(item)
+	}
 }
 
 // rulesKey returns a text that differs between records whose rules may. The number is what the board adds to them.

@@ -141,6 +141,6 @@ func TestRandomTubesInEveryLayout(t *testing.T) {
 			rules, _ := water.NewRules(water.Spec{Capacity: capacity})
 			levels, ids = append(levels, tubes), append(ids, rules.ID(board))
 		}
-		checkLayouts(t, levels, ids, func() Dialect { return Water(water.Spec{}, topFirst) })
+		checkLayouts(t, levels, ids, func() Dialect { return Water(WaterFlags{TopFirst: topFirst}) })
 	}
 }

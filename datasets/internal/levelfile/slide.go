@@ -29,8 +29,9 @@ var slideKeys = newVocabulary("board initialboard startboard tiles grid cells ma
 })
 
 type slideDialect struct {
-	flags slide.Spec
-	last  lastRules[slide.Rules]
+	flags   slide.Spec
+	last    lastRules[slide.Rules]
+	assumed []string // the goal of those rules, if nothing gave it
 }
 
 // Slide returns the dialect of sliding puzzles. The zero fields of flags are left to the file.
@@ -77,7 +78,7 @@ func (d *slideDialect) several(parts []value, r *record) bool {
 // givenShape returns the rows and columns that the flags or the file's goal set, or zeros.
 func (d *slideDialect) givenShape(r *record) (rows, columns int) {
 	goal := r.fields[goalField]
-	if len(d.flags.Goal) > 0 {
+	if !d.flags.OpenGoal() {
 		goal = &value{text: d.flags.Goal[0]}
 	}
 	if rows, columns, ok := parseSize(d.flags.Size); ok || goal == nil {
@@ -86,7 +87,7 @@ func (d *slideDialect) givenShape(r *record) (rows, columns int) {
 	if goal.flat() && len(goal.items) > 0 && strings.Contains(goal.items[0].text, "/") {
 		goal = &goal.items[0]
 	}
-	if g, err := gridOf(goal); err == nil && (len(g.rows) > 1 || len(d.flags.Goal) > 0) {
+	if g, err := gridOf(goal); err == nil && (len(g.rows) > 1 || !d.flags.OpenGoal() && isRow(goal)) {
 		return len(g.rows), len(g.rows[0])
 	}
 	return 0, 0
@@ -133,36 +134,34 @@ func (d *slideDialect) read(r *record) (reading, error) {
 	}
 	var rules *slide.Rules
 	var board slide.Board
-	spec, err := settle(own, d.flags, r.exported(), func(spec slide.Spec) (_ slide.Spec, err error) {
+	flags := d.flags
+	if shaped != nil {
+		flags.Goal = foldedGoals(flags.Goal, shaped)
+	}
+	spec, err := settle(own, flags, r.exported(), func(spec slide.Spec) (_ slide.Spec, err error) {
 		if rules, board, err = slide.Parse(text, spec); err != nil {
 			return spec, err
 		}
 		return rules.Spec(), nil
 	})
-	if err == nil && len(d.flags.Goal) == 0 && own["goal"] == nil {
+	ownGoals, _ := own["goal"].([]string)
+	if err == nil && flags.OpenGoal() && (slide.Spec{Goal: ownGoals}).OpenGoal() {
 		err = checkTiles(board, strings.Contains(r.fields[boardField].text, "/"))
 	}
 	if err != nil {
 		return reading{}, err
 	}
 	d.last = lastRules[slide.Rules]{key, rules, row.JSON(encode(spec))}
-	return reading{board: rules.Format(board), rules: d.last.json}, nil
+	d.assumed = nil
+	if len(flags.Goal)+len(ownGoals) == 0 {
+		d.assumed = []string{"the goal " + spec.Goal[0]}
+	}
+	return d.reading(board), nil
 }
 
-// hasRowForGoal reports whether a record's rules, which are recipe keys, give a goal of one row in the notation, and
-// its board is written likewise.
-func hasRowForGoal(r *record) bool {
-	goal := r.fields[goalField]
-	if r.fields[rulesField] == nil || goal == nil {
-		return false
-	}
-	if goal.kind == list && len(goal.items) > 0 {
-		goal = &goal.items[0]
-	}
-	isRow := func(v *value) bool {
-		return v.kind == scalar && strings.Contains(v.text, " ") && strings.Trim(v.text, "0123456789#+ ") == ""
-	}
-	return isRow(goal) && isRow(r.fields[boardField])
+// reading returns a board under the rules last settled.
+func (d *slideDialect) reading(board slide.Board) reading {
+	return reading{board: d.last.rules.Format(board), rules: d.last.json, assumed: d.assumed}
 }
 
 // rulesKey counts the pockets of a level in the notation, which are among its rules.
@@ -180,7 +179,7 @@ func (d *slideDialect) readAsLast(text, key string) (reading, bool) {
 	if err != nil {
 		return reading{}, false
 	}
-	return reading{board: d.last.rules.Format(board), rules: d.last.json}, true
+	return d.reading(board), true
 }
 
 // checkTiles catches slips in a level that is the only source of its goal, since any tiles would make one. Only the
@@ -241,10 +240,7 @@ func (d *slideDialect) rule(r *record, f field, g *grid) (any, error) {
 	case moveField:
 		return strings.ToLower(tidy(v.String())), nil
 	case wrapField:
-		if at := slices.Index([]string{"false", "true", "no", "yes", "0", "1"}, r.text(f)); at >= 0 {
-			return at%2 == 1, nil
-		}
-		return nil, fmt.Errorf("%s is %s; it must be true or false", v.key, phrase.Quote(v.String()))
+		return flag(v)
 	}
 	numbers, err := integers(v)
 	if f == costsField || err != nil {
@@ -254,37 +250,6 @@ func (d *slideDialect) rule(r *record, f field, g *grid) (any, error) {
 		return nil, fmt.Errorf("%s is %s; it must list pairs of numbers, as in [[5, 3]]", v.key, phrase.Quote(v.String()))
 	}
 	return slices.Collect(slices.Chunk(numbers, 2)), nil
-}
-
-// goals returns the record's goals in the notation. A flat one takes the shape of the level.
-func (d *slideDialect) goals(r *record, level *grid) ([]string, error) {
-	v, err := r.fields[goalField].expanded()
-	if err != nil {
-		return nil, err
-	}
-	if level == nil && v.kind == list {
-		return v.texts(), nil
-	} else if level == nil {
-		return []string{v.text}, nil
-	}
-	boards := []value{*v}
-	if v.kind == list && (!every(v.items, func(item value) bool { return d.isPart(&item) }) || d.several(v.items, &record{})) {
-		boards = v.items
-	}
-	goals := make([]string, len(boards))
-	for i := range boards {
-		g, err := gridOf(&boards[i])
-		if err == nil {
-			err = g.fold(len(level.rows), len(level.rows[0]))
-		}
-		if err == nil {
-			goals[i], err = g.notation()
-		}
-		if err != nil {
-			return nil, fmt.Errorf("in the goal, %w", err)
-		}
-	}
-	return goals, nil
 }
 
 // statedShape returns the rows and columns in a record's own fields, or zeros.

@@ -2,45 +2,20 @@ package levelfile
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
-
-const (
-	maxPreamble  = 50  // lines in which a header is looked for
-	maxRowLength = 200 // lines that a row with line ends in its quotes may take
-)
-
-// A header is the line of a table that names its columns.
-type header struct {
-	line      int
-	delimiter byte
-	names     []string
-}
 
 // findHeader returns the first line that names a board column and another, or nil if the file is no table.
-func (f *file) findHeader(head []string) (*header, error) {
-	var declared byte
-	var weak, vague, boardless *header
-	for i, line := range head {
-		if delimiter := textfile.DeclaredDelimiter(line); delimiter != 0 {
-			declared = delimiter
-			continue
-		}
-		h := &header{line: i + 1, delimiter: cmp.Or(declared, textfile.Delimiter(line))}
-		h.names, _ = textfile.Fields(line, h.delimiter)
-		if h.delimiter == 0 || countFunc(h.names, func(name string) bool { return name != "" }) < 2 {
-			continue
-		}
+func (f *file) findHeader(head []string) (*records.Header, error) {
+	var weak, vague, boardless *records.Header
+	for _, h := range records.Headers(head) {
 		var known, boards, vagueBoards int
-		for _, name := range h.names {
+		for _, name := range h.Names {
 			switch m := f.keys().of(strings.TrimLeft(name, "#/")); {
 			case m.vagueBoard:
 				vagueBoards++
@@ -50,107 +25,65 @@ func (f *file) findHeader(head []string) (*header, error) {
 				known++
 			}
 		}
+		first := len(significant(head[:h.Index])) == 0
 		switch {
 		case boards > 0 && known+vagueBoards > 0:
-			return h, nil
-		case isComment(line):
+			return &h, nil
+		case isComment(head[h.Index]):
+		case namesCells(h, head[h.Index+1:]), first && f.selector != nil:
+			return &h, nil
 		case boards > 0: // perhaps a note above the header, such as Tubes,4
-			weak = cmp.Or(weak, h)
+			weak = cmp.Or(weak, &h)
 		case vagueBoards > 0 && known+vagueBoards > 1 && vague == nil:
-			vague = h
-		case boardless == nil && (known+vagueBoards > 1 || known+vagueBoards == 1 && len(significant(head[:i])) == 0):
-			boardless = h
+			vague = &h
+		case boardless == nil && (known+vagueBoards > 1 || known+vagueBoards == 1 && first):
+			boardless = &h
 		}
 	}
-	if weak != nil {
-		return weak, nil
+	if weak == nil && vague == nil && boardless != nil && !strings.ContainsAny(strings.Join(boardless.Names, ""), "/[") {
+		return nil, f.in.Errorf(f.in.Line+boardless.Index+1, `no column of %s is named "board"; give that name to the one that holds the levels`,
+			phrase.Quote(head[boardless.Index]))
 	}
-	if vague == nil && boardless != nil && !strings.ContainsAny(strings.Join(boardless.names, ""), "/[") {
-		return nil, &inputerr.Input{Line: boardless.line, Text: fmt.Sprintf(`no column of %s is named "board"; give that name to the one that holds the levels`,
-			phrase.Quote(head[boardless.line-1]))}
-	}
-	return vague, nil
-}
-
-// A table reads rows, and can take back the lines that it read in search of a closing quote.
-type table struct {
-	*header
-	lines   *textfile.Scanner
-	pending []value
-}
-
-func (t *table) nextLine() (line value, ok bool) {
-	if len(t.pending) > 0 {
-		line, t.pending = t.pending[0], t.pending[1:]
-		return line, true
-	}
-	if !t.lines.Scan() {
-		return line, false
-	}
-	return value{line: t.lines.Line(), text: t.lines.Text()}, true
-}
-
-// cells returns the cells of the row that starts with a line.
-func (t *table) cells(first value) ([]string, error) {
-	cells, closed := textfile.Fields(first.text, t.delimiter)
-	var taken []value
-	for joined := first.text; !closed && len(taken) < maxRowLength && len(joined) < textfile.MaxLine; {
-		line, ok := t.nextLine()
-		if !ok {
-			break
-		}
-		taken, joined = append(taken, line), joined+"\n"+line.text
-		if strings.Contains(line.text, `"`) {
-			cells, closed = textfile.Fields(joined, t.delimiter)
-		}
-	}
-	surplus := len(cells) > len(t.names) && strings.Join(cells[len(t.names):], "") != ""
-	switch {
-	case !closed || len(taken) > 0 && (surplus || strings.HasSuffix(cells[len(cells)-1], `"`) && !strings.HasSuffix(taken[len(taken)-1].text, `"""`)):
-		t.pending = append(taken, t.pending...)
-		return nil, errors.New(`a closing " is missing`)
-	case surplus:
-		return nil, fmt.Errorf("the row has %d cells but the header has %d; put quotes round a board or a name that holds %q",
-			len(cells), len(t.names), string(rune(t.delimiter)))
-	}
-	return cells, nil
+	return cmp.Or(weak, vague), nil
 }
 
 // readTable reads CSV or TSV.
-func (f *file) readTable(lines *textfile.Scanner, h *header) error {
-	t := &table{header: h, lines: lines}
-	names := slices.Clone(h.names)
-	if len(names[0]) > 1 {
-		names[0] = strings.TrimLeft(names[0], "#/ ")
-	}
+func (f *file) readTable(head []string, h *records.Header) error {
 	var above record
-	for line, ok := t.nextLine(); ok; line, ok = t.nextLine() {
-		if line.line < h.line {
-			above = f.withRuleLine(above, line)
-		}
-		if line.line <= h.line || isFence(line.text) || strings.Trim(line.text, "-=+|:,;\"\t \u00a0") == "" {
-			continue
-		}
-		cells, err := t.cells(line)
-		if slices.Equal(cells, h.names) { // files joined end to end
-			continue
-		}
-		source := value{kind: object, line: line.line, items: make([]value, min(len(cells), len(names)))}
-		for i := range source.items {
-			source.items[i] = value{line: line.line, key: names[i], text: textfile.FromCell(cells[i])}
-		}
-		r := f.gather(&source, above)
+	for i, line := range head[:h.Index] {
+		above = f.withRuleLine(above, value{line: f.in.Line + i + 1, text: line})
+	}
+	var series []columnSeries
+	for row, err := range f.in.Table(*h) {
 		if err != nil {
-			r = record{err: err}.with(boardField, &line)
+			return err
 		}
-		if board := r.fields[boardField]; (err != nil || board == nil || !looksLikeBoard.MatchString(board.text)) && isRemark(line.text) {
-			continue
+		if series == nil {
+			series = f.seriesOf(row.Names)
 		}
-		if err := f.emit(r); err != nil {
+		source := value{kind: object, line: row.Line, items: make([]value, len(series))}
+		for i, s := range series {
+			source.items[i] = s.value(row)
+		}
+		f.dropIgnored(&source)
+		r := f.gather(&source, above)
+		if row.Err != nil {
+			r = record{err: row.Err}.with(boardField, &value{line: row.Line, text: row.Text})
+		}
+		board := r.fields[boardField]
+		switch {
+		case (row.Err != nil || board == nil || !looksLikeBoard.MatchString(board.String())) && isRemark(row.Text):
+			f.Notes.LeaveOutLine(row.Line)
+		case f.selector != nil && row.Err == nil:
+			err = f.walkDocument(&source)
+		default:
+			err = f.emit(r)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return lines.Err()
+	return nil
 }
 
 // ruleLine matches "Capacity,5" and "pour = one", with a spreadsheet's empty cells after them.
@@ -158,19 +91,127 @@ var ruleLine = regexp.MustCompile(`^"?(\pL[\pL _-]*)[:=,;\t"]+ *(.*?)[,;\t" ]*$`
 
 // withRuleLine adds the rule that a line above the header sets, if any. A size there may as well be the file's.
 func (f *file) withRuleLine(r record, line value) record {
-	match := ruleLine.FindStringSubmatch(tidy(line.text))
-	if match == nil {
-		return r
+	if match := ruleLine.FindStringSubmatch(tidy(line.text)); match != nil && !f.Options.Ignores(match[1]) {
+		rule := value{line: line.line, key: match[1], text: match[2]}
+		if m := f.keys().of(rule.key); m.field >= goalField || m.field >= capacityField && m.field <= sealField {
+			return f.gather(&value{kind: object, items: []value{rule}}, r).inner()
+		}
+		if namesMechanic(&rule, wordsOf(rule.key)) {
+			f.leaveOut(&r, &rule)
+		}
 	}
-	if m := f.keys().of(match[1]); m.field < goalField && !slices.Contains([]field{capacityField, orderField, pourField, finishField}, m.field) {
-		return r
+	if strings.Trim(line.text, "\t ,;\"") != "" && !isComment(line.text) && records.DeclaredDelimiter(line.text) == 0 {
+		f.Notes.LeaveOutLine(line.line)
 	}
-	line.key, line.text = match[1], match[2]
-	return f.gather(&value{kind: object, items: []value{line}}, r).inner()
+	return r
 }
 
 // isRemark reports whether a row without a board is a comment or a sum, and so no bad level. #7 is a name.
 func isRemark(line string) bool {
 	line = strings.ToLower(strings.TrimLeft(line, "\" \t,;"))
 	return isComment(line) && !isDigits(line[1:min(2, len(line))]) || strings.HasPrefix(line, "total")
+}
+
+// A columnSeries is neighbouring columns whose names differ only in their digits, which hold one list. Any other
+// column is a series of one.
+type columnSeries struct {
+	name   string
+	groups [][]int // its columns, in the order of their numbers: r1c1 r1c2 r2c1 r2c2 are two groups, c1 c2 c3 c4 one
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// seriesOf cuts a table's columns into series. The first long one is the board, unless a column has that name.
+func (f *file) seriesOf(names []string) (series []columnSeries) {
+	hasBoard := slices.ContainsFunc(names, func(name string) bool { m := f.keys().of(name); return m.boardRank > 0 && !m.vagueBoard })
+	for at := 0; at < len(names); {
+		length := seriesLength(names[at:])
+		s := columnSeries{name: cmp.Or(names[at], "unnamed"), groups: groupColumns(names, at, length)}
+		if length > 1 {
+			s.name = strings.Trim(digits.ReplaceAllString(s.name, ""), " _-.[]")
+		}
+		if field := f.keys().of(s.name).field; length > 1 && !hasBoard && field != goalField && field != capacityField {
+			f.Notes.Assume("the board in " + phrase.Quote(names[at]) + " to " + phrase.Quote(names[at+length-1]))
+			s.name, hasBoard = "board", true
+		}
+		series, at = append(series, s), at+length
+	}
+	return series
+}
+
+// seriesLength returns how many names at the start are a series, which takes three, or else 1.
+func seriesLength(names []string) int {
+	length := 1
+	for length < len(names) && stem(names[length]) == stem(names[0]) && !slices.Contains(names[:length], names[length]) {
+		length++
+	}
+	if length < 3 || !digits.MatchString(names[0]) || !nameWord.MatchString(names[0]) {
+		return 1
+	}
+	return length
+}
+
+func stem(name string) string { return strings.ToLower(digits.ReplaceAllString(name, "0")) }
+
+func groupColumns(names []string, from, length int) (groups [][]int) {
+	columns := make([]int, length)
+	for i := range columns {
+		columns[i] = from + i
+	}
+	slices.SortFunc(columns, func(a, b int) int { return naturally(names[a], names[b]) })
+	previous := ""
+	for i, column := range columns {
+		numbers := digits.FindAllString(names[column], 2)
+		if i == 0 || len(numbers) == 2 && numbers[0] != previous {
+			groups = append(groups, nil)
+		}
+		if len(numbers) == 2 {
+			previous = numbers[0]
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], column)
+	}
+	return groups
+}
+
+// value returns a series' cells in a row. Empty cells that end it belong to larger levels, if it has a mark for empty.
+func (s columnSeries) value(row *records.Row) value {
+	v := value{line: row.Line, key: s.name, text: row.Cells[s.groups[0][0]]}
+	if len(s.groups) == 1 && len(s.groups[0]) == 1 {
+		return v
+	}
+	v.kind, v.text = list, ""
+	for _, group := range s.groups {
+		part := value{kind: list}
+		for _, column := range group {
+			part.items = append(part.items, value{text: row.Cells[column]})
+		}
+		v.items = append(v.items, part)
+	}
+	if len(v.items) == 1 {
+		v.items = v.items[0].items
+	}
+	marked := slices.ContainsFunc(v.items, func(cell value) bool { return cell.text != "" && (isBlank(cell.text) || isPadding(cell.text)) })
+	for marked && v.items[len(v.items)-1].empty() {
+		v.items = v.items[:len(v.items)-1]
+	}
+	if !hasContent(&v) {
+		v.kind, v.items = scalar, nil
+	}
+	return v
+}
+
+// namesCells reports whether a line has a series of names that count from 0 or 1. A tube such as c1,c2,c3,c4 is none,
+// since more such colours come in the lines below.
+func namesCells(h records.Header, below []string) bool {
+	for at := range h.Names {
+		series := h.Names[at : at+seriesLength(h.Names[at:])]
+		if len(series) == 1 || len(significant(below)) == 0 || strings.ContainsAny(series[0], separators) || strings.Trim(digits.FindString(series[0]), "0") > "1" || isColorName(series[0]) {
+			continue
+		}
+		return !slices.ContainsFunc(below, func(line string) bool {
+			cells, _ := records.Fields(nil, line, h.Delimiter)
+			return !slices.Equal(cells, h.Names) && slices.ContainsFunc(cells, func(cell string) bool { return stem(cell) == stem(series[0]) })
+		})
+	}
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,24 +17,41 @@ import (
 type rawTubes struct {
 	tubes    []tube
 	notation bool // letters with / between tubes, where nothing is a colour by mistake
+
+	mechanics    []string // the names of the members of tubes that were read as mechanics
+	leftOut      []string // and of those that were not read
+	layerMembers []layerMember
+	layerColors  []string // of each layer that is an object
 }
 
 type tube struct {
 	units    []string
 	capacity int  // 0 if it is the level's
 	field    bool // the capacity is from a field, not from the notation
+
+	hidden      uint64 // a bit for each hidden unit, the lowest for the first
+	hiddenBelow int    // so many units are hidden too, from the bottom
+	marks       []mark
 }
 
-// The names of the members of a tube, and of a layer in it.
-var (
-	unitsNames    = []string{"colors", "colours", "balls", "units", "contents", "content", "layers", "liquids", "liquid", "segments", "values", "blocks", "stack", "items"}
-	capacityNames = []string{"capacity", "maxcapacity", "cap", "maxsize", "size"}
-	colorNames    = []string{"color", "colour", "colorid", "colorindex", "value", "type", "name"}
-	amountNames   = []string{"amount", "count", "units", "volume", "height", "size"}
-)
+// appendUnit adds a colour, which a ? before it hides.
+func (t *tube) appendUnit(text string, hidden bool) {
+	if color, marked := strings.CutPrefix(text, "?"); marked && strings.Trim(color, "?") != "" {
+		text, hidden = color, true
+	}
+	if hidden {
+		t.hidden |= 1 << len(t.units)
+	}
+	t.units = append(t.units, colorKey(text))
+}
+
+func (t *tube) reverse() {
+	slices.Reverse(t.units)
+	t.hidden = bits.Reverse64(t.hidden) >> max(0, 64-len(t.units))
+}
 
 // rawTubesOf cuts a board into tubes and units.
-func rawTubesOf(v *value) (rawTubes, error) {
+func (d *waterDialect) rawTubesOf(v *value) (rawTubes, error) {
 	v, err := v.expanded()
 	if err != nil {
 		return rawTubes{}, err
@@ -45,7 +63,7 @@ func rawTubesOf(v *value) (rawTubes, error) {
 	switch {
 	case len(items) == 0:
 		return rawTubes{}, errors.New("the level is blank; write its tubes from the bottom up, as in ABAB/BABA/-/-")
-	case len(items) > water.MaxTubes:
+	case countFunc(items, func(item value) bool { return separator == 0 || !item.empty() }) > water.MaxTubes:
 		return rawTubes{}, fmt.Errorf("the level has %d tubes, past the limit of %d", len(items), water.MaxTubes)
 	case separator == ' ' && isProse(items):
 		return rawTubes{}, fmt.Errorf("%s is not a level; write its tubes with / between them, as in ABAB/BABA/-/-, or start a comment with #", phrase.Quote(v.text))
@@ -58,11 +76,42 @@ func rawTubesOf(v *value) (rawTubes, error) {
 	}
 	r := rawTubes{tubes: make([]tube, len(items)), notation: separator == '/' && inner == 0}
 	for i := range items {
-		if r.tubes[i], err = tubeOf(&items[i], inner); err != nil {
+		if r.tubes[i], err = d.tubeOf(&r, &items[i], inner); err != nil {
 			return r, fmt.Errorf("tube %d %w", i+1, err)
 		}
 	}
-	return r, nil
+	if separator != 0 {
+		r.dropClosing(items)
+	} else if slices.ContainsFunc(items, func(item value) bool { return item.kind == object }) {
+		err = d.readObjects(&r, items)
+	}
+	return r, cmp.Or(err, r.checkLayers())
+}
+
+// dropClosing drops the empty tubes that the separators at the end of a line seem to give, if the line spells an empty
+// tube out. Where that is a tube of one unit, such as 0000 or eeee, a single separator is dropped, and only if the
+// level is otherwise of full tubes or the unit is a usual mark.
+func (r *rawTubes) dropClosing(texts []value) {
+	listed := len(texts)
+	for listed > 0 && texts[listed-1].empty() {
+		listed--
+	}
+	if listed == 0 || listed == len(texts) {
+		return
+	}
+	written, last := rawTubes{tubes: r.tubes[:listed], notation: r.notation}, r.tubes[listed-1].units
+	spelled := false
+	for i, t := range written.tubes {
+		spelled = spelled || !texts[i].empty() && every(t.units, isPadding)
+	}
+	if mark := written.ambiguousPadding(); listed == len(texts)-1 && !spelled {
+		mixed := slices.ContainsFunc(written.tubes, func(t tube) bool { return len(slices.Compact(slices.Clone(t.units))) > 1 })
+		spelled = mark != "" && written.hasTubeOf(mark) ||
+			!r.notation && mixed && written.even() && len(slices.Compact(slices.Clone(last))) == 1 && written.onlyOnOneEnd(last[0])
+	}
+	if spelled {
+		r.tubes = written.tubes
+	}
 }
 
 // strayWord returns a name before a level in the notation, or a par after it, or "".
@@ -79,23 +128,17 @@ func strayWord(text string) string {
 // isProse reports whether words with spaces between them are no tubes: a single mixed one, or any in lower case whose
 // letters do not come out even.
 func isProse(words []value) bool {
-	texts := slices.DeleteFunc((&value{items: words}).texts(), isPadding)
+	texts := unitsOnly((&value{items: words}).texts())
 	if len(words) == 1 {
-		return len(texts) == 1 && strings.Trim(texts[0], texts[0][:1]) != "" && !strings.Contains(texts[0], ":")
+		return len(texts) == 1 && strings.Trim(texts[0], texts[0][:1]) != "" && !strings.Contains(words[0].text, ":")
 	}
-	return strings.ContainsFunc(strings.Join(texts, ""), unicode.IsLower) && !every(texts, isUnit) && !isLevel(texts, ' ')
+	return strings.ContainsFunc(strings.Join(texts, ""), unicode.IsLower) && !every(texts, isUnit) && !lettersComeEven(texts)
 }
 
-// tubeTexts cuts a level's text into tubes. Nothing between two separators is an empty tube, unless the level has a
-// mark for those, in which case separators at its end are only a spreadsheet's.
+// tubeTexts cuts a level's text into tubes. Nothing between two separators is an empty tube.
 func tubeTexts(text string) ([]value, byte) {
 	separator := separatorOf(text)
 	parts := split(text, separator)
-	if slices.ContainsFunc(parts, func(part string) bool { return part != "" && strings.Trim(part, "-_.") == "" }) {
-		for parts[len(parts)-1] == "" {
-			parts = parts[:len(parts)-1]
-		}
-	}
 	items := make([]value, len(parts))
 	for i, part := range parts {
 		items[i].text = part
@@ -119,7 +162,8 @@ func unitSeparator(items []value) byte {
 	return separator
 }
 
-func tubeOf(v *value, separator byte) (t tube, err error) {
+// tubeOf reads a tube that is a text or a list. One that is an object is left to readObjects.
+func (d *waterDialect) tubeOf(raw *rawTubes, v *value, separator byte) (t tube, err error) {
 	if v.kind == scalar && strings.HasPrefix(v.text, "[") {
 		if parsed, err := parseJSON(strings.TrimSuffix(v.text, ",")); err == nil {
 			v = parsed
@@ -129,23 +173,9 @@ func tubeOf(v *value, separator byte) (t tube, err error) {
 	case scalar:
 		return tubeOfText(unwrap(tidy(v.text)), separator)
 	case list:
-		for i := range v.items {
-			if t.units, err = appendUnits(t.units, &v.items[i]); err != nil {
-				return t, err
-			}
+		for i := 0; i < len(v.items) && err == nil; i++ {
+			err = d.appendLayer(raw, &t, &v.items[i])
 		}
-		return t, nil
-	}
-	units := v.member(unitsNames...)
-	if units == nil || units.kind == object {
-		return t, fmt.Errorf(`is %s; put its units in a list named "colors"`, phrase.Quote(v.String()))
-	}
-	if t, err = tubeOf(units, unitSeparator([]value{*units})); err != nil {
-		return t, err
-	}
-	if capacity := v.member(capacityNames...); capacity != nil && !capacity.empty() {
-		t.field = true
-		t.capacity, err = capacityOf(capacity.String())
 	}
 	return t, err
 }
@@ -159,156 +189,43 @@ func capacityOf(text string) (int, error) {
 }
 
 func tubeOfText(text string, separator byte) (t tube, err error) {
-	text, capacity, sized := strings.Cut(text, ":")
-	if sized {
-		if t.capacity, err = capacityOf(capacity); err != nil {
-			return t, err
+	parts := strings.Split(text, ":")
+	for _, suffix := range parts[1:] {
+		name, argument, _ := strings.Cut(strings.TrimSpace(suffix), "=")
+		name, argument = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(argument)
+		switch {
+		case name == "only" && argument != "", name == "lock" && argument != "" && !isDigits(argument):
+			t.marks = append(t.marks, mark{name + "=", colorKey(argument)})
+		case name != "" && unicode.IsLetter(rune(name[0])) || t.capacity != 0:
+			t.marks = append(t.marks, mark{text: suffix})
+		default:
+			if t.capacity, err = capacityOf(suffix); err != nil {
+				return t, err
+			}
 		}
 	}
-	text = strings.TrimSpace(text)
-	switch {
+	var units []string
+	switch text = strings.TrimSpace(parts[0]); {
 	case separator != 0:
-		t.units = split(text, separator)
-		for len(t.units) > 0 && t.units[len(t.units)-1] == "" { // a spreadsheet's margin, which shows no capacity
-			t.units = t.units[:len(t.units)-1]
+		units = split(text, separator)
+		for len(units) > 0 && units[len(units)-1] == "" { // a spreadsheet's margin, which shows no capacity
+			units = units[:len(units)-1]
 		}
 	case len(text) > 3 && isPadding(text) && text != strings.ToUpper(text) || text == "EMPTY" || text == "-1":
 	default:
-		t.units = strings.Split(strings.ReplaceAll(text, " ", ""), "")
-		if at := slices.IndexFunc(t.units, func(unit string) bool { return strings.ContainsAny(unit, "#,;|/\\()[]{}<>=+\"'") }); at >= 0 {
-			return t, fmt.Errorf("holds %s, which is not a colour; write a letter for each unit, and - for an empty tube", phrase.Quote(t.units[at]))
+		if at := strings.IndexAny(text, "#,;|/\\()[]{}<>=+\"'"); at >= 0 {
+			return t, fmt.Errorf("holds %s, which is not a colour; write a letter for each unit, and - for an empty tube", phrase.Quote(text[at:at+1]))
+		}
+		for unit := range strings.SplitSeq(strings.ReplaceAll(text, " ", ""), "") {
+			if last := len(units) - 1; last >= 0 && units[last] == "?" && unit != "?" {
+				units[last] += unit
+			} else {
+				units = append(units, unit)
+			}
 		}
 	}
-	for i, unit := range t.units {
-		t.units[i] = colorKey(unit)
+	for _, unit := range units {
+		t.appendUnit(unit, false)
 	}
 	return t, nil
-}
-
-// appendUnits adds one item of a tube's list: a colour in any form, or a layer with its colour and amount.
-func appendUnits(units []string, v *value) ([]string, error) {
-	color, amount := v.member(colorNames...), 1
-	if color == nil {
-		return append(units, colorKey(v.String())), nil
-	}
-	if given := v.member(amountNames...); given != nil {
-		var ok bool
-		if amount, ok = integer(given.text); !ok || amount < 0 || amount > water.MaxCapacity {
-			return nil, fmt.Errorf("has a layer whose %s is %s; it must be a number of units, up to %d", given.key, phrase.Quote(given.String()), water.MaxCapacity)
-		}
-	}
-	return append(units, slices.Repeat([]string{colorKey(color.String())}, amount)...), nil
-}
-
-// stripped returns the tubes without their padding, and the length to which they were padded, or 0. A lone mark is an
-// empty tube, and shows no length.
-func (r rawTubes) stripped(pads func(string) bool) (tubes []tube, padded int, err error) {
-	tubes = slices.Clone(r.tubes)
-	for i, t := range r.tubes {
-		if !slices.ContainsFunc(t.units, pads) {
-			continue
-		}
-		tubes[i].units = slices.DeleteFunc(slices.Clone(t.units), pads)
-		if len(t.units) == 1 || t.capacity == len(t.units) || t.capacity != 0 && t.field && t.capacity < len(t.units) {
-			continue
-		}
-		if padded = cmp.Or(padded, len(t.units)); cmp.Or(t.capacity, padded) != len(t.units) {
-			err = fmt.Errorf("tube %d is padded to %d units, not %d; pad all alike, and write a smaller tube with its capacity, as in -:2",
-				i+1, len(t.units), cmp.Or(t.capacity, padded))
-		}
-	}
-	return tubes, padded, err
-}
-
-// even reports whether all tubes are written with as many units.
-func (r rawTubes) even() bool {
-	return every(r.tubes, func(t tube) bool { return len(t.units) == len(r.tubes[0].units) })
-}
-
-// hasTubeOf reports whether a tube holds nothing but one unit.
-func (r rawTubes) hasTubeOf(unit string) bool {
-	return slices.ContainsFunc(r.tubes, func(t tube) bool {
-		return len(t.units) > 0 && every(t.units, func(u string) bool { return u == unit })
-	})
-}
-
-// onlyOnOneEnd reports whether a unit lies where padding would: on top of every tube that has it, or under.
-func (r rawTubes) onlyOnOneEnd(unit string) bool {
-	is := func(u string) bool { return u == unit }
-	return every(r.tubes, func(t tube) bool { return every(t.units[:countFunc(t.units, is)], is) }) ||
-		every(r.tubes, func(t tube) bool { return every(t.units[len(t.units)-countFunc(t.units, is):], is) })
-}
-
-// ambiguousPadding returns a unit that some use for a colour and others for an empty place, if it is used as padding would be:
-// at one end, up to the full length, with no other mark. Otherwise it returns "".
-func (r rawTubes) ambiguousPadding() string {
-	marks := []string{"0", "*", "x", "X"}
-	if r.notation { // its letters are all colours
-		marks = marks[:2]
-	}
-	length := len(slices.MaxFunc(r.tubes, func(a, b tube) int { return len(a.units) - len(b.units) }).units)
-	for _, mark := range marks {
-		if slices.ContainsFunc(r.tubes, func(t tube) bool { return slices.Contains(t.units, mark) }) && r.onlyOnOneEnd(mark) &&
-			every(r.tubes, func(t tube) bool {
-				return !slices.ContainsFunc(t.units, isPadding) && (len(t.units) == length || len(t.units) == 0 || t.capacity != 0 || slices.Equal(t.units, []string{mark}))
-			}) {
-			return mark
-		}
-	}
-	return ""
-}
-
-// severalLevels reports whether lines or lists are each a level, such as CABA;BCCB;AABC;; rather than a tube, such as
-// rouge;bleu;rouge;vert.
-func severalLevels(parts []value) bool {
-	lines, words, distinct := map[string]bool{}, 0, map[string]bool{}
-	for i := range parts {
-		texts, separator := parts[i].texts(), byte(0)
-		if parts[i].kind == scalar {
-			if v, _ := parts[i].expanded(); v.kind == list && !v.flat() {
-				return true
-			}
-			text := unwrap(strings.TrimSuffix(tidy(parts[i].text), ","))
-			separator = separatorOf(text)
-			texts = split(text, separator)
-		}
-		if len(texts) < 2 || parts[i].kind == object {
-			continue
-		}
-		texts = slices.DeleteFunc(texts, isPadding)
-		if isLevel(texts, separator) {
-			return true
-		}
-		if line := strings.Join(texts, "\n"); len(texts) > 1 && !lines[line] && !slices.ContainsFunc(texts, isColorName) && !every(texts, isUnit) {
-			lines[line], words = true, words+len(texts)
-			for _, text := range texts {
-				distinct[strings.ToLower(text)] = true
-			}
-		}
-	}
-	// A colour's name comes back for each of its units, while tubes seldom repeat.
-	return len(parts) > 1 && 2*len(lines) > len(parts) && 2*len(distinct) > words
-}
-
-// isLevel reports whether the parts of one line, without the empty ones, are surely tubes.
-func isLevel(texts []string, separator byte) bool {
-	joined := strings.Join(texts, " ")
-	switch {
-	case len(texts) == 0 || every(texts, isColorName):
-		return false
-	case separator == '/':
-		return true
-	case every(texts, isUnit) || strings.Contains(joined, "("):
-		return false
-	case 2*countFunc(texts, func(text string) bool { return strings.ContainsAny(text, ",/") }) > len(texts) || len(strings.Fields(joined)) > 2*len(texts):
-		return true
-	}
-	// Letters that each come as often are the colours of a level.
-	counts := map[rune]int{}
-	for _, letter := range strings.ToUpper(strings.Join(texts, "")) {
-		counts[letter]++
-	}
-	often, _ := common(counts)
-	return often > 1 && 2*len(slices.Compact(slices.Sorted(slices.Values(texts)))) > len(texts) &&
-		!slices.ContainsFunc(texts, isColorName)
 }

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 )
 
 type kind uint8
@@ -26,6 +26,7 @@ const (
 type value struct {
 	kind    kind
 	partial bool // a container some of whose items were handed on already
+	bare    bool // a scalar without quotes, which may be a number, a truth value or null
 	line    int
 	key     string // in the object that holds it
 	text    string
@@ -126,6 +127,8 @@ func integer(text string) (int, bool) {
 // separators are those that people put between the parts of a level, from the most to the least binding.
 const separators = "\n/\t;|,"
 
+func isSeparator(r rune) bool { return strings.ContainsRune(separators+` "`, r) }
+
 // separatorOf returns the first of the separators that a text holds, else a space.
 func separatorOf(text string) byte {
 	for _, separator := range []byte(separators) {
@@ -141,7 +144,10 @@ func split(line string, separator byte) []string {
 	if separator == ' ' {
 		return strings.Fields(line)
 	}
-	if parts, closed := textfile.Fields(line, separator); closed {
+	if separator == '\n' { // which no quotes hide
+		line = strings.ReplaceAll(line, `"`, "")
+	}
+	if parts, closed := records.Fields(nil, line, separator); closed {
 		return parts
 	}
 	return strings.Split(line, string(rune(separator)))

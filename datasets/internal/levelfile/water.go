@@ -22,52 +22,71 @@ var waterKeys = newVocabulary("board initialtubes initialbottles tubes bottles v
 	tubeCountField: "numtubes tubecount totaltubes numbottles bottlecount",
 	pourField:      "pour",
 	finishField:    "finish",
+	revealField:    "reveal",
+	sealField:      "seal",
 })
 
-type waterDialect struct {
-	flags    water.Spec
-	topFirst bool
-	last     lastRules[water.Rules]
+// WaterFlags are what the user says of water levels. The zero fields of the Spec are left to the file.
+type WaterFlags struct {
+	Spec     water.Spec
+	TopFirst bool
+	Empty    int // tubes to add
 }
 
-// Water returns the dialect of water sort. The zero fields of flags are left to the file.
-func Water(flags water.Spec, topFirst bool) Dialect {
-	return &waterDialect{flags: flags, topFirst: topFirst}
+type waterDialect struct {
+	WaterFlags
+	roles roleCache
+	last  lastRules[water.Rules]
 }
+
+// Water returns the dialect of water sort.
+func Water(flags WaterFlags) Dialect { return &waterDialect{WaterFlags: flags, roles: roleCache{}} }
 
 func (*waterDialect) puzzle() string   { return "water" }
 func (*waterDialect) keys() vocabulary { return waterKeys }
 
-func (*waterDialect) isPart(item *value) bool {
-	return item.kind == scalar || item.flat() ||
-		item.member(unitsNames...) != nil && !slices.ContainsFunc(item.items, func(v value) bool { return waterKeys.of(v.key).boardRank > 0 && !v.named("position") })
+// isPart takes an object for a tube if it has a list of units and no board. An empty tube may have an empty text there.
+func (d *waterDialect) isPart(item *value) bool {
+	if item.kind != object {
+		return item.kind == scalar || item.flat()
+	}
+	listsUnits := func(v value) bool {
+		return v.flat() && !d.several([]value{v}, nil) || v.empty() && waterKeys.of(v.key).field == unknownField
+	}
+	return (item.member(unitsNames...) != nil || slices.ContainsFunc(item.items, listsUnits)) &&
+		!slices.ContainsFunc(item.items, func(v value) bool { return waterKeys.of(v.key).boardRank > 0 && !v.named("position") })
 }
 
 // startsRow tells a colour such as #ff8800 from the mark of a comment.
 func (*waterDialect) startsRow(line string) bool {
-	first := strings.FieldsFunc(line+" .", func(r rune) bool { return strings.ContainsRune(separators+` "`, r) })[0]
+	first := strings.FieldsFunc(line+" .", isSeparator)[0]
 	return hexColor.MatchString(first) && (len(first) > 5 || strings.Count(line, "#") > 1)
 }
 
 func (*waterDialect) several(parts []value, _ *record) bool { return severalLevels(parts) }
 
 func (d *waterDialect) read(r *record) (reading, error) {
-	if d.topFirst && r.exported() {
+	if d.TopFirst && r.exported() {
 		return reading{}, errors.New("puzzlemill wrote this level, so its tubes are listed from the bottom; leave out --top-first")
 	}
-	if err := checkStatedOrder(r.fields[orderField], d.topFirst); err != nil {
+	if err := checkStatedOrder(r.fields[orderField], d.TopFirst); err != nil {
 		return reading{}, err
 	}
 	if got, ok := d.readNotation(r); ok {
 		return got, nil
 	}
-	tubes, err := rawTubesOf(r.fields[boardField])
+	tubes, err := d.rawTubesOf(r.fields[boardField])
 	if err != nil {
 		return reading{}, err
 	}
-	if d.topFirst {
-		for _, t := range tubes.tubes {
-			slices.Reverse(t.units)
+	if d.TopFirst {
+		for i := range tubes.tubes {
+			tubes.tubes[i].reverse()
+		}
+	}
+	if r.block {
+		if err := tubes.checkForeignLines(r.fields[boardField].items); err != nil {
+			return reading{}, err
 		}
 	}
 	capacity, err := d.statedCapacity(r, tubes.tubes)
@@ -80,18 +99,20 @@ func (d *waterDialect) read(r *record) (reading, error) {
 	}
 	// The mark is a colour if the tubes then leave room to pour, as they do in a file that does not pad them.
 	length := len(tubes.tubes[0].units)
-	if r.fields[emptiesField] != nil && !tubes.hasTubeOf(mark) || cmp.Or(capacity, d.flags.Capacity) > length || !tubes.even() {
+	if (r.fields[emptiesField] != nil || d.Empty > 0) && !tubes.hasTubeOf(mark) || cmp.Or(capacity, d.Spec.Capacity) > length || !tubes.even() {
 		if got, err := d.build(r, tubes, capacity, isPadding); err == nil {
 			return got, nil
 		}
 	}
-	return d.build(r, tubes, capacity, func(unit string) bool { return unit == mark })
+	got, err := d.build(r, tubes, capacity, func(unit string) bool { return unit == mark })
+	got.assumed = append(got.assumed, phrase.Quote(mark)+" for an empty place")
+	return got, err
 }
 
 // readNotation is the short way for a good level in plain notation, which most are.
 func (d *waterDialect) readNotation(r *record) (reading, bool) {
 	text := r.fields[boardField].text
-	if d.topFirst || r.fields[emptiesField] != nil || r.fields[tubeCountField] != nil ||
+	if d.TopFirst || d.Empty > 0 || r.fields[emptiesField] != nil || r.fields[tubeCountField] != nil ||
 		!r.exported() && (!strings.Contains(text, "/") || strings.ContainsFunc(text, unicode.IsLower) || strings.Contains(text, "EMPTY")) {
 		return reading{}, false
 	}
@@ -100,12 +121,61 @@ func (d *waterDialect) readNotation(r *record) (reading, bool) {
 		return reading{}, false
 	}
 	board, err := d.last.rules.Parse(text)
-	return d.reading(board), err == nil
+	return d.reading(r, board), err == nil
 }
 
 // reading returns a board under the rules last settled.
-func (d *waterDialect) reading(board water.Board) reading {
-	return reading{board: d.last.rules.Format(board), rules: d.last.json, variant: d.last.rules.Spec().Pour}
+func (d *waterDialect) reading(r *record, board water.Board) reading {
+	got := reading{board: d.last.rules.Format(board), rules: d.last.json, variant: d.last.rules.Spec().Pour}
+	if r.exported() {
+		got.colors = exportedColors(r.source.member("colors"))
+	}
+	switch {
+	case d.TopFirst:
+		got.assumed = []string{"tubes listed from the top down"}
+	case !r.exported() && r.fields[orderField] == nil:
+		got.assumed = []string{"tubes listed from the bottom up"}
+	}
+	return got
+}
+
+func exportedColors(v *value) row.JSON {
+	if v, err := cmp.Or(v, new(value)).expanded(); err == nil && v.flat() {
+		return row.JSON(encode(v.texts()))
+	}
+	return ""
+}
+
+// checkUnused refuses a count of empty tubes for a level that lists none, and another arrangement of the level's units
+// that is not sorted.
+func (d *waterDialect) checkUnused(v *value, level reading) error {
+	if count, ok := integer(v.text); ok {
+		if count > 0 && d.Empty == 0 && !strings.Contains(level.board, "-") && wordsOf(v.key)&(emptyWord|partWord) == emptyWord|partWord {
+			return refuseField(v, "but the level lists no empty tube", fmt.Sprintf("pass --empty %d to add them", count))
+		}
+		return nil
+	}
+	if v.kind == object || len(v.items) > water.MaxTubes || v.kind == scalar && !strings.ContainsAny(v.text, "/;|[") {
+		return nil
+	}
+	other := &waterDialect{WaterFlags: WaterFlags{Spec: d.last.rules.Spec(), TopFirst: d.TopFirst, Empty: d.Empty}, roles: d.roles}
+	second, err := other.read(new(record{}.with(boardField, v)))
+	if err != nil {
+		return nil
+	}
+	a, _ := d.last.rules.Parse(level.board) // both were just read under these rules
+	b, _ := d.last.rules.Parse(second.board)
+	if len(b) != len(a) || unitCount(a) != unitCount(b) || d.last.rules.Solved(b) || d.last.rules.ID(a) == d.last.rules.ID(b) {
+		return nil
+	}
+	return refuseField(v, "a second board that is not sorted", "choose the level with --select")
+}
+
+func unitCount(board water.Board) (units int) {
+	for _, t := range board {
+		units += len(t.Units)
+	}
+	return units
 }
 
 // statedCapacity returns the level's capacity as the record states it, or 0. It gives a list of them to the tubes.
@@ -133,7 +203,7 @@ func (d *waterDialect) statedCapacity(r *record, tubes []tube) (int, error) {
 		return capacity, err
 	}
 	// Where each tube has a field for it, the flag must be some tube's; without the flag, the level's is the largest.
-	if !every(tubes, func(t tube) bool { return t.field }) || slices.ContainsFunc(tubes, func(t tube) bool { return t.capacity == d.flags.Capacity }) {
+	if !every(tubes, func(t tube) bool { return t.field }) || slices.ContainsFunc(tubes, func(t tube) bool { return t.capacity == d.Spec.Capacity }) {
 		return 0, nil
 	}
 	return slices.MaxFunc(tubes, func(a, b tube) int { return a.capacity - b.capacity }).capacity, nil
@@ -145,29 +215,32 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads fun
 	if got.order, err = d.orderOf(written, pads, err); err != nil {
 		return got, err
 	}
-	if padded != 0 && cmp.Or(capacity, d.flags.Capacity, padded) != padded {
+	if padded != 0 && cmp.Or(capacity, d.Spec.Capacity, padded) != padded {
 		source := "--capacity"
 		if capacity != 0 {
 			source = "the level's capacity"
 		}
-		return got, fmt.Errorf("the tubes are padded to %d units but %s is %d; make them agree", padded, source, cmp.Or(capacity, d.flags.Capacity))
+		return got, fmt.Errorf("the tubes are padded to %d units but %s is %d; make them agree", padded, source, cmp.Or(capacity, d.Spec.Capacity))
 	}
 	if err := d.settle(r, cmp.Or(capacity, padded)); err != nil {
 		return got, err
 	}
 	rules := d.last.rules
-	if tubes, err = withEmpties(r, tubes); err != nil {
+	if tubes, err = withEmpties(r, append(tubes, make([]tube, min(d.Empty, water.MaxTubes))...)); err != nil {
 		return got, err
 	}
-	board, legend, err := assignLetters(tubes, rules.Spec().Capacity)
+	board, names, err := assignLetters(tubes, rules)
 	if err != nil {
 		return got, err
 	}
-	if err := rules.Check(board); err != nil {
-		if height := heightOf(board); cmp.Or(capacity, padded, d.flags.Capacity) == 0 && height != 0 {
+	if err := rules.Start(board); err != nil {
+		if height := heightOf(board); cmp.Or(capacity, padded, d.Spec.Capacity) == 0 && height != 0 {
 			return got, fmt.Errorf("each colour has %d units but the capacity is %d unless stated; pass --capacity %[1]d", height, rules.Spec().Capacity)
 		}
-		return got, fmt.Errorf("%w%s", err, legend)
+		if !written.notation { // where a misreading is likelier than other rules
+			err = errors.New(strings.Replace(err.Error(), ", or set finish to uniform", "", 1))
+		}
+		return got, fmt.Errorf("%w%s", err, legend(names))
 	}
 	if !written.notation && every(board, func(t water.Tube) bool { return t.Units == "" }) {
 		return got, errors.New("every tube is empty; leave no blank line inside a level")
@@ -177,40 +250,18 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads fun
 			return got, err
 		}
 	}
-	read := d.reading(board)
-	read.order = got.order
+	read := d.reading(r, board)
+	read.order, read.leftOut = got.order, written.leftOut
+	if len(names) > 0 {
+		read.colors = row.JSON(encode(names))
+	}
+	for _, name := range written.mechanics {
+		read.assumed = append(read.assumed, d.roles.of(name).meaning()+" in "+phrase.Quote(name))
+	}
+	if d.Empty > 0 {
+		read.assumed = append(read.assumed, phrase.Count(d.Empty, "more empty tube"))
+	}
 	return read, nil
-}
-
-// orderOf returns what the padding shows, and an error if that is not the order asked for, else the error given.
-func (d *waterDialect) orderOf(written rawTubes, pads func(string) bool, otherwise error) (order, error) {
-	shown, above, under := unpadded, 0, 0
-	for i, t := range written.tubes {
-		switch n := countFunc(t.units, pads); {
-		case n == 0 || len(t.units) == 1:
-		case n == len(t.units):
-			shown = unshown
-		case every(t.units[:n], pads):
-			under = cmp.Or(under, i+1)
-		case every(t.units[len(t.units)-n:], pads):
-			above = cmp.Or(above, i+1)
-		default:
-			return unpadded, fmt.Errorf("tube %d has a gap between its colours; padding goes on top", i+1)
-		}
-	}
-	switch {
-	case above > 0 && under > 0:
-		return unpadded, fmt.Errorf("tubes %d and %d are padded at opposite ends; list every tube from the same end, and pass --top-first if that is the top", under, above)
-	case under > 0:
-		shown = topFirst
-		if d.topFirst {
-			shown = bottomFirst
-		}
-		return shown, fmt.Errorf("tube %d has empty places under its colours; %s", under, shown.remedy())
-	case above > 0:
-		shown = asAsked
-	}
-	return shown, otherwise
 }
 
 // settle leaves the level's rules in d.last.
@@ -223,13 +274,19 @@ func (d *waterDialect) settle(r *record, capacity int) error {
 	if capacity != 0 {
 		own["capacity"] = capacity
 	}
-	for _, f := range []field{pourField, finishField} {
+	for _, f := range []field{pourField, finishField, revealField} {
 		if r.fields[f] != nil {
 			own[ruleKeys[f]] = strings.ToLower(tidy(r.fields[f].String()))
 		}
 	}
+	if v := r.fields[sealField]; v != nil {
+		var err error
+		if own["seal"], err = flag(v); err != nil {
+			return err
+		}
+	}
 	var rules *water.Rules
-	spec, err := settle(own, d.flags, r.exported(), func(spec water.Spec) (_ water.Spec, err error) {
+	spec, err := settle(own, d.Spec, r.exported(), func(spec water.Spec) (_ water.Spec, err error) {
 		if rules, err = water.NewRules(spec); err != nil {
 			return spec, err
 		}
@@ -239,63 +296,4 @@ func (d *waterDialect) settle(r *record, capacity int) error {
 		d.last = lastRules[water.Rules]{key, rules, row.JSON(encode(spec))}
 	}
 	return err
-}
-
-// withEmpties adds the empty tubes that a record counts but does not list.
-func withEmpties(r *record, tubes []tube) ([]tube, error) {
-	listed := countFunc(tubes, func(t tube) bool { return len(t.units) == 0 })
-	for _, f := range []field{emptiesField, tubeCountField} {
-		if r.fields[f] == nil {
-			continue
-		}
-		want, err := r.number(f)
-		if err != nil {
-			return nil, err
-		}
-		have := len(tubes)
-		if f == emptiesField {
-			have = listed
-		}
-		switch {
-		case want > water.MaxTubes:
-			return nil, fmt.Errorf("%s is %d, past the limit of %d tubes", r.fields[f].key, want, water.MaxTubes)
-		case want > have && listed == 0:
-			tubes, listed = append(tubes, make([]tube, want-have)...), want-have
-		case want != have:
-			return nil, fmt.Errorf("%s is %d but the level lists %d; make them agree", r.fields[f].key, want, have)
-		}
-	}
-	return tubes, nil
-}
-
-// heightOf returns the capacity that a level's colours call for, if they agree on one that its tubes lack, else 0.
-func heightOf(board water.Board) int {
-	counts, tallest := map[rune]int{}, 0
-	for _, t := range board {
-		tallest = max(tallest, len(t.Units))
-		for _, unit := range t.Units {
-			counts[unit]++
-		}
-	}
-	height, alike := common(counts)
-	if !alike || len(counts) < 2 || height < max(2, tallest) || height > water.MaxCapacity || slices.ContainsFunc(board, func(t water.Tube) bool { return t.Capacity == height }) {
-		return 0
-	}
-	return height
-}
-
-// checkRoom refuses a level with nowhere to pour if the way that it is written may have hidden its empty places.
-func checkRoom(board water.Board, written rawTubes, block bool) error {
-	if slices.ContainsFunc(board, func(t water.Tube) bool { return len(t.Units) < t.Capacity }) {
-		return nil
-	}
-	for _, t := range written.tubes {
-		if written.hasTubeOf(t.units[0]) && written.onlyOnOneEnd(t.units[0]) {
-			return fmt.Errorf("every tube is full, unless %s marks an empty place; write - or null for that", phrase.Quote(t.units[0]))
-		}
-	}
-	if block {
-		return errors.New("every tube is full; write - for an empty tube, since a blank line ends the level")
-	}
-	return nil
 }

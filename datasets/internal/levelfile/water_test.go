@@ -117,7 +117,7 @@ var waterCases = []shapeCase{
 
 func TestWaterShapes(t *testing.T) {
 	for _, c := range waterCases {
-		c.check(t, Water(water.Spec{}, false))
+		c.check(t, Water(WaterFlags{}))
 	}
 }
 
@@ -136,19 +136,19 @@ func TestWaterFlags(t *testing.T) {
 		{water.Spec{Finish: "uniform"}, shapeCase{"uneven colours", "CAB;BCCB;AAB;;\nAB;CBA;CB;", want("CAB/BCCB/AAB/-/-", "AB/CBA/CB/-")}},
 		{water.Spec{Finish: "uniform"}, shapeCase{"words are no level", "AB/BA/-\nno", want("AB/BA/-", "!not a level")}},
 	} {
-		c.check(t, Water(c.flags, false))
+		c.check(t, Water(WaterFlags{Spec: c.flags}))
 	}
 }
 
 func TestNoLevelIsReadUpsideDown(t *testing.T) {
 	sample := string(testfiles.Read(t, testfiles.Path(t, "testdata/cases/files/water-top-first.txt")))
-	shapeCase{"top first", sample, want("!like the one on line 7; pass --top-first", "!pass --top-first", "!pass --top-first")}.check(t, Water(water.Spec{}, false))
-	shapeCase{"zeros first", "[[0,0,2,1],[1,2,1,2],[0,0,2,1]]", want("!pass --top-first")}.check(t, Water(water.Spec{}, false))
-	shapeCase{"bottom first", "AB../BABA/AB..", want("!leave out --top-first")}.check(t, Water(water.Spec{}, true))
-	shapeCase{"an export", `{"id":null,"puzzle":"water","rules":{},"board":"` + two + `"}`, want("!leave out --top-first")}.check(t, Water(water.Spec{}, true))
-	shapeCase{"the notation", "BA/ABAB/BA", want(half)}.check(t, Water(water.Spec{}, true))
+	shapeCase{"top first", sample, want("!like the one on line 7; pass --top-first", "!pass --top-first", "!pass --top-first")}.check(t, Water(WaterFlags{}))
+	shapeCase{"zeros first", "[[0,0,2,1],[1,2,1,2],[0,0,2,1]]", want("!pass --top-first")}.check(t, Water(WaterFlags{}))
+	shapeCase{"bottom first", "AB../BABA/AB..", want("!leave out --top-first")}.check(t, Water(WaterFlags{TopFirst: true}))
+	shapeCase{"an export", `{"id":null,"puzzle":"water","rules":{},"board":"` + two + `"}`, want("!leave out --top-first")}.check(t, Water(WaterFlags{TopFirst: true}))
+	shapeCase{"the notation", "BA/ABAB/BA", want(half)}.check(t, Water(WaterFlags{TopFirst: true}))
 	shapeCase{"a stated order", `{"order":"bottom-up","levels":[{"board":"` + two + `"},{"topFirst":true,"board":"BA/ABAB/BA"}]}`,
-		want("!leave out --top-first", half)}.check(t, Water(water.Spec{}, true))
+		want("!leave out --top-first", half)}.check(t, Water(WaterFlags{TopFirst: true}))
 	slip := strings.Join([]string{"ABAB/BABA/..../....", "..AB/BABA/..AB", "AB../BABA/AB.."}, "\n")
-	shapeCase{"one slip", slip, want(two, "!pass --top-first", half)}.check(t, Water(water.Spec{}, false))
+	shapeCase{"one slip", slip, want(two, "!pass --top-first", half)}.check(t, Water(WaterFlags{}))
 }

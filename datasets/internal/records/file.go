@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -32,6 +33,38 @@ type Options struct {
 	Encoding  string
 	SkipLines int
 	Ignore    []string
+}
+
+// Check returns what is wrong with the options, whatever the file.
+func (o Options) Check() error {
+	_, err := o.encoding()
+	return err
+}
+
+func (o Options) encoding() (encoding.Encoding, error) {
+	if o.Encoding == "" {
+		return encoding.Nop, nil
+	}
+	named, err := htmlindex.Get(o.Encoding)
+	if err != nil || named == encoding.Replacement {
+		return nil, inputerr.Inputf("--encoding %s is not known; give a name such as gbk, shift_jis, windows-1251 or utf-16le", phrase.Quote(o.Encoding))
+	}
+	return named, nil
+}
+
+// Flags returns the options as they would be typed.
+func (o Options) Flags() string {
+	var flags []string
+	if o.Encoding != "" {
+		flags = append(flags, "--encoding "+o.Encoding)
+	}
+	if o.SkipLines > 0 {
+		flags = append(flags, fmt.Sprintf("--skip-lines %d", o.SkipLines))
+	}
+	for _, name := range o.Ignore {
+		flags = append(flags, fmt.Sprintf("--ignore %q", name))
+	}
+	return strings.Join(flags, " ")
 }
 
 // Ignores reports whether a field or column is to be left out.
@@ -63,12 +96,11 @@ type File struct {
 
 // Open starts to read a file, and waits for its first line. The name is for messages. Several files may share notes.
 func Open(r io.Reader, name string, options Options, notes *Notes) (*File, error) {
-	named := encoding.Nop
+	named, err := options.encoding()
+	if err != nil {
+		return nil, err
+	}
 	if options.Encoding != "" {
-		var err error
-		if named, err = htmlindex.Get(options.Encoding); err != nil || named == encoding.Replacement {
-			return nil, inputerr.Inputf("--encoding %s is not known; give a name such as gbk, shift_jis, windows-1251 or utf-16le", phrase.Quote(options.Encoding))
-		}
 		notes.Assume("the encoding " + options.Encoding)
 	}
 	f := &File{Options: options, Name: name, Notes: notes, decoded: textfile.Decode(r, named)}
@@ -82,7 +114,7 @@ func Open(r io.Reader, name string, options Options, notes *Notes) (*File, error
 		}
 		notes.LeaveOutLine(f.Line)
 	}
-	first, err := f.PeekLine(0, 16)
+	first, err := PeekLine(f.Text, 0, 16)
 	for _, kind := range otherKinds {
 		if bytes.HasPrefix(first, []byte(kind.start)) {
 			return nil, f.Errorf(0, "this is %s, not text; %s", kind.name, kind.remedy)
@@ -132,9 +164,9 @@ func (f *File) ReadLine() (string, error) {
 
 // PeekLine returns the next bytes, up to the first line end at or after an offset, or up to the limit. It waits for no
 // more than those, since whoever writes to a pipe may want an answer to one line before they send the next.
-func (f *File) PeekLine(from, limit int) ([]byte, error) {
+func PeekLine(r *bufio.Reader, from, limit int) ([]byte, error) {
 	for want := from + 1; ; {
-		next, err := f.Text.Peek(min(max(want, f.Text.Buffered()), limit))
+		next, err := r.Peek(min(max(want, r.Buffered()), limit))
 		if at := bytes.IndexByte(next[min(want-1, len(next)):], '\n'); at >= 0 {
 			return next[:want+at], nil
 		}
@@ -149,7 +181,7 @@ func (f *File) PeekLine(from, limit int) ([]byte, error) {
 // few as are enough. Enough may be nil.
 func (f *File) Head(enough func(head []string) bool) (head []string, err error) {
 	for from := 0; len(head) < maxHeadLines && from < maxHeadBytes; {
-		peeked, err := f.PeekLine(from, maxHeadBytes)
+		peeked, err := PeekLine(f.Text, from, maxHeadBytes)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, inputerr.At(f.Name, 0, err)
 		}

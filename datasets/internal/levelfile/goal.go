@@ -1,0 +1,120 @@
+package levelfile
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+)
+
+func isNamedGoal(text string) bool { return slide.Spec{Goal: []string{text}}.OpenGoal() }
+
+// goals returns the record's goals in the notation. A flat one takes the shape of the level.
+func (d *slideDialect) goals(r *record, level *grid) ([]string, error) {
+	v, err := r.fields[goalField].expanded()
+	if err != nil {
+		return nil, err
+	}
+	if v.kind == list && (level == nil || len(v.items) > 0 && every(v.texts(), isNamedGoal)) {
+		return v.texts(), nil
+	} else if level == nil || isNamedGoal(v.text) {
+		return []string{v.text}, nil
+	}
+	boards := []value{*v}
+	if v.kind == list && (!every(v.items, func(item value) bool { return d.isPart(&item) }) || d.several(v.items, &record{})) {
+		boards = v.items
+	}
+	goals := make([]string, len(boards))
+	for i := range boards {
+		g, err := gridOf(&boards[i])
+		if err == nil {
+			err = g.fold(len(level.rows), len(level.rows[0]))
+		}
+		if err == nil {
+			goals[i], err = g.notation()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("in the goal, %w", err)
+		}
+	}
+	return goals, nil
+}
+
+// hasRowForGoal reports whether a record's rules, which are recipe keys, give a goal of one row in the notation, and
+// its board is written likewise.
+func hasRowForGoal(r *record) bool {
+	goal := r.fields[goalField]
+	if r.fields[rulesField] == nil || goal == nil {
+		return false
+	}
+	if goal.kind == list && len(goal.items) > 0 {
+		goal = &goal.items[0]
+	}
+	return isRow(goal) && isRow(r.fields[boardField])
+}
+
+// isRow reports whether a value is a board of one row in the notation.
+func isRow(v *value) bool {
+	return v.kind == scalar && strings.Contains(v.text, " ") && strings.Trim(v.text, "0123456789#+ ") == ""
+}
+
+// foldedGoals gives the rows of a level to each goal that is one row of as many cells.
+func foldedGoals(goals []string, level *grid) []string {
+	goals = slices.Clone(goals)
+	for i, goal := range goals {
+		if g, err := gridOf(&value{text: goal}); err == nil && len(g.rows) == 1 && g.fold(len(level.rows), len(level.rows[0])) == nil {
+			if text, err := g.notation(); err == nil {
+				goals[i] = text
+			}
+		}
+	}
+	return goals
+}
+
+// checkUnused refuses a second board of the level's size that is neither the level nor a goal in force.
+func (d *slideDialect) checkUnused(v *value, level reading) error {
+	if len(v.items) > maxCells || v.kind == scalar && !looksLikeBoard.MatchString(v.text) {
+		return nil
+	}
+	if v.kind == object { // {"tiles": [...]}
+		for i := range v.items {
+			if d.checkUnused(&v.items[i], level) != nil {
+				return refuseSecondBoard(v)
+			}
+		}
+		return nil
+	}
+	second, own := cellsOf(v), cellsOf(&value{text: level.board})
+	if len(second) != len(own) || slices.Equal(second, own) ||
+		!isWhole(second) && !slices.Equal(slices.Sorted(slices.Values(second)), slices.Sorted(slices.Values(own))) {
+		return nil
+	}
+	if !slices.Contains(second, "0") { // the highest tile stands for the blank
+		second[max(0, slices.Index(second, strconv.Itoa(len(second))))] = "0"
+	}
+	if slices.ContainsFunc(d.last.rules.Spec().Goal, func(goal string) bool { return slices.Equal(second, cellsOf(&value{text: goal})) }) {
+		return nil
+	}
+	return refuseSecondBoard(v)
+}
+
+func refuseSecondBoard(v *value) error {
+	return refuseField(v, "a second board that is not the goal in force", `if it is the goal, pass it as --goal or name it "goal" (--select can)`)
+}
+
+// cellsOf returns a board's cells row by row, with 0 for a blank, or nil if the value is no board.
+func cellsOf(v *value) []string {
+	g, err := gridOf(v)
+	if err != nil {
+		return nil
+	}
+	cells := slices.Concat(g.rows...)
+	for i, cell := range cells {
+		if tile, ok := integer(cell); isBlank(cell) || ok {
+			cells[i] = strconv.Itoa(max(0, tile))
+		}
+	}
+	return cells
+}

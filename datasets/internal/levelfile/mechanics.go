@@ -1,0 +1,213 @@
+package levelfile
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
+)
+
+// A mark is one of a tube's marks in the notation, before its colour has a letter.
+type mark struct {
+	text  string // "lock=2", "in", or what goes before the colour: "only="
+	color string
+}
+
+// A role is what a member of a tube, or of a layer, is for.
+type role uint8
+
+const (
+	noRole role = iota
+	unitsRole
+	capacityRole
+	hiddenRole
+	shownRole
+	lockedRole
+	lockCountRole
+	colorLockedRole
+	lockColorRole
+	colorCountRole // how many tubes of its colour a lock waits for
+	onlyRole
+	inRole
+	spareRole
+	roleCount
+)
+
+// meaning says what a member with this role gives, for the summary.
+func (r role) meaning() string {
+	return cmp.Or(map[role]string{hiddenRole: "hidden units", onlyRole: "a tube's only colour", inRole: "tubes that only fill", spareRole: "spare tubes"}[r], "locks")
+}
+
+// roleNames match names as appendKey gives them.
+var roleNames = func() (names [roleCount]*regexp.Regexp) {
+	const color, tube = `colou?r(id|index|type)?`, `(tube|bottle)?s?`
+	for role, pattern := range [roleCount]string{
+		capacityRole:    `capacity|maxcapacity|cap|maxsize|size`,
+		hiddenRole:      `(is|num)?(hide|hidden|mystery|covered|masked|concealed)((layer|unit|ball|slot|segment)s?)?(cnt|count|num|index(es|s)|indices|flags|list)?`,
+		shownRole:       `(is)?revealed`,
+		lockedRole:      `(is)?lock(ed)?`,
+		lockCountRole:   `(un)?lock(after|required)?(completed?)?` + tube + `(count|cnt)|unlockafter(completed|tubes|bottles)` + tube,
+		colorLockedRole: `(is)?colou?rlock(ed)?`,
+		lockColorRole:   `(un)?lock(required|by)?` + color + `s?`,
+		colorCountRole:  `unlock(completed)?colou?r` + tube + `count`,
+		onlyRole:        `only|(target|limit|only|allowed|accept(s|ed)?|restricted)` + color,
+		inRole:          `in|(is)?(fill|input|receive)only`,
+		spareRole:       `(is)?(ads?|spare)` + tube + `|(needs?|requires?|watch|unlockby)ad`,
+	} {
+		names[role] = regexp.MustCompile(`^(` + cmp.Or(pattern, `$.`) + `)$`)
+	}
+	return names
+}()
+
+// A roleCache saves matching the same names for every tube.
+type roleCache map[string]role
+
+func (c roleCache) of(name string) role {
+	found, known := c[name]
+	if !known {
+		key := appendKey(nil, name)
+		found = role(max(0, slices.IndexFunc(roleNames[:], func(names *regexp.Regexp) bool { return names.Match(key) })))
+	}
+	if !known && len(c) < 1000 {
+		c[name] = found
+	}
+	return found
+}
+
+// members holds an object's member for each role, or nil.
+type members [roleCount]*value
+
+// flag reads a yes-or-no member, which is false if it is absent.
+func flag(v *value) (bool, error) {
+	if v == nil || v.empty() {
+		return false, nil
+	}
+	yes, ok := records.YesOrNo(v.text)
+	if !ok {
+		return false, fmt.Errorf("%s is %s; it must be true or false", v.key, phrase.Quote(v.String()))
+	}
+	return yes, nil
+}
+
+// addMechanics reads a tube's hidden units and marks. All holds the members of each tube of the level, which show what
+// a file writes where a tube has no mark.
+func (t *tube) addMechanics(own members, all []members) (err error) {
+	var flags [roleCount]bool
+	for _, role := range []role{lockedRole, colorLockedRole, inRole, spareRole} {
+		if flags[role], err = flag(own[role]); err != nil {
+			return err
+		}
+	}
+	anyHas := func(role role) bool { return slices.ContainsFunc(all, func(m members) bool { return m[role] != nil }) }
+	// A game writes a default count and colour on every tube, so where it has flags they say which of those apply.
+	byCount := flags[lockedRole] || !anyHas(lockedRole) && !anyHas(colorLockedRole)
+	byColor := flags[colorLockedRole] || byCount && !anyHas(colorLockedRole)
+	before := len(t.marks)
+	if v := own[lockCountRole]; byCount && v != nil && hasContent(v) {
+		count, ok := integer(v.text)
+		if !ok {
+			return refuseField(v, "which is no number of tubes", "correct it")
+		}
+		t.marks = append(t.marks, mark{text: "lock=" + strconv.Itoa(count)})
+	}
+	if byColor {
+		t.addColorMarks("lock=", lockColorRole, own, all, flags[colorLockedRole])
+	}
+	if v := own[colorCountRole]; byColor && v != nil && hasContent(v) && v.text != "1" && len(t.marks) > before {
+		return refuseField(v, "but a lock can wait for only one tube of a colour", "correct it")
+	}
+	for _, role := range []role{lockedRole, colorLockedRole} {
+		if flags[role] && len(t.marks) == before && !flags[spareRole] {
+			return refuseField(own[role], "and nothing says what opens the tube", "add lockCount or lockColor")
+		}
+	}
+	t.addColorMarks("only=", onlyRole, own, all, false)
+	if flags[inRole] {
+		t.marks = append(t.marks, mark{text: "in"})
+	}
+	if flags[spareRole] {
+		t.marks = append(t.marks, mark{text: "spare"})
+	}
+	if v := own[shownRole]; v != nil {
+		return refuseField(v, "which is read only for a layer", "list the hidden units as hiddenIndexes")
+	}
+	return t.addHidden(own[hiddenRole])
+}
+
+// addColorMarks adds a mark for each colour of a member. Unless it is sure to be a colour, 0 stands for none if every
+// tube has a value and another's is 0 too.
+func (t *tube) addColorMarks(text string, role role, own members, all []members, sure bool) {
+	v := own[role]
+	if v == nil {
+		return
+	}
+	colors := []string{v.text}
+	if v.kind == list {
+		colors = v.texts()
+	}
+	defaulted := every(all, func(m members) bool { return m[role] != nil && !isPadding(m[role].String()) }) &&
+		countFunc(all, func(m members) bool { return m[role].text == "0" }) > 1
+	for _, color := range colors {
+		if color = colorKey(cmp.Or(color, " ")); !isPadding(color) && (color != "0" || sure || !defaulted) {
+			t.marks = append(t.marks, mark{text, color})
+		}
+	}
+	if v.kind == object {
+		t.marks = append(t.marks, mark{text, colorKey(v.String())})
+	}
+}
+
+// addHidden reads a count of units from the bottom, a flag for each unit, or a list of indexes from 0.
+func (t *tube) addHidden(v *value) error {
+	if v == nil || !hasContent(v) {
+		return nil
+	}
+	key := string(appendKey(nil, v.key))
+	indexed := strings.Contains(key, "ind")
+	if count, ok := integer(v.text); ok && count > 0 && !indexed && !strings.HasPrefix(key, "is") {
+		t.hiddenBelow = count
+		return nil
+	}
+	isFlag := func(item value) bool { _, ok := records.YesOrNo(item.text); return ok }
+	numeric := every(v.items, func(item value) bool { return isDigits(item.text) })
+	flags := !indexed && every(v.items, isFlag) && (!numeric || len(v.items) == len(t.units) || len(v.items) > 2)
+	understood := v.kind == list
+	for i, item := range v.items {
+		at, ok := integer(item.text)
+		if flags {
+			at, ok = i, true
+		}
+		if yes, _ := records.YesOrNo(item.text); yes || !flags {
+			understood = understood && ok && at >= 0 && at < len(t.units)
+			t.hidden |= 1 << max(0, at)
+		}
+	}
+	if !understood {
+		return refuseField(v, "which is no count, flags or indexes of the tube's units", "correct it")
+	}
+	return nil
+}
+
+// parseMarks returns a tube's marks, given the letter of each colour. A 0 that is no colour of the level is none.
+func (t *tube) parseMarks(rules *water.Rules, letters map[string]byte) (water.Marks, error) {
+	text := "-"
+	for _, m := range t.marks {
+		letter := cmp.Or(letters[m.color], letters[strings.ToUpper(m.color)], letters[strings.ToLower(m.color)])
+		switch {
+		case m.color == "":
+			text += ":" + m.text
+		case letter != 0:
+			text += ":" + m.text + string(rune(letter))
+		case m.color != "0" || m.text == "lock=" && len(t.marks) == 1:
+			return water.Marks{}, fmt.Errorf("it has %s%s, but the level has no unit of that colour", m.text, m.color)
+		}
+	}
+	marked, err := rules.ParseTube(text)
+	return marked.Marks, err
+}
