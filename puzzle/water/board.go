@@ -55,6 +55,15 @@ func (b Board) Complete(tube int) bool {
 	return largest || units == len(t.Units)
 }
 
+func (b Board) hasLocks() bool {
+	for i := range b {
+		if b[i].LockCount != 0 || b[i].LockColors != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (b Board) hides() bool {
 	return slices.ContainsFunc(b, func(t Tube) bool { return t.Hidden != 0 })
 }
@@ -66,11 +75,11 @@ func (t *Tube) hasHiddenOrMarks() bool { return t.Hidden != 0 || t.Marks != Mark
 
 // run counts the units of one colour at the top, hidden or not.
 func (t *Tube) run() int {
-	n := 0
-	for n < len(t.Units) && t.Units[len(t.Units)-1-n] == t.top() {
-		n++
+	units, under := t.Units, len(t.Units)
+	for under > 0 && units[under-1] == units[len(units)-1] {
+		under--
 	}
-	return n
+	return len(units) - under
 }
 
 // shownRun counts the units of the top run that lie above every hidden unit.

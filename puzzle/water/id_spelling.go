@@ -1,6 +1,10 @@
 package water
 
-import "encoding/binary"
+import (
+	"cmp"
+	"encoding/binary"
+	"strings"
+)
 
 // A spelling is a level's tubes in sorted order, each as its capacity and then a letter for the rank of each unit. One
 // with marks or hidden units goes on with a colon, its markBits and its LockCount. No id may change, so neither may this.
@@ -78,4 +82,10 @@ func (n *naming) renameMarks(m Marks, ranks *ranking) Marks {
 		renamed.Only = 'A' + ranks[n.number[m.Only-'A']]
 	}
 	return renamed
+}
+
+// compareTubes is the order of a canonical board.
+func compareTubes(t, u Tube) int {
+	return cmp.Or(t.Capacity-u.Capacity, strings.Compare(t.Units, u.Units), cmp.Compare(t.Hidden, u.Hidden),
+		cmp.Compare(t.lastingMarks(), u.lastingMarks()), cmp.Compare(t.LockCount, u.LockCount), cmp.Compare(t.LockColors, u.LockColors))
 }

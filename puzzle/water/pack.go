@@ -1,38 +1,77 @@
 package water
 
 import (
-	"cmp"
 	"encoding/binary"
+	"math/bits"
 	"slices"
-	"strings"
+)
+
+// A packedTube is a tube without its locks, as two words by which tubes sort. Each unit takes six bits, for its colour
+// and whether it is hidden, from the bottom up, and 0 where there is none:
+//
+//	high   capacity (9 bits)   lasting marks (7)   units 1 to 8 (48)
+//	low                                            units 9 to 16 (48)
+type packedTube struct{ high, low uint64 }
+
+const (
+	unitBits     = 6
+	unitsPerWord = 8
+	wordBits     = unitBits * unitsPerWord
 )
 
 // Pack appends bytes that are the same for two boards of a game exactly when they differ in tube order alone.
+//
+// The boards of a game have the same capacities and lasting marks, so those only sort the tubes, whose units are then
+// written out. A lock opens on every tube at once, and a tube never changes while it has one. So the colours that are
+// still waited for and the least count say which tubes have which locks.
 func (r *Rules) Pack(dst []byte, b Board) []byte {
-	sorted := append(make(Board, 0, MaxTubes), b...)
-	// Locks vanish during a game, and its boards must pack to one length. A lock opens on every tube at once, so the
-	// colours still waited for and the least count say which locks are left, and a tube never changes while it has one.
+	var sorted [MaxTubes]packedTube
 	lockColors, lockCount := uint32(0), MaxTubes+1
-	for i := range sorted {
-		t := &sorted[i]
-		if t.LockCount != 0 {
-			lockCount = min(lockCount, t.LockCount)
+	for i := range b {
+		t := &b[i]
+		packed := packedTube{high: uint64(t.Capacity) << (wordBits + 7)}
+		if len(t.Units) <= unitsPerWord {
+			packed.high |= packUnits(t.Units)
+		} else {
+			packed.high, packed.low = packed.high|packUnits(t.Units[:unitsPerWord]), packUnits(t.Units[unitsPerWord:])
 		}
-		lockColors |= t.LockColors
-		t.LockCount, t.LockColors = 0, 0
+		if t.hasHiddenOrMarks() {
+			packed.high, packed.low = packed.high|packHidden(byte(t.Hidden)), packed.low|packHidden(byte(t.Hidden>>unitsPerWord))
+			packed.high |= uint64(t.lastingMarks()) << wordBits
+			lockColors |= t.LockColors
+			if t.LockCount != 0 {
+				lockCount = min(lockCount, t.LockCount)
+			}
+		}
+		for ; i > 0 && (packed.high < sorted[i-1].high || packed.high == sorted[i-1].high && packed.low < sorted[i-1].low); i-- {
+			sorted[i] = sorted[i-1]
+		}
+		sorted[i] = packed
 	}
-	dst = binary.LittleEndian.AppendUint32(dst, lockColors|uint32(lockCount)<<MaxColors)
-	slices.SortFunc(sorted, compareTubes)
-	for _, t := range sorted {
-		dst = append(dst, byte(t.Capacity))
-		if t.Marks != (Marks{}) {
-			dst = append(dst, t.lastingMarks()|0x80)
+	dst = binary.BigEndian.AppendUint32(slices.Grow(dst, 16*len(b)+4), lockColors|uint32(lockCount)<<MaxColors)
+	for _, t := range sorted[:len(b)] {
+		capacity, end := int(t.high>>(wordBits+7)), len(dst)
+		dst = binary.BigEndian.AppendUint64(dst, t.high<<(64-wordBits))
+		if capacity > unitsPerWord {
+			dst = binary.BigEndian.AppendUint64(dst[:end+wordBits/8], t.low<<(64-wordBits))
 		}
-		for i, letter := range []byte(t.Units) {
-			dst = append(dst, letter|byte(t.Hidden>>i&1)<<5)
-		}
+		dst = dst[:end+(unitBits*capacity+7)/8]
 	}
 	return dst
+}
+
+func packUnits(units string) (word uint64) {
+	for i := range len(units) {
+		word = word<<unitBits | uint64(units[i]&31)
+	}
+	return word << ((wordBits - unitBits*len(units)) & 63)
+}
+
+func packHidden(hidden byte) (word uint64) {
+	for ; hidden != 0; hidden &= hidden - 1 {
+		word |= 1 << (wordBits - 1) >> (unitBits * bits.TrailingZeros8(hidden))
+	}
+	return word
 }
 
 // lastingMarks returns the marks that no pour changes, in seven bits.
@@ -45,9 +84,4 @@ func (m Marks) lastingMarks() byte {
 		packed |= 64
 	}
 	return packed
-}
-
-func compareTubes(t, u Tube) int {
-	return cmp.Or(t.Capacity-u.Capacity, strings.Compare(t.Units, u.Units), cmp.Compare(t.Hidden, u.Hidden),
-		cmp.Compare(t.lastingMarks(), u.lastingMarks()), cmp.Compare(t.LockCount, u.LockCount), cmp.Compare(t.LockColors, u.LockColors))
 }

@@ -1,7 +1,7 @@
 package water
 
 import (
-	"slices"
+	"math/bits"
 
 	"github.com/puzzlemill/puzzlemill/puzzle"
 )
@@ -73,18 +73,29 @@ func (r *Rules) amount(from, to *Tube) int {
 
 // Moves appends every legal move to dst, pointless ones included.
 func (r *Rules) Moves(dst []Move, b Board) []Move {
-	targets := make([]int, 0, MaxTubes)
+	// Sets of tubes. Few pairs are worth asking about: those whose target is empty or has the source's colour on top.
+	var empty uint32
+	var byTop [32]uint32
 	for to := range b {
-		if refuseTarget(&b[to]) == "" {
-			targets = append(targets, to)
+		switch t := &b[to]; {
+		case refuseTarget(t) != "":
+		case t.Units == "":
+			empty |= 1 << (to % MaxTubes)
+		default:
+			byTop[t.top()%32] |= 1 << (to % MaxTubes)
 		}
 	}
 	for from := range b {
-		if r.refuseSource(b, from) != "" {
+		t := &b[from]
+		if t.Units == "" {
 			continue
 		}
-		for _, to := range targets {
-			if r.refusePair(&b[from], &b[to]) == "" {
+		targets := (empty | byTop[t.top()%32]) &^ (1 << (from % MaxTubes))
+		if targets == 0 || r.refuseSource(b, from) != "" {
+			continue
+		}
+		for ; targets != 0; targets &= targets - 1 {
+			if to := bits.TrailingZeros32(targets); r.refusePair(t, &b[to]) == "" {
 				dst = append(dst, Move{from, to})
 			}
 		}
@@ -98,7 +109,7 @@ func (r *Rules) Apply(b Board, m Move) {
 	left := len(from.Units) - r.amount(from, to)
 	from.Units, to.Units = from.Units[:left], to.Units+from.Units[left:]
 	r.show(from)
-	if b.Complete(m.To) { // no other tube can have become so
+	if to.room() == 0 && b.Complete(m.To) && b.hasLocks() { // no other tube can have become complete
 		b.unlock()
 	}
 }
@@ -117,9 +128,6 @@ func (r *Rules) show(t *Tube) {
 
 // unlock drops every lock whose condition holds.
 func (b Board) unlock() {
-	if !slices.ContainsFunc(b, func(t Tube) bool { return t.Shut() }) {
-		return
-	}
 	count, colors := 0, uint32(0)
 	for i := range b {
 		if b.Complete(i) {
