@@ -29,9 +29,7 @@ const (
 
 // NewWater returns a solver.
 func NewWater(rules *water.Rules, options Options) (*Water, error) {
-	general := NewGeneral(rules, options)
-	options.Bounds = options.withDefaults(waterMaxStates, waterMaxNodes)
-	return &Water{rules, options, general}, nil
+	return &Water{rules, options, NewGeneral(rules, options)}, nil
 }
 
 // Solve finds a shortest solution of a level, or what it can within the bounds. It fails only when ctx ends or the
@@ -40,10 +38,14 @@ func (w *Water) Solve(ctx context.Context, b water.Board) (Result[water.Move], e
 	if err := cmp.Or(ctx.Err(), w.rules.Check(b)); err != nil {
 		return Result[water.Move]{}, err
 	}
-	if w.options.BFS || !watersearch.Knows(w.rules.Spec(), b) {
+	switch {
+	case w.options.BFS && canCachePours(w.rules.Spec(), b):
+		return searchCachedPours(ctx, w.rules, b, w.options.Bounds)
+	case w.options.BFS || !watersearch.Knows(w.rules.Spec(), b):
 		return w.general.Solve(ctx, b)
 	}
-	found, err := watersearch.Solve(ctx, w.rules, b, watersearch.Bounds(w.options.Bounds), w.options.ProofOnly)
+	bounds := w.options.withDefaults(waterMaxStates, waterMaxNodes)
+	found, err := watersearch.Solve(ctx, w.rules, b, watersearch.Bounds(bounds), w.options.ProofOnly)
 	if err != nil {
 		return Result[water.Move]{}, err
 	}

@@ -41,6 +41,19 @@ func TestWaterMechanicsAgreeWithNaiveSearch(t *testing.T) {
 	}
 }
 
+func TestWaterCachedPoursChangeNoAnswer(t *testing.T) {
+	random := rand.New(rand.NewPCG(15, 16))
+	for range watertest.Scale(150) {
+		rules, board := watertest.MarkedLevel(random, 5+random.IntN(8))
+		options := solve.Options{BFS: true}
+		want, err := solve.NewGeneral(rules, options).Solve(t.Context(), board)
+		if got := waterSolve(t, rules, board, options); err != nil || got.Status != want.Status || got.Upper != want.Upper ||
+			got.Status == solve.Unsolvable && got.Nodes != want.Nodes {
+			t.Fatalf("%s under %+v: got %+v, want %+v, %v", rules.Format(board), rules.Spec(), got, want, err)
+		}
+	}
+}
+
 func TestWaterMechanicsAgreeWithBFS(t *testing.T) {
 	random := rand.New(rand.NewPCG(11, 12))
 	levels, compared := watertest.Scale(300**waterRounds), 0

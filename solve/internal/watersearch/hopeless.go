@@ -3,8 +3,8 @@ package watersearch
 import (
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
 // hopeless reports whether counting alone shows that a level has no solution.

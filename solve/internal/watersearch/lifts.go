@@ -25,8 +25,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
 // A runSet has a bit for each run that lies on another. Most levels need one word, and get code for just that.

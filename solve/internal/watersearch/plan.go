@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
 // A planPlayer turns a plan of lifts into pours. The plan has made sure of the room; what is left to choose is which

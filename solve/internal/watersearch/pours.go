@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
 // pourGraph is the true graph of a level. Its states are a waterstate.State, and its moves are between places in that.
@@ -19,7 +19,7 @@ type pourGraph struct {
 }
 
 func (g *pourGraph) begin() (estimate int, left uint16) {
-	start := g.table.First()
+	start := waterstate.NewState(g.table.Start)
 	g.seen.Reset(len(start))
 	g.seen.Add(start)
 	left = uint16(g.estimate(start))
@@ -68,7 +68,7 @@ func (*pourGraph) pours(cost int) int { return cost }
 
 // moves turns a path into moves between the tubes of the table's Start.
 func (g *pourGraph) moves(path []edge) []water.Move {
-	s := g.table.First()
+	s := waterstate.NewState(g.table.Start)
 	var pours []waterstate.Pour
 	for _, move := range path {
 		p := g.table.Choice(s, uint8(move.from), move.to)

@@ -21,8 +21,8 @@ package watersearch
 import (
 	"math/bits"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
 type tubeWorth struct{ pieces, keep uint8 }

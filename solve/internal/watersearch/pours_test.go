@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
 // At every state of small levels: both bounds are admissible, the one on pours is consistent and rightly updated, and
@@ -25,7 +25,7 @@ func TestBoundsOnWholeSpaces(t *testing.T) {
 			}
 			s.table.Reset(rules.Spec(), state.Board)
 			s.pours.reset(&s.table)
-			start := s.table.First()
+			start := waterstate.NewState(s.table.Start)
 			bound := s.pours.estimate(start)
 			if bound > state.Distance {
 				t.Fatalf("%s under %+v: bound %d, length %d", rules.Format(state.Board), rules.Spec(), bound, state.Distance)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
 // A searcher is the memory for solving one level. Small ones serve level after level.

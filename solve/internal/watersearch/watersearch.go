@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/waterstate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
 // Bounds are those of package solve. Both counts must be set.

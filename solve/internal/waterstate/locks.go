@@ -41,23 +41,23 @@ func (t *Table) shutKind(locked shutTube) Kind {
 	return t.firstShut + Kind(at)
 }
 
-// unlock drops the locks that are open, and leaves each tube in its place.
-func (t *Table) unlock(s State) {
+// unlock drops the locks that are open.
+func (t *Table) unlock(tubes []Kind) {
 	count, colors := 0, uint32(0)
-	for place := range s.Len() {
-		if tube := &t.Tubes[s.At(place)]; tube.complete {
+	for _, kind := range tubes {
+		if tube := &t.Tubes[kind]; tube.complete {
 			count, colors = count+1, colors|1<<tube.Top
 		}
 	}
-	for place := range s.Len() {
-		if s.At(place) < t.firstShut {
+	for i, kind := range tubes {
+		if kind < t.firstShut {
 			continue
 		}
-		locked := t.shut[s.At(place)-t.firstShut]
+		locked := t.shut[kind-t.firstShut]
 		locked.colors &^= colors
 		if locked.count <= count {
 			locked.count = 0
 		}
-		s.set(place, t.shutKind(locked))
+		tubes[i] = t.shutKind(locked)
 	}
 }
