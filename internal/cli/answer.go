@@ -99,6 +99,14 @@ func measures(m *row.Metrics) (lines []string) {
 	say(m.Difficulty.OK, "Difficulty: %.2f bits.", m.Difficulty.V)
 	say(m.WinRandom.OK && !m.WinLow.OK, "A random player wins %.3g%% of games.", 100*m.WinRandom.V)
 	say(m.WinLow.OK, "A random player wins about %.3g%% of games (sampled: %.3g%% to %.3g%%).", 100*m.WinRandom.V, 100*m.WinLow.V, 100*m.WinHigh.V)
+	about := ""
+	if !m.MetricsExact.V {
+		about = "about "
+	}
+	careful := fmt.Sprintf("A careful player, who avoids pours that it can see will lose, wins %s%.3g%% of games", about, 100*m.WinCareful.V)
+	say(m.CarefulDifficulty.OK, "%s: %.2f bits.", careful, m.CarefulDifficulty.V)
+	say(m.WinCareful.OK && !m.CarefulDifficulty.OK, "%s.", careful)
+	say(m.WinSpare.OK, "With every spare tube bought, a random player wins about %.3g%% of games.", 100*m.WinSpare.V)
 	say(m.DeadShare.OK, "Of %s reachable states, %.3g%% are lost.", humanize.Comma(m.States.V), 100*m.DeadShare.V)
 	say(m.FatalMove.OK, "The likeliest fatal move ends %s, and loses %.3g%% of games.", m.FatalMove.V, 100*m.FatalChance.V)
 	say(m.Endless.V, "A lost game can go on for ever.")

@@ -92,10 +92,10 @@ func (e *Explorer[S, M]) Explore(ctx context.Context, start S) (whole bool, err 
 			}
 		}
 		if e.Rules.Solved(s) {
-			e.Graph.EndState(Solved)
+			e.Graph.AddState(Solved, 0)
 			continue
 		}
-		var flags Flags
+		flags, first := Flags(0), len(e.Graph.Edges)
 		choices = e.choices(choices[:0], s)
 		for _, choice := range choices {
 			spare = e.Rules.Play(spare, s, choice.Move)
@@ -112,7 +112,7 @@ func (e *Explorer[S, M]) Explore(ctx context.Context, start S) (whole bool, err 
 				queue, spare = append(queue, spare), none
 			}
 		}
-		e.Graph.EndState(flags)
+		e.Graph.AddState(flags, len(e.Graph.Edges)-first)
 		if e.seen.Len() > e.Limit || len(e.Graph.Edges) > e.Limit*EdgesPerState {
 			return false, nil
 		}

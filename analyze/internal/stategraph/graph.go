@@ -35,8 +35,8 @@ const (
 	trap                       // it is dead, and the careful player can see that
 )
 
-// A Graph holds the states that can be reached from state 0. After Reset, append each state's Edges and call EndState,
-// in the order of the states' numbers. Reset keeps the memory for the next level.
+// A Graph holds the states that can be reached from state 0. After Reset, add the states and their Edges in the order
+// of the states' numbers. Reset keeps the memory for the next level.
 type Graph struct {
 	Edges []Edge
 	first []int32 // of each state in Edges, and the end of the last
@@ -55,19 +55,9 @@ func (g *Graph) Reset() {
 	g.Edges, g.first, g.flags = g.Edges[:0], append(g.first[:0], 0), g.flags[:0]
 }
 
-// AddEdges appends so many edges, and returns them to be filled in.
-func (g *Graph) AddEdges(count int) []Edge {
-	had := len(g.Edges)
-	if had+count > cap(g.Edges) {
-		g.Edges = slices.Grow(g.Edges, had+count) // append's own growth would copy a large graph five times over
-	}
-	g.Edges = g.Edges[:had+count]
-	return g.Edges[had:]
-}
-
-// EndState adds a state, whose edges are those appended since the last one.
-func (g *Graph) EndState(flags Flags) {
-	g.first, g.flags = append(g.first, int32(len(g.Edges))), append(g.flags, flags)
+// AddState adds a state, which has the next so many of Edges.
+func (g *Graph) AddState(flags Flags, edges int) {
+	g.first, g.flags = append(g.first, g.first[len(g.flags)]+int32(edges)), append(g.flags, flags)
 }
 
 // Len returns the number of states.
@@ -78,6 +68,15 @@ func (g *Graph) From(state int32) []Edge { return g.Edges[g.first[state]:g.first
 
 // Bytes bounds the memory that it takes to build and measure a graph, counting the old arrays while they grow.
 func Bytes(states, edges int) int64 { return 64*int64(states) + 16*int64(edges) }
+
+// Extend lengthens a slice by so many elements, of any value. When it must grow it doubles, where append would copy a
+// large one five times over.
+func Extend[T any](s []T, more int) []T {
+	if len(s)+more > cap(s) {
+		s = slices.Grow(s, len(s)+more)
+	}
+	return s[:len(s)+more]
+}
 
 // zeros returns so many zero values, in the memory of s if they fit.
 func zeros[T any](s []T, length int) []T {

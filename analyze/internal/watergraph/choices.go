@@ -2,7 +2,7 @@ package watergraph
 
 import (
 	"math"
-	"slices"
+	"math/bits"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
@@ -12,19 +12,20 @@ import (
 
 // A choice is a pour in a group. It repeats what the searches need of the pour, so that they touch less memory.
 type choice struct {
-	high      uint64 // of the pour's fingerprint
-	low       uint32
-	pour      int32
-	order     uint64    // of its source
-	weights   [2]uint16 // for the Random player, which is its ways, and for the Casual one
-	uncovers  uint8     // 1 if it does
-	reveals   bool
-	completes bool
+	high     uint64 // of the pour's fingerprint
+	low      uint32
+	pour     int32
+	order    uint64    // of its source
+	weights  [2]uint16 // for the Random player, which is its ways, and for the Casual one
+	uncovers uint8     // 1 if it does
+	reveals  bool
+	unlocks  bool // whether it may open a lock
 }
 
 // A listing says where the choices of a colour's group are, given the group of empty tubes.
 type listing struct {
 	key          uint64 // made of those two groups; never 0 in use, but for noGroup twice, which has no choices
+	order        uint64 // of its first choice
 	first, count int32  // in Level.choices, in their order
 	weights      [2]uint16
 	flags        stategraph.Flags // Idle or none
@@ -55,20 +56,26 @@ type row struct {
 	start uint32
 }
 
-// rowOf is called once for a state, before its listings. Their choices stay valid until the next call.
-func (l *Level) rowOf(groups []int32) row {
+// begin is called before choices are listed. Those that are listed then stay valid until the next call.
+func (l *Level) begin() {
 	if len(l.choices)+len(l.filled) > mostChoices {
 		l.forgetListings()
 	}
-	return row{uint64(groups[emptyGroup]) << 32, uint32(l.groups[groups[emptyGroup]].row) * rowLength}
 }
 
-func (l *Level) listing(r row, group int32) *listing {
-	entry := &l.listed[(r.start+uint32(group))%listings]
-	if entry.key != r.key|uint64(group) {
-		l.list(r, group)
+// rowOf returns a state's row, and the set of the places whose groups may have choices.
+func (l *Level) rowOf(s *head, groups []int32) (r row, places uint32) {
+	places = s.active
+	if places&(1<<emptyGroup) != 0 {
+		places = 1<<l.width - 1<<firstColor
 	}
-	return entry
+	return row{uint64(groups[emptyGroup]) << 32, uint32(l.groups[groups[emptyGroup]].row) * rowLength}, places
+}
+
+// entry returns the place of a group's listing, and whether that holds it. If not, call list.
+func (l *Level) entry(r row, group int32) (entry *listing, held bool) {
+	entry = &l.listed[(r.start+uint32(group))%listings]
+	return entry, entry.key == r.key|uint64(group)
 }
 
 // list makes a listing.
@@ -85,7 +92,7 @@ func (l *Level) list(r row, group int32) {
 			p := &l.pours[number]
 			c := choice{
 				high: p.print.high, low: p.print.low, pour: number, order: l.kinds[from].order,
-				weights: [2]uint16{uint16(ways), uint16(ways) * uint16(p.casual)}, reveals: p.turn.Reveals, completes: p.completes,
+				weights: [2]uint16{uint16(ways), uint16(ways) * uint16(p.casual)}, reveals: p.turn.Reveals, unlocks: p.unlocks,
 			}
 			if p.turn.Uncovers {
 				c.uncovers = 1
@@ -102,10 +109,13 @@ func (l *Level) list(r row, group int32) {
 			if to == from {
 				targets--
 			}
-			if t := &l.kinds[to].tube; targets > 0 && len(t.Units) < t.Capacity {
+			if targets > 0 && l.hasRoom(to) {
 				add(from, to, sources*targets)
 			}
 		}
+	}
+	if entry.count > 0 {
+		entry.order = l.choices[entry.first].order
 	}
 	at := (r.start + uint32(group)) % listings
 	l.listed[at], l.filled = entry, append(l.filled, int32(at))
@@ -127,72 +137,89 @@ func alike(kinds []int32) func(yield func(kind int32, tubes int) bool) {
 	}
 }
 
-// choicesOf returns a state's choices as indexes into Level.choices, colour by colour, and whether it is Idle. They
-// stay valid until choices are next asked for.
-func (l *Level) choicesOf(groups []int32) (choices []int32, flags stategraph.Flags) {
-	r, n := l.rowOf(groups), int32(0)
-	for _, group := range groups[firstColor:] {
-		entry := l.listing(r, group)
-		// Writing four, whatever the count, spares a branch that cannot be predicted.
-		four, first := (*[4]int32)(l.picks[n:]), entry.first
-		four[0], four[1], four[2], four[3] = first, first+1, first+2, first+3
-		for i := int32(4); i < entry.count; i++ {
-			l.picks[n+i] = first + i
+// A pick is a choice in one of several states.
+type pick struct{ state, choice int32 }
+
+// appendPicks appends a state's choices, colour by colour, and says whether it is Idle.
+func (l *Level) appendPicks(picks []pick, state int32, s *head, groups []int32) (_ []pick, flags stategraph.Flags) {
+	const most = water.MaxTubes*water.MaxTubes + 2
+	n := len(picks)
+	picks = stategraph.Extend(picks, most)
+	for r, places := l.rowOf(s, groups); places != 0; places &= places - 1 {
+		group := groups[bits.TrailingZeros32(places)]
+		entry, held := l.entry(r, group)
+		if !held {
+			l.list(r, group)
 		}
-		n, flags = n+entry.count, flags|entry.flags
+		// Writing two, whatever the count, spares most of a branch that cannot be predicted.
+		picks[n+1], picks[n] = pick{state, entry.first + 1}, pick{state, entry.first}
+		for i := int32(2); i < entry.count; i++ {
+			picks[n+int(i)] = pick{state, entry.first + i}
+		}
+		n, flags = n+int(entry.count), flags|entry.flags
 	}
-	return l.picks[:n], flags
+	return picks[:n], flags
 }
 
-func (l *Level) Idle(s *State) bool {
-	_, flags := l.choicesOf(s.groups[:l.width])
-	return flags != 0
+// listPicks sets Level.picks to one state's choices, and says whether it is Idle.
+func (l *Level) listPicks(s *State) (flags stategraph.Flags) {
+	l.begin()
+	l.picks, flags = l.appendPicks(l.picks[:0], 0, &s.head, s.groups[:])
+	return flags
 }
+
+func (l *Level) Idle(s *State) bool { return l.listPicks(s) != 0 }
 
 func (l *Level) Choices(dst []waterplay.Pour, s *State, player waterplay.Player) []waterplay.Pour {
-	choices, _ := l.choicesOf(s.groups[:l.width])
-	dst = slices.Grow(dst, len(choices))
-	for _, at := range choices {
-		if c := &l.choices[at]; c.weights[player] > 0 {
+	l.listPicks(s)
+	for _, p := range l.picks {
+		if c := &l.choices[p.choice]; c.weights[player] > 0 {
 			dst = append(dst, waterplay.Pour(c.pour))
 		}
 	}
 	return dst
 }
 
+// A merge goes through several listings at once.
+type merge struct {
+	heads     [lists]uint64 // the order of each one's next choice, then its own number
+	next, end [lists]int32
+}
+
+const lists = 32 // more than water.MaxColors, and a power of two
+
 // Pick merges the colours' lists, which are each in order, as far as the choice that was drawn.
 func (l *Level) Pick(s *State, player waterplay.Player, random *randstream.Stream) (waterplay.Pour, bool) {
-	const lists = 32 // more than water.MaxColors, and a power of two
-	var next, end [lists]int32
-	r, n, total := l.rowOf(s.groups[:]), uint(0), 0
-	for _, group := range s.groups[firstColor:l.width] {
-		entry := l.listing(r, group)
+	l.begin()
+	m, n, total := &l.merge, uint(0), 0
+	for r, places := l.rowOf(&s.head, s.groups[:]); places != 0; places &= places - 1 {
+		group := s.groups[bits.TrailingZeros32(places)]
+		entry, held := l.entry(r, group)
+		if !held {
+			l.list(r, group)
+		}
 		weight := entry.weights[player&1]
-		next[n%lists], end[n%lists] = entry.first, entry.first+entry.count
+		m.heads[n%lists], m.next[n%lists], m.end[n%lists] = entry.order*lists+uint64(n), entry.first, entry.first+entry.count
 		n, total = n+uint(min(weight, 1)), total+int(weight)
 	}
 	if total == 0 {
 		return 0, false
 	}
-	var heads [water.MaxColors]uint64 // the order of each list's next choice, then the list's number
-	for i := range n {
-		heads[i] = l.choices[next[i]].order*lists + uint64(i)
-	}
 	for ticket := random.Below(total); ; {
 		least := uint64(math.MaxUint64)
-		for _, head := range heads[:n] {
+		for _, head := range m.heads[:n] {
 			least = min(least, head)
 		}
 		i := least % lists
-		c := &l.choices[next[i]]
+		c := &l.choices[m.next[i]]
 		ticket -= int(c.weights[player&1])
 		if ticket < 0 {
 			return waterplay.Pour(c.pour), true
 		}
-		next[i]++
-		heads[i] = math.MaxUint64
-		if next[i] < end[i] {
-			heads[i] = l.choices[next[i]].order*lists + i
+		m.next[i]++
+		m.heads[i] = math.MaxUint64
+		if m.next[i] < m.end[i] {
+			m.heads[i] = l.choices[m.next[i]].order*lists + i
 		}
 	}
 }

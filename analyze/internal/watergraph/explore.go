@@ -14,28 +14,25 @@ import (
 )
 
 type search struct {
-	graph  stategraph.Graph
-	stages [2]stage // the current one and the next
+	graph     stategraph.Graph
+	stages    [2]stage // the current one and the next
+	suspected bool     // see oversized
+
+	prints  []fingerprint // of the states that a batch's picks lead to
+	fresh   []pick        // the picks that lead to new ones
+	touched int32         // keeps the compiler from dropping the reads of printBatch
 }
 
 // A stage numbers its states from 0.
 type stage struct {
-	index     index
-	summaries []summary
-	groups    []int32 // of each state in turn
+	index  index
+	heads  []head
+	groups []int32 // of each state in turn
 }
 
-func (s *stage) reset(expected int) {
+func (s *stage) reset(expected int32) {
 	s.index.reset(expected)
-	s.summaries, s.groups = s.summaries[:0], s.groups[:0]
-}
-
-// add stores a state in the free slot that the index gave for it.
-func (s *stage) add(free *slot, state *State, width int) int32 {
-	number := int32(len(s.summaries))
-	s.summaries, s.groups = append(s.summaries, state.summary), append(s.groups, state.groups[:width]...)
-	s.index.add(free, state.print, number)
-	return number
+	s.heads, s.groups = s.heads[:0], s.groups[:0]
 }
 
 func (l *Level) Release() { l.memory.Release(func() { l.search = search{} }) }
@@ -43,29 +40,37 @@ func (l *Level) Release() { l.memory.Release(func() { l.search = search{} }) }
 // pause heeds the context, and waits for memory once the search has grown large.
 func (l *Level) pause(ctx context.Context, limit int) error {
 	graph, stages := &l.search.graph, &l.search.stages
-	stored := 2*int64(24+4*l.width) + 128 // for a state in a stage, while its arrays grow
+	stored := 2*int64(32+4*l.width) + 128 // for a state in a stage, while its arrays grow
 	used := stategraph.Bytes(graph.Len(), len(graph.Edges))/2 + l.tables.bytes() +
-		stored/2*int64(len(stages[0].summaries)+len(stages[1].summaries))
+		stored/2*int64(len(stages[0].heads)+len(stages[1].heads))
 	return l.memory.Check(ctx, used, stategraph.Bytes(limit, limit*stategraph.EdgesPerState)+int64(limit)*(stored+groupBytes))
 }
 
 func (l *Level) Explore(ctx context.Context, limit int) (*stategraph.Graph, error) {
 	graph, now, next := &l.search.graph, &l.search.stages[0], &l.search.stages[1]
 	graph.Reset()
+	l.search.suspected = false
 	start := l.State(l.board)
 	now.reset(1)
-	now.add(now.index.find(start.print), &start, l.width)
-	for len(now.summaries) > 0 {
+	now.index.add(start.print, 0)
+	now.heads, now.groups = append(now.heads, start.head), append(now.groups, start.groups[:l.width]...)
+	for len(now.heads) > 0 {
+		if l.oversized(ctx, limit) {
+			return nil, nil
+		}
 		base, firstEdge := graph.Len(), len(graph.Edges)
-		next.reset(2 * len(now.summaries))
-		for at := 0; at != len(now.summaries); at++ { // the stage grows meanwhile
-			if at%1024 == 0 {
-				if err := l.pause(ctx, limit); err != nil {
-					return nil, err
-				}
+		next.reset(2 * now.index.count)
+		for done := 0; done < len(now.heads); {
+			if err := l.pause(ctx, limit); err != nil {
+				return nil, err
 			}
-			l.expand(at)
-			if base+len(now.summaries)+len(next.summaries) > limit || len(graph.Edges) > limit*stategraph.EdgesPerState {
+			batch := min(batchSize, len(now.heads)-done)
+			l.listBatch(done, batch)
+			l.printBatch()
+			l.linkBatch()
+			l.buildBatch()
+			done += batch
+			if base+len(now.heads)+len(next.heads) > limit || len(graph.Edges) > limit*stategraph.EdgesPerState {
 				return nil, nil
 			}
 		}
@@ -80,51 +85,104 @@ func (l *Level) Explore(ctx context.Context, limit int) (*stategraph.Graph, erro
 	return graph, nil
 }
 
-// expand adds a state of the current stage to the graph. For now each edge leads to twice a state's number in its
-// stage, plus one if that is the next stage.
-func (l *Level) expand(at int) {
-	graph, stages := &l.search.graph, &l.search.stages
-	from, groups := stages[0].summaries[at], stages[0].groups[at*l.width:][:l.width]
-	if from.unfinished == 0 {
-		graph.EndState(stategraph.Solved)
-		return
-	}
-	choices, flags := l.choicesOf(groups)
-	edges, locked := graph.AddEdges(len(choices)), groups[shutGroup] != noGroup
-	for i, number := range choices {
-		c := &l.choices[number]
-		to := stages[c.uncovers&1].index.find(from.print.plus(fingerprint{c.high, c.low})).held - 1
-		if to < 0 || locked && c.completes { // a lock that opens changes the fingerprint
-			to = l.reach(from, groups, c)
+// A batch of states is expanded in four passes, each a plain loop with few branches, in which the processor can
+// overlap one state's work with the next one's.
+const batchSize = 128
+
+// listBatch adds some states of the current stage to the graph, and puts their choices in Level.picks.
+func (l *Level) listBatch(first, count int) {
+	graph, now, picks := &l.search.graph, &l.search.stages[0], l.picks[:0]
+	l.begin()
+	for at := first; at < first+count; at++ {
+		flags, before := stategraph.Solved, len(picks)
+		if s := &now.heads[at]; s.unfinished != 0 {
+			picks, flags = l.appendPicks(picks, int32(at), s, now.groups[at*l.width:])
 		}
-		edges[i] = stategraph.Edge{To: 2*to + int32(c.uncovers), Ways: c.weights[0], Reveals: c.reveals}
+		graph.AddState(flags, len(picks)-before)
 	}
-	graph.EndState(flags)
+	l.picks = picks
 }
 
-// reach builds the state that a choice leads to, and returns its number in its stage.
-func (l *Level) reach(from summary, groups []int32, c *choice) int32 {
-	child, stage := &l.child, &l.search.stages[c.uncovers&1]
-	child.summary = from
-	copy(child.groups[:], groups)
-	l.play(&child.summary, child.groups[:], &l.pours[c.pour])
-	slot := stage.index.find(child.print)
-	if slot.held != 0 {
-		return slot.held - 1
+// printBatch works out the fingerprints of the states that the picks lead to. It also reads each one's first slot, so
+// that the cache misses overlap here and do not hold up linkBatch one at a time.
+func (l *Level) printBatch() {
+	s, choices := &l.search, l.choices
+	s.stages[0].index.reserve(int32(len(l.picks)))
+	s.stages[1].index.reserve(int32(len(l.picks)))
+	heads, prints, touched := s.stages[0].heads, stategraph.Extend(s.prints[:0], len(l.picks)), int32(0)
+	for i, p := range l.picks {
+		c := &choices[p.choice]
+		print := heads[p.state].print.plus(fingerprint{c.high, c.low})
+		if c.unlocks {
+			print = l.printAfterLocks(&heads[p.state], s.stages[0].groups[int(p.state)*l.width:], c)
+		}
+		index := &s.stages[c.uncovers&1].index
+		prints[i], touched = print, touched|index.slots[index.first(print)].held
 	}
-	return stage.add(slot, child, l.width)
+	s.prints, s.touched = prints, touched
+}
+
+// linkBatch numbers those states, and adds the edges. For now each edge leads to twice a state's number in its stage,
+// plus one if that is the next stage.
+func (l *Level) linkBatch() {
+	s, picks, choices := &l.search, l.picks, l.choices
+	s.graph.Edges = stategraph.Extend(s.graph.Edges, len(picks))
+	edges, prints := s.graph.Edges[len(s.graph.Edges)-len(picks):], s.prints
+	fresh, n := stategraph.Extend(s.fresh[:0], len(picks)), int32(0)
+	for i, p := range picks {
+		c, print := &choices[p.choice], prints[i]
+		index := &s.stages[c.uncovers&1].index
+		found := index.find(print)
+		isNew := int32(uint32(found.held-1) >> 31)
+		index.count += isNew
+		held := found.held | index.count&-isNew
+		*found = slot{print.high, print.low, held}
+		fresh[n] = p
+		n += isNew
+		edges[i] = stategraph.Edge{To: 2*(held-1) + int32(c.uncovers), Ways: c.weights[0], Reveals: c.reveals}
+	}
+	s.fresh = fresh[:n]
+}
+
+// printAfterLocks returns the fingerprint of the state that a choice leads to, where it may open a lock.
+func (l *Level) printAfterLocks(s *head, groups []int32, c *choice) fingerprint {
+	child := State{head: *s}
+	copy(child.groups[:l.width], groups)
+	l.play(&child.head, child.groups[:], &l.pours[c.pour])
+	return child.print
+}
+
+// buildBatch stores the new states.
+func (l *Level) buildBatch() {
+	stages, width := &l.search.stages, l.width
+	var built [2]int
+	for i := range stages {
+		s := &stages[i]
+		built[i] = len(s.heads)
+		more := int(s.index.count) - built[i]
+		s.heads, s.groups = stategraph.Extend(s.heads, more), stategraph.Extend(s.groups, more*width)
+	}
+	for _, p := range l.search.fresh {
+		c := &l.choices[p.choice]
+		stage, at := &stages[c.uncovers&1], built[c.uncovers&1]
+		built[c.uncovers&1]++
+		child, groups := &stage.heads[at], stage.groups[at*width:][:width]
+		*child = stages[0].heads[p.state]
+		copy(groups, stages[0].groups[int(p.state)*width:])
+		l.play(child, groups, &l.pours[c.pour])
+	}
 }
 
 func (l *Level) Moves(walk stategraph.Walk) (moves []water.Move) {
 	board := l.board
 	walk(func(_ int32, edges []int) int {
 		state := l.State(board)
-		choices, _ := l.choicesOf(state.groups[:l.width]) // in the order of the edges
+		l.listPicks(&state) // in the order of the edges
 		// Edges with one source are in the order of their targets, and MinFunc takes the first of equals.
 		edge := slices.MinFunc(edges, func(a, b int) int {
-			return cmp.Compare(l.choices[choices[a]].order, l.choices[choices[b]].order)
+			return cmp.Compare(l.choices[l.picks[a].choice].order, l.choices[l.picks[b].choice].order)
 		})
-		p := &l.pours[l.choices[choices[edge]].pour]
+		p := &l.pours[l.choices[l.picks[edge].choice].pour]
 		m := water.Move{From: slices.Index(board, l.kinds[p.from].tube)}
 		for m.To == m.From || board[m.To] != l.kinds[p.to].tube {
 			m.To++

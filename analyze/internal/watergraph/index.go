@@ -34,7 +34,7 @@ func fingerprintOf(kind int32) fingerprint {
 type index struct {
 	slots, spare []slot
 	shift        uint8 // takes a fingerprint to its first slot
-	count        int
+	count        int32
 }
 
 type slot struct {
@@ -44,35 +44,41 @@ type slot struct {
 }
 
 // reset empties the index, and makes room for so many entries.
-func (x *index) reset(entries int) {
+func (x *index) reset(entries int32) {
 	size := bits.Len(uint(3*entries) | 63)
 	x.slots = slices.Grow(x.slots[:0], 1<<size)[:1<<size]
 	clear(x.slots)
 	x.shift, x.count = uint8(64-size), 0
 }
 
+// first returns the place at which the search for a fingerprint begins.
+func (x *index) first(f fingerprint) uint64 { return f.high >> (x.shift & 63) }
+
 // find returns a fingerprint's slot, or the free one in which it belongs.
 func (x *index) find(f fingerprint) *slot {
-	for at := f.high >> (x.shift & 63); ; at = (at + 1) & uint64(len(x.slots)-1) {
-		if s := &x.slots[at]; s.high == f.high && s.low == f.low || s.held == 0 {
+	for at := x.first(f); ; at = (at + 1) & uint64(len(x.slots)-1) {
+		// One test for both outcomes, since the processor cannot predict which it is.
+		if s := &x.slots[at]; min(s.high^f.high|uint64(s.low^f.low), uint64(s.held)) == 0 {
 			return s
 		}
 	}
 }
 
-// add fills the free slot that find gave.
-func (x *index) add(free *slot, f fingerprint, number int32) {
-	*free = slot{f.high, f.low, number + 1}
+// add gives a new fingerprint a number.
+func (x *index) add(f fingerprint, number int32) {
+	x.reserve(1)
+	*x.find(f) = slot{f.high, f.low, number + 1}
 	x.count++
-	if 2*x.count > len(x.slots) {
-		x.grow()
-	}
 }
 
-func (x *index) grow() {
+// reserve makes room for so many more entries.
+func (x *index) reserve(more int32) {
 	count := x.count
+	if 2*int(count+more) <= len(x.slots) {
+		return
+	}
 	x.slots, x.spare = x.spare, x.slots
-	x.reset(count)
+	x.reset(count + more)
 	for _, s := range x.spare {
 		if s.held != 0 {
 			*x.find(fingerprint{s.high, s.low}) = s

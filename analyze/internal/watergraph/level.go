@@ -47,8 +47,14 @@ const (
 
 // A State has the number of the group in each place.
 type State struct {
-	summary
+	head
 	groups [firstColor + water.MaxColors]int32
+}
+
+// A head is all of a state but its groups.
+type head struct {
+	summary
+	active uint32 // a bit for each place whose group is [group.active]
 }
 
 // A summary is what a state's tubes add up to.
@@ -72,13 +78,14 @@ type Level struct {
 	width    int                  // the places for groups that are in use
 	units    [water.MaxColors]int // of each colour
 	largest  int                  // capacity
+	locks    bool                 // whether any tube has one
 
 	tables
 	listed  *[listings]listing
 	scratch [3]change
-	picks   [water.MaxTubes*water.MaxTubes + 4]int32 // room for a state's choices
+	picks   []pick
+	merge   merge
 
-	child  State
 	search search
 	memory stategraph.Reservation
 }
@@ -103,6 +110,7 @@ func (l *Level) Reset(rules *water.Rules, board water.Board) {
 	spec.Seal = false
 	l.unsealed, _ = water.NewRules(spec) // it was valid with the seal
 	l.rules, l.board, l.width, l.units, l.largest = rules, board, firstColor, [water.MaxColors]int{}, 0
+	l.locks = slices.ContainsFunc(board, func(t water.Tube) bool { return t.LockCount != 0 || t.LockColors != 0 })
 	for _, t := range board {
 		l.largest = max(l.largest, t.Capacity)
 		for _, letter := range []byte(t.Units) {
@@ -123,8 +131,8 @@ func (l *Level) forget() {
 	clear(l.pourOf)
 	l.kinds, l.pours, l.members, l.empties = l.kinds[:0], l.pours[:0], l.members[:0], 1
 	l.groups = append(l.groups[:0], group{})
-	l.groupOf.reset(512)
-	l.groupOf.add(l.groupOf.find(fingerprint{}), fingerprint{}, noGroup)
+	l.groupOf.reset(1000)
+	l.groupOf.add(fingerprint{}, noGroup)
 }
 
 // bytes returns about the memory that the tables use.
@@ -142,7 +150,7 @@ func (l *Level) State(board water.Board) (s State) {
 	for _, t := range board {
 		k := l.kind(t)
 		s.add(l.kinds[k].summary)
-		l.apply(s.groups[:], &l.changes(nil, []int32{k})[0])
+		l.apply(&s.head, s.groups[:], &l.changes(nil, []int32{k})[0])
 	}
 	return s
 }
@@ -156,7 +164,7 @@ func (l *Level) Pack(dst []byte, s *State) []byte {
 func (l *Level) Play(s *State, choice waterplay.Pour, player waterplay.Player) (turn waterplay.Turn) {
 	for number := int32(choice); number != illegal; {
 		p := &l.pours[number]
-		l.play(&s.summary, s.groups[:], p)
+		l.play(&s.head, s.groups[:], p)
 		turn = turn.Then(p.turn)
 		if player != waterplay.Casual || !p.mayGoOn || l.Solved(s) {
 			break
@@ -167,18 +175,18 @@ func (l *Level) Play(s *State, choice waterplay.Pour, player waterplay.Player) (
 }
 
 // play makes a pour in a state.
-func (l *Level) play(s *summary, groups []int32, p *pour) {
+func (l *Level) play(s *head, groups []int32, p *pour) {
 	s.add(p.summary)
 	for i := range p.changed {
-		l.apply(groups, &p.changes[i])
+		l.apply(s, groups, &p.changes[i])
 	}
-	if p.completes && groups[shutGroup] != noGroup {
+	if p.unlocks {
 		l.unlock(s, groups, l.kinds[p.filled].place-firstColor)
 	}
 }
 
 // unlock drops the locks that open once a tube of some colour has become complete.
-func (l *Level) unlock(s *summary, groups []int32, color int32) {
+func (l *Level) unlock(s *head, groups []int32, color int32) {
 	for _, shut := range l.membersOf(groups[shutGroup]) {
 		t := l.kinds[shut].tube
 		before := t.Marks
@@ -192,7 +200,7 @@ func (l *Level) unlock(s *summary, groups []int32, color int32) {
 		opened := l.kind(t)
 		s.print = s.print.plus(l.kinds[shut].print.negated()).plus(l.kinds[opened].print)
 		for _, c := range l.changes([]int32{shut}, []int32{opened}) {
-			l.apply(groups, &c)
+			l.apply(s, groups, &c)
 		}
 	}
 }

@@ -41,16 +41,20 @@ func (l *Level) kind(t water.Tube) int32 {
 	return number
 }
 
+func (l *Level) hasRoom(kind int32) bool {
+	return len(l.kinds[kind].tube.Units) < l.kinds[kind].tube.Capacity
+}
+
 // A pour is a legal move between two kinds of tube.
 type pour struct {
-	summary   // what it adds to a state's
-	changed   uint8
-	completes bool // whether it makes its target complete
-	mayGoOn   bool // whether its source has more of the run, and its target more room
-	idle      bool // whether it changes only the order of the tubes
-	casual    uint8
-	turn      waterplay.Turn
-	changes   [3]change // to the groups of its colour, of the colour that it uncovers, and of the empty tubes
+	summary // what it adds to a state's
+	changed uint8
+	unlocks bool // whether it makes its target complete, in a level with locks
+	mayGoOn bool // whether its source has more of the run, and its target more room
+	idle    bool // whether it changes only the order of the tubes
+	casual  uint8
+	turn    waterplay.Turn
+	changes [3]change // to the groups of its colour, of the colour that it uncovers, and of the empty tubes
 
 	from, to     int32
 	left, filled int32 // what from and to become
@@ -79,12 +83,12 @@ func (l *Level) newPour(from, to int32) int32 {
 	l.unsealed.Apply(pair, move)
 	left, filled := l.kind(pair[0]), l.kind(pair[1])
 	p := pour{
-		completes: l.kinds[filled].complete != 0,
-		mayGoOn:   waterplay.RunLasts(source, pair[0]) && len(pair[1].Units) < target.Capacity,
-		idle:      left == to && filled == from,
-		casual:    uint8(waterplay.CasualWeight(l.rules.Spec(), source, target)),
-		turn:      waterplay.TurnOf(source, pair[0]),
-		from:      from, to: to, left: left, filled: filled,
+		unlocks: l.kinds[filled].complete != 0 && l.locks,
+		mayGoOn: waterplay.RunLasts(source, pair[0]) && l.hasRoom(filled),
+		idle:    left == to && filled == from,
+		casual:  uint8(waterplay.CasualWeight(l.rules.Spec(), source, target)),
+		turn:    waterplay.TurnOf(source, pair[0]),
+		from:    from, to: to, left: left, filled: filled,
 	}
 	p.add(l.kinds[from].negated())
 	p.add(l.kinds[to].negated())
@@ -100,6 +104,9 @@ type group struct {
 	print        fingerprint
 	first, count int32 // its kinds in members, in their order
 	row          int32 // for a group of empty tubes, its number among those
+
+	// active is the bit of its place if it gives pours a chance: by having an empty tube, or two of a colour and room.
+	active uint32
 }
 
 const (
@@ -145,13 +152,15 @@ func (l *Level) changes(out, in []int32) []change {
 }
 
 // apply makes a change to a state's groups.
-func (l *Level) apply(groups []int32, c *change) {
-	print := l.groups[groups[c.place]].print.plus(c.print)
-	if held := l.groupOf.find(print).held; held != 0 {
-		groups[c.place] = held - 1
-		return
+func (l *Level) apply(s *head, groups []int32, c *change) {
+	before := groups[c.place]
+	print := l.groups[before].print.plus(c.print)
+	after := l.groupOf.find(print).held - 1
+	if after < 0 {
+		after = l.newGroup(before, c, print)
 	}
-	groups[c.place] = l.newGroup(groups[c.place], c, print)
+	groups[c.place] = after
+	s.active ^= l.groups[before].active ^ l.groups[after].active
 }
 
 func (l *Level) newGroup(before int32, c *change, print fingerprint) int32 {
@@ -163,11 +172,14 @@ func (l *Level) newGroup(before int32, c *change, print fingerprint) int32 {
 	}
 	slices.SortFunc(l.members[first:], func(a, b int32) int { return cmp.Compare(l.kinds[a].order, l.kinds[b].order) })
 	g, number := group{print: print, first: int32(first), count: int32(len(l.members) - first)}, int32(len(l.groups))
-	if c.place == emptyGroup {
-		g.row = l.empties
+	switch {
+	case c.place == emptyGroup:
+		g.row, g.active = l.empties, 1<<emptyGroup
 		l.empties++
+	case c.place >= firstColor && g.count > 1 && slices.ContainsFunc(l.members[first:], l.hasRoom):
+		g.active = 1 << c.place
 	}
 	l.groups = append(l.groups, g)
-	l.groupOf.add(l.groupOf.find(print), print, number)
+	l.groupOf.add(print, number)
 	return number
 }
