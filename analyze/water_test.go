@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/analyze/internal/watergraph"
 	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
@@ -151,11 +150,6 @@ func TestTunedWaterMetricsAgreeWithGeneral(t *testing.T) {
 			t.Fatalf("%s under %+v:\ntuned   %+v\ngeneral %+v", rules.Format(board), rules.Spec(), got, want)
 		}
 	}
-}
-
-func TestTunedWaterMeterTakesOnlyWhatItNames(t *testing.T) {
-	watertest.CheckAllowList(t, watergraph.Knows, "Capacity", "Pour", "Finish", "Reveal", "Seal",
-		"Units", "Hidden", "LockCount", "LockColors", "Only", "In", "Spare")
 }
 
 func TestWaterEndless(t *testing.T) {

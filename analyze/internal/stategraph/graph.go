@@ -55,6 +55,11 @@ func (g *Graph) Reset() {
 	g.Edges, g.first, g.flags = g.Edges[:0], append(g.first[:0], 0), g.flags[:0]
 }
 
+// Copy makes the graph, in its own memory, like another that is still being built.
+func (g *Graph) Copy(from *Graph) {
+	g.Edges, g.first, g.flags = append(g.Edges[:0], from.Edges...), append(g.first[:0], from.first...), append(g.flags[:0], from.flags...)
+}
+
 // AddState adds a state, which has the next so many of Edges.
 func (g *Graph) AddState(flags Flags, edges int) {
 	g.first, g.flags = append(g.first, g.first[len(g.flags)]+int32(edges)), append(g.flags, flags)
@@ -73,14 +78,14 @@ func Bytes(states, edges int) int64 { return 64*int64(states) + 16*int64(edges) 
 // large one five times over.
 func Extend[T any](s []T, more int) []T {
 	if len(s)+more > cap(s) {
-		s = slices.Grow(s, len(s)+more)
+		s = slices.Grow(s, max(len(s)+more, 2*cap(s)-len(s)))
 	}
 	return s[:len(s)+more]
 }
 
 // zeros returns so many zero values, in the memory of s if they fit.
 func zeros[T any](s []T, length int) []T {
-	s = slices.Grow(s[:0], length)[:length]
+	s = Extend(s[:0], length)
 	clear(s)
 	return s
 }
@@ -96,6 +101,9 @@ func (r *Reservation) Check(ctx context.Context, used, most int64) error {
 	}
 	return err
 }
+
+// Held reports whether memory has been reserved.
+func (r *Reservation) Held() bool { return r.release != nil }
 
 // Release gives back what was reserved, if anything, after calling drop to let go of the memory.
 func (r *Reservation) Release(drop func()) {

@@ -14,9 +14,9 @@ import (
 )
 
 type search struct {
-	graph     stategraph.Graph
-	stages    [2]stage // the current one and the next
-	suspected bool     // see oversized
+	graph  stategraph.Graph
+	stages [2]stage // the current one and the next
+	beam   beam
 
 	prints  []fingerprint // of the states that a batch's picks lead to
 	fresh   []pick        // the picks that lead to new ones
@@ -35,33 +35,24 @@ func (s *stage) reset(expected int32) {
 	s.heads, s.groups = s.heads[:0], s.groups[:0]
 }
 
-func (l *Level) Release() { l.memory.Release(func() { l.search = search{} }) }
-
-// pause heeds the context, and waits for memory once the search has grown large.
-func (l *Level) pause(ctx context.Context, limit int) error {
-	graph, stages := &l.search.graph, &l.search.stages
-	stored := 2*int64(32+4*l.width) + 128 // for a state in a stage, while its arrays grow
-	used := stategraph.Bytes(graph.Len(), len(graph.Edges))/2 + l.tables.bytes() +
-		stored/2*int64(len(stages[0].heads)+len(stages[1].heads))
-	return l.memory.Check(ctx, used, stategraph.Bytes(limit, limit*stategraph.EdgesPerState)+int64(limit)*(stored+groupBytes))
-}
-
 func (l *Level) Explore(ctx context.Context, limit int) (*stategraph.Graph, error) {
 	graph, now, next := &l.search.graph, &l.search.stages[0], &l.search.stages[1]
 	graph.Reset()
-	l.search.suspected = false
 	start := l.State(l.board)
 	now.reset(1)
 	now.index.add(start.print, 0)
 	now.heads, now.groups = append(now.heads, start.head), append(now.groups, start.groups[:l.width]...)
-	for len(now.heads) > 0 {
-		if l.oversized(ctx, limit) {
-			return nil, nil
+	for suspected := false; len(now.heads) > 0; {
+		if !suspected && len(now.heads) > limit/suspectShare {
+			suspected = true
+			if proved, err := l.oversized(ctx, limit); proved || err != nil {
+				return nil, err
+			}
 		}
 		base, firstEdge := graph.Len(), len(graph.Edges)
 		next.reset(2 * now.index.count)
 		for done := 0; done < len(now.heads); {
-			if err := l.pause(ctx, limit); err != nil {
+			if err := l.reserve(ctx, l.usedBytes(), limit); err != nil {
 				return nil, err
 			}
 			batch := min(batchSize, len(now.heads)-done)

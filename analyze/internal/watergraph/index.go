@@ -1,8 +1,10 @@
 package watergraph
 
 import (
+	"encoding/binary"
 	"math/bits"
-	"slices"
+
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 )
 
 // A fingerprint stands for a collection of tubes. Each kind of tube has 96 random bits, and a collection has their sum,
@@ -18,6 +20,11 @@ func (f fingerprint) plus(g fingerprint) fingerprint {
 }
 
 func (f fingerprint) negated() fingerprint { return fingerprint{-f.high, -f.low} }
+
+// append writes two whole words, which can be read back sooner than pieces of them.
+func (f fingerprint) append(dst []byte) []byte {
+	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(dst, f.high), uint64(f.low))
+}
 
 // fingerprintOf returns the random bits for a kind of tube, from the mixing function of SplitMix64.
 func fingerprintOf(kind int32) fingerprint {
@@ -46,7 +53,7 @@ type slot struct {
 // reset empties the index, and makes room for so many entries.
 func (x *index) reset(entries int32) {
 	size := bits.Len(uint(3*entries) | 63)
-	x.slots = slices.Grow(x.slots[:0], 1<<size)[:1<<size]
+	x.slots = stategraph.Extend(x.slots[:0], 1<<size)
 	clear(x.slots)
 	x.shift, x.count = uint8(64-size), 0
 }

@@ -15,7 +15,6 @@
 package watergraph
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
@@ -88,6 +87,7 @@ type Level struct {
 
 	search search
 	memory stategraph.Reservation
+	parked *search // its own small arrays, while it has borrowed large ones
 }
 
 // tables are filled in as a level is played.
@@ -157,8 +157,15 @@ func (l *Level) State(board water.Board) (s State) {
 
 func (l *Level) Solved(s *State) bool { return s.unfinished == 0 }
 
-func (l *Level) Pack(dst []byte, s *State) []byte {
-	return binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(dst, s.print.high), s.print.low)
+func (l *Level) Pack(dst []byte, s *State) []byte { return s.print.append(dst) }
+
+func (l *Level) Peek(dst []byte, s *State, choice waterplay.Pour, player waterplay.Player) ([]byte, waterplay.Turn) {
+	if p := &l.pours[choice]; !p.unlocks && (!p.mayGoOn || player != waterplay.Casual) {
+		return s.print.plus(p.print).append(dst), p.turn
+	}
+	after := *s
+	turn := l.Play(&after, choice, player)
+	return after.print.append(dst), turn
 }
 
 func (l *Level) Play(s *State, choice waterplay.Pour, player waterplay.Player) (turn waterplay.Turn) {

@@ -1,74 +1,91 @@
 package watergraph
 
 // A level that is far too large for its graph is quicker to prove so than to explore up to the limit. A whole search
-// meets each state by many pours, but a thin sample of the states leads to new ones with nearly every pour. And a lower
-// bound needs no index: states that fall on different bits of a table are different.
+// meets each state by many pours, but a beam, which keeps a thin sample of each layer, finds new ones with most pours.
+// And a lower bound needs no index: states that fall on different bits of a table are different.
 
 import (
 	"context"
+	"math"
 	"math/bits"
+
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 )
 
-// oversized reports whether a level is proved to have more than limit states. It looks only if the current stage is the
-// first large one and the graph is still growing fast, since a look that fails is wasted.
-func (l *Level) oversized(ctx context.Context, limit int) bool {
-	s := &l.search
-	stage, earlier := len(s.stages[0].heads), s.graph.Len()
-	if s.suspected || stage <= limit/64 {
-		return false
-	}
-	s.suspected = true
-	return earlier < 3*stage && l.exceeds(ctx, &s.stages[0], limit-earlier, 1+limit/40)
+// A level is suspect at the first stage that begins with more states than the limit divided by suspectShare. The beam's
+// width is the limit divided by beamShare. Both are tuned on deals of 12 colours with three empty tubes.
+const (
+	suspectShare = 64
+	beamShare    = 32
+)
+
+type beam struct {
+	width      int
+	marks      []uint64
+	shift      uint8 // takes a fingerprint to its bit in marks
+	found      int   // the bits that are set
+	now, next  []State
+	candidates int // about how many new states the layer will have
 }
 
-// exceeds reports whether a beam search of some width from a stage finds more than so many states, the stage's own
-// included.
-func (l *Level) exceeds(ctx context.Context, from *stage, states, width int) bool {
-	shift := 64 - bits.Len(uint(4*states)|63)
-	marks, found := make([]uint64, 1<<(64-shift)/64), 0
-	// mark counts a state, and reports whether it is sure to be new.
-	mark := func(print fingerprint) bool {
-		at := print.high >> (shift & 63)
-		word := &marks[at/64]
-		isNew := ^*word >> (at % 64) & 1
-		*word |= 1 << (at % 64)
-		found += int(isNew)
-		return isNew != 0
-	}
-	// sampled says of the last state found whether it is one of so many that are spread evenly among some candidates.
-	sampled := func(candidates int) bool {
-		return uint64(uint32(found)*0x9e3779b9)*uint64(candidates)>>32 < uint64(width)
-	}
+// take counts a state unless it may have been counted before, and reports whether to add it to the next layer. The
+// golden ratio spreads those that are added evenly.
+func (b *beam) take(print fingerprint) bool {
+	at := print.high >> (b.shift & 63)
+	word := &b.marks[at/64]
+	isNew := ^*word >> (at % 64) & 1
+	*word |= 1 << (at % 64)
+	b.found += int(isNew)
+	return uint64(uint32(b.found)*0x9e3779b9)*uint64(b.candidates)>>32 < isNew*uint64(b.width) && len(b.next) < 2*b.width
+}
 
-	beam, next := make([]State, 0, width+width/4), make([]State, 0, width+width/4)
-	for i, h := range from.heads {
-		if mark(h.print) && sampled(len(from.heads)) && len(beam) < cap(beam) {
-			beam = append(beam, State{head: h})
-			copy(beam[len(beam)-1].groups[:l.width], from.groups[i*l.width:])
+// oversized reports whether a beam from the current stage proves that the level has more than limit states. It does
+// not try unless the graph is still growing fast, since a beam that fails is wasted.
+func (l *Level) oversized(ctx context.Context, limit int) (proved bool, err error) {
+	stage, b, earlier := &l.search.stages[0], &l.search.beam, l.search.graph.Len()
+	if earlier >= 3*len(stage.heads) {
+		return false, nil
+	}
+	if err := l.reserve(ctx, math.MaxInt64, limit); err != nil {
+		return false, err
+	}
+	size := bits.Len(uint(8*limit) | 63)
+	b.marks = stategraph.Extend(b.marks[:0], 1<<size/64)
+	clear(b.marks)
+	b.width, b.shift, b.found, b.candidates, b.next = 1+limit/beamShare, uint8(64-size), 0, len(stage.heads), b.next[:0]
+	for i, h := range stage.heads {
+		if b.take(h.print) {
+			b.next = append(b.next, State{head: h})
+			copy(b.next[len(b.next)-1].groups[:l.width], stage.groups[i*l.width:])
 		}
 	}
-	for yield := 4 * width; len(beam) > 0 && found <= states && ctx.Err() == nil; beam, next = next, beam[:0] {
-		before := found
-		for i := range beam {
-			s := &beam[i]
-			if l.Solved(s) {
-				continue
-			}
-			l.listPicks(s)
-			for _, p := range l.picks {
-				c := &l.choices[p.choice]
-				print := s.print.plus(fingerprint{c.high, c.low})
-				if c.unlocks {
-					print = l.printAfterLocks(&s.head, s.groups[:], c)
-				}
-				if mark(print) && sampled(yield) && len(next) < cap(next) {
-					next = append(next, *s)
-					child := &next[len(next)-1]
-					l.play(&child.head, child.groups[:], &l.pours[c.pour])
-				}
-			}
+	for b.candidates = 3 * len(b.next); len(b.next) > 0 && earlier+b.found <= limit && ctx.Err() == nil; {
+		b.now, b.next = b.next, b.now[:0]
+		before := b.found
+		for i := range b.now {
+			l.expandBeam(b, &b.now[i])
 		}
-		yield = (found - before) * len(next) / len(beam)
+		b.candidates = (b.found - before) * len(b.next) / len(b.now)
 	}
-	return found > states
+	return earlier+b.found > limit, ctx.Err()
+}
+
+func (l *Level) expandBeam(b *beam, s *State) {
+	if l.Solved(s) {
+		return
+	}
+	l.listPicks(s)
+	for _, p := range l.picks {
+		c := &l.choices[p.choice]
+		print := s.print.plus(fingerprint{c.high, c.low})
+		if c.unlocks {
+			print = l.printAfterLocks(&s.head, s.groups[:], c)
+		}
+		if b.take(print) {
+			b.next = stategraph.Extend(b.next, 1)
+			child := &b.next[len(b.next)-1]
+			*child = *s
+			l.play(&child.head, child.groups[:], &l.pours[c.pour])
+		}
+	}
 }

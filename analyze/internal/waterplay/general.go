@@ -140,3 +140,9 @@ func (g *General) Play(b *water.Board, pour Pour, player Player) (turn Turn) {
 		}
 	}
 }
+
+func (g *General) Peek(dst []byte, b *water.Board, pour Pour, player Player) ([]byte, Turn) {
+	after := *b
+	turn := g.Play(&after, pour, player)
+	return g.Pack(dst, &after), turn
+}

@@ -70,6 +70,9 @@ type Level[S any] interface {
 
 	// Play takes a player's turn.
 	Play(s *S, pour Pour, player Player) Turn
+
+	// Peek is Play and then Pack, on a copy of the state.
+	Peek(dst []byte, s *S, pour Pour, player Player) ([]byte, Turn)
 }
 
 // base returns the units of a tube that lie under its top run.

@@ -37,17 +37,23 @@ func (g *Games[S]) pick(s *S, player Player) (pour Pour, found bool) {
 	return pour, len(good) > 0
 }
 
-// A search looks through the few states near one.
+// A search looks through the few states near one. Most searches end early, so a state is built only to be expanded.
 type search[S any] struct {
 	seen   stateset.Set
-	states []S
+	states []S    // those that have been built
+	steps  []step // to each state but the first
 	pours  []Pour
 	packed []byte
 }
 
-// begin empties the search, and returns the place for its first state.
-func (n *search[S]) begin(from *S) *S {
-	n.states = append(n.states[:0], *from)
+type step struct {
+	from int
+	pour Pour
+}
+
+// begin empties the search, and returns its first state, which is a copy of s.
+func (n *search[S]) begin(s *S) *S {
+	n.states, n.steps = append(n.states[:0], *s), n.steps[:0]
 	return &n.states[0]
 }
 
@@ -57,28 +63,27 @@ func (g *Games[S]) confined(n *search[S], limit int, player Player, escapes func
 	n.packed = g.Level.Pack(n.packed[:0], &n.states[0])
 	n.seen.Reset(len(n.packed))
 	n.seen.Add(n.packed)
-	for at := 0; at != len(n.states); at++ { // states grows meanwhile
-		if g.Level.Solved(&n.states[at]) {
-			return false, false
-		}
+	for at := 0; !g.Level.Solved(&n.states[at]); at++ {
 		n.pours = g.choices(n.pours[:0], &n.states[at], player)
 		ends = ends || len(n.pours) == 0
 		for _, pour := range n.pours {
-			n.states = append(n.states, n.states[at])
-			child := &n.states[len(n.states)-1]
-			if escapes(g.Level.Play(child, pour, player.basis())) {
-				return false, false
+			var turn Turn
+			n.packed, turn = g.Level.Peek(n.packed[:0], &n.states[at], pour, player.basis())
+			if _, added := n.seen.Add(n.packed); added {
+				n.steps = append(n.steps, step{at, pour})
 			}
-			n.packed = g.Level.Pack(n.packed[:0], child)
-			if _, added := n.seen.Add(n.packed); !added {
-				n.states = n.states[:len(n.states)-1]
-			}
-			if len(n.states) > limit {
+			if escapes(turn) || n.seen.Len() > limit {
 				return false, false
 			}
 		}
+		if at == len(n.steps) {
+			return true, ends
+		}
+		next := n.steps[at]
+		n.states = append(n.states, n.states[next.from])
+		g.Level.Play(&n.states[at+1], next.pour, player.basis())
 	}
-	return true, ends
+	return false, false
 }
 
 // trapped reports whether a player can never end the stage, if a look at so many states can tell.
