@@ -17,6 +17,7 @@ const (
 	fifteen  = "puzzle = 'slide'; size = '4x4'; "
 	twoBlank = fifteen + "blanks = 2; steps = 30; backtrack = true; length = '0..30'; "
 	tubes    = "puzzle = 'water'; "
+	rated    = tubes + "metrics = true; "
 	shuffles = "puzzle = 'cards'; "
 )
 
@@ -25,6 +26,7 @@ var benchmarks = []benchmark{
 	{name: "fifteen-cached", keys: fifteen + "method = 'deal'; tables = 'large'; count = 2000", warm: true, versus: "fifteen", sample: 2000, prepare: true},
 	{name: "korf-100", file: "korf100.tsv", versus: "fifteen", sample: 100},
 	{name: "water-12", keys: tubes + "colors = 12; count = 30000", versus: "water", sample: 8000},
+	{name: "rated-12", keys: rated + "colors = 12; count = 500", versus: "odds", sample: 500},
 	{name: "shuffle-position", keys: shuffles + "tests = ['position']; count = 3e7", versus: "shuffle", sample: 2e7},
 	{name: "shuffle-battery", keys: shuffles + "players = 3; count = 1e7", versus: "shuffle", sample: 2e7},
 
@@ -34,6 +36,10 @@ var benchmarks = []benchmark{
 	{name: "push", keys: fifteen + "move = 'push'; steps = 20; count = 2000"},
 	{name: "ball-12", keys: tubes + "colors = 12; pour = 'one'; count = 2000"},
 	{name: "water-16x5", keys: tubes + "colors = 16; capacity = 5; count = 500"},
+	{name: "rated-10", keys: rated + "colors = 10; count = 500"},
+	{name: "rated-10-marked", keys: rated + "colors = 10; marks = ['lock=1']; empty = ['-', '-:only=A']; count = 500"},
+	{name: "rated-16x5", keys: rated + "colors = 16; capacity = 5; count = 100"},
+	{name: "rated-3-empty", keys: rated + "colors = 12; empty = 3; count = 10"},
 	{name: "12x12", keys: "puzzle = 'slide'; size = '12x12'; method = 'deal'; count = 3"},
 
 	{name: "long-24-puzzles", file: "korf-felner50.tsv", long: true},

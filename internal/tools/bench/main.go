@@ -23,7 +23,7 @@ import (
 
 func main() {
 	var b bench
-	flag.StringVar(&b.baselines, "baselines", "", "a folder of the baseline programs: twoblank, fifteen, water and shuffle")
+	flag.StringVar(&b.baselines, "baselines", "", "a folder of the baseline programs: twoblank, fifteen, water, odds and shuffle")
 	flag.StringVar(&b.data, "data", "", "a folder of published boards: korf100.tsv, fifteen80.tsv and korf-felner50.tsv")
 	flag.IntVar(&b.rounds, "rounds", 3, "how often to run each side; the median counts")
 	only := flag.String("only", "", "run the benchmarks whose names match; without it, all but the long ones")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -139,16 +140,15 @@ func list(counts map[string]int64) string {
 	return strings.Join(items, ", ")
 }
 
-// baseline returns the baseline's rate on the same levels, whose lengths it must agree on.
+// baseline returns the baseline's rate on the same levels, whose results it must agree on.
 func (b *bench) baseline(c benchmark, levels []row.Level) (float64, error) {
 	program, err := filepath.Abs(filepath.Join(b.baselines, c.versus))
 	if err != nil {
 		return 0, err
 	}
-	var boards, lengths strings.Builder
+	var boards strings.Builder
 	for _, level := range levels {
 		fmt.Fprintln(&boards, level.Board)
-		fmt.Fprintln(&lengths, level.Length.V)
 	}
 	command := exec.Command(program)
 	command.Stdin = strings.NewReader(boards.String())
@@ -159,12 +159,24 @@ func (b *bench) baseline(c benchmark, levels []row.Level) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if len(levels) > 0 && !slices.Equal(strings.Fields(string(output)), strings.Fields(lengths.String())) {
-		return 0, fmt.Errorf("%s and puzzlemill give different lengths", program)
+	if len(levels) > 0 && !slices.EqualFunc(slices.Collect(strings.Lines(string(output))), levels, agrees) {
+		return 0, fmt.Errorf("%s and puzzlemill give different results", program)
 	}
 	var setup usage
 	if c.prepare {
 		setup, _, err = measure(exec.Command(program))
 	}
 	return float64(c.sample) / (used.cpu - setup.cpu), err
+}
+
+// agrees reports whether a baseline's line is right for a level: its length or, if it was rated, its states and the
+// random player's chance, which the baseline works out less exactly.
+func agrees(line string, level row.Level) bool {
+	var count int64
+	var chance float64
+	figures, _ := fmt.Sscan(line, &count, &chance) // the error is that a length has no second figure
+	if !level.States.OK {
+		return figures == 1 && count == level.Length.V
+	}
+	return figures == 2 && count == level.States.V && math.Abs(chance-level.WinRandom.V) < 1e-6
 }
