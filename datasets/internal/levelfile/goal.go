@@ -60,11 +60,11 @@ func isRow(v *value) bool {
 	return v.kind == scalar && strings.Contains(v.text, " ") && strings.Trim(v.text, "0123456789#+ ") == ""
 }
 
-// foldedGoals gives the rows of a level to each goal that is one row of as many cells.
+// foldedGoals writes goals in the notation. One that is a single row takes the rows of a level with as many cells.
 func foldedGoals(goals []string, level *grid) []string {
 	goals = slices.Clone(goals)
 	for i, goal := range goals {
-		if g, err := gridOf(&value{text: goal}); err == nil && len(g.rows) == 1 && g.fold(len(level.rows), len(level.rows[0])) == nil {
+		if g, err := gridOf(&value{text: goal}); err == nil && g.fold(len(level.rows), len(level.rows[0])) == nil {
 			if text, err := g.notation(); err == nil {
 				goals[i] = text
 			}
@@ -75,7 +75,7 @@ func foldedGoals(goals []string, level *grid) []string {
 
 // checkUnused refuses a second board of the level's size that is neither the level nor a goal in force.
 func (d *slideDialect) checkUnused(v *value, level reading) error {
-	if len(v.items) > maxCells || v.kind == scalar && !looksLikeBoard.MatchString(v.text) {
+	if len(v.items) > maxCells || v.kind == scalar && (len(v.text) < 4 || len(v.text) > 8*maxCells) {
 		return nil
 	}
 	if v.kind == object { // {"tiles": [...]}

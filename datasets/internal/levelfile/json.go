@@ -1,6 +1,7 @@
 package levelfile
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -181,8 +182,10 @@ func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
 		case boardLike[member.kind] || keyedByName && member.kind == object:
 			place = expected
 		}
-		if len(members) == 1 && r.fields[nameField] != nil && !isPack { // a level whose board has a name of its own
-			inner = r.withoutBoard()
+		if len(members) == 1 && !isPack { // a level whose board has a name of its own
+			inner = r.withoutBoard().with(nameField, cmp.Or(r.fields[nameField], inner.fields[nameField]))
+		} else if par := r.fields[parField]; par != nil {
+			f.leaveOutName(par.key)
 		}
 		if err := f.walk(member, inner, place); err != nil {
 			return err

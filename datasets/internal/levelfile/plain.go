@@ -95,8 +95,8 @@ func (p *plain) add(line value) error {
 		}
 	}
 	if !strings.Contains(bare, "/") {
-		if partLabel.MatchString(bare) {
-			return p.addRow(value{line: line.line, text: "-"})
+		if number, labels := strings.CutSuffix(bare, ":"); partLabel.MatchString(bare) || labels && isDigits(number) && p.inNumbered() {
+			return p.addRow(value{line: line.line, key: number, text: "-"})
 		}
 		if match := heading.FindStringSubmatch(bare); match != nil {
 			return p.addLabelled(value{line: line.line, key: strings.TrimSuffix(match[1], ":")})
@@ -122,8 +122,7 @@ func (p *plain) addLabelled(line value) error {
 		return nil
 	}
 	// Numbers label tubes as well as levels, and only the whole block shows which.
-	inNumbered := len(p.block) > 0 && isDigits(p.block[len(p.block)-1].key)
-	if partLabel.MatchString(line.key) || isDigits(line.key) && !strings.Contains(line.text, "/") && (inNumbered || len(p.block) == 0 && !line.empty()) {
+	if partLabel.MatchString(line.key) || isDigits(line.key) && !strings.Contains(line.text, "/") && (p.inNumbered() || len(p.block) == 0 && !line.empty()) {
 		return p.addRow(line)
 	}
 	if !looksLikeBoard.MatchString(strings.Trim(line.text, "[]")) && namesMechanic(&line, wordsOf(line.key)) { // of the level on either side
@@ -155,6 +154,8 @@ func (p *plain) addLabelled(line value) error {
 	}
 	return nil
 }
+
+func (p *plain) inNumbered() bool { return len(p.block) > 0 && isDigits(p.block[len(p.block)-1].key) }
 
 func (p *plain) addRow(line value) error {
 	if !p.listing && len(p.block) == 0 && strings.Contains(line.text, "/") {

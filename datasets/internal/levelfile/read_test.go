@@ -308,7 +308,7 @@ func FuzzRead(f *testing.F) {
 	for _, path := range samples(f) {
 		f.Add(testfiles.Read(f, path))
 	}
-	for _, c := range slices.Concat(slideCases, waterCases) {
+	for _, c := range slices.Concat(slideCases, waterCases, mechanicsCases, goalCases, yamlCases) {
 		f.Add([]byte(c.content))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {

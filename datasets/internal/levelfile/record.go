@@ -151,7 +151,8 @@ var date = regexp.MustCompile(`^\s*\d{1,4}/\d\d?/\d{1,4}\b`)
 // fits reports whether the value under a vague name is one that its field could have.
 func fits(f field, v *value) bool {
 	if f == goalField {
-		return v.kind == list || isNamedGoal(v.text) || looksLikeBoard.MatchString(v.text) && strings.Contains(v.text, "1") && !date.MatchString(v.text)
+		return v.kind == list || isNamedGoal(v.text) || v.named("goal") && isWhole(cellsOf(v)) ||
+			looksLikeBoard.MatchString(v.text) && strings.Contains(v.text, "1") && !date.MatchString(v.text)
 	}
 	if f == orderField {
 		return statedOrder(v) != unpadded
