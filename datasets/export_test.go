@@ -92,7 +92,7 @@ func storedRun(t *testing.T, levels map[string][]row.Level, dealt bool) *dataset
 	if dealt {
 		p.Jobs = append(p.Jobs, plan.Job{Name: "deals", Puzzle: "cards", Count: 1, PartRows: 1, Cards: plan.Cards{Keep: 1}})
 	}
-	draft, err := folder.Begin(t.TempDir(), p, false)
+	draft, err := folder.Begin(t.Context(), t.TempDir(), p, folder.Options{})
 	succeed(t, err)
 	defer draft.Close()
 	for part := range folder.Parts(p.Jobs...) {

@@ -5,26 +5,20 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
 // ReadLedger returns the ids in a ledger: a text file with the id of one shipped level a line. It passes over blank
 // lines and whatever follows a #. A missing ledger is an error, since a slip in its name would let old levels back in.
 func ReadLedger(path string) ([][16]byte, error) {
-	data, err := ledgerBytes(path)
+	data, err := ledgerBytes(context.Background(), path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, inputerr.At(path, 0, inputerr.Inputf("there is no such ledger; check the name, or make an empty file if nothing has shipped yet"))
 	}
@@ -34,11 +28,18 @@ func ReadLedger(path string) ([][16]byte, error) {
 	return parseLedger(data, path)
 }
 
-func ledgerBytes(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+func ledgerBytes(ctx context.Context, path string) ([]byte, error) {
+	if isFolder, err := store.IsFolder(ctx, path); err != nil {
+		return nil, err
+	} else if isFolder {
 		return nil, inputerr.At(path, 0, inputerr.Inputf("this is a folder, and a ledger is a text file; name the file"))
 	}
-	return os.ReadFile(path)
+	file, err := store.OpenFile(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(file)
 }
 
 func parseLedger(data []byte, path string) ([][16]byte, error) {
@@ -73,13 +74,17 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 	if err != nil {
 		return Shipment{}, err
 	}
-	unlock, err := lockLedger(ctx, ledger)
+	dir, name, err := store.Parent(ctx, ledger)
+	if err != nil {
+		return Shipment{}, err
+	}
+	unlock, err := store.WaitForLock(ctx, dir, ledgerLock(name))
 	if err != nil {
 		return Shipment{}, err
 	}
 	defer unlock()
 
-	data, err := ledgerBytes(ledger)
+	data, err := ledgerBytes(ctx, ledger)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Shipment{}, err
 	}
@@ -108,7 +113,7 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 	if s.Added == 0 {
 		return s, nil
 	}
-	return s, atomicfile.WriteBytes(ledger, data)
+	return s, store.WriteBytes(dir, name, data)
 }
 
 // readyToAppend returns a ledger's text with its last line ended, and the line end that it uses. The bytes stay as
@@ -127,31 +132,5 @@ func readyToAppend(data []byte) (ready []byte, lineEnd string, err error) {
 	return data, lineEnd, err
 }
 
-// lockLedger waits for the right to replace a ledger. The lock is on a file beside it, since a lock on the ledger
-// would stay with the old one. The holder removes that file, so whoever was waiting on it must start again.
-func lockLedger(ctx context.Context, ledger string) (unlock func(), err error) {
-	if target, err := filepath.EvalSymlinks(ledger); err == nil {
-		ledger = target
-	}
-	dir, name := filepath.Split(ledger)
-	if err := os.MkdirAll(filepath.Clean(dir), 0o777); err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", ledger, err)
-	}
-	lock := flock.New(dir+"."+name+".lock", flock.SetPermissions(0o666))
-	for {
-		if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-			return nil, fmt.Errorf("cannot lock %s: %w", ledger, err)
-		}
-		held, err := lock.Stat()
-		if err != nil {
-			return nil, errors.Join(fmt.Errorf("cannot lock %s: %w", ledger, err), lock.Unlock())
-		}
-		if named, err := os.Stat(lock.Path()); err == nil && os.SameFile(held, named) {
-			// Windows does not remove an open file, and one left behind blocks nobody.
-			return func() { _, _ = os.Remove(lock.Path()), lock.Unlock() }, nil
-		}
-		if err := lock.Unlock(); err != nil {
-			return nil, fmt.Errorf("cannot lock %s: %w", ledger, err)
-		}
-	}
-}
+// ledgerLock names a lock beside the ledger, since a lock on the ledger itself would stay with the replaced file.
+func ledgerLock(name string) string { return "." + name + ".lock" }

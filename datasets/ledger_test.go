@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
@@ -106,7 +107,11 @@ func TestShipsAtOnceLoseNothing(t *testing.T) {
 
 func TestWaitingToShipCanBeCancelled(t *testing.T) {
 	path := ledgerFile(t, "")
-	unlock, err := lockLedger(t.Context(), path)
+	dir, name, err := store.Parent(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	unlock, err := dir.Lock(ledgerLock(name), store.LockEvents{})
 	if err != nil {
 		t.Fatal(err)
 	}

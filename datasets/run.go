@@ -5,19 +5,30 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"path/filepath"
 	"reflect"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
-// A Manifest lists a finished run's tables with their rows and hashes.
-type Manifest = folder.Manifest
+type (
+	// A Manifest lists a finished run's tables with their rows and hashes.
+	Manifest = folder.Manifest
+
+	// An Entry is one table in a Manifest. Its methods Check and Use take the Dir of the run.
+	Entry = folder.Entry
+
+	// Excluded records the ids that a run was not to keep, and where they came from.
+	Excluded = folder.Excluded
+
+	// An ExcludedSource is a ledger or an earlier run that was excluded.
+	ExcludedSource = folder.ExcludedSource
+)
 
 // A Run is a finished run folder. Every table's hash is checked before the table is parsed.
 type Run struct {
@@ -26,7 +37,8 @@ type Run struct {
 	Manifest *Manifest
 }
 
-// Open returns the run in a folder. It refuses one that is unfinished, or of a newer format than it knows.
+// Open returns the run in a folder, which may be s3://bucket/prefix under the usual AWS settings. It refuses one that
+// is unfinished, or of a newer format than it knows.
 func Open(dir string) (*Run, error) {
 	p, manifest, err := folder.Open(dir)
 	if err != nil {
@@ -39,7 +51,11 @@ func Open(dir string) (*Run, error) {
 func (r *Run) Check() error {
 	var errs []error
 	for _, entry := range r.Manifest.Tables {
-		errs = append(errs, entry.Check(r.Dir))
+		err := entry.Check(r.Dir)
+		if err != nil && !folder.IsDamage(err) {
+			return errors.Join(append(errs, err)...) // a disk or a server that fails would fail for every table
+		}
+		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }
@@ -132,19 +148,19 @@ func (r *Run) noSuchJob(name string) error {
 	return inputerr.Inputf("%s has no job %q; its jobs are %s", r.Dir, name, strings.Join(names, ", "))
 }
 
-func (r *Run) entries() map[string]folder.Entry {
-	entries := make(map[string]folder.Entry, len(r.Manifest.Tables))
+func (r *Run) entries() map[string]Entry {
+	entries := make(map[string]Entry, len(r.Manifest.Tables))
 	for _, entry := range r.Manifest.Tables {
 		entries[entry.Path] = entry
 	}
 	return entries
 }
 
-func (r *Run) read(entry folder.Entry, rowType reflect.Type, use func(batch any) (more bool)) error {
+func (r *Run) read(entry Entry, rowType reflect.Type, use func(batch any) (more bool)) error {
 	return entry.Use(r.Dir, func(content *io.SectionReader) error {
 		for batch, err := range columnar.Read(content, r.Plan.TableFormat, rowType) {
 			if err != nil {
-				return fmt.Errorf("cannot read %s: %w", filepath.Join(r.Dir, entry.Path), err)
+				return fmt.Errorf("cannot read %s: %w", store.Join(r.Dir, entry.Path), err)
 			}
 			if !use(batch) {
 				break

@@ -36,7 +36,7 @@ func wantWithin(t *testing.T, limit int, write func(io.Writer) error, phrases ..
 // reportOnTables stores tables for jobs that have no parts, and reads them back.
 func reportOnTables(t *testing.T, tables *row.Tables, jobs ...plan.Job) *Report {
 	t.Helper()
-	draft, err := folder.Begin(t.TempDir(), plan.New("0", jobs...), false)
+	draft, err := folder.Begin(t.Context(), t.TempDir(), plan.New("0", jobs...), folder.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

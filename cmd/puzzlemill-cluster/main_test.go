@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -24,8 +25,8 @@ const recipe = `
 name = "tiles"
 puzzle = "slide"
 count = 120
-part_rows = 10
-size = "3x3"
+part_rows = 5
+size = "2x3"
 solver = "bfs"
 
 [[job]]
@@ -38,67 +39,109 @@ colors = 3
 [[job]]
 name = "deals"
 puzzle = "cards"
-count = 20000
-part_rows = 7000
+count = 6000
+part_rows = 2000
 players = 3
 `
 
-// freeAddress returns a port of this machine on which nothing listens.
-func freeAddress(t *testing.T) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := listener.Close(); err != nil {
-		t.Fatal(err)
-	}
-	return listener.Addr().String()
+// A temporalServer is a real one, which forgets its workflows when it stops.
+type temporalServer struct {
+	*testfiles.Process
+	address string
 }
 
-// startServer starts a real Temporal server for one test, and returns its address once it answers.
-func startServer(t *testing.T, dir string) string {
+// startTemporal returns once the server answers.
+func startTemporal(t *testing.T, address string) temporalServer {
 	t.Helper()
-	temporal, address := testfiles.Program(t, "temporal"), freeAddress(t)
-	host, port, _ := net.SplitHostPort(address)
-	server := testfiles.Start(t, dir, temporal, "server", "start-dev", "--headless", "--ip", host, "--port", port, "--log-level", "error")
-	server.Until(t, func() bool {
-		return exec.Command(temporal, "operator", "namespace", "describe", "--namespace", "default", "--address", address).Run() == nil
-	})
-	return address
-}
-
-func TestAClusterThatLosesAWorkerWritesTheSameBytes(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts a server")
 	}
-	dir := t.TempDir()
-	t.Setenv("TEMPORAL_ADDRESS", startServer(t, dir))
-	testfiles.Write(t, dir, "recipe.toml", recipe)
-	testfiles.Start(t, dir, "puzzlemill", "run", "recipe.toml", "--seed", "1", "-o", "before").Exits(t, 0)
-	args := []string{"run", "recipe.toml", "--seed", "2", "--exclude", "before", "-o"}
-	testfiles.Start(t, dir, "puzzlemill", append(args, "local")...).Exits(t, 0)
+	temporal := testfiles.Program(t, "temporal")
+	host, port, _ := net.SplitHostPort(address)
+	server := testfiles.Start(t, t.TempDir(), temporal, "server", "start-dev", "--headless", "--ip", host, "--port", port, "--log-level", "error")
+	server.Until(t, func() bool {
+		time.Sleep(200 * time.Millisecond)
+		return exec.Command(temporal, "operator", "namespace", "describe", "--namespace", "default", "--address", address).Run() == nil
+	})
+	return temporalServer{server, address}
+}
 
-	// The workers are elsewhere, and cannot see the recipe or what is excluded.
-	doomed := testfiles.Start(t, t.TempDir(), "puzzlemill-cluster", "worker", "--workers", "1")
-	run := testfiles.Start(t, dir, "puzzlemill-cluster", append(args, "spread", "--heartbeat-timeout", "2s", "--window", "4")...)
-	run.Until(t, func() bool { return len(testfiles.Glob(dir, "spread/levels/tiles-*")) >= 1 })
-	survivor := testfiles.Start(t, t.TempDir(), "puzzlemill-cluster", "worker", "--workers", "1")
-	run.Until(t, func() bool { return len(testfiles.Glob(dir, "spread/levels/tiles-*")) >= 3 })
-	doomed.Kill()
-	if output := run.Exits(t, 0); strings.Contains(output, "making them here") {
-		t.Errorf("the workers left parts unmade:\n%s", output)
-	}
-	if diff := testfiles.Differences(filepath.Join(dir, "local"), filepath.Join(dir, "spread")); diff != "" {
-		t.Errorf("the cluster's run differs from the local one:\n%s", diff)
-	}
-	if survivor.Process.Signal(os.Interrupt) == nil { // Windows has no such signal
-		survivor.Exits(t, 130)
+// start runs a command on a task queue that only this test uses.
+func (s temporalServer) start(t *testing.T, dir string, args ...string) *testfiles.Process {
+	t.Helper()
+	return testfiles.Start(t, dir, "puzzlemill-cluster", append([]string{"--address", s.address, "--task-queue", t.Name()}, args...)...)
+}
+
+// worker starts one in a folder of its own, from which it can see neither the recipe nor what is excluded.
+func (s temporalServer) worker(t *testing.T, args ...string) *testfiles.Process {
+	t.Helper()
+	return s.start(t, t.TempDir(), append([]string{"worker", "--workers", "1"}, args...)...)
+}
+
+// localRun returns a folder with the recipe, and with its run in "want".
+func localRun(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	testfiles.Write(t, dir, "recipe.toml", recipe)
+	testfiles.Start(t, dir, "puzzlemill", "run", "recipe.toml", "-o", "want").Exits(t, 0)
+	return dir
+}
+
+func says(t *testing.T, output string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(output, want) {
+			t.Errorf("want %q in:\n%s", want, output)
+		}
 	}
 }
 
+func sameRun(t *testing.T, dir, want, got string) {
+	t.Helper()
+	if diff := testfiles.Differences(filepath.Join(dir, want), filepath.Join(dir, got)); diff != "" {
+		t.Errorf("the cluster's run differs from the local one:\n%s", diff)
+	}
+}
+
+func TestAClusterOnASharedDisk(t *testing.T) {
+	server := startTemporal(t, testfiles.FreeAddresses(t, 1)[0])
+	dir := localRun(t)
+	t.Run("loses a worker and writes the same bytes", func(t *testing.T) {
+		args := []string{"run", "recipe.toml", "--seed", "2", "--exclude", "want", "-o"}
+		testfiles.Start(t, dir, "puzzlemill", append(args, "local")...).Exits(t, 0)
+		doomed := server.worker(t)
+		run := server.start(t, dir, append(args, "spread", "--heartbeat-timeout", "2s", "--window", "4")...)
+		run.Until(t, func() bool { return len(testfiles.Glob(dir, "spread/levels/tiles-*")) >= 1 })
+		survivor := server.worker(t)
+		run.Until(t, func() bool { return len(testfiles.Glob(dir, "spread/levels/tiles-*")) >= 3 })
+		doomed.Kill()
+		if output := run.Exits(t, 0); strings.Contains(output, "making them here") {
+			t.Errorf("the workers left parts unmade:\n%s", output)
+		}
+		sameRun(t, dir, "local", "spread")
+		if survivor.Process.Signal(os.Interrupt) == nil { // Windows has no such signal
+			survivor.Exits(t, 130)
+		}
+	})
+	t.Run("loses its server, says so, and resumes", func(t *testing.T) {
+		args := []string{"run", "recipe.toml", "-o", "orphan", "--heartbeat-timeout"}
+		patient := server.start(t, dir, append(args, "1m")...)
+		hasty := server.start(t, dir, append(args, "1s", "-o", "hasty")...)
+		for _, run := range []*testfiles.Process{patient, hasty} {
+			run.Until(t, func() bool { return strings.Contains(run.Output(), "Waiting for a worker") })
+		}
+		server.Kill()
+		says(t, hasty.Exits(t, 1), "lost the Temporal server at "+server.address, "run the same command again")
+		server = startTemporal(t, server.address)
+		says(t, patient.Exits(t, 1), server.address+" has lost this run's workflow", "run the same command again")
+		server.worker(t)
+		server.start(t, dir, append(args, "1m")...).Exits(t, 0)
+		sameRun(t, dir, "want", "orphan")
+	})
+}
+
 func TestWithoutAServerTheMessageNamesItsAddress(t *testing.T) {
-	address := freeAddress(t)
+	address := testfiles.FreeAddresses(t, 1)[0]
 	output := testfiles.Start(t, t.TempDir(), "puzzlemill-cluster", "worker", "--address", address).Exits(t, 1)
 	if !strings.Contains(output, "cannot reach Temporal at "+address) {
 		t.Errorf("got %s", output)
@@ -107,7 +150,7 @@ func TestWithoutAServerTheMessageNamesItsAddress(t *testing.T) {
 
 func TestABadWindowIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 	dir := t.TempDir()
-	testfiles.Start(t, dir, "puzzlemill-cluster", "run", "--address", freeAddress(t), "--window", "0").Exits(t, 2)
+	testfiles.Start(t, dir, "puzzlemill-cluster", "run", "--address", testfiles.FreeAddresses(t, 1)[0], "--window", "0").Exits(t, 2)
 	if left := testfiles.Glob(dir, "runs"); len(left) > 0 {
 		t.Errorf("it wrote %v", left)
 	}

@@ -50,7 +50,7 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 				return err
 			}
 			// Mending a file and auditing it again is the usual round, so that needs no --force.
-			options.Force = options.Force || folderFlags.dir == "" && pipeline.HoldsAuditOf(options.Dir, job)
+			options.Force = options.Force || folderFlags.dir == "" && pipeline.HoldsAuditOf(command.Context(), options.Dir, job)
 			p := plan.New(recipe.DefaultSeed, *job)
 			p.TableFormat = *format
 			report, err := pipeline.Audit(command.Context(), p, levels, options)

@@ -31,9 +31,10 @@ func ClusterMain(cluster Cluster) int {
 	return process(pipeline.Registry{}, func(a *app) *cobra.Command {
 		root := &cobra.Command{
 			Use:   "puzzlemill-cluster",
-			Short: "Spread a run over Temporal workers that share a folder",
+			Short: "Spread a run over Temporal workers that share a folder or a bucket",
 			Long: `puzzlemill-cluster spreads a run's parts over Temporal workers. The run and every worker must
-see the output folder at the same path, and be the same version of the program.
+be the same version of the program, and see the output folder at the same path or the same
+s3:// bucket under their own AWS settings.
 
 The server is found as Temporal's own tools find it: by TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE,
 TEMPORAL_API_KEY and TEMPORAL_TLS_*, or by a profile in temporal.toml.`,
@@ -41,6 +42,7 @@ TEMPORAL_API_KEY and TEMPORAL_TLS_*, or by a profile in temporal.toml.`,
 		}
 		run := a.runCommand(func(ctx context.Context, draft *folder.Draft) error { return cluster.Spread(ctx, draft, a.progress) })
 		run.Example = "  puzzlemill-cluster run recipe.toml --seed 2026-03-01 -o /shared/runs/2026-03-01"
+		run.Example += "\n  puzzlemill-cluster run recipe.toml --seed 2026-03-01 -o s3://levels/runs/2026-03-01"
 		run.PreRunE = func(*cobra.Command, []string) error { return cluster.CheckFlags() }
 		worker := &cobra.Command{
 			Use:     "worker",

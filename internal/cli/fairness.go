@@ -20,6 +20,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
@@ -155,7 +156,7 @@ func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dir string) error 
 	}
 	text := fmt.Sprintf("%s\nVerdict: %s. %s", describeTests(job, tables), result.Verdict, printable(result.Reason))
 	if dir != "" {
-		text += "\n\nReport: " + filepath.Join(dir, folder.ReportFile)
+		text += "\n\nReport: " + store.Join(dir, folder.ReportFile)
 	}
 	switch err := a.print(result, "%s", text); {
 	case err != nil || result.Verdict == job.Expect:

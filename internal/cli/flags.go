@@ -15,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -170,7 +171,7 @@ func (a *app) open(path string) (file io.ReadCloser, name string, err error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
 	}
-	if file, err = os.Open(path); errors.Is(err, fs.ErrNotExist) {
+	if file, err = store.OpenFile(context.Background(), path); errors.Is(err, fs.ErrNotExist) {
 		return nil, "", &inputerr.Input{File: path, Text: "there is no such file", Err: err}
 	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, "", inputerr.Inputf("cannot open %s: %w", path, pathErr.Err)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
@@ -27,13 +27,14 @@ func (a *app) runCommand(spread func(context.Context, *folder.Draft) error) *cob
 Without a recipe it runs the one that init prints. The same command resumes a run that
 was stopped, and rebuilds any file that has been damaged.`,
 		Example: `  puzzlemill run
-  puzzlemill run recipe.toml --seed 2026-03-02 --exclude shipped.txt --against runs/2026-03-01`,
+  puzzlemill run recipe.toml --seed 2026-03-02 --exclude shipped.txt --against runs/2026-03-01
+  puzzlemill run recipe.toml --seed 2026-03-02 -o s3://levels/runs/2026-03-02`,
 		Args: wants(0, 1, "at most one recipe"),
 	}
 	var seed string
-	var shard *pipeline.Shard
+	var shard *folder.Shard
 	seedFlag(command, &seed, "a number or any text, in place of the recipe's seed")
-	flags, exclude, format := a.folderFlags(command, "write the run into this `DIR` (default runs/SEED)"), excludeFlag(command), formatFlag(command)
+	flags, exclude, format := a.folderFlags(command, "write the run into this `DIR` or s3://bucket/prefix (default runs/SEED)"), excludeFlag(command), formatFlag(command)
 	if spread == nil {
 		command.Flags().Var(parsed{"I/N", func(text string) (err error) {
 			shard, err = pipeline.ParseShard(text)
@@ -84,7 +85,7 @@ func (a *app) readRecipe(args []string) (*plan.Plan, error) {
 	return a.puzzles.ReadRecipe(file, name)
 }
 
-func (a *app) runShard(ctx context.Context, p *plan.Plan, shard pipeline.Shard, options pipeline.Options) error {
+func (a *app) runShard(ctx context.Context, p *plan.Plan, shard folder.Shard, options pipeline.Options) error {
 	if options.Against != nil {
 		a.progress.Warnf("A shard has no report; give --against to merge.")
 	}
@@ -105,7 +106,7 @@ func (a *app) show(report *reports.Report, dir string) error {
 	if err := report.Terminal(a.stdout); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(a.stdout, "\nReport: %s\n", filepath.Join(dir, folder.ReportFile))
+	_, err := fmt.Fprintf(a.stdout, "\nReport: %s\n", store.Join(dir, folder.ReportFile))
 	return err
 }
 

@@ -15,7 +15,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Short:   "Write a run's report.html and summary.md again, from its tables",
 		Example: "  puzzlemill report runs/2026-03-02 --against runs/2026-03-01",
 		Args:    wants(1, 1, "one run folder"),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			run, err := datasets.Open(args[0])
 			if err != nil {
 				return err
@@ -27,7 +27,7 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report, err := a.puzzles.Report(run, against)
+			report, err := a.puzzles.Report(command.Context(), run, against)
 			if err != nil {
 				return err
 			}
@@ -68,12 +68,14 @@ func (a *app) mergeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "merge DIR... -o DIR",
 		Short: "Gather shards into the run that one machine would have made",
+		Long: `Merge copies the parts of all shards into one run, and leaves the shards as they are.
+Shards that were all written to one folder can be finished there: merge DIR -o DIR.`,
 		Example: `  puzzlemill run recipe.toml --shard 0/2 -o shard0
   puzzlemill run recipe.toml --shard 1/2 -o shard1
   puzzlemill merge shard0 shard1 -o runs/merged`,
 		Args: wants(1, -1, "the folder of each shard"),
 	}
-	flags := a.folderFlags(command, "write the run into this `DIR`")
+	flags := a.folderFlags(command, "write the run into this `DIR` or s3://bucket/prefix")
 	_ = command.MarkFlagRequired("output")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		options, err := flags.options(command.Context(), "")

@@ -1,5 +1,6 @@
 // Package cluster spreads a run's parts over Temporal workers. A workflow orders the parts and an activity makes one,
-// just as a local run would, straight into the shared folder. Making a part twice is harmless, so retries are too.
+// just as a local run would, straight into the run's folder or bucket.
+// Making a part twice is harmless, so retries are too.
 package cluster
 
 import (
@@ -49,6 +50,9 @@ func (t *Temporal) dial(ctx context.Context) (client.Client, error) {
 	}
 	options.HostPort = cmp.Or(t.address, options.HostPort, client.DefaultHostPort)
 	options.Namespace = cmp.Or(t.namespace, options.Namespace)
+	host, _ := os.Hostname()
+	options.Identity = fmt.Sprintf("%d@%s", os.Getpid(), host) // a worker's name in messages
+	t.address = options.HostPort
 	options.Logger = log.NewStructuredLogger(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
 	server, err := client.DialContext(ctx, options)
 	if err != nil {

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -9,9 +10,11 @@ import (
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 )
+
+// failurePause keeps a worker that fails at once from taking nearly all the orders.
+const failurePause = time.Second
 
 // Work makes parts until ctx ends.
 func (t *Temporal) Work(ctx context.Context, resources pipeline.Resources) error {
@@ -27,13 +30,24 @@ func (t *Temporal) Work(ctx context.Context, resources pipeline.Resources) error
 		MaxHeartbeatThrottleInterval:       3 * time.Second, // a heartbeat's answer is how a part is called off
 	})
 	w.RegisterWorkflowWithOptions(orderParts, workflow.RegisterOptions{Name: workflowName})
+	var warned atomic.Value // the last failure, which a worker that cannot see a run has again and again
 	w.RegisterActivityWithOptions(func(ctx context.Context, order pipeline.PartOrder) error {
 		defer beat(ctx)()
 		err := partWorker.Make(ctx, order)
-		if inputerr.IsInput(err) {
-			return temporal.NewNonRetryableApplicationError(err.Error(), "setup", nil)
+		if err == nil || ctx.Err() != nil {
+			return err
 		}
-		return err
+		if warned.Swap(err.Error()) != err.Error() {
+			resources.Progress.Warnf("This worker could not make a part: %v", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(failurePause):
+		}
+		// The workflow orders the part again itself. The category keeps the SDK from logging the error once more.
+		return temporal.NewApplicationErrorWithOptions(err.Error(), "setup", temporal.ApplicationErrorOptions{
+			NonRetryable: true, Category: temporal.ApplicationErrorCategoryBenign,
+		})
 	}, activity.RegisterOptions{Name: activityName})
 
 	resources.Progress.Warnf("Waiting for parts on the task queue %s.", t.queue)

@@ -56,11 +56,11 @@ func (m auditRunner) finish(ctx context.Context, tables *row.Tables) (timedOut b
 }
 
 // HoldsAuditOf reports whether a folder holds an audit of the job's file, as that is now or as it once was.
-func HoldsAuditOf(dir string, job *plan.Job) bool {
-	old, _, err := folder.ReadPlan(dir)
+func HoldsAuditOf(ctx context.Context, dir string, job *plan.Job) bool {
+	old, err := folder.Join(ctx, dir)
 	if err != nil {
 		return false
 	}
-	was := old.Jobs[0]
+	was := old.Plan.Jobs[0]
 	return was.Source != nil && was.Source.File == job.Source.File && was.Puzzle == job.Puzzle
 }

@@ -6,12 +6,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
@@ -49,7 +49,11 @@ func Exclude(ctx context.Context, paths []string) (*Exclusion, error) {
 }
 
 func appendIDs(ctx context.Context, ids [][16]byte, path string) ([][16]byte, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	isRun, err := store.IsFolder(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if !isRun {
 		shipped, err := datasets.ReadLedger(path)
 		return append(ids, shipped...), err
 	}

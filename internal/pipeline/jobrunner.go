@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"sync"
@@ -99,7 +100,12 @@ func (r *runner) makeParts(ctx context.Context, parts iter.Seq[folder.Part], job
 	return runTasks(ctx, r.Workers, func(yield func(task, error) bool) {
 		for part := range parts {
 			from, end := part.Rows()
-			if ctx.Err() == nil && r.draft.Check(part) == nil {
+			has, err := r.draft.Has(part)
+			if err := cmp.Or(ctx.Err(), err); err != nil {
+				yield(task{}, err)
+				return
+			}
+			if has {
 				r.Progress.Skip(part.Job.Name, end-from, jobRows(part.Job))
 				continue
 			}

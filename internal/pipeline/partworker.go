@@ -2,11 +2,11 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
@@ -18,9 +18,11 @@ type PartOrder struct {
 	Number     int64
 }
 
-// A PartWorker builds the parts that a coordinator asks for. It is safe for concurrent use, and keeps a job's search tables from part to part.
+// A PartWorker builds the parts that a coordinator asks for. It is safe for concurrent use, and keeps a job's search
+// tables from part to part.
 type PartWorker struct {
 	resources Resources
+	ctx       context.Context // outlasts any one part, as the open folder does
 
 	mu     sync.Mutex
 	runner *runner // of the last run that it worked on
@@ -31,45 +33,45 @@ func NewPartWorker(ctx context.Context, resources Resources) (*PartWorker, conte
 	ctx = resources.share(ctx)
 	resources.cores = make(chan struct{}, resources.Workers)
 	resources.Progress = nil // the run shows it
-	return &PartWorker{resources: resources}, ctx
+	return &PartWorker{resources: resources, ctx: ctx}, ctx
 }
 
 // Parts returns how many parts the PartWorker should have on order for its workers to stay busy while one is being written.
-func (h *PartWorker) Parts() int { return 2 + h.resources.Workers/4 }
+func (w *PartWorker) Parts() int { return 2 + w.resources.Workers/4 }
 
 // Make writes a part unless it is there already.
-func (h *PartWorker) Make(ctx context.Context, order PartOrder) error {
-	r, err := h.join(order)
+func (w *PartWorker) Make(ctx context.Context, order PartOrder) error {
+	r, err := w.join(order)
 	if err != nil {
 		return err
 	}
 	jobs := r.draft.Plan.Jobs
 	if order.Job < 0 || order.Job >= len(jobs) || order.Number < 0 || order.Number >= jobs[order.Job].Parts() {
-		return inputerr.Inputf("the run in %s has no part %d of job %d", order.Dir, order.Number, order.Job)
+		return fmt.Errorf("the run in %s has no part %d of job %d", order.Dir, order.Number, order.Job)
 	}
 	part := folder.Part{Job: &jobs[order.Job], Number: order.Number}
 	return r.makeParts(ctx, slices.Values([]folder.Part{part}), allRows)
 }
 
-func (h *PartWorker) join(order PartOrder) (*runner, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if r := h.runner; r != nil && r.Dir == order.Dir && r.draft.PlanSHA256 == order.PlanSHA256 {
+func (w *PartWorker) join(order PartOrder) (*runner, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if r := w.runner; r != nil && r.Dir == order.Dir && r.draft.PlanSHA256 == order.PlanSHA256 {
 		return r, nil
 	}
-	draft, err := folder.Join(order.Dir)
+	draft, err := folder.Join(w.ctx, order.Dir)
 	switch {
 	case err != nil:
-		return nil, inputerr.Inputf("a worker cannot read the run (%s); every worker must see the folder at the same path", err)
+		return nil, fmt.Errorf("it cannot read the run, which every worker must see at the same path: %w", err)
 	case draft.PlanSHA256 != order.PlanSHA256:
-		return nil, inputerr.Inputf("%s no longer holds the run that ordered this part", order.Dir)
+		return nil, fmt.Errorf("it sees another run in %s than the one that ordered the part", order.Dir)
 	case draft.Plan.Version != plan.Version():
-		return nil, inputerr.Inputf("a worker is puzzlemill %s, and the run needs %s; use one version throughout", plan.Version(), draft.Plan.Version)
+		return nil, fmt.Errorf("it is puzzlemill %s, and the run needs %s; use one version throughout", plan.Version(), draft.Plan.Version)
 	}
 	excluded, err := sharedExclusion(draft)
 	if err != nil {
 		return nil, err
 	}
-	h.runner = &runner{Options: Options{Resources: h.resources, Dir: order.Dir, Exclude: excluded}, draft: draft, newJobRunner: generated}
-	return h.runner, nil
+	w.runner = &runner{Options: Options{Resources: w.resources, Dir: order.Dir, Exclude: excluded}, draft: draft, newJobRunner: generated}
+	return w.runner, nil
 }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -46,9 +46,8 @@ func (r Request) Open(ctx context.Context) (options Options, err error) {
 
 // elsewhere refuses a flag that would have a run read the folder that it replaces, for it could then never resume.
 func elsewhere(dir, flag string, paths ...string) error {
-	here, _ := os.Stat(dir)
 	for _, path := range paths {
-		if there, _ := os.Stat(path); os.SameFile(here, there) {
+		if store.Same(dir, path) {
 			return inputerr.Inputf("%s names %s, where this run is to be written; name an earlier run's folder", flag, path)
 		}
 	}

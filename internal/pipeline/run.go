@@ -8,18 +8,20 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"maps"
-	"path/filepath"
+	"math"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -78,57 +80,77 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Report, e
 }
 
 func run(ctx context.Context, p *plan.Plan, options Options, newJobRunner func(*runner, *plan.Job) (jobRunner, error)) (*reports.Report, error) {
-	ctx = options.share(ctx)
-	r, err := begin(p, options, newJobRunner)
+	r := &runner{Options: options, newJobRunner: newJobRunner}
+	return r.inFolder(ctx, p, nil, func(ctx context.Context) (*reports.Report, error) {
+		manifest, err := r.repair(ctx)
+		if err == nil && manifest == nil {
+			manifest, err = r.makeAll(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return r.publish(manifest)
+	})
+}
+
+// inFolder completes the plan, and holds the folder for it or for one shard of it during some work. If the lock is lost
+// the work is called off.
+func (r *runner) inFolder(ctx context.Context, p *plan.Plan, shard *folder.Shard, work func(context.Context) (*reports.Report, error)) (*reports.Report, error) {
+	err := r.complete(p)
 	if err != nil {
+		return nil, err
+	}
+	ctx, callOff := context.WithCancelCause(r.share(ctx))
+	defer callOff(nil)
+	events := store.LockEvents{Lost: callOff, Waiting: func(most time.Duration) {
+		r.Progress.Warnf("Another run has a lease on %s. If that run is dead, this one takes over in %.0f s.", r.Dir, math.Ceil(most.Seconds()))
+	}}
+	if r.draft, err = folder.Begin(ctx, r.Dir, p, folder.Options{Force: r.Force, Shard: shard, LockEvents: events}); err != nil {
 		return nil, err
 	}
 	defer r.draft.Close()
-	manifest, err := r.repair(ctx)
-	if err != nil {
-		return nil, err
+	report, err := work(ctx)
+	if lost := context.Cause(ctx); err != nil && errors.Is(lost, store.ErrLockLost) {
+		return nil, lost
 	}
-	if manifest == nil {
-		if manifest, err = r.makeAll(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return r.publish(manifest)
+	return report, err
 }
 
-// begin completes the plan and takes the folder for it.
-func begin(p *plan.Plan, options Options, newJobRunner func(*runner, *plan.Job) (jobRunner, error)) (*runner, error) {
+// complete adds to a plan what its recipe does not say.
+func (o *Options) complete(p *plan.Plan) error {
 	for i, job := range p.Jobs {
-		puzzle, err := options.Puzzles.find(job.Puzzle)
+		puzzle, err := o.Puzzles.find(job.Puzzle)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if job.Metrics {
 			p.Jobs[i].Model = puzzle.levels.model()
 		}
 	}
-	if options.Exclude != nil {
-		p.Excluded = &options.Exclude.Record.Exclusion
+	if o.Exclude != nil {
+		p.Excluded = &o.Exclude.Record.Exclusion
 	}
-	draft, err := folder.Begin(options.Dir, p, options.Force)
-	return &runner{Options: options, draft: draft, newJobRunner: newJobRunner}, err
+	return nil
 }
 
 // repair returns the manifest of a run that was finished before, having made its damaged parts again. It returns nil
 // if the run is unfinished, or if a single table is damaged, for that needs the tallies of all parts.
 func (r *runner) repair(ctx context.Context) (*folder.Manifest, error) {
-	manifest, damaged := r.draft.Finished()
+	manifest, damaged, err := r.draft.Finished()
+	if err != nil {
+		return nil, err
+	}
 	if manifest != nil && len(damaged) == 0 {
 		r.Progress.Warnf("%s is finished already, and every table is sound.", r.Dir)
 		return manifest, nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(damaged)) {
-		r.Progress.Warnf("%s is missing or damaged; rebuilding it.", filepath.Join(r.Dir, name))
+		r.Progress.Warnf("%s is missing or damaged; rebuilding it.", store.Join(r.Dir, name))
 	}
 	var parts []folder.Part
 	if manifest != nil {
 		for part := range folder.Parts(r.draft.Plan.Jobs...) {
-			if damaged[part.File(r.draft.Plan.TableFormat)] != nil {
+			if damaged[part.File(r.draft.Plan.TableFormat)] {
 				parts = append(parts, part)
 			}
 		}
@@ -138,8 +160,8 @@ func (r *runner) repair(ctx context.Context) (*folder.Manifest, error) {
 			return nil, err
 		}
 		// The hashes can differ still if a timeout fired, or if it is the manifest that was damaged.
-		if manifest, damaged = r.draft.Finished(); len(damaged) == 0 {
-			return manifest, nil
+		if manifest, damaged, err = r.draft.Finished(); err != nil || len(damaged) == 0 {
+			return manifest, err
 		}
 	}
 	return nil, r.draft.Reopen()
@@ -167,9 +189,16 @@ func (r *runner) spread(ctx context.Context) error {
 	if err := r.Spread(ctx, r.draft); err != nil {
 		return err
 	}
-	unsound := slices.DeleteFunc(slices.Collect(folder.Parts(r.draft.Plan.Jobs...)), func(part folder.Part) bool {
-		return ctx.Err() != nil || r.draft.Check(part) == nil
-	})
+	var unsound []folder.Part
+	for part := range folder.Parts(r.draft.Plan.Jobs...) {
+		has, err := r.draft.Has(part)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if !has {
+			unsound = append(unsound, part)
+		}
+	}
 	if len(unsound) > 0 {
 		r.Progress.Warnf("%d parts from the workers are missing or damaged; making them here.", len(unsound))
 	}
@@ -201,7 +230,7 @@ func (r *runner) derive(ctx context.Context, excluded *folder.Excluded) (*folder
 
 // publish writes the report, and last of all the manifest.
 func (r *runner) publish(manifest *folder.Manifest) (*reports.Report, error) {
-	report, err := r.Puzzles.Report(&datasets.Run{Dir: r.Dir, Plan: r.draft.Plan, Manifest: manifest}, r.Against)
+	report, err := r.Puzzles.writeReport(&datasets.Run{Dir: r.Dir, Plan: r.draft.Plan, Manifest: manifest}, r.Against, r.draft.Store)
 	if err != nil {
 		return nil, err
 	}
@@ -209,13 +238,21 @@ func (r *runner) publish(manifest *folder.Manifest) (*reports.Report, error) {
 }
 
 // Report writes a run's page and summary from its tables. The run to compare with may be nil.
-func (r Registry) Report(run, against *datasets.Run) (*reports.Report, error) {
+func (r Registry) Report(ctx context.Context, run, against *datasets.Run) (*reports.Report, error) {
+	to, err := store.At(ctx, run.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return r.writeReport(run, against, to)
+}
+
+func (r Registry) writeReport(run, against *datasets.Run, to store.Store) (*reports.Report, error) {
 	report, err := r.ReportOptions().New(run, against)
 	if err != nil {
 		return nil, err
 	}
 	for name, write := range map[string]func(io.Writer) error{folder.ReportFile: report.HTML, folder.SummaryFile: report.Markdown} {
-		if err := atomicfile.Write(filepath.Join(run.Dir, name), write); err != nil {
+		if err := store.Write(to, name, write); err != nil {
 			return nil, err
 		}
 	}

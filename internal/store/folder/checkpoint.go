@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/gob"
-	"io"
 	"os"
 	"path"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 )
 
 // checkpointSuffix is one that no file of a user's own will have.
@@ -39,11 +38,7 @@ func (d *Draft) WriteCheckpoint(name string, value any, tail ...[]byte) error {
 		return err
 	}
 	content := append([][]byte{head.Bytes()}, tail...)
-	var checkpoint []io.Reader
-	for _, piece := range append(content, d.checksum(name, content...)) {
-		checkpoint = append(checkpoint, bytes.NewReader(piece))
-	}
-	return d.write(checkpointFile(name), io.MultiReader(checkpoint...))
+	return store.WriteBytes(d.Store, checkpointFile(name), append(content, d.checksum(name, content...))...)
 }
 
 // ReadCheckpoint reads what WriteCheckpoint kept. With a nil value it only checks the checkpoint.
@@ -53,28 +48,33 @@ func (d *Draft) ReadCheckpoint(name string, value any) error {
 }
 
 func (d *Draft) readCheckpoint(name string, value any) (tail []byte, err error) {
-	checkpoint, err := os.ReadFile(d.path(checkpointFile(name)))
+	checkpoint, err := store.Read(d.Store, checkpointFile(name))
 	if err != nil {
-		return nil, unreadable(d.Dir, checkpointFile(name), err)
+		return nil, d.unreadable(checkpointFile(name), err)
 	}
 	end := max(0, len(checkpoint)-sha256.Size)
 	if !bytes.Equal(checkpoint[end:], d.checksum(name, checkpoint[:end])) {
-		return nil, Damaged(d.Dir, checkpointFile(name), "its checksum is wrong")
+		return nil, d.damaged(checkpointFile(name), "its checksum is wrong")
 	}
 	content := bytes.NewBuffer(checkpoint[:end]) // gob reads no further than it must in an io.ByteReader
 	if gob.NewDecoder(content).Decode(value) != nil {
-		return nil, Damaged(d.Dir, checkpointFile(name), "another build of puzzlemill wrote it")
+		return nil, d.damaged(checkpointFile(name), "another build of puzzlemill wrote it")
 	}
 	return content.Bytes(), nil
 }
 
 // RemoveCheckpoint removes a checkpoint, if it is there.
-func (d *Draft) RemoveCheckpoint(name string) error { return remove(d.path(checkpointFile(name))) }
+func (d *Draft) RemoveCheckpoint(name string) error { return d.Store.Remove(checkpointFile(name)) }
 
 // Checkpoints returns the names of the checkpoints that start with a prefix.
-func (d *Draft) Checkpoints(prefix string) []string {
+func (d *Draft) Checkpoints(prefix string) ([]string, error) {
+	files, err := d.Store.List(workDir)
+	return checkpointsAmong(files, prefix), err
+}
+
+func checkpointsAmong(files []string, prefix string) []string {
 	var names []string
-	for _, file := range d.files() {
+	for _, file := range files {
 		if name := strings.TrimSuffix(path.Base(file), checkpointSuffix); isCheckpoint(file) && strings.HasPrefix(name, prefix) {
 			names = append(names, name)
 		}
@@ -82,8 +82,5 @@ func (d *Draft) Checkpoints(prefix string) []string {
 	return names
 }
 
-// Scratch creates a private file for use within this process. Like a draft, it is cleared away by the run that
-// follows a kill, which needs the room.
-func (d *Draft) Scratch() (*os.File, error) {
-	return os.CreateTemp(d.path(workDir), "scratch-*"+atomicfile.DraftSuffix)
-}
+// Scratch creates a private file on the local disk. If a kill leaves one, the next run removes it.
+func (d *Draft) Scratch() (*os.File, error) { return d.Store.Scratch(workDir) }

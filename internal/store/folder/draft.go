@@ -1,47 +1,49 @@
 package folder
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"reflect"
-	"syscall"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
 )
 
 // A Draft is a run folder that is being written.
 type Draft struct {
-	Dir        string
+	place
 	Plan       *plan.Plan
 	PlanSHA256 string
 	unlock     func() // nil when another process leads the run
 }
 
-// Begin takes a folder for a plan, keeping whatever an earlier try at the same plan has finished. With force it
-// removes another plan's run. The caller must Close the Draft.
-func Begin(dir string, p *plan.Plan, force bool) (*Draft, error) {
+// Options say how Begin takes a folder.
+type Options struct {
+	Force bool   // remove another plan's run
+	Shard *Shard // if not nil, share the folder with the other shards of the same division
+	store.LockEvents
+}
+
+// Begin takes a folder for a plan, keeping whatever an earlier try at the same plan has finished. The caller must
+// Close the Draft.
+func Begin(ctx context.Context, dir string, p *plan.Plan, o Options) (*Draft, error) {
 	planJSON, err := encodeDocument(p)
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o777); errors.Is(err, syscall.ENOTDIR) {
-		return nil, inputerr.Inputf("%s is a file, or lies under one; name a folder with -o", dir)
-	} else if err != nil {
+	d := &Draft{Plan: p, PlanSHA256: hashOf(planJSON)}
+	if d.place, err = placeAt(ctx, dir); err != nil {
 		return nil, err
 	}
-	d := &Draft{Dir: dir, Plan: p, PlanSHA256: hashOf(planJSON)}
-	if d.unlock, err = lock(dir); err != nil {
-		return nil, err
-	}
-	if err = d.prepare(planJSON, force); err == nil {
-		err = d.removeMatching(atomicfile.IsDraft)
-	}
+	err = d.lock(ctx, o, func(alone bool) error {
+		if err := d.prepare(planJSON, o.Force); err != nil || !alone {
+			return err
+		}
+		return d.removeMatching(atomicfile.IsDraft)
+	})
 	if err != nil {
 		d.Close()
 		return nil, err
@@ -50,12 +52,16 @@ func Begin(dir string, p *plan.Plan, force bool) (*Draft, error) {
 }
 
 // Join opens a folder that another process has begun, to add parts to it or to read them.
-func Join(dir string) (*Draft, error) {
-	p, sum, err := ReadPlan(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, notARun(dir)
+func Join(ctx context.Context, dir string) (*Draft, error) {
+	at, err := placeAt(ctx, dir)
+	if err != nil {
+		return nil, err
 	}
-	return &Draft{Dir: dir, Plan: p, PlanSHA256: sum}, err
+	p, sum, err := at.readPlan()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, at.notARun()
+	}
+	return &Draft{place: at, Plan: p, PlanSHA256: sum}, err
 }
 
 // Close lets another run take the folder.
@@ -65,36 +71,33 @@ func (d *Draft) Close() {
 	}
 }
 
-func (d *Draft) path(name string) string { return filepath.Join(d.Dir, filepath.FromSlash(name)) }
-
-// create starts a file, and its folder if need be.
-func (d *Draft) create(name string) (*atomicfile.File, error) {
-	if err := os.MkdirAll(filepath.Dir(d.path(name)), 0o777); err != nil {
-		return nil, err
+// Finished returns the manifest if an earlier run got as far as that, and the names of the files that are no longer
+// as written. A file that cannot be read just now is an error, since it may well be sound.
+func (d *Draft) Finished() (m *Manifest, damaged map[string]bool, err error) {
+	if m, err = d.readManifest(); err == nil {
+		err = d.checkManifest(m, d.Plan, d.PlanSHA256)
 	}
-	return atomicfile.Create(d.path(name))
-}
-
-// Finished returns the manifest if an earlier run got as far as that, and the files that are no longer as written.
-func (d *Draft) Finished() (m *Manifest, damaged map[string]error) {
-	_, m, err := Open(d.Dir)
-	damaged = map[string]error{}
-	if err != nil {
-		if _, statErr := os.Stat(d.path(ManifestFile)); statErr == nil {
-			damaged[ManifestFile] = err
-		}
-		return nil, damaged
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, nil
+	case IsDamage(err):
+		return nil, map[string]bool{ManifestFile: true}, nil
+	case err != nil:
+		return nil, nil, err
 	}
+	damaged = map[string]bool{}
 	for _, entry := range m.Tables {
-		if err := entry.Check(d.Dir); err != nil {
-			damaged[entry.Path] = err
+		if err := d.check(entry); IsDamage(err) {
+			damaged[entry.Path] = true
+		} else if err != nil {
+			return nil, nil, err
 		}
 	}
-	return m, damaged
+	return m, damaged, nil
 }
 
 // Reopen marks the run unfinished.
-func (d *Draft) Reopen() error { return remove(d.path(ManifestFile)) }
+func (d *Draft) Reopen() error { return d.Store.Remove(ManifestFile) }
 
 // PartTables returns the entries of the parts, which must all be finished.
 func (d *Draft) PartTables() ([]Entry, error) {
@@ -147,15 +150,8 @@ func (d *Draft) Finish(m *Manifest) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.WriteBytes(d.path(ManifestFile), data); err != nil {
+	if err := store.WriteBytes(d.Store, ManifestFile, data); err != nil {
 		return err
 	}
 	return d.removeMatching(func(name string) bool { return isCheckpoint(name) || atomicfile.IsDraft(name) })
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot clear the run folder: %w", err)
-	}
-	return nil
 }

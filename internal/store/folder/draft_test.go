@@ -10,7 +10,7 @@ import (
 
 func TestResumingFreesTheScratchThatAKillLeft(t *testing.T) {
 	dir, p := t.TempDir(), plan.New("0", plan.Job{Name: "a", Count: 1, PartRows: 1})
-	killed, err := Begin(dir, p, false)
+	killed, err := Begin(t.Context(), dir, p, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +23,7 @@ func TestResumingFreesTheScratchThatAKillLeft(t *testing.T) {
 	}
 	killed.Close()
 
-	resumed, err := Begin(dir, p, false)
+	resumed, err := Begin(t.Context(), dir, p, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +34,11 @@ func TestResumingFreesTheScratchThatAKillLeft(t *testing.T) {
 }
 
 func TestACheckpointOfAnotherShapeGetsAPlainMessage(t *testing.T) {
-	d := &Draft{Dir: t.TempDir()}
+	at, err := placeAt(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := &Draft{place: at}
 	if err := d.WriteCheckpoint("old", "text"); err != nil {
 		t.Fatal(err)
 	}

@@ -65,6 +65,24 @@ func (p Part) File(format string) string {
 	return ""
 }
 
+// A Shard is one of Of equal shares of a plan's parts, which are dealt round from shard 0.
+type Shard struct{ Index, Of int }
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Of) }
+
+// Parts returns the shard's share of a plan.
+func (s Shard) Parts(p *plan.Plan) iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		turn := 0
+		for part := range Parts(p.Jobs...) {
+			if turn == s.Index && !yield(part) {
+				return
+			}
+			turn = (turn + 1) % s.Of
+		}
+	}
+}
+
 // Singles returns each single table's file, with the field of tables that holds its rows.
 func Singles(tables *row.Tables, p *plan.Plan) iter.Seq2[string, reflect.Value] {
 	return func(yield func(string, reflect.Value) bool) {

@@ -6,25 +6,27 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 	"iter"
-	"os"
 	"reflect"
 	"strconv"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
 )
 
 // A tableFile is a table on its way to the disk, hashed as it goes.
 type tableFile struct {
-	*atomicfile.File
-	rows  *columnar.Writer
-	sum   hash.Hash
-	entry Entry
+	store.Writer
+	rows    *columnar.Writer
+	failure error // of the file, which the Parquet library would reword
+	sum     hash.Hash
+	entry   Entry
 }
 
 func (d *Draft) createTable(name string, rowType reflect.Type, rules any) (*tableFile, error) {
@@ -33,29 +35,37 @@ func (d *Draft) createTable(name string, rowType reflect.Type, rules any) (*tabl
 		return nil, err
 	}
 	t := &tableFile{sum: sha256.New(), entry: Entry{Path: name}}
-	if t.File, err = d.create(name); err != nil {
+	if t.Writer, err = d.Store.Create(name); err != nil {
 		return nil, err
 	}
-	t.rows, err = columnar.NewWriter(io.MultiWriter(t.File, t.sum), d.Plan.TableFormat, rowType, map[string]string{
+	t.rows, err = columnar.NewWriter(t, d.Plan.TableFormat, rowType, map[string]string{
 		"puzzlemill.format": strconv.Itoa(plan.Format),
 		"puzzlemill.seed":   d.Plan.Seed,
 		"puzzlemill.rules":  string(rulesJSON),
 	})
 	if err != nil {
 		t.Discard()
-		return nil, err
+		return nil, cmp.Or(t.failure, err)
 	}
 	return t, nil
 }
 
+func (t *tableFile) Write(p []byte) (int, error) {
+	t.sum.Write(p)
+	n, err := t.Writer.Write(p)
+	t.failure = cmp.Or(t.failure, err)
+	return n, err
+}
+
 func (t *tableFile) write(rows any) error {
 	t.entry.Rows += int64(reflect.ValueOf(rows).Len())
-	return t.rows.Write(rows)
+	err := t.rows.Write(rows)
+	return cmp.Or(t.failure, err)
 }
 
 func (t *tableFile) commit() (Entry, error) {
-	if err := t.rows.Close(); err != nil {
-		return Entry{}, err
+	if err := t.rows.Close(); err != nil || t.failure != nil {
+		return Entry{}, cmp.Or(t.failure, err)
 	}
 	t.entry.SHA256 = hex.EncodeToString(t.sum.Sum(nil))
 	return t.entry, t.Commit()
@@ -79,15 +89,21 @@ func (d *Draft) writeReceipt(part Part, table Entry, tally ...[]byte) error {
 }
 
 // PartsMade counts the receipts, without checking them.
-func (d *Draft) PartsMade() int64 { return int64(len(d.Checkpoints(receiptPrefix))) }
+func (d *Draft) PartsMade() (int64, error) {
+	names, err := d.Checkpoints(receiptPrefix)
+	return int64(len(names)), err
+}
 
-// Check returns nil if a part is finished and unharmed.
-func (d *Draft) Check(part Part) error {
+// Has reports whether a part is finished and unharmed.
+func (d *Draft) Has(part Part) (bool, error) {
 	r, err := d.receipt(part)
-	if err != nil || r.Table.Path == "" {
-		return err
+	if err == nil && r.Table.Path != "" {
+		err = d.use(r.Table, func(*io.SectionReader) error { return nil })
 	}
-	return r.Table.Use(d.Dir, func(*io.SectionReader) error { return nil })
+	if IsDamage(err) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // Tallies returns what each of a job's parts counted, in order, or an error once ctx has ended.
@@ -101,12 +117,18 @@ func (d *Draft) Tallies(ctx context.Context, job *plan.Job) iter.Seq2[[]byte, er
 	}
 }
 
-// Copy takes a finished part from a shard of the same plan.
+// Copy takes a finished part from a shard of the same plan, unless it is here already.
 func (d *Draft) Copy(shard *Draft, part Part) error {
+	if has, err := d.Has(part); has || err != nil {
+		return err
+	}
 	r, err := shard.receipt(part)
 	if err == nil && r.Table.Path != "" {
-		err = r.Table.Use(shard.Dir, func(content *io.SectionReader) error {
-			return d.write(part.File(d.Plan.TableFormat), content)
+		err = shard.use(r.Table, func(content *io.SectionReader) error {
+			return store.Write(d.Store, part.File(d.Plan.TableFormat), func(w io.Writer) error {
+				_, err := io.Copy(w, content)
+				return err
+			})
 		})
 	}
 	if err != nil {
@@ -115,16 +137,19 @@ func (d *Draft) Copy(shard *Draft, part Part) error {
 	return d.writeReceipt(part, r.Table, r.Tally)
 }
 
-func (d *Draft) write(name string, content io.Reader) error {
-	file, err := d.create(name)
-	if err != nil {
+// stillWanted is for a worker that was given up for dead, and may wake after the run has ended or been replaced.
+func (d *Draft) stillWanted(part Part) error {
+	_, sum, err := d.readPlan()
+	if err != nil && !IsDamage(err) {
 		return err
 	}
-	defer file.Discard()
-	if _, err := io.Copy(file, content); err != nil {
+	if _, err = d.readManifest(); err != nil && !IsDamage(err) {
 		return err
 	}
-	return file.Commit()
+	if sum != d.PlanSHA256 || !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s no longer needs part %s", d.Dir, part)
+	}
+	return nil
 }
 
 // A PartWriter writes one part's rows, which are of type R, and then its receipt.
@@ -157,10 +182,8 @@ func (w *PartWriter[R]) Write(rows []R) (err error) {
 func (w *PartWriter[R]) Commit(tally ...[]byte) (err error) {
 	d := w.draft
 	if d.unlock == nil {
-		// A worker that was given up for dead may wake after the run has ended, or been replaced.
-		_, sum, _ := ReadPlan(d.Dir)
-		if _, err := os.Stat(d.path(ManifestFile)); err == nil || sum != d.PlanSHA256 {
-			return fmt.Errorf("%s no longer needs part %s", d.Dir, w.part)
+		if err := d.stillWanted(w.part); err != nil {
+			return err
 		}
 	}
 	if err := w.Write(nil); err != nil {

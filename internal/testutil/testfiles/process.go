@@ -1,11 +1,11 @@
 package testfiles
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 )
@@ -30,7 +30,7 @@ func OwnCache(t testing.TB) string {
 // A Process is a program that a test has started, and that ends with the test.
 type Process struct {
 	*exec.Cmd
-	output bytes.Buffer
+	output syncBuffer
 	ended  chan struct{}
 	err    error
 }
@@ -54,6 +54,26 @@ func Start(t testing.TB, dir, program string, args ...string) *Process {
 	return p
 }
 
+// A syncBuffer may be read while a process writes to it.
+type syncBuffer struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (b *syncBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.text = append(b.text, p...)
+	return len(p), nil
+}
+
+// Output returns what the process has printed so far.
+func (p *Process) Output() string {
+	p.output.mu.Lock()
+	defer p.output.mu.Unlock()
+	return string(p.output.text)
+}
+
 // Kill ends the process at once, as kill -9 does.
 func (p *Process) Kill() {
 	_ = p.Process.Kill() // it may have ended already
@@ -65,9 +85,9 @@ func (p *Process) Exits(t testing.TB, code int) string {
 	t.Helper()
 	<-p.ended
 	if got := ExitCode(p.err); got != code {
-		t.Fatalf("%v: exit code %d, want %d\n%s", p.Args[1:], got, code, &p.output)
+		t.Fatalf("%v: exit code %d, want %d\n%s", p.Args[1:], got, code, p.Output())
 	}
-	return p.output.String()
+	return p.Output()
 }
 
 // Until waits, while the process runs, for something to be so.
@@ -76,7 +96,9 @@ func (p *Process) Until(t testing.TB, so func() bool) {
 	for !so() {
 		select {
 		case <-p.ended:
-			t.Fatalf("%v ended too soon (%v)\n%s", p.Args[1:], p.err, &p.output)
+			if !so() {
+				t.Fatalf("%v ended too soon (%v)\n%s", p.Args[1:], p.err, p.Output())
+			}
 		case <-time.After(time.Millisecond):
 		}
 	}

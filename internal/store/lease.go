@@ -1,0 +1,216 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/bucket"
+)
+
+// A lock in a bucket is a lease: an object that is created with If-None-Match, and that its holder keeps rewriting
+// with If-Match. One that has gone a whole term without a change belongs to a dead process, and is taken over with
+// If-Match. The holder makes requests only in the first half of a term, and after that must renew first. No two
+// machines' clocks are compared.
+const (
+	termVariable    = "PUZZLEMILL_LEASE"
+	defaultTerm     = 15 * time.Second
+	renewalsPerTerm = 5
+	pollsPerTerm    = 30
+
+	// releaseTimeout is short, for a lease that is left behind only makes the next run wait.
+	releaseTimeout = 5 * time.Second
+)
+
+// ErrLockLost says that a process was silent for so long that its lock is no longer its own.
+var ErrLockLost = errors.New("another run took it over while this one was paused or cut off, so this one has stopped")
+
+// A leaseRecord is the content of a lease's object.
+type leaseRecord struct {
+	Holder  string        `json:"holder"`
+	Term    time.Duration `json:"term_ns"`
+	Renewal int           `json:"renewal"` // makes each version's ETag differ
+}
+
+type lease struct {
+	store *remote
+	key   string
+	term  time.Duration
+
+	mu      sync.Mutex
+	record  leaseRecord
+	etag    string
+	renewed time.Time // when the last successful request was sent
+	lost    bool
+}
+
+func leaseTerm() (time.Duration, error) {
+	text := os.Getenv(termVariable)
+	if text == "" {
+		return defaultTerm, nil
+	}
+	term, err := time.ParseDuration(text)
+	if err != nil || term < time.Second {
+		return 0, inputerr.Inputf("%s must be a time of 1s or more, such as 30s or 2m", termVariable)
+	}
+	return term, nil
+}
+
+func (r *remote) Lock(name string, events LockEvents) (unlock func(), err error) {
+	term, err := leaseTerm()
+	if err != nil {
+		return nil, err
+	}
+	l := &lease{store: r, key: r.key(name), term: term, record: leaseRecord{Holder: rand.Text(), Term: term}}
+	if err := r.try("lock", ".", func() error { return l.acquire(events.Waiting) }); err != nil {
+		return nil, err
+	}
+	r.leases.Store(l, nil)
+	renewing, stop := context.WithCancel(context.WithoutCancel(r.ctx))
+	var renewer sync.WaitGroup
+	renewer.Go(func() {
+		for sleep(renewing, term/renewalsPerTerm) == nil {
+			if err := l.renewIfOlder(renewing, 0); errors.Is(err, ErrLockLost) && events.Lost != nil {
+				events.Lost(err)
+			}
+		}
+	})
+	return func() {
+		r.leases.Delete(l)
+		stop()
+		renewer.Wait()
+		l.release()
+	}, nil
+}
+
+// checkLeases returns nil if nobody can take over any of the store's locks for half a term yet.
+func (r *remote) checkLeases() (err error) {
+	for held := range r.leases.Range {
+		if err = held.(*lease).check(r.ctx); err != nil {
+			break
+		}
+	}
+	return err
+}
+
+func (l *lease) acquire(waiting func(time.Duration)) error {
+	ctx := l.store.ctx
+	abandoned, err := l.awaitVacancy(ctx, waiting)
+	if err != nil {
+		return err
+	}
+	if err := l.write(ctx, abandoned); errors.Is(err, bucket.ErrConflict) {
+		return ErrBusy
+	} else if err != nil {
+		return err
+	}
+	// The object is there now, so a server that takes this request would also give the lease to a second process.
+	if err := l.put(ctx, ""); err == nil {
+		l.release()
+		return inputerr.Inputf("the server ignores If-None-Match, so it cannot keep two runs apart; use one that has conditional writes")
+	} else if !errors.Is(err, bucket.ErrConflict) {
+		return err
+	}
+	return nil
+}
+
+// awaitVacancy watches the object until it is gone or a term old, and returns the ETag to replace. If the object
+// changes, its holder is alive.
+func (l *lease) awaitVacancy(ctx context.Context, waiting func(time.Duration)) (abandoned string, err error) {
+	record, first, err := l.read(ctx)
+	expiry := time.Now().Add(record.Term - first.Age)
+	for poll, latest := 0, first; ; poll++ {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return "", nil
+		case err != nil:
+			return "", err
+		case latest.ETag != first.ETag:
+			return "", ErrBusy
+		case record.Holder == l.record.Holder, !time.Now().Before(expiry):
+			return first.ETag, nil
+		}
+		if waiting != nil && poll == 0 {
+			waiting(time.Until(expiry))
+		}
+		if err := sleep(ctx, record.Term/pollsPerTerm); err != nil {
+			return "", err
+		}
+		_, latest, err = l.read(ctx)
+	}
+}
+
+func (l *lease) read(ctx context.Context) (leaseRecord, bucket.Object, error) {
+	var content bytes.Buffer
+	object, err := l.store.bucket.Get(ctx, l.key, &content)
+	var record leaseRecord
+	if json.Unmarshal(content.Bytes(), &record) != nil || record.Term <= 0 {
+		record = leaseRecord{Term: l.term} // a damaged lease expires like any other
+	}
+	return record, object, err
+}
+
+func (l *lease) put(ctx context.Context, old string) error {
+	l.record.Renewal++
+	content, err := json.Marshal(l.record)
+	if err != nil {
+		return err
+	}
+	sent := time.Now()
+	etag, err := l.store.bucket.Put(ctx, l.key, bytes.NewReader(content), old)
+	if err == nil {
+		l.etag, l.renewed = etag, sent
+	}
+	return err
+}
+
+// write is put for when the object may be this holder's own already, from a request whose answer was lost.
+func (l *lease) write(ctx context.Context, old string) error {
+	if err := l.put(ctx, old); !errors.Is(err, bucket.ErrConflict) {
+		return err
+	}
+	record, object, err := l.read(ctx)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if record.Holder != l.record.Holder {
+		return bucket.ErrConflict
+	}
+	return l.put(ctx, object.ETag)
+}
+
+func (l *lease) check(ctx context.Context) error { return l.renewIfOlder(ctx, l.term/2) }
+
+// renewIfOlder succeeds however late it is, so long as nobody has taken the lease in the meantime.
+func (l *lease) renewIfOlder(ctx context.Context, limit time.Duration) (err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	// The monotonic clock stands still while a machine sleeps, and the wall clock may be set back.
+	age := max(time.Since(l.renewed), time.Since(l.renewed.Round(0)))
+	if !l.lost && age >= limit {
+		err = l.write(ctx, l.etag)
+		l.lost = errors.Is(err, bucket.ErrConflict)
+	}
+	if l.lost {
+		return fmt.Errorf("the lease on %s is lost: %w", l.store.location, ErrLockLost)
+	}
+	return err
+}
+
+// release removes the object, also after an interrupt. It renews first, since the last renewal may have been cut short
+// with its new ETag unknown, and since not every server honours If-Match on a removal.
+func (l *lease) release() {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(l.store.ctx), releaseTimeout)
+	defer cancel()
+	if l.renewIfOlder(ctx, 0) == nil {
+		_ = l.store.bucket.Delete(ctx, l.key, l.etag)
+	}
+}
