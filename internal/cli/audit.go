@@ -41,7 +41,9 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 			if err != nil {
 				return err
 			}
-			levels, unread, err := a.readAll(command.Context(), a.levelFiles(args, levelFlags, job), job)
+			files := a.levelFiles(args, levelFlags, job)
+			aims := collectAims(files)
+			levels, unread, err := a.readAll(command.Context(), files, job)
 			if err != nil {
 				return err
 			}
@@ -51,6 +53,7 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 			}
 			// Mending a file and auditing it again is the usual round, so that needs no --force.
 			options.Force = options.Force || folderFlags.dir == "" && pipeline.HoldsAuditOf(command.Context(), options.Dir, job)
+			options.Aims = aims
 			p := plan.New(recipe.DefaultSeed, *job)
 			p.TableFormat = *format
 			report, err := pipeline.Audit(command.Context(), p, levels, options)

@@ -42,6 +42,9 @@ func (m auditRunner) finish(ctx context.Context, tables *row.Tables) (timedOut b
 	}
 	soFar := datasets.Run{Dir: m.Dir, Plan: m.draft.Plan, Manifest: &folder.Manifest{Tables: parts}}
 	auditor := analyze.NewAuditor(m.job.Name)
+	for id, aim := range m.Aims {
+		auditor.Expect(id, aim)
+	}
 	if source := m.job.Source; source != nil && source.Par != `"par"` {
 		auditor.ParName = source.Par
 	}

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -69,6 +70,8 @@ type Options struct {
 	Force   bool          // replace another plan's run
 	Exclude *Exclusion    // may be nil
 	Against *datasets.Run // an earlier run for the report to compare with; may be nil
+
+	Aims map[string]analyze.Aim // for an audit: what a campaign asked of its levels, by id
 
 	// Spread, if set, has the parts made elsewhere. Any that it leaves unmade are then made here.
 	Spread func(ctx context.Context, draft *folder.Draft) error
