@@ -16,7 +16,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
@@ -62,7 +62,7 @@ list directly inside a list, so that Unity's JsonUtility can read it.`,
 			if err := e.checkTarget(sources); err != nil {
 				return err
 			}
-			if err := atomicfile.Write(e.File, write); err != nil {
+			if err := store.WriteFile(command.Context(), e.File, write); err != nil {
 				return err
 			}
 			return a.print(e, "Wrote %s to %s.", phrase.Count(e.Rows, "row"), e.File)
@@ -132,11 +132,7 @@ func (a *app) openExport(ctx context.Context, source string, e *export) (write f
 
 // checkTarget refuses a file that is a folder, or one of the export's sources.
 func (e *export) checkTarget(sources []string) error {
-	target, _ := os.Stat(e.File) // any other trouble shows when the file is written
-	if target == nil {
-		return nil
-	}
-	if target.IsDir() {
+	if target, err := os.Stat(e.File); err == nil && target.IsDir() { // any other trouble shows when the file is written
 		return inputerr.Inputf("%s is a folder; name a file with -o", e.File)
 	}
 	what := "part of the run"
@@ -144,7 +140,7 @@ func (e *export) checkTarget(sources []string) error {
 		what = "the pack itself"
 	}
 	for _, source := range sources {
-		if info, err := os.Stat(source); err == nil && os.SameFile(info, target) {
+		if store.Same(source, e.File) {
 			return inputerr.Inputf("%s is %s; name another file with -o", e.File, what)
 		}
 	}
@@ -153,9 +149,9 @@ func (e *export) checkTarget(sources []string) error {
 
 // runFiles returns the files without which a run cannot be read.
 func runFiles(run *datasets.Run) []string {
-	files := []string{filepath.Join(run.Dir, folder.PlanFile), filepath.Join(run.Dir, folder.ManifestFile)}
+	files := []string{store.Join(run.Dir, folder.PlanFile), store.Join(run.Dir, folder.ManifestFile)}
 	for _, table := range run.Manifest.Tables {
-		files = append(files, filepath.Join(run.Dir, table.Path))
+		files = append(files, store.Join(run.Dir, table.Path))
 	}
 	return files
 }

@@ -104,6 +104,9 @@ func (b *bench) runJob(c benchmark) (t trial, err error) {
 	if t.usage, _, err = b.puzzlemill(c, append([]string{"run", recipe, "-o", dir}, c.flags...)...); err != nil {
 		return t, err
 	}
+	if c.stages != "" {
+		return b.fillCampaign(c, dir)
+	}
 	run, err := datasets.Open(dir)
 	if err != nil {
 		return t, err
@@ -127,6 +130,21 @@ func (b *bench) runJob(c benchmark) (t trial, err error) {
 		t.levels = append(t.levels, *level)
 	}
 	return t, nil
+}
+
+func (b *bench) fillCampaign(c benchmark, run string) (t trial, err error) {
+	stages := filepath.Join(b.dir, "stages.toml")
+	if err := os.WriteFile(stages, []byte("[[stage]]\njob = 'job'\n"+strings.ReplaceAll(c.stages, "; ", "\n")), 0o666); err != nil {
+		return t, err
+	}
+	var output []byte
+	if t.usage, output, err = b.puzzlemill(c, "campaign", stages, run, "-o", filepath.Join(b.dir, "pack.json"), "--json"); err != nil {
+		return t, err
+	}
+	var result struct{ Slots int64 }
+	err = json.Unmarshal(output, &result)
+	t.count, t.results = result.Slots, "all filled"
+	return t, err
 }
 
 func list(counts map[string]int64) string {
