@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/levelcolumn"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
@@ -169,33 +170,10 @@ func (s Supply) column(name string) (func(*row.Level) (float64, bool), error) {
 	if derive := s.Derived[name]; derive != nil {
 		return derive, nil
 	}
-	var names []string
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[row.Level]()) {
-		in := func(level *row.Level) any {
-			return reflect.ValueOf(level).Elem().FieldByIndex(field.Index).Addr().Interface()
-		}
-		var read func(*row.Level) (float64, bool)
-		switch in(&row.Level{}).(type) {
-		case *int64:
-			read = func(level *row.Level) (float64, bool) { return float64(*in(level).(*int64)), true }
-		case *row.Opt[int64]:
-			read = func(level *row.Level) (float64, bool) {
-				v := in(level).(*row.Opt[int64])
-				return float64(v.V), v.OK
-			}
-		case *row.Opt[float64]:
-			read = func(level *row.Level) (float64, bool) {
-				v := in(level).(*row.Opt[float64])
-				return v.V, v.OK && !math.IsNaN(v.V) && !math.IsInf(v.V, 0)
-			}
-		default:
-			continue
-		}
-		if field.Tag.Get("json") == name {
-			return read, nil
-		}
-		names = append(names, field.Tag.Get("json"))
+	if read := levelcolumn.Find(name); read != nil {
+		return read, nil
 	}
+	names := levelcolumn.Names()
 	names = append(names, slices.Sorted(maps.Keys(s.Derived))...)
 	return nil, fmt.Errorf("by = %q is not a numeric column of the levels table; use one of %s", name, strings.Join(names, ", "))
 }

@@ -72,3 +72,15 @@ type TubeMarks struct {
 	In         bool  `json:"in,omitempty"`          // it is never a source
 	Spare      bool  `json:"spare,omitempty"`       // it is shut for the whole game
 }
+
+// Row returns the columns that a pack keeps of a level.
+func (p *PackLevel) Row() *row.Level {
+	level := &row.Level{
+		ID: row.Some(p.ID), Puzzle: p.Puzzle, Rules: p.Rules, Board: p.Board, Length: p.Length, Solution: row.Some(p.Solution),
+		Metrics: row.Metrics{Difficulty: p.Difficulty, CarefulDifficulty: p.CarefulDifficulty},
+	}
+	if len(p.Stars) == 3 {
+		level.ThreeStars, level.TwoStars, level.MoveLimit = row.Some(p.Stars[0]), row.Some(p.Stars[1]), row.Some(p.Stars[2])
+	}
+	return level
+}

@@ -1,16 +1,9 @@
 package cli
 
 import (
-	"bytes"
-	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,11 +11,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 func (a *app) campaignCommand() *cobra.Command {
@@ -50,6 +40,7 @@ STAGES is a TOML file with one or more entries like this:
 	command.Flags().SortFlags = false
 	output := command.Flags().StringP("output", "o", "", "write the pack to this `FILE`, and its page beside it, ending in .html")
 	command.Flags().BoolVar(&options.Make, "make", false, "search, under the jobs' own rules, for the levels that the runs lack")
+	modelPath := command.Flags().String("model", "", "a `FILE` that calibrate wrote, so that a stage may have by = \"pass_rate\"")
 	exclude, resources := excludeFlag(command), a.resourceFlags(command)
 	command.Args = cobra.MatchAll(wants(2, -1, "a file of stages and one or more run folders"), func(*cobra.Command, []string) error {
 		if *output == "" {
@@ -63,7 +54,11 @@ STAGES is a TOML file with one or more entries like this:
 		if err != nil {
 			return err
 		}
-		page, err := pageBeside(*output, slices.Concat(args[:1], *exclude), runs)
+		files, err := newPagedFile("pack", "Campaign", *output, slices.Concat(args[:1], *exclude, []string{*modelPath}), runs)
+		if err != nil {
+			return err
+		}
+		model, err := a.readModel(*modelPath, runs, stages)
 		if err != nil {
 			return err
 		}
@@ -71,13 +66,17 @@ STAGES is a TOML file with one or more entries like this:
 			return err
 		}
 		options.Resources = resources()
+		if model != nil {
+			options.Derived = map[string]func(*row.Level) (float64, bool){passRate: model.Predictor()}
+		}
 		pack, err := pipeline.Campaign(ctx, runs, stages.List, options)
 		if short, ok := errors.AsType[*analyze.Shortfall](err); ok {
 			return a.showShortfall(short, options.Make)
 		} else if err != nil {
 			return stages.Place(err)
 		}
-		written, err := a.writePack(ctx, pack, *output, page)
+		a.warnOfGuesses(pack, model)
+		written, err := a.writePaged(files, pack.Write, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) })
 		if err != nil {
 			return err
 		}
@@ -104,54 +103,4 @@ func (a *app) readCampaign(path string, dirs []string) ([]*datasets.Run, *recipe
 	defer func() { _ = file.Close() }()
 	stages, err := recipe.ReadStages(file, name, plans...)
 	return runs, stages, err
-}
-
-// pageBeside returns where a pack's page goes, once it is sure that neither would replace an input or a run's files.
-func pageBeside(pack string, inputs []string, runs []*datasets.Run) (string, error) {
-	if info, err := os.Stat(pack); err == nil && info.IsDir() || pack == "-" || os.IsPathSeparator(pack[len(pack)-1]) {
-		return "", inputerr.Inputf("-o must name the pack's file, such as pack.json, not %q", pack)
-	}
-	page := strings.TrimSuffix(pack, filepath.Ext(pack)) + ".html"
-	if strings.EqualFold(page, pack) {
-		return "", inputerr.Inputf("the pack is JSON, and %s is where its page would go; give -o a name such as pack.json", pack)
-	}
-	for _, run := range runs {
-		inputs = append(append(inputs, runFiles(run)...), filepath.Join(run.Dir, folder.ReportFile))
-	}
-	for _, output := range []string{pack, page} {
-		old, _ := os.Stat(output)
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
-				return "", inputerr.Inputf("-o %s would replace %s; give the pack another name", pack, input)
-			}
-		}
-	}
-	return page, nil
-}
-
-// writePack writes the pack last, so that a script that finds it can rely on the page too. It returns the page's
-// name, unless that is another's file.
-func (a *app) writePack(ctx context.Context, pack *datasets.Pack, path, page string) (written row.Opt[string], err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return written, fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	if mayReplacePage(ctx, page) {
-		if err := atomicfile.Write(page, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) }); err != nil {
-			return written, err
-		}
-		written = row.Some(page)
-	} else {
-		a.progress.Warnf("%s is not a campaign's page, so it stays as it is and the pack has no page. To get one, give -o another name.", page)
-	}
-	return written, atomicfile.Write(path, pack.Write)
-}
-
-// campaignTitle is in the head of the page that any release writes beside a pack.
-const campaignTitle = "<title>Campaign · puzzlemill</title>"
-
-// mayReplacePage reports whether a path is free, or is known to hold a campaign's page.
-func mayReplacePage(ctx context.Context, path string) bool {
-	page, err := os.ReadFile(path)
-	head, _, _ := bytes.Cut(page, []byte("<body"))
-	return errors.Is(err, fs.ErrNotExist) || bytes.Contains(head, []byte(campaignTitle))
 }

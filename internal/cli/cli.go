@@ -69,6 +69,7 @@ Exit codes: 0 done; 1 a failure at run time; 2 bad flags, recipe or input;
 		a.fairnessCommand(),
 		a.auditCommand(),
 		a.campaignCommand(),
+		a.calibrateCommand(),
 		a.shipCommand(),
 		a.exportCommand(),
 		a.reportCommand(),

@@ -22,6 +22,15 @@ func Count[N int | int64](n N, noun string) string {
 // List joins items as a sentence does: "a, b and c".
 func List(items []string) string { return join(items, " and ") }
 
+// Some is List, but for a long list it counts all after the first ten.
+func Some(items []string) string {
+	const shown = 10
+	if len(items) > shown {
+		items = append(items[:shown:shown], strconv.Itoa(len(items)-shown)+" more")
+	}
+	return List(items)
+}
+
 // Choice joins items as alternatives: "a, b or c".
 func Choice(items []string) string { return join(items, " or ") }
 

@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"math"
 	"time"
 
@@ -32,6 +34,9 @@ type levelPuzzle interface {
 
 	// readOptions returns a job's keys as the reader of level files takes them.
 	readOptions(job *plan.Job) datasets.LevelOptions
+
+	// identify returns the id of a board under the rules that a row has, if it is a level.
+	identify(rules row.JSON, board string) (id string, ok bool)
 
 	// describe returns a generated job's rules in sentences.
 	describe(job *plan.Job) string
@@ -122,6 +127,18 @@ func (a *adapter[R, S, B, M]) readOptions(job *plan.Job) datasets.LevelOptions {
 	options := a.fileOptions(job)
 	options.Puzzle = job.Puzzle
 	return options
+}
+
+func (a *adapter[R, S, B, M]) identify(specJSON row.JSON, text string) (id string, ok bool) {
+	var spec S
+	if json.Unmarshal([]byte(specJSON), &spec) != nil {
+		return "", false
+	}
+	rules, board, err := a.parse(text, spec)
+	if err != nil {
+		return "", false
+	}
+	return fmt.Sprintf("%x", rules.ID(board)), true
 }
 
 func (a *adapter[R, S, B, M]) describe(job *plan.Job) string {

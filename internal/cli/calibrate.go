@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/calibration"
+	"github.com/puzzlemill/puzzlemill/reports"
+)
+
+func (a *app) calibrateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "calibrate TELEMETRY [RUN|PACK]",
+		Short: "Predict players' pass rates from a game's own telemetry",
+		Long: `Calibrate learns how the features of levels bear on real players' wins, and predicts the pass rate
+of every level of a run or a pack. It tests itself on levels that it has left out, and says
+whether it beats a constant and length alone. With -o it writes a model for campaign --model.
+
+TELEMETRY is CSV, TSV, JSON Lines or Parquet, with the columns level, attempts and wins, or with
+a row for each attempt: player, level and won. A level is an id, a name, a slot or a board.`,
+		Example: `  puzzlemill calibrate plays.csv pack.json -o model.json
+  puzzlemill calibrate levels.tsv --features length,boxes --json`,
+		Args: wants(1, 2, "a file of telemetry, and the run or the pack that has its levels"),
+	}
+	var options calibration.Options
+	flags := command.Flags()
+	flags.SortFlags = false
+	features := flags.StringSlice("features", nil, "predict from these `COLUMNS` of the run or the telemetry (default: the lengths and difficulties)")
+	output := flags.StringP("output", "o", "", "write the model to this `FILE`, and its page beside it, ending in .html")
+	addFileFlags(command, &options.FileOptions)
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		for _, feature := range *features {
+			if feature = strings.TrimSpace(feature); !slices.Contains(options.Features, feature) {
+				options.Features = append(options.Features, feature)
+			}
+		}
+		var runs []*datasets.Run
+		if len(args) == 2 {
+			options.Catalog = a.puzzles.NewCatalog(options.Features)
+			if runs, err = a.fillCatalog(command.Context(), options.Catalog, args[1]); err != nil {
+				return err
+			}
+		}
+		var files pagedFile
+		if flags.Changed("output") {
+			if files, err = newPagedFile("model", "Calibration", *output, args, runs); err != nil {
+				return err
+			}
+		}
+		return a.calibrate(command.Context(), args[0], options, files)
+	}
+	return command
+}
+
+// fillCatalog adds the levels of a run or a pack, and returns the run, if it is one.
+func (a *app) fillCatalog(ctx context.Context, catalog *calibration.Catalog, path string) ([]*datasets.Run, error) {
+	if info, err := os.Stat(path); !strings.Contains(path, "://") && (err != nil || !info.IsDir()) {
+		pack, err := a.readPack(path)
+		if err == nil {
+			catalog.AddPack(pack)
+		}
+		return nil, err
+	}
+	run, err := datasets.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return []*datasets.Run{run}, catalog.AddRun(ctx, run)
+}
+
+func (a *app) calibrate(ctx context.Context, path string, options calibration.Options, files pagedFile) error {
+	file, name, err := a.open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	model, result, err := calibration.Fit(ctx, file, name, options)
+	if result != nil {
+		for _, line := range append([]string{name + ": " + result.Read}, result.Warnings...) {
+			a.progress.Warnf("%s", printable(line))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	printed := struct {
+		*reports.Calibration
+		Model row.Opt[string] `json:"model"`
+		Page  row.Opt[string] `json:"page"`
+	}{Calibration: result}
+	var text strings.Builder
+	if err := result.Terminal(&text); err != nil {
+		return err
+	}
+	if files.path != "" {
+		if printed.Page, err = a.writePaged(files, model.Write, result.HTML); err != nil {
+			return err
+		}
+		printed.Model = row.Some(files.path)
+		fmt.Fprintf(&text, "\nModel: %s\n", files.path)
+	}
+	if printed.Page.OK {
+		fmt.Fprintf(&text, "Page: %s\n", printed.Page.V)
+	}
+	return a.print(printed, "%s", strings.TrimSpace(text.String()))
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+
+	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/internal/calibration"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
+)
+
+// passRate is the column that a model gives a campaign's stages.
+const passRate = "pass_rate"
+
+// readModel returns the model that a campaign names, once it is sure to suit every stage that goes by it.
+func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages) (*calibration.Model, error) {
+	var model *calibration.Model
+	if path != "" {
+		file, name, err := a.open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = file.Close() }()
+		if model, err = calibration.ReadModel(file, name); err != nil {
+			return nil, err
+		}
+	}
+	used := false
+	for i, stage := range stages.List {
+		if stage.By != passRate {
+			continue
+		}
+		used = true
+		if model == nil {
+			return nil, stages.Place(&analyze.StageError{Stage: i, Key: "by", Text: "pass_rate needs a model of your players; make one with calibrate, and pass it as --model"})
+		}
+		for _, job := range stage.Jobs() {
+			for _, run := range runs {
+				if drawnOn := run.Plan.Job(job); drawnOn != nil {
+					if err := model.Suits(drawnOn); err != nil {
+						return nil, inputerr.At(path, 0, err)
+					}
+				}
+			}
+		}
+	}
+	if model != nil && !used {
+		a.progress.Warnf(`No stage has by = "pass_rate", so the model is not used.`)
+	}
+	return model, nil
+}
+
+// warnOfGuesses names the levels that were chosen by a prediction far outside what the model has seen.
+func (a *app) warnOfGuesses(pack *datasets.Pack, model *calibration.Model) {
+	var slots []string
+	for _, slot := range pack.Levels {
+		if slot.By != passRate {
+			continue
+		}
+		if what := model.Outside(slot.Row()); what != "" {
+			slots = append(slots, fmt.Sprintf("%d in %s", slot.Slot, what))
+		}
+	}
+	if slots != nil {
+		a.progress.Warnf("Trust the pass rates less for %s far outside what the model has seen: %s.", phrase.Count(len(slots), "level"), phrase.Some(slots))
+	}
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
+)
+
+// A pagedFile is a JSON file that the user names, a pack or a model, with a page beside it.
+type pagedFile struct {
+	noun       string
+	title      string // of the page
+	path, page string
+}
+
+// newPagedFile makes sure that neither file would replace an input or a run's files.
+func newPagedFile(noun, title, path string, inputs []string, runs []*datasets.Run) (pagedFile, error) {
+	f := pagedFile{noun, title, path, strings.TrimSuffix(path, filepath.Ext(path)) + ".html"}
+	if info, err := os.Stat(path); err == nil && info.IsDir() || path == "" || path == "-" || os.IsPathSeparator(path[len(path)-1]) {
+		return f, inputerr.Inputf("-o must name the %s's file, such as %[1]s.json, not %q", noun, path)
+	}
+	if strings.EqualFold(f.page, path) {
+		return f, inputerr.Inputf("the %s is JSON, and %s is where its page would go; give -o a name such as %[1]s.json", noun, path)
+	}
+	inputs = slices.Clone(inputs)
+	for _, run := range runs {
+		inputs = append(append(inputs, runFiles(run)...), filepath.Join(run.Dir, folder.ReportFile))
+	}
+	for _, output := range []string{path, f.page} {
+		old, _ := os.Stat(output)
+		for _, input := range inputs {
+			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
+				return f, inputerr.Inputf("-o %s would replace %s; give the %s another name", path, input, noun)
+			}
+		}
+	}
+	return f, nil
+}
+
+// writePaged writes the page first, so that a script that finds the file can rely on the page too. It returns the
+// page's name, unless that is another's file.
+func (a *app) writePaged(f pagedFile, write, writePage func(io.Writer) error) (page row.Opt[string], err error) {
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o777); err != nil {
+		return page, fmt.Errorf("cannot write %s: %w", f.path, err)
+	}
+	if f.mayReplacePage() {
+		if err := atomicfile.Write(f.page, writePage); err != nil {
+			return page, err
+		}
+		page = row.Some(f.page)
+	} else {
+		a.progress.Warnf("%s is not a %s's page, so it stays as it is and the %s has no page. To get one, give -o another name.",
+			f.page, strings.ToLower(f.title), f.noun)
+	}
+	return page, atomicfile.Write(f.path, write)
+}
+
+// mayReplacePage reports whether the page's path is free, or holds such a page, of any release.
+func (f pagedFile) mayReplacePage() bool {
+	page, err := os.ReadFile(f.page)
+	head, _, _ := bytes.Cut(page, []byte("<body"))
+	return errors.Is(err, fs.ErrNotExist) || bytes.Contains(head, []byte("<title>"+f.title+" · puzzlemill</title>"))
+}

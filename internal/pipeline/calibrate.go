@@ -1,0 +1,22 @@
+package pipeline
+
+import (
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/calibration"
+)
+
+// NewCatalog returns an empty catalog that knows the boards and the models of difficulty of all the puzzles.
+func (r Registry) NewCatalog(features []string) *calibration.Catalog {
+	catalog := calibration.NewCatalog(features)
+	for _, p := range r.WithLevels() {
+		catalog.Models[p.Name] = p.levels.model()
+	}
+	catalog.Identify = func(puzzle string, rules row.JSON, board string) (id string, ok bool) {
+		p, err := r.levels(puzzle)
+		if err != nil {
+			return "", false
+		}
+		return p.identify(rules, board)
+	}
+	return catalog
+}
