@@ -48,7 +48,6 @@ func (r role) meaning() string {
 var roleNames = func() (names [roleCount]*regexp.Regexp) {
 	const color, tube = `colou?r(id|index|type)?`, `(tube|bottle)?s?`
 	for role, pattern := range [roleCount]string{
-		capacityRole:    `capacity|maxcapacity|cap|maxsize|size`,
 		hiddenRole:      `(is|num)?(hide|hidden|mystery|covered|masked|concealed)((layer|unit|ball|slot|segment)s?)?(cnt|count|num|index(es|s)|indices|flags|list)?`,
 		shownRole:       `(is)?revealed`,
 		lockedRole:      `(is)?lock(ed)?`,

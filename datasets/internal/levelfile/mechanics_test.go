@@ -51,6 +51,8 @@ var mechanicsCases = []shapeCase{
 	{"members that mark nothing", `{"tubes": [{"colors": [1,2,1,2], "no": 1, "name": "a", "posX": -3, "ballCount": 4, "isFull": true, "skin": 2, "frozen": false},
 		{"colors": [2,1,2,1], "no": 2, "name": "b", "posX": 0, "ballCount": 4, "isFull": true, "skin": 2},
 		{"colors": [], "no": 3, "name": "c", "posX": 3, "ballCount": 0, "isFull": false, "skin": 2}]}`, want("ABAB/BABA/-")},
+	{"a size beside the capacity", `[{"size": 4, "capacity": 4, "colors": [1,2,1,2]}, {"colors": [2,1,2,1], "size": 4, "cap": 4}, {"size": 0, "capacity": 2, "colors": []}]`,
+		want("ABAB/BABA/-:2")},
 	{"an isEmpty that does not follow", withTubes(`"isEmpty": true`, `"isEmpty": true`), want("!--ignore isEmpty")},
 	{"a member that marks a layer", `{"capacity": 2, "tubes": [[{"color":1,"bomb":3},{"color":2}],[{"color":2},{"color":1}],[]]}`, want("!--ignore bomb")},
 	{"a layer's shade", `{"capacity": 2, "tubes": [[{"color":1,"hex":"#f00"},{"color":2,"hex":"#00f"}],[{"color":2,"hex":"#00f"},{"color":1,"hex":"#f00"}],[]]}`, want("AB/BA/-")},

@@ -112,9 +112,13 @@ func heightOf(board water.Board) int {
 	return height
 }
 
+func hasRoom(board water.Board) bool {
+	return slices.ContainsFunc(board, func(t water.Tube) bool { return len(t.Units) < t.Capacity })
+}
+
 // checkRoom refuses a level with nowhere to pour if the way that it is written may have hidden its empty places.
 func checkRoom(board water.Board, written rawTubes, block bool) error {
-	if slices.ContainsFunc(board, func(t water.Tube) bool { return len(t.Units) < t.Capacity }) {
+	if hasRoom(board) {
 		return nil
 	}
 	for _, t := range written.tubes {
@@ -144,7 +148,7 @@ func (r rawTubes) checkForeignLines(lines []value) error {
 		})
 	}
 	at := slices.IndexFunc(r.tubes, foreign)
-	if at < 0 {
+	if at < 0 || !slices.ContainsFunc(r.tubes, func(t tube) bool { return !foreign(t) && !every(t.units, isPadding) }) {
 		return nil
 	}
 	remedy := "start a comment with #"

@@ -9,7 +9,7 @@ import (
 // rouge;bleu;rouge;vert.
 func severalLevels(parts []value) bool {
 	var unnamed, all wordCount
-	even := 0
+	even, longest := 0, 0
 	for i := range parts {
 		texts, separator := parts[i].texts(), byte(0)
 		if parts[i].kind == scalar {
@@ -29,14 +29,18 @@ func severalLevels(parts []value) bool {
 		}
 		if lettersComeEven(texts) {
 			even++
+			longest = max(longest, len(slices.MaxFunc(texts, func(a, b string) int { return len(a) - len(b) })))
 		}
 		all.add(texts)
 		if len(texts) > 1 && !slices.ContainsFunc(texts, isColorName) && !every(texts, isUnit) {
 			unnamed.add(texts)
 		}
 	}
-	// The letters of a tube of short codes, such as og o g og, may come even by chance, but not those of most tubes.
-	return 2*even > len(parts) || even > 0 && !all.repeats() || len(parts) > 1 && 2*len(unnamed.lines) > len(parts) && !unnamed.repeats()
+	// The letters of a tube of short codes, such as og o g og, may come even by chance, so such a line needs company.
+	if even > 0 && (even == len(parts) || !all.repeats() || 2*even > len(parts) && longest > 2) {
+		return true
+	}
+	return len(parts) > 1 && 2*len(unnamed.lines) > len(parts) && !unnamed.repeats()
 }
 
 // A wordCount counts the words of distinct lines.

@@ -111,6 +111,7 @@ var palettes = [][]string{
 	strings.Fields("A B C D E F G"), strings.Fields("1 2 3 10 11 12 13"), strings.Fields("0 1 2 3 4 5 6"),
 	strings.Fields("red BLUE Green pink light_blue gray lime"), strings.Fields("rot blau grün gelb lila weiß rosa"),
 	strings.Fields("#ff0000 #00ff00 #0000ff #ffff00 #00e500 #123456 #abcdef"), strings.Fields("🔴 🟢 🔵 🟡 🟣 🟤 🟠"), strings.Fields("c1 c2 c3 c4 c5 c6 c7"),
+	strings.Fields("o g og b bg w wb"),
 }
 
 func TestRandomTubesInEveryLayout(t *testing.T) {

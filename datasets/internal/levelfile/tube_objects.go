@@ -5,19 +5,17 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// The names of a tube's units, and of the members of a layer.
+// The names of a tube's units and capacity, and of the members of a layer.
 var (
-	unitsNames  = []string{"colors", "colours", "balls", "units", "contents", "content", "layers", "liquids", "liquid", "segments", "values", "blocks", "stack", "items"}
-	colorNames  = []string{"color", "colour", "colorid", "colorindex", "colortype", "value", "type", "name"}
-	amountNames = []string{"amount", "count", "units", "volume", "height", "size"}
+	unitsNames    = []string{"colors", "colours", "balls", "units", "contents", "content", "layers", "liquids", "liquid", "segments", "values", "blocks", "stack", "items"}
+	capacityNames = []string{"capacity", "maxcapacity", "cap", "maxsize", "size"}
+	colorNames    = []string{"color", "colour", "colorid", "colorindex", "colortype", "value", "type", "name"}
+	amountNames   = []string{"amount", "count", "units", "volume", "height", "size"}
 )
 
 // readObjects reads the tubes of a level that are objects: their units, capacities and mechanics.
@@ -35,11 +33,14 @@ func (d *waterDialect) readObjects(raw *rawTubes, items []value) error {
 		if units == nil && unitsName == "" || units != nil && units.kind == object {
 			return fmt.Errorf(`tube %d is %s; put its units in a list named "colors"`, i+1, phrase.Quote(items[i].String()))
 		}
+		capacity := items[i].member(capacityNames...)
 		for j := range items[i].items {
 			v := &items[i].items[j]
 			role := d.roles.of(v.key)
 			if v == units {
 				role = unitsRole
+			} else if m := waterKeys.of(v.key); v == capacity || capacity == nil && m.field == capacityField && !m.vague {
+				role = capacityRole
 			}
 			if role == noRole || all[i][role] != nil {
 				raw.addOther(others, v, i, len(items))
@@ -124,65 +125,6 @@ func (d *waterDialect) onlyList(tubes []value) (string, error) {
 	return "", fmt.Errorf(`the tubes have the lists %s; name the one of units "colors", and pass --ignore for any that is no mechanic`, phrase.List(names[:min(len(names), 5)]))
 }
 
-// marksSome reports whether a member that is not read sets some tubes or layers apart, or names a mechanic. One that is
-// absent counts as one without content. Tubes is nil for layers.
-func marksSome(name string, values []*value, tubes []tube) bool {
-	texts, first := make([]string, len(values)), 0
-	for i, v := range values {
-		if v != nil && hasContent(v) {
-			texts[i] = v.String()
-		}
-	}
-	first, _ = strconv.Atoi(texts[0])
-	counts := len(texts) > 2 && first <= 1
-	for i, text := range texts {
-		counts = counts && cmp.Or(text, "0") == strconv.Itoa(first+i)
-	}
-	alike := every(texts, func(text string) bool { return text == texts[0] })
-	if alike && texts[0] == "" {
-		return false
-	}
-	words := wordsOf(name)
-	switch {
-	case words&(mechanicWord|menuWord) != 0:
-		return true
-	case alike || counts || words&placeWord != 0 && (words&indexWord == 0 || !strings.Contains(strings.ToLower(name), "type")):
-		return false
-	}
-	return tubes == nil || !followsFromContents(texts, tubes, words&contentsWord != 0)
-}
-
-// followsFromContents reports whether each tube's value is its number of units, or, if the name says so, whether it is
-// empty, full or finished, or its top colour. A mark on the one empty tube must not pass for "is empty".
-func followsFromContents(texts []string, tubes []tube, named bool) bool {
-	facts := [][]string{nil, nil, nil, nil, nil, nil}
-	tallest := len(slices.MaxFunc(tubes, func(a, b tube) int { return len(a.units) - len(b.units) }).units)
-	for _, t := range tubes {
-		units := slices.DeleteFunc(slices.Clone(t.units), isPadding)
-		if every(units, func(unit string) bool { return unit == "0" }) && named && slices.Contains(texts, "true") {
-			units = nil
-		}
-		full, top := len(units) == cmp.Or(t.capacity, tallest), ""
-		if len(units) > 0 {
-			top = units[len(units)-1]
-		}
-		uniform := every(units, func(unit string) bool { return unit == top })
-		for i, fact := range []any{len(units), top, len(units) == 0, len(units) > 0, full, full && uniform} {
-			facts[i] = append(facts[i], fmt.Sprint(fact))
-		}
-	}
-	same := func(fact, text string) bool {
-		if yes, ok := records.YesOrNo(cmp.Or(text, "0")); ok && (fact == "true" || fact == "false") {
-			return fact == strconv.FormatBool(yes)
-		}
-		return cmp.Or(fact, "0") == colorKey(cmp.Or(text, "0"))
-	}
-	if !named {
-		facts = facts[:1]
-	}
-	return slices.ContainsFunc(facts, func(fact []string) bool { return slices.EqualFunc(fact, texts, same) })
-}
-
 // appendLayer adds one item of a tube's list: a colour in any form, or a layer with its colour, amount and hiding.
 func (d *waterDialect) appendLayer(raw *rawTubes, t *tube, v *value) error {
 	color, amount, hidden := v.member(colorNames...), 1, false
@@ -212,34 +154,6 @@ func (d *waterDialect) appendLayer(raw *rawTubes, t *tube, v *value) error {
 	raw.layerColors = append(raw.layerColors, color.String())
 	for range amount {
 		t.appendUnit(color.String(), hidden)
-	}
-	return nil
-}
-
-// A layerMember is a member that has no role, with the number of its layer among those of the level.
-type layerMember struct {
-	*value
-	layer int
-}
-
-// checkLayers refuses a member that marks some layers, unless it follows from their colours, as a shade's code does.
-func (r *rawTubes) checkLayers() error {
-	others, before := map[string][]*value{}, len(r.leftOut)
-	for _, m := range r.layerMembers {
-		r.addOther(others, m.value, m.layer, len(r.layerColors))
-	}
-	for _, name := range r.leftOut[before:] {
-		byColor, byValue := map[string]string{}, map[string]string{}
-		follows := wordsOf(name)&(mechanicWord|menuWord) == 0
-		for i, v := range others[name] {
-			text, color := cmp.Or(v, new(value)).String(), r.layerColors[i]
-			byColor[color], byValue[text] = cmp.Or(byColor[color], text), cmp.Or(byValue[text], color)
-			follows = follows && text != "" && byColor[color] == text && byValue[text] == color
-		}
-		if !follows && marksSome(name, others[name], nil) {
-			at := max(0, slices.IndexFunc(others[name], func(v *value) bool { return v != nil && hasContent(v) }))
-			return refuseField(others[name][at], "which marks some layers and may be a mechanic that is not read", "take it out")
-		}
 	}
 	return nil
 }

@@ -88,9 +88,9 @@ func (d *waterDialect) rawTubesOf(v *value) (rawTubes, error) {
 	return r, cmp.Or(err, r.checkLayers())
 }
 
-// dropClosing drops the empty tubes that the separators at the end of a line seem to give, if the line spells an empty
-// tube out. Where that is a tube of one unit, such as 0000 or eeee, a single separator is dropped, and only if the
-// level is otherwise of full tubes or the unit is a usual mark.
+// dropClosing drops the empty tube that a line's last separator seems to give, if the line spells an empty tube out.
+// After a plain - it drops any number, which are a spreadsheet's margin. A last tube such as eeee counts as spelled
+// out among full tubes, so that checkRoom asks about it.
 func (r *rawTubes) dropClosing(texts []value) {
 	listed := len(texts)
 	for listed > 0 && texts[listed-1].empty() {
@@ -100,11 +100,11 @@ func (r *rawTubes) dropClosing(texts []value) {
 		return
 	}
 	written, last := rawTubes{tubes: r.tubes[:listed], notation: r.notation}, r.tubes[listed-1].units
-	spelled := false
+	spelled, single := false, listed == len(texts)-1
 	for i, t := range written.tubes {
-		spelled = spelled || !texts[i].empty() && every(t.units, isPadding)
+		spelled = spelled || !texts[i].empty() && (strings.Trim(texts[i].text, "-_.") == "" || single && every(t.units, isPadding))
 	}
-	if mark := written.ambiguousPadding(); listed == len(texts)-1 && !spelled {
+	if mark := written.ambiguousPadding(); single && !spelled {
 		mixed := slices.ContainsFunc(written.tubes, func(t tube) bool { return len(slices.Compact(slices.Clone(t.units))) > 1 })
 		spelled = mark != "" && written.hasTubeOf(mark) ||
 			!r.notation && mixed && written.even() && len(slices.Compact(slices.Clone(last))) == 1 && written.onlyOnOneEnd(last[0])

@@ -34,7 +34,7 @@ var wordKinds = func() map[string]nameWords {
 		menuWord:     "unlock key ad bonus target",
 		indexWord:    "index idx id",
 		emptyWord:    "empty free spare extra blank",
-		placeWord:    "id uid uuid guid index idx name label position pos x y z row col column layout offset rotation",
+		placeWord:    "uid uuid guid name label position pos x y z row col column layout offset rotation",
 		contentsWord: "empty blank full filled complete completed sorted solved finished done top",
 	} {
 		for word := range strings.FieldsSeq(words) {

@@ -258,6 +258,9 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads fun
 	for _, name := range written.mechanics {
 		read.assumed = append(read.assumed, d.roles.of(name).meaning()+" in "+phrase.Quote(name))
 	}
+	if !written.notation && !hasRoom(board) {
+		read.assumed = append(read.assumed, "no empty tube where none is listed (--empty adds some)")
+	}
 	if d.Empty > 0 {
 		read.assumed = append(read.assumed, phrase.Count(d.Empty, "more empty tube"))
 	}

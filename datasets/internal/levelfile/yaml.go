@@ -39,7 +39,7 @@ func (f *file) readYAML(unity bool) error {
 			}
 			text, before = text[:0], f.in.Line-1
 		}
-		if strings.HasPrefix(line, "%") || unityDocument.MatchString(line) {
+		if strings.HasPrefix(line, "%") || isFence(line) || unityDocument.MatchString(line) {
 			line = ""
 		}
 		if text = append(append(text, line...), '\n'); len(text) > maxYAML {

@@ -120,7 +120,9 @@ func Open(r io.Reader, name string, options Options, notes *Notes) (*File, error
 			return nil, f.Errorf(0, "this is %s, not text; %s", kind.name, kind.remedy)
 		}
 	}
-	if err != nil && !errors.Is(err, io.EOF) {
+	if inputerr.IsInput(err) {
+		return nil, f.Errorf(0, "%w; for UTF-16 without a byte-order mark, pass --encoding utf-16le", err)
+	} else if err != nil && !errors.Is(err, io.EOF) {
 		return nil, inputerr.At(name, 0, err)
 	}
 	return f, nil

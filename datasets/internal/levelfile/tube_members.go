@@ -1,0 +1,99 @@
+package levelfile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
+)
+
+// marksSome reports whether a member that is not read sets some tubes or layers apart, or names a mechanic. One that is
+// absent counts as one without content. Tubes is nil for layers.
+func marksSome(name string, values []*value, tubes []tube) bool {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		if v != nil && hasContent(v) {
+			texts[i] = v.String()
+		}
+	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(texts))))
+	if distinct == 1 && texts[0] == "" {
+		return false
+	}
+	words := wordsOf(name)
+	switch {
+	case words&(mechanicWord|menuWord) != 0:
+		return true
+	case distinct == 1, words&placeWord != 0, countsUp(texts), words&indexWord != 0 && (distinct == len(texts) || len(nameWord.FindAllString(name, 2)) == 1):
+		return false
+	}
+	return tubes == nil || !followsFromContents(texts, tubes, rawTubes{tubes: tubes}.ambiguousPadding(), words&contentsWord != 0)
+}
+
+// countsUp reports whether three texts or more count from 0 or 1, as an index does. The empty text is 0.
+func countsUp(texts []string) bool {
+	for i, text := range texts {
+		if number, _ := strconv.Atoi(texts[0]); number > 1 || cmp.Or(text, "0") != strconv.Itoa(number+i) {
+			return false
+		}
+	}
+	return len(texts) > 2
+}
+
+// followsFromContents reports whether each tube's value is its number of units, or, if the name says so, whether it is
+// empty, full or finished, or its top colour. A mark on the one empty tube must not pass for "is empty".
+func followsFromContents(texts []string, tubes []tube, padding string, named bool) bool {
+	facts := make([][]string, 6)
+	tallest := len(slices.MaxFunc(tubes, func(a, b tube) int { return len(a.units) - len(b.units) }).units)
+	for _, t := range tubes {
+		units := slices.DeleteFunc(slices.Clone(t.units), func(unit string) bool { return isPadding(unit) || unit == padding })
+		full, top := len(units) == cmp.Or(t.capacity, tallest), ""
+		if len(units) > 0 {
+			top = units[len(units)-1]
+		}
+		uniform := every(units, func(unit string) bool { return unit == top })
+		for i, fact := range []any{len(units), top, len(units) == 0, len(units) > 0, full, full && uniform} {
+			facts[i] = append(facts[i], fmt.Sprint(fact))
+		}
+	}
+	same := func(fact, text string) bool {
+		if yes, ok := records.YesOrNo(cmp.Or(text, "0")); ok && (fact == "true" || fact == "false") {
+			return fact == strconv.FormatBool(yes)
+		}
+		return cmp.Or(fact, "0") == colorKey(cmp.Or(text, "0"))
+	}
+	if !named {
+		facts = facts[:1]
+	}
+	return slices.ContainsFunc(facts, func(fact []string) bool { return slices.EqualFunc(fact, texts, same) })
+}
+
+// A layerMember is a member that has no role, with the number of its layer among those of the level.
+type layerMember struct {
+	*value
+	layer int
+}
+
+// checkLayers refuses a member that marks some layers, unless it follows from their colours, as a shade's code does.
+func (r *rawTubes) checkLayers() error {
+	others, before := map[string][]*value{}, len(r.leftOut)
+	for _, m := range r.layerMembers {
+		r.addOther(others, m.value, m.layer, len(r.layerColors))
+	}
+	for _, name := range r.leftOut[before:] {
+		byColor, byValue := map[string]string{}, map[string]string{}
+		follows := wordsOf(name)&(mechanicWord|menuWord) == 0
+		for i, v := range others[name] {
+			text, color := cmp.Or(v, new(value)).String(), r.layerColors[i]
+			byColor[color], byValue[text] = cmp.Or(byColor[color], text), cmp.Or(byValue[text], color)
+			follows = follows && text != "" && byColor[color] == text && byValue[text] == color
+		}
+		if !follows && marksSome(name, others[name], nil) {
+			at := max(0, slices.IndexFunc(others[name], func(v *value) bool { return v != nil && hasContent(v) }))
+			return refuseField(others[name][at], "which marks some layers and may be a mechanic that is not read", "take it out")
+		}
+	}
+	return nil
+}
