@@ -137,6 +137,9 @@ func (l *Level) linkBatch() {
 
 // printAfterLocks returns the fingerprint of the state that a choice leads to, where it may open a lock.
 func (l *Level) printAfterLocks(s *head, groups []int32, c *choice) fingerprint {
+	if groups[shutGroup] == noGroup {
+		return s.print.plus(fingerprint{c.high, c.low})
+	}
 	child := State{head: *s}
 	copy(child.groups[:l.width], groups)
 	l.play(&child.head, child.groups[:], &l.pours[c.pour])

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
+	"github.com/puzzlemill/puzzlemill/internal/search/hugepage"
 )
 
 // A fingerprint stands for a collection of tubes. Each kind of tube has 96 random bits, and a collection has their sum,
@@ -53,7 +53,10 @@ type slot struct {
 // reset empties the index, and makes room for so many entries.
 func (x *index) reset(entries int32) {
 	size := bits.Len(uint(3*entries) | 63)
-	x.slots = stategraph.Extend(x.slots[:0], 1<<size)
+	if cap(x.slots) < 1<<size {
+		x.slots = hugepage.Make[slot](1 << size)
+	}
+	x.slots = x.slots[:1<<size]
 	clear(x.slots)
 	x.shift, x.count = uint8(64-size), 0
 }
