@@ -18,6 +18,7 @@ func (g *Graph) PlayCarefully(ctx context.Context) (win float64, err error) {
 		edges := g.From(state)
 		for i, edge := range edges {
 			if g.Dead(edge.To) && !edge.Reveals && g.isTrap(edge.To) {
+				g.ways[state] -= int32(edge.Ways)
 				edges[i].Ways = 0
 			}
 		}

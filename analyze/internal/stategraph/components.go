@@ -43,6 +43,7 @@ type Losses struct {
 func (g *Graph) Classify(ctx context.Context) (Losses, error) {
 	c := &g.components
 	c.order, c.starts, c.places = c.order[:0], append(c.starts[:0], 0), zeros(c.places, g.Len())
+	g.ways = Extend(g.ways[:0], g.Len())
 	var losses Losses
 	for state := int32(g.Len() - 1); state >= 0; state-- {
 		if state%4096 == 0 && ctx.Err() != nil {
@@ -51,40 +52,50 @@ func (g *Graph) Classify(ctx context.Context) (Losses, error) {
 		if g.flags[state]&placed != 0 {
 			continue
 		}
-		reached, all := g.flags[state], placed
-		for _, edge := range g.From(state) {
-			flags := g.flags[edge.To]
-			reached, all = reached|flags, all&flags
-		}
-		if all == 0 {
-			g.tarjan(state, &losses)
-		} else {
+		if reached, waiting := g.survey(state); waiting == g.first[state+1] {
 			g.place([]int32{state}, reached, &losses)
+		} else {
+			g.tarjan(call{state: state, edge: waiting, reached: reached}, &losses)
 		}
 	}
 	return losses, nil
 }
 
-// tarjan places all that a state leads to, by Tarjan's algorithm (1972), with a stack of its own in place of recursion.
-func (g *Graph) tarjan(root int32, losses *Losses) {
-	c := &g.components
-	low, stack, calls := c.places, c.stack[:0], c.calls[:0]
-	enter := func(state int32) call {
-		stack = append(stack, state)
-		low[state] = int32(len(stack))
-		return call{state, g.first[state], low[state], g.flags[state]}
+// survey adds up a state's ways. It returns its flags joined with those that it leads to, as far as they are known, and
+// its first edge to a state that is not placed, or else the end of its edges.
+func (g *Graph) survey(state int32) (reached Flags, waiting int32) {
+	first, end, ways := g.first[state], g.first[state+1], int32(0)
+	reached, waiting = g.flags[state], end
+	for i, edge := range g.Edges[first:end] {
+		flags := g.flags[edge.To]
+		reached, ways = reached|flags, ways+int32(edge.Ways)
+		waiting = min(waiting, first+int32(i)+int32(flags/placed&1)*(end-first)) // a branch would be mispredicted
 	}
-	for at := enter(root); ; {
+	g.ways[state] = ways
+	return reached, waiting
+}
+
+// tarjan places all that a surveyed state leads to, by Tarjan's algorithm (1972) with a stack in place of recursion.
+func (g *Graph) tarjan(at call, losses *Losses) {
+	c := &g.components
+	low, stack, calls := c.places, append(c.stack[:0], at.state), c.calls[:0]
+	low[at.state], at.number = 1, 1
+	for {
 		if at.edge < g.first[at.state+1] {
-			switch to := g.Edges[at.edge].To; {
-			case g.flags[to]&placed != 0:
-				at.reached |= g.flags[to]
-			case low[to] != 0:
+			to := g.Edges[at.edge].To
+			if g.flags[to]&placed == 0 && low[to] == 0 {
+				reached, waiting := g.survey(to)
+				if waiting < g.first[to+1] {
+					stack, calls = append(stack, to), append(calls, at)
+					low[to] = int32(len(stack))
+					at = call{to, waiting, low[to], reached}
+					continue
+				}
+				g.place([]int32{to}, reached, losses)
+			}
+			at.reached |= g.flags[to]
+			if g.flags[to]&placed == 0 {
 				low[at.state] = min(low[at.state], low[to])
-			default:
-				calls = append(calls, at)
-				at = enter(to)
-				continue
 			}
 			at.edge++
 			continue

@@ -27,25 +27,16 @@ func (g *Graph) Play(ctx context.Context) (win float64, err error) {
 		}
 	}
 	for state, flags := range g.flags {
-		if flags&risky == 0 {
-			win += g.mass[state]
-		}
+		win += g.mass[state] * float64(^flags/risky&1) // all of it, or none if the state is risky
 	}
 	return min(win, 1), nil
 }
 
-func (g *Graph) ways(state int32) (ways int) {
-	for _, edge := range g.From(state) {
-		ways += int(edge.Ways)
-	}
-	return ways
-}
-
-// pass sends probability on from a state.
+// pass sends on some of a state's probability.
 func (g *Graph) pass(state int32, mass float64) {
 	g.visits[state] += mass
 	g.mass[state] -= mass
-	share := mass / float64(g.ways(state))
+	share := mass / float64(g.ways[state])
 	for _, edge := range g.From(state) {
 		g.mass[edge.To] += share * float64(edge.Ways)
 	}
@@ -94,7 +85,7 @@ func (g *Graph) eliminate(states []int32) {
 		for j := i + 1; j < n; j++ {
 			row[n] += row[j] * matrix[j*width+n]
 		}
-		g.pass(state, row[n]*float64(g.ways(state)))
+		g.pass(state, row[n]*float64(g.ways[state]))
 	}
 }
 

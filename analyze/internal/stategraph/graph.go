@@ -43,6 +43,7 @@ type Graph struct {
 	flags []Flags
 
 	components components
+	ways       []int32   // of all a state's edges
 	mass       []float64 // the probability that has come to each state and not gone on
 	visits     []float64 // how often the player is expected to leave it
 	matrix     []float64 // for eliminate

@@ -44,7 +44,7 @@ func (g *Graph) lostBy(state int32, edge Edge) float64 {
 	if !g.Dead(edge.To) {
 		return 0
 	}
-	return g.visits[state] * float64(edge.Ways) / float64(g.ways(state))
+	return g.visits[state] * float64(edge.Ways) / float64(g.ways[state])
 }
 
 func (g *Graph) edgesThat(state int32, suits func(Edge) bool) (edges []int) {

@@ -15,22 +15,14 @@ func (p Player) basis() Player {
 	return p
 }
 
-// choices appends a player's choices. The careful player has none if all are seen to lose, for then it has lost.
-func (g *Games[S]) choices(dst []Pour, s *S, player Player) []Pour {
-	dst = g.Level.Choices(dst, s, player.basis())
-	if player == Careful {
-		dst = slices.DeleteFunc(dst, func(p Pour) bool { return g.seenToLose(s, p) })
-	}
-	return dst
-}
-
-// pick draws one of a player's choices, if it has any.
+// pick draws one of a player's choices, if it has any. The careful player has none if all are seen to lose, for then
+// it has lost.
 func (g *Games[S]) pick(s *S, player Player) (pour Pour, found bool) {
 	pour, found = g.Level.Pick(s, player.basis(), g.Random)
 	if player != Careful || !found || !g.seenToLose(s, pour) {
 		return pour, found
 	}
-	good := g.choices(nil, s, player)
+	good := slices.DeleteFunc(g.Level.Choices(nil, s, Random), func(p Pour) bool { return g.seenToLose(s, p) })
 	for len(good) > 0 && !slices.Contains(good, pour) {
 		pour, _ = g.Level.Pick(s, Random, g.Random)
 	}
@@ -64,15 +56,22 @@ func (g *Games[S]) confined(n *search[S], limit int, player Player, escapes func
 	n.seen.Reset(len(n.packed))
 	n.seen.Add(n.packed)
 	for at := 0; !g.Level.Solved(&n.states[at]); at++ {
-		n.pours = g.choices(n.pours[:0], &n.states[at], player)
+		n.pours = g.Level.Choices(n.pours[:0], &n.states[at], player.basis())
 		ends = ends || len(n.pours) == 0
 		for _, pour := range n.pours {
 			var turn Turn
 			n.packed, turn = g.Level.Peek(n.packed[:0], &n.states[at], pour, player.basis())
+			if escapes(turn) {
+				// Other pours that the careful player avoids only add a few states, which is cheaper than looking.
+				if player == Careful && g.seenToLose(&n.states[at], pour) {
+					continue
+				}
+				return false, false
+			}
 			if _, added := n.seen.Add(n.packed); added {
 				n.steps = append(n.steps, step{at, pour})
 			}
-			if escapes(turn) || n.seen.Len() > limit {
+			if n.seen.Len() > limit {
 				return false, false
 			}
 		}
