@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
 	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
 	"github.com/puzzlemill/puzzlemill/internal/search/slidesearch"
@@ -85,7 +86,7 @@ func slideChanceByListing(p *slidestate.Puzzle, size patterndb.Size, options sol
 			for _, m := range path {
 				choices += math.Log2(float64(len(p.Neighbors[m.To])))
 			}
-			bits = slideEither(bits, choices)
+			bits = stategraph.Either(bits, choices)
 			if route == nil {
 				route = slices.Clone(path)
 			}
@@ -96,6 +97,3 @@ func slideChanceByListing(p *slidestate.Puzzle, size patterndb.Size, options sol
 		return bits, route, nil
 	}
 }
-
-// slideEither adds two chances that are in bits, of which one may be +Inf.
-func slideEither(a, b float64) float64 { return min(a, b) - math.Log2(1+math.Exp2(-math.Abs(a-b))) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
 	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
@@ -100,7 +101,7 @@ func (s *slideSum) search(ctx context.Context, played, left int) float64 {
 		case note.move == nil:
 			note.bits, note.move = bits, m
 		default:
-			note.bits = slideEither(note.bits, bits)
+			note.bits = stategraph.Either(note.bits, bits)
 		}
 	}
 	s.moves = s.moves[:first]

@@ -27,7 +27,9 @@ func (g *Graph) Play(ctx context.Context) (win float64, err error) {
 		}
 	}
 	for state, flags := range g.flags {
-		win += g.mass[state] * float64(^flags/risky&1) // all of it, or none if the state is risky
+		if flags&risky == 0 {
+			win += g.mass[state]
+		}
 	}
 	return min(win, 1), nil
 }
