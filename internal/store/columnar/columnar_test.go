@@ -11,6 +11,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
@@ -135,6 +137,75 @@ func TestOnlyPlainAndDictionaryEncodingsAreUsed(t *testing.T) {
 		for _, encoding := range chunk.Encodings() {
 			if !slices.Contains(allowed, encoding) {
 				t.Errorf("column %s uses %s", chunk.PathInSchema(), encoding)
+			}
+		}
+	}
+}
+
+// Readers skip a row group by its statistics, so wrong ones would lose rows.
+func TestStatisticsHoldTheRangeAndTheNulls(t *testing.T) {
+	type numbered struct {
+		Few  row.Opt[int64] `json:"few"`
+		Many int64          `json:"many"`
+		None row.Opt[int64] `json:"none"`
+	}
+	rows := make([]numbered, 3000)
+	for i := range rows {
+		rows[i] = numbered{Few: row.Opt[int64]{V: int64(i%400 - 5), OK: i%3 > 0}, Many: int64(7 - i)}
+	}
+	reader, err := file.NewParquetReader(section(write(t, Parquet, rows, 100)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"1000 nulls, -5 to 394", "0 nulls, -2992 to 7", "3000 nulls"} {
+		chunk, err := reader.MetaData().RowGroup(0).ColumnChunk(i)
+		if err != nil {
+			t.Fatal(err)
+		}
+		statistics, err := chunk.Statistics()
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := fmt.Sprint(statistics.NullCount(), " nulls")
+		if numbers := statistics.(*metadata.Int64Statistics); numbers.HasMinMax() {
+			got += fmt.Sprint(", ", numbers.Min(), " to ", numbers.Max())
+		}
+		if got != want {
+			t.Errorf("column %d has %s, want %s", i, got, want)
+		}
+	}
+}
+
+func TestDictionariesOfEverySizeComeBack(t *testing.T) {
+	for _, entries := range []int{1, 2, 255, 256, 257, 2000} {
+		rows := make([]row.Draw, 5*entries+3)
+		for i := range rows {
+			rows[i] = row.Draw{Outcome: fmt.Sprint(i / 5 % entries), Count: int64(i / 5 % entries)}
+		}
+		roundTrip(t, rows)
+	}
+}
+
+func TestZstdReadsHuffmanFrames(t *testing.T) {
+	decoder, err := zstd.NewReader(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer decoder.Close()
+	var encoder huffmanEncoder
+	random := rand.New(rand.NewPCG(3, 3))
+	for _, length := range []int{0, 1, 11, 12, 40, 1000, zstdBlock, zstdBlock + 1, 2*zstdBlock + 500} {
+		for _, symbols := range []int{1, 2, 16, 256} {
+			data := make([]byte, length)
+			for i := range data {
+				data[i] = byte(random.IntN(symbols))
+			}
+			frame := encoder.encode(data)
+			if got, err := decoder.DecodeAll(frame, nil); err != nil || !bytes.Equal(got, data) {
+				t.Errorf("%d bytes of %d symbols came back changed (error %v)", length, symbols, err)
+			}
+			if symbols == 16 && length >= 1000 && len(frame) > length*6/10 {
+				t.Errorf("%d hexadecimal digits took %d bytes", length, len(frame))
 			}
 		}
 	}

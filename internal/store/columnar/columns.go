@@ -39,8 +39,8 @@ type codec struct {
 	get       func(to cells, from arrow.Array)
 }
 
-// scalar returns the codec of T, or of row.Opt[T], whose values Parquet takes as P.
-func scalar[T, P any](arrowType arrow.DataType, nullable bool, gather gatherer[P]) codec {
+// scalar returns the codec of T, or of row.Opt[T].
+func scalar[T any](arrowType arrow.DataType, nullable bool, encode func(*page, []T)) codec {
 	get := func(to cells, from arrow.Array) {
 		values := from.(interface{ Value(int) T })
 		for i := range to.count {
@@ -51,7 +51,7 @@ func scalar[T, P any](arrowType arrow.DataType, nullable bool, gather gatherer[P
 			}
 		}
 	}
-	return codec{arrowType, nullable, &sync.Pool{New: func() any { return &scalars[P]{gather: gather} }}, get}
+	return codec{arrowType, nullable, &sync.Pool{New: func() any { return &scalars[T]{nullable: nullable, encode: encode} }}, get}
 }
 
 func getLists(to cells, from arrow.Array) {
@@ -66,14 +66,14 @@ func getLists(to cells, from arrow.Array) {
 }
 
 var codecs = map[reflect.Type]codec{
-	reflect.TypeFor[string]():           scalar[string](arrow.BinaryTypes.String, false, gatherTexts),
-	reflect.TypeFor[row.JSON]():         scalar[string](arrow.BinaryTypes.String, false, gatherTexts),
-	reflect.TypeFor[int64]():            scalar[int64](arrow.PrimitiveTypes.Int64, false, gatherAll[int64]),
-	reflect.TypeFor[float64]():          scalar[float64](arrow.PrimitiveTypes.Float64, false, gatherAll[float64]),
-	reflect.TypeFor[row.Opt[string]]():  scalar[string](arrow.BinaryTypes.String, true, gatherSomeTexts),
-	reflect.TypeFor[row.Opt[int64]]():   scalar[int64](arrow.PrimitiveTypes.Int64, true, gatherSome[int64]),
-	reflect.TypeFor[row.Opt[float64]](): scalar[float64](arrow.PrimitiveTypes.Float64, true, gatherSome[float64]),
-	reflect.TypeFor[row.Opt[bool]]():    scalar[bool](arrow.FixedWidthTypes.Boolean, true, gatherSome[bool]),
+	reflect.TypeFor[string]():           scalar(arrow.BinaryTypes.String, false, encodeTexts),
+	reflect.TypeFor[row.JSON]():         scalar(arrow.BinaryTypes.String, false, encodeTexts),
+	reflect.TypeFor[int64]():            scalar(arrow.PrimitiveTypes.Int64, false, encodeInts),
+	reflect.TypeFor[float64]():          scalar(arrow.PrimitiveTypes.Float64, false, encodeFloats),
+	reflect.TypeFor[row.Opt[string]]():  scalar(arrow.BinaryTypes.String, true, encodeTexts),
+	reflect.TypeFor[row.Opt[int64]]():   scalar(arrow.PrimitiveTypes.Int64, true, encodeInts),
+	reflect.TypeFor[row.Opt[float64]](): scalar(arrow.PrimitiveTypes.Float64, true, encodeFloats),
+	reflect.TypeFor[row.Opt[bool]]():    scalar(arrow.FixedWidthTypes.Boolean, true, encodeBools),
 	reflect.TypeFor[[]string]():         {arrow.ListOf(arrow.BinaryTypes.String), false, &sync.Pool{New: func() any { return new(lists) }}, getLists},
 }
 

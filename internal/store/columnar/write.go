@@ -11,7 +11,7 @@ import (
 // A row group ends at whichever limit comes first. Both depend on the rows alone, and not on how they were divided
 // among calls of Write, so the file's bytes do too.
 const (
-	groupRows = 1 << 14
+	groupRows = 1 << 14 // so a place in a dictionary fits in 16 bits
 	groupText = 8 << 20
 )
 
@@ -27,7 +27,7 @@ type Writer struct {
 
 // A sink is a file in one of the formats.
 type sink interface {
-	writeGroup(columns []buffer) error
+	writeGroup(columns []buffer, rows int) error
 	Close() error
 }
 
@@ -47,7 +47,7 @@ func NewWriter(w io.Writer, format string, rowType reflect.Type, metadata map[st
 		newSink = newArrowSink
 	}
 	var err error
-	t.file, err = newSink(struct{ io.Writer }{w}, schema) // Parquet would close a file that still has to be synced
+	t.file, err = newSink(w, schema)
 	return t, err
 }
 
@@ -92,7 +92,7 @@ func (t *Writer) flush() error {
 	if t.rows == 0 {
 		return nil
 	}
-	err := t.file.writeGroup(t.group)
+	err := t.file.writeGroup(t.group, t.rows)
 	for i, c := range t.columns {
 		t.group[i].reset()
 		c.buffers.Put(t.group[i])
