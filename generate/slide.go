@@ -17,6 +17,7 @@ type Slide struct {
 	goals  []slide.Board
 	open   []int // the cells that are not walls
 	cache  slideLayoutCache
+	push   bool
 
 	board slide.Board
 	back  []slide.Move
@@ -33,7 +34,7 @@ func NewSlide(seed, job string, rules *slide.Rules, walk *Walk) (*Slide, error) 
 	}
 	g := &Slide{rules: rules, random: randstream.New(seed, job), goals: rules.Goals(), board: make(slide.Board, rules.Cells())}
 	if walk != nil {
-		g.walk, g.cache = new(*walk), newSlideLayoutCache(rules)
+		g.walk, g.cache, g.push = new(*walk), newSlideLayoutCache(rules), rules.Spec().Move == "push"
 	}
 	for cell, tile := range g.goals[0] {
 		if tile != slide.Wall {
@@ -71,27 +72,31 @@ func (g *Slide) scramble() {
 	if len(g.goals) > 1 {
 		goal = g.random.Below(len(g.goals))
 	}
-	board, at := g.board, g.cache.start(goal, g.goals[goal])
+	board, exits := g.board, g.cache.start(goal, g.goals[goal])
 	copy(board, g.goals[goal])
-	if len(at.exits) == 0 {
+	if len(exits) == 0 {
 		steps = 0 // only a goal can be stuck: any other board has the way back
 	}
 	g.back = slices.Grow(g.back[:0], steps)[:steps]
 	barred := -1 // the exit that undoes the last step, when it may not be taken
 	for left := steps - 1; left >= 0; left-- {
 		var choice int
-		if barred < 0 || len(at.exits) == 1 {
-			choice = g.random.Below(len(at.exits))
-		} else if choice = g.random.Below(len(at.exits) - 1); choice >= barred {
+		if barred < 0 || len(exits) == 1 {
+			choice = g.random.Below(len(exits))
+		} else if choice = g.random.Below(len(exits) - 1); choice >= barred {
 			choice++
 		}
-		exit := &at.exits[choice]
-		g.rules.Apply(board, exit.move)
+		exit := &exits[choice]
+		if g.push {
+			g.rules.Apply(board, exit.move)
+		} else {
+			board[exit.move.To], board[exit.move.From] = board[exit.move.From], slide.Blank
+		}
 		g.back[left] = slide.Move{From: exit.move.To, To: exit.move.From}
 		if exit.to == nil {
 			g.cache.link(exit, board)
 		}
-		at = exit.to
+		exits = exit.to
 		if !g.walk.Backtrack {
 			barred = exit.undo
 		}

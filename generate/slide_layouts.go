@@ -12,8 +12,8 @@ import (
 // a walk first gets there, and linked to the layouts that they lead to.
 type slideLayoutCache struct {
 	rules   *slide.Rules
-	layouts map[[3]uint64]*slideLayout // by the set of blank cells
-	starts  []*slideLayout             // by goal
+	layouts map[[3]uint64]slideLayout // by the set of blank cells
+	starts  []slideLayout             // by goal
 	exits   int
 	moves   []slide.Move
 }
@@ -21,19 +21,20 @@ type slideLayoutCache struct {
 // maxCachedExits is the size at which the cache is dropped and begun again: two megabytes or so.
 const maxCachedExits = 1 << 16
 
-type slideLayout struct{ exits []slideExit }
+// A slideLayout lists the moves from one set of blank cells. It is never nil.
+type slideLayout []slideExit
 
 type slideExit struct {
 	move slide.Move
-	to   *slideLayout // nil until the move is first played
-	undo int          // the exit of to that leads back
+	to   slideLayout // nil until the move is first played
+	undo int         // the exit of to that leads back
 }
 
 func newSlideLayoutCache(rules *slide.Rules) slideLayoutCache {
-	return slideLayoutCache{rules: rules, layouts: map[[3]uint64]*slideLayout{}, starts: make([]*slideLayout, len(rules.Goals()))}
+	return slideLayoutCache{rules: rules, layouts: map[[3]uint64]slideLayout{}, starts: make([]slideLayout, len(rules.Goals()))}
 }
 
-func (c *slideLayoutCache) start(goal int, board slide.Board) *slideLayout {
+func (c *slideLayoutCache) start(goal int, board slide.Board) slideLayout {
 	if c.starts[goal] == nil {
 		c.starts[goal] = c.layoutOf(board)
 	}
@@ -43,12 +44,12 @@ func (c *slideLayoutCache) start(goal int, board slide.Board) *slideLayout {
 // link points an exit to the layout of the board that it has just made.
 func (c *slideLayoutCache) link(exit *slideExit, board slide.Board) {
 	exit.to = c.layoutOf(board)
-	exit.undo = slices.IndexFunc(exit.to.exits, func(back slideExit) bool {
+	exit.undo = slices.IndexFunc(exit.to, func(back slideExit) bool {
 		return back.move == slide.Move{From: exit.move.To, To: exit.move.From}
 	})
 }
 
-func (c *slideLayoutCache) layoutOf(board slide.Board) *slideLayout {
+func (c *slideLayoutCache) layoutOf(board slide.Board) slideLayout {
 	var blanks [3]uint64
 	for cell, tile := range board {
 		if tile == slide.Blank {
@@ -64,9 +65,9 @@ func (c *slideLayoutCache) layoutOf(board slide.Board) *slideLayout {
 		c.exits = 0
 	}
 	c.moves = c.rules.Moves(c.moves[:0], board, math.MaxInt)
-	layout := &slideLayout{exits: make([]slideExit, len(c.moves))}
+	layout := make(slideLayout, len(c.moves))
 	for i, move := range c.moves {
-		layout.exits[i].move = move
+		layout[i].move = move
 	}
 	c.layouts[blanks] = layout
 	c.exits += len(c.moves)

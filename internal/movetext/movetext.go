@@ -2,6 +2,8 @@
 package movetext
 
 import (
+	"encoding/binary"
+	"math"
 	"strconv"
 	"strings"
 
@@ -19,28 +21,30 @@ func Append[M Move](dst []byte, moves []M) []byte {
 		if i > 0 {
 			dst = append(dst, ' ')
 		}
-		dst = append(Number(dst, fromTo(move).From+1), '>')
-		dst = Number(dst, fromTo(move).To+1)
+		if from, to := fromTo(move).From+1, fromTo(move).To+1; uint(from|to) <= math.MaxUint8 {
+			dst = Small(append(Small(dst, uint8(from)), '>'), uint8(to))
+		} else {
+			dst = Number(append(Number(dst, from), '>'), to)
+		}
 	}
 	return dst
 }
 
-// Number adds the digits of n to dst. Nearly every place and tile has one or two, in an order that the processor cannot
-// guess, so two bytes are always written and the spare one is cut off.
-func Number(dst []byte, n int) []byte {
-	if uint(n) >= uint(len(smallNumbers)) {
-		return strconv.AppendInt(dst, int64(n), 10)
-	}
-	small := smallNumbers[n]
-	return append(dst, small.digits[0], small.digits[1])[:len(dst)+int(small.length)]
+// Number adds the digits of n to dst.
+func Number(dst []byte, n int) []byte { return strconv.AppendInt(dst, int64(n), 10) }
+
+// Small is Number for inner loops. Places and tiles have one digit or two, in an order that the processor cannot guess,
+// so a whole word is always written and the spare bytes are cut off.
+func Small(dst []byte, n uint8) []byte {
+	return binary.LittleEndian.AppendUint32(dst, smallNumbers[n])[:len(dst)+int(smallNumbers[n]>>24)]
 }
 
-var smallNumbers = func() (numbers [100]struct {
-	digits [2]byte
-	length uint8
-}) {
+// smallNumbers holds the digits of each number, and in the last byte how many they are.
+var smallNumbers = func() (numbers [math.MaxUint8 + 1]uint32) {
 	for n := range numbers {
-		numbers[n].length = uint8(copy(numbers[n].digits[:], strconv.Itoa(n)))
+		var word [4]byte
+		word[3] = uint8(copy(word[:], strconv.Itoa(n)))
+		numbers[n] = binary.LittleEndian.Uint32(word[:])
 	}
 	return numbers
 }()

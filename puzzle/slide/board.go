@@ -165,9 +165,12 @@ func (r *Rules) Append(dst []byte, b Board) []byte {
 		if cell > 0 {
 			dst = append(dst, r.separators[cell])
 		}
-		if tile == Wall {
+		switch {
+		case tile == int(uint8(tile)):
+			dst = movetext.Small(dst, uint8(tile))
+		case tile == Wall:
 			dst = append(dst, '#')
-		} else {
+		default:
 			dst = movetext.Number(dst, tile)
 		}
 	}

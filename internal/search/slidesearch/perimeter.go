@@ -7,6 +7,7 @@ package slidesearch
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/internal/search/hugepage"
 	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
@@ -22,10 +23,12 @@ type Perimeter struct {
 	routes []route // open-addressed by key, and at most half full
 	shift  uint    // takes a hash to its first slot
 
-	// Most look-ups are of boards that are not there. This Bloom filter, with two bits of one word for each board, turns
+	// Most look-ups are of boards that are not there. This Bloom filter, with four bits of one word for each board, turns
 	// nearly all of those away without leaving the processor's cache.
 	filter []uint64
 }
+
+const slotsPerWord = 16 // of the filter
 
 // A route is a board with a shortest solution, last step first. It fills half a cache line.
 type route struct {
@@ -52,7 +55,7 @@ func NewPerimeter(ctx context.Context, p *slidestate.Puzzle, bound *patterndb.Bo
 		r.stride = 2
 	}
 	boards := []uint64{keyOf(p.Goals[0])}
-	r.resize(16)
+	r.resize(2 << bits.Len(uint(2*enough))) // as a rule the last depth doubles the boards
 	r.add(route{key: boards[0]})
 	for next := 0; len(boards) < enough && r.depth < len(route{}.moves); r.depth++ {
 		for end := len(boards); next < end; next++ {
@@ -81,7 +84,7 @@ func NewPerimeter(ctx context.Context, p *slidestate.Puzzle, bound *patterndb.Bo
 
 func (r *Perimeter) resize(slots int) {
 	old := r.routes
-	r.routes, r.filter, r.shift = hugepage.Make[route](slots), make([]uint64, slots/16), uint(64-bits.TrailingZeros(uint(slots)))
+	r.routes, r.filter, r.shift = hugepage.Make[route](slots), make([]uint64, slots/slotsPerWord), uint(64-bits.TrailingZeros(uint(slots)))
 	for _, way := range old {
 		if way.key != 0 {
 			r.add(way)
@@ -92,7 +95,7 @@ func (r *Perimeter) resize(slots int) {
 // hash returns a key's first slot, and its bits in the filter's word for that slot.
 func (r *Perimeter) hash(key uint64) (slot int, mark uint64) {
 	high, low := bits.Mul64(key, 0x9e3779b97f4a7c15)
-	return int((high ^ low) >> (r.shift % 64)), 1<<(high%64) | 1<<(high>>6%64)
+	return int((high ^ low) >> (r.shift % 64)), 1<<(high%64) | 1<<(high>>6%64) | 1<<(high>>12%64) | 1<<(high>>18%64)
 }
 
 // slot returns the key's route, or the free slot in which it belongs.
@@ -106,12 +109,17 @@ func (r *Perimeter) slot(key uint64) *route {
 
 func (r *Perimeter) add(way route) {
 	at, mark := r.hash(way.key)
-	r.filter[at/16] |= mark
+	r.filter[uint(at)/slotsPerWord] |= mark
 	*r.slot(way.key) = way
 }
 
+func (r *Perimeter) mayHold(key uint64) bool {
+	at, mark := r.hash(key)
+	return r.filter[uint(at)/slotsPerWord]&mark == mark
+}
+
 func (r *Perimeter) find(key uint64) *route {
-	if at, mark := r.hash(key); r.filter[at/16]&mark == mark {
+	if r.mayHold(key) {
 		if way := r.slot(key); way.key != 0 {
 			return way
 		}
@@ -120,26 +128,46 @@ func (r *Perimeter) find(key uint64) *route {
 }
 
 // ToPerimeter is SleepSets that stops at a perimeter.
-func (s *Search) ToPerimeter(r *Perimeter) End { return s.sleep(r.bound, r) }
-
-// finish ends the search if the board can be solved in the steps that are left, which are within the perimeter's
-// depth, and else notes by how much they fall short.
-func (z *sleepSearch) finish(key uint64, left int) {
-	if !z.countNodes(1) {
-		return
-	}
-	r := z.perimeter
+func (s *Search) ToPerimeter(r *Perimeter) End {
+	key, cost := keyOf(s.start), s.puzzle.Costs[0]
 	way := r.find(key)
 	if way == nil {
-		z.over = min(z.over, (r.depth-left)&-r.stride+r.stride)
-		return
+		return s.sleep(r.bound, r, key)
 	}
-	if int(way.length) > left {
-		z.over = min(z.over, int(way.length)-left)
-		return
+	s.begin()
+	if s.Lower = int(way.length) * cost; s.Lower > s.Depth {
+		return TooDeep
 	}
+	if !s.countNodes(1) {
+		return s.end
+	}
+	s.Path = way.appendMoves(s.Path[:0], s.puzzle)
+	slices.Reverse(s.Path)
+	return Solved
+}
+
+func (way *route) appendMoves(path []*slidestate.Move, p *slidestate.Puzzle) []*slidestate.Move {
 	for _, m := range way.moves[:way.length] {
-		z.Path = append(z.Path, z.puzzle.Moves[m])
+		path = append(path, p.Moves[m])
 	}
-	z.end = Solved
+	return path
+}
+
+// stepToPerimeter is expand for a board that must reach the perimeter by its next step. The filter is a better test of
+// that than the tables, and a cheaper one.
+func (z *sleepSearch) stepToPerimeter(awake, key uint64) {
+	r := z.perimeter
+	z.over = min(z.over, r.stride)
+	for ; awake != 0; awake &= awake - 1 {
+		i := bits.TrailingZeros64(awake) % 64
+		step := &z.steps[i]
+		child := key ^ key>>(4*step.from%64)&15*step.nibbles
+		if !r.mayHold(child) {
+			continue
+		}
+		if way := r.slot(child); way.key != 0 {
+			z.Path, z.end = append(way.appendMoves(z.Path, z.puzzle), z.puzzle.Moves[i]), Solved
+			return
+		}
+	}
 }

@@ -32,8 +32,7 @@ type sleepSearch struct {
 	over  int // the least by which a step has exceeded the limit
 
 	perimeter *Perimeter // may be nil
-	edge      int        // its depth, or 0
-	key       uint64     // the board, if there is a perimeter
+	outside   int        // the steps that are left just outside it, or 0
 }
 
 // A sleepCell holds the steps into a cell and out of it.
@@ -65,19 +64,16 @@ func newSleepSearch(s *Search) *sleepSearch {
 }
 
 // SleepSets is IDA* for a puzzle that FitsSleepSets. It need not end on a board that cannot be solved.
-func (s *Search) SleepSets(bound *patterndb.Bound) End { return s.sleep(bound, nil) }
+func (s *Search) SleepSets(bound *patterndb.Bound) End { return s.sleep(bound, nil, 0) }
 
-func (s *Search) sleep(bound *patterndb.Bound, perimeter *Perimeter) End {
+// sleep takes a perimeter that does not hold the start, and the start's key, or else nil.
+func (s *Search) sleep(bound *patterndb.Bound, perimeter *Perimeter, key uint64) End {
 	if s.sleepSearch == nil {
 		s.sleepSearch = newSleepSearch(s)
 	}
 	z, flats := s.sleepSearch, bound.Flats()
 	z.flats = [2]*patterndb.Flat{flats[0], flats[len(flats)-1]}
 	copy(z.board[:], s.start)
-	z.perimeter, z.edge, z.key = perimeter, 0, keyOf(s.start)
-	if perimeter != nil {
-		z.edge = perimeter.depth
-	}
 	var blanks sleepCell
 	for cell, tile := range s.start {
 		if tile == 0 {
@@ -86,9 +82,17 @@ func (s *Search) sleep(bound *patterndb.Bound, perimeter *Perimeter) End {
 		}
 	}
 	first, second := z.flats[0].Index(&z.index[0], s.start), z.flats[1].Index(&z.index[1], s.start)
-	return s.iterate(max(first, second), s.puzzle.Costs[0], func(limit int) int {
+	estimate := max(first, second)
+	z.perimeter, z.outside = perimeter, 0
+	if perimeter != nil {
+		z.outside = perimeter.depth + 1
+		for estimate < z.outside {
+			estimate += perimeter.stride
+		}
+	}
+	return s.iterate(estimate, s.puzzle.Costs[0], func(limit int) int {
 		z.over = never - limit
-		z.expand(blanks.into, blanks.outOf, 0, limit-first, limit-second, limit)
+		z.expand(blanks.into, blanks.outOf, 0, key, limit-first, limit-second, limit)
 		slices.Reverse(s.Path)
 		return limit + z.over
 	})
@@ -96,15 +100,14 @@ func (s *Search) sleep(bound *patterndb.Bound, perimeter *Perimeter) End {
 
 // expand searches below a board that is not the goal, with so many steps left. A partition's slack is by how much
 // those exceed its bound.
-func (z *sleepSearch) expand(into, outOf, asleep uint64, slack0, slack1, left int) {
-	if left <= z.edge {
-		z.finish(z.key, left)
-		return
-	}
+func (z *sleepSearch) expand(into, outOf, asleep, key uint64, slack0, slack1, left int) {
 	if !z.countNodes(1) {
 		return
 	}
-	key := z.key
+	if left == z.outside {
+		z.stepToPerimeter(into&^outOf&^asleep, key)
+		return
+	}
 	flat0, flat1 := z.flats[0], z.flats[1]
 	for awake := into &^ outOf &^ asleep; awake != 0; asleep, awake = asleep|awake&-awake, awake&(awake-1) {
 		i := bits.TrailingZeros64(awake) % 64
@@ -123,8 +126,7 @@ func (z *sleepSearch) expand(into, outOf, asleep uint64, slack0, slack1, left in
 			z.end = Solved // the bound is 0, so each tile is on a cell where the goal has its label
 		} else {
 			z.board[step.to], z.index[0][digit0.Group], z.index[1][digit1.Group] = tile, after0, after1
-			z.key = key ^ uint64(tile)*step.nibbles
-			z.expand(into^step.flip.into, outOf^step.flip.outOf, asleep&step.apart|step.undoes, child0, child1, left-1)
+			z.expand(into^step.flip.into, outOf^step.flip.outOf, asleep&step.apart|step.undoes, key^uint64(tile)*step.nibbles, child0, child1, left-1)
 			z.board[step.from], z.index[0][digit0.Group], z.index[1][digit1.Group] = tile, before0, before1
 		}
 		if z.end != 0 {
@@ -132,5 +134,4 @@ func (z *sleepSearch) expand(into, outOf, asleep uint64, slack0, slack1, left in
 			return
 		}
 	}
-	z.key = key
 }

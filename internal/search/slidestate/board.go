@@ -2,6 +2,7 @@ package slidestate
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
@@ -14,6 +15,9 @@ func (p *Puzzle) Import(dst Board, b slide.Board) Board {
 		return nil
 	}
 	dst = slices.Grow(dst[:0], p.Cells)[:p.Cells]
+	if !p.Repeats && p.Tiles < 64 && len(p.walls) == 0 {
+		return p.importDistinct(dst, b)
+	}
 	var used [MaxCells]uint8 // by label
 	tiles := 0
 	for cell, place := range p.Place {
@@ -35,6 +39,26 @@ func (p *Puzzle) Import(dst Board, b slide.Board) Board {
 		tiles++
 	}
 	if tiles != p.Tiles || slices.ContainsFunc(p.walls, func(place int) bool { return b[place] != slide.Wall }) {
+		return nil
+	}
+	return dst
+}
+
+// importDistinct is Import for the usual puzzle, with no branch on where the blanks are.
+func (p *Puzzle) importDistinct(dst Board, b slide.Board) Board {
+	var seen uint64 // tiles
+	blanks := 0
+	for cell, number := range b {
+		if uint(number) >= uint(len(p.first)) {
+			return nil
+		}
+		dst[cell] = p.first[number]
+		seen |= 1 << (dst[cell] % 64)
+		if number == slide.Blank {
+			blanks++
+		}
+	}
+	if blanks != p.Blanks || bits.OnesCount64(seen>>1) != p.Tiles {
 		return nil
 	}
 	return dst

@@ -40,7 +40,7 @@ type Scored struct {
 // A Score is a difficulty, and a length that breaks its ties.
 type Score [2]float64
 
-func (s Score) below(other Score) bool { return slices.Compare(s[:], other[:]) < 0 }
+func (s Score) below(other Score) bool { return s[0] < other[0] || s[0] == other[0] && s[1] < other[1] }
 
 func newSamples() Samples {
 	return Samples{ByDifficulty: Ranking{Bands: map[int64]*Band{}}, ByLength: Ranking{Bands: map[int64]*Band{}}}
