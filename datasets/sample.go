@@ -12,8 +12,8 @@ import (
 const sampledParts, sampleStride = 4, 10
 
 // Sample returns up to n of a job's levels, in order: all of a small job, and evenly spaced rows of a larger one. Of a
-// very large job it reads only the first rows of a few evenly spaced parts, so its cost does not grow with the count.
-// The rows of a generated job are drawn independently, so that sample is as fair as any other.
+// very large generated job it reads only the first rows of a few evenly spaced parts, so its cost does not grow with
+// the count. Such rows are drawn independently, so that sample is as fair as any other. An audit is read whole.
 func (r *Run) Sample(name string, n int) ([]row.Level, error) {
 	job := r.Plan.Job(name)
 	if job == nil {
@@ -23,13 +23,18 @@ func (r *Run) Sample(name string, n int) ([]row.Level, error) {
 		return nil, nil
 	}
 	wanted, entries := int64(n), r.entries()
-	parts := min(job.Parts(), max(sampledParts, wanted/job.PartRows+2))
+	parts := job.Parts()
+	if job.Source == nil {
+		parts = min(parts, max(sampledParts, wanted/job.PartRows+2))
+	}
 	var files []folder.Entry // with the Rows that are read of each
 	var total int64
 	for i := range parts {
 		part := folder.Part{Job: job, Number: i * (job.Parts() - 1) / max(parts-1, 1)}
 		file := entries[part.File(r.Plan.TableFormat)]
-		file.Rows = min(file.Rows, sampleStride*wanted/parts+1)
+		if job.Source == nil {
+			file.Rows = min(file.Rows, sampleStride*wanted/parts+1)
+		}
 		files, total = append(files, file), total+file.Rows
 	}
 

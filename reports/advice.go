@@ -43,7 +43,7 @@ func (j *job) advise() {
 	case reaches(trivial, n.Count, trivialShare) && !askedForShort:
 		j.note(advice, fmt.Sprintf("%s of the levels are trivial: their shortest length is %d or less.", share(trivial, n.Count), trivialLength),
 			"Try "+j.further()+", or keep only longer levels with `length`.")
-	case reaches(easy, measured, easyShare):
+	case reaches(easy, measured, easyShare) && j.Difficulty == nil && j.CarefulDifficulty == nil:
 		j.note(advice, fmt.Sprintf("%s of the levels are so easy that random play wins over nine times in ten.", share(easy, measured)),
 			"Try "+j.further()+".")
 	}
@@ -59,7 +59,7 @@ func (j *job) advise() {
 		}
 		j.note(advice, text+".", j.searchHarder())
 	}
-	if s := l.saturation; s != nil && s.LevelsOff && j.Length == nil {
+	if s := l.saturation; s != nil && s.LevelsOff && !j.banded() {
 		if longest := s.Points[len(s.Points)-1].Steps; float64(longest) > spareSteps*float64(s.Steps) {
 			j.note(advice, fmt.Sprintf("Walks go on to %d steps, but levels get no longer past about %d.", longest, s.Steps),
 				"Lower `steps`; for harder levels try "+l.view.bigger+", or keep only the long ones with `length`.")
@@ -86,8 +86,8 @@ func (j *job) adviseOnDraws() {
 			strings.Join(when(j.total.Count == 0, remedy), ""))
 	case j.total.GivenUp > 0:
 		j.note(failure, fmt.Sprintf("It gave up on %s of %s, after %s%s each.", humanize.Comma(j.total.GivenUp), phrase.Count(j.Count, "row"),
-			strings.Join(when(j.Method == "search", "at most "), ""), phrase.Count(j.MaxDraws, "draw")), remedy+" Or raise `max_draws`.")
-	case j.Method == "search": // it is meant to try many boards
+			strings.Join(when(j.searched(), "at most "), ""), phrase.Count(j.MaxDraws, "draw")), remedy+" Or raise `max_draws`.")
+	case j.searched(): // it is meant to try many boards
 	case draws > 0 && !reaches(j.total.Count, draws, keptShare):
 		j.note(advice, fmt.Sprintf("Only %s of the draws were kept, which slows the job.", share(j.total.Count, draws)), remedy)
 	}
@@ -97,7 +97,7 @@ func (j *job) adviseOnDraws() {
 func (j *job) drawBetter(outcome string) string {
 	switch outcome {
 	case row.Unsolvable:
-		if j.Steps != nil {
+		if j.Steps != nil && len(j.Locks) > 0 {
 			return "Shorten or remove the `locks`."
 		}
 		return "Try " + j.Levels.view.looser + "."
@@ -117,7 +117,7 @@ func (j *job) drawBetter(outcome string) string {
 
 // orSearch completes the remedy for a band that few draws meet.
 func (j *job) orSearch(remedy string) string {
-	if j.Method == "search" {
+	if j.searched() {
 		return remedy + "."
 	}
 	return "Use `method = \"search\"`, which aims at the bands. Or " + strings.ToLower(remedy[:1]) + remedy[1:] + "."
@@ -126,7 +126,7 @@ func (j *job) orSearch(remedy string) string {
 // further returns what would take a job's levels further from the goal, and so also give more of them.
 func (j *job) further() string {
 	switch s := j.Levels.saturation; {
-	case j.Steps == nil, s != nil && s.LevelsOff && j.Length == nil:
+	case j.Steps == nil, s != nil && s.LevelsOff && !j.banded():
 		return j.Levels.view.bigger
 	case j.Backtrack:
 		return "more `steps`, or `backtrack = false`"

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
@@ -19,11 +20,28 @@ func driftNotes(changes []analyze.Change) (notes []note) {
 	return notes
 }
 
+// verdictNews says which verdicts changed since the earlier run, if any did.
+func (r *Report) verdictNews() string {
+	changed := slices.DeleteFunc(slices.Clone(r.changes), func(c analyze.Change) bool { return c.Subject != "verdict" })
+	if len(changed) == 0 {
+		return ""
+	}
+	news, _, _ := strings.Cut(changed[0].Text, ".")
+	switch {
+	case len(changed) > 1:
+		return fmt.Sprintf("The verdicts of %d jobs changed.", len(changed))
+	case len(r.jobs) > 1:
+		return fmt.Sprintf("%s in the job %s.", news, changed[0].Job)
+	}
+	return news + "."
+}
+
 // A comparison is what changed since an earlier run.
 type comparison struct {
 	Gist  string
-	Real  []analyze.Change
-	Noise []analyze.Change // what was compared and found no different
+	Real  []analyze.Change // the first
+	Rest  string           // says how many more there are, if any
+	Noise []analyze.Change // the first of what was compared and found no different
 }
 
 // comparison returns nil if the report has no earlier run.
@@ -32,7 +50,9 @@ func (r *Report) comparison() *comparison {
 		return nil
 	}
 	var c comparison
+	subjects := map[string]int{}
 	for _, change := range r.changes {
+		subjects[change.Subject]++
 		if change.Cause == analyze.CauseNoise {
 			c.Noise = append(c.Noise, change)
 		} else {
@@ -40,12 +60,24 @@ func (r *Report) comparison() *comparison {
 		}
 	}
 	since := "since the run with seed “" + clip(r.against.Seed) + "”"
-	c.Gist = fmt.Sprintf("%s changed %s.", phrase.Count(len(c.Real), "thing"), since)
-	if len(c.Real) == 0 {
+	if jobs := r.against.Jobs; len(jobs) == 1 && jobs[0].Source != nil {
+		since = "since the run on " + clip(jobs[0].Source.File)
+	}
+	added, mended := subjects["new_finding"], subjects["mended_finding"]
+	switch {
+	case added+mended > 0:
+		c.Gist = fmt.Sprintf("The audit has %s and %s %s.", phrase.Count(added, "new finding"), phrase.Count(mended, "mended one"), since)
+	case len(c.Real) > 0:
+		c.Gist = fmt.Sprintf("%s changed %s.", phrase.Count(len(c.Real), "thing"), since)
+	default:
 		c.Gist = "Nothing changed " + since + "."
 	}
-	if len(c.Noise) > 0 {
+	if len(c.Noise) > 0 && subjects["verdict"] == 0 {
 		c.Gist += fmt.Sprintf(" In %s, the difference is only sampling noise.", phrase.Count(len(c.Noise), "comparison"))
 	}
+	if more := len(c.Real) - maxNotes; more > 0 {
+		c.Rest = fmt.Sprintf("The JSON report has %s.", phrase.Count(more, "more change"))
+	}
+	c.Real, c.Noise = first(maxNotes, c.Real), first(maxNotes, c.Noise)
 	return &c
 }

@@ -69,7 +69,7 @@ func drawCell(character int) string {
 		return `<path class="edge" d="M14 0v28"/>`
 	}
 	colors := len(unitColors)
-	fill := unitColors[((character-'A')%colors+colors)%colors]
-	return fmt.Sprintf(`<rect class="block" width="28" height="28" fill="#%06x"/>`, fill) +
-		drawLetter(html.EscapeString(string(rune(character))), fill)
+	fill, ink := unitPaint(((character-'A')%colors+colors)%colors + 1)
+	return fmt.Sprintf(`<rect class="block" width="28" height="28" %s/><text class="letter" x="14" y="14" %s>%s</text>`,
+		fill, ink, html.EscapeString(string(rune(character))))
 }

@@ -14,6 +14,7 @@ import (
 const (
 	maxJobs      = 200
 	maxNotes     = 60
+	maxUnfolded  = 25 // of an audit's findings
 	maxShufflers = 8
 )
 
@@ -38,22 +39,27 @@ type section struct {
 	Charts   []figure
 	Curve    *figure
 	LevelSet *levelSet
+	added    map[int64]*playable // by seq
 	Picks    []pick
 	Findings []playableFinding
 	Table    *cardTable
 }
 
 // HTML writes the report as one page that needs no network. It stays under 3 MB: if the jobs' sections would not
-// fit, the largest are cut down, and say so.
+// fit, the largest are cut down, and say so. Their browsers take the room that is left.
 func (r *Report) HTML(w io.Writer) error {
+	compared, err := render("sweeps", sweeps(first(maxJobs, r.jobs)))
+	if err != nil {
+		return err
+	}
 	var sections []*section
-	size := 0
+	size := len(compared)
 	for i, j := range first(maxJobs, r.jobs) {
 		s := &section{job: j, ID: fmt.Sprint("j", i), Alone: len(r.jobs) == 1}
 		if err := s.draw(full); err != nil {
 			return err
 		}
-		sections, size = append(sections, s), size+len(s.HTML)
+		sections, size = append(sections, s), size+s.size()
 	}
 	for size > pageLimit {
 		reducible := slices.DeleteFunc(slices.Clone(sections), func(s *section) bool { return s.Detail == wordsOnly })
@@ -61,28 +67,48 @@ func (r *Report) HTML(w io.Writer) error {
 			break
 		}
 		s := slices.MaxFunc(reducible, func(a, b *section) int {
-			return cmp.Or(cmp.Compare(a.Detail, b.Detail), cmp.Compare(len(a.HTML), len(b.HTML)))
+			return cmp.Or(cmp.Compare(a.Detail, b.Detail), cmp.Compare(a.size(), b.size()))
 		})
-		size -= len(s.HTML)
+		size -= s.size()
 		if err := s.draw(s.Detail - 1); err != nil {
 			return err
 		}
-		size += len(s.HTML)
+		size += s.size()
 	}
-
-	c := r.comparison()
-	if c != nil {
-		c.Real, c.Noise = first(maxNotes, c.Real), first(maxNotes, c.Noise)
+	if err := fillBrowsers(sections, pageLimit-size); err != nil {
+		return err
 	}
 	return templates().ExecuteTemplate(w, "run", map[string]any{
 		"Title": r.title(), "Version": clip(r.plan.Version),
 		"Tone": worst(r.notes), "Headline": r.headline(), "Made": r.made(),
 		"Notes": first(maxNotes, r.notes), "MoreNotes": max(0, len(r.notes)-maxNotes),
-		"Comparison": c, "Sections": sections, "MoreJobs": len(r.jobs) - len(sections), "Shufflers": compareShufflers(sections),
+		"Comparison": r.comparison(), "Sweeps": compared, "Sections": sections, "MoreJobs": len(r.jobs) - len(sections), "Shufflers": compareShufflers(sections),
 		"Measured": slices.ContainsFunc(r.jobs, func(j *job) bool { return len(j.tables.Difficulties) > 0 }),
 		"Dealt":    slices.ContainsFunc(r.jobs, func(j *job) bool { return j.Dealt() }),
 	})
 }
+
+// fillBrowsers shares the bytes that are left of a page among the samples of its sections.
+func fillBrowsers(sections []*section, room int) (err error) {
+	browsers := slices.DeleteFunc(slices.Clone(sections), func(s *section) bool { return s.LevelSet == nil })
+	shareOut(room, browsers, func(s *section) int { return len(s.Levels.sample) }, func(s *section, share int) int {
+		before := s.size()
+		err = cmp.Or(err, s.addSample(share))
+		return s.size() - before
+	})
+	return err
+}
+
+func (s *section) size() int {
+	if s.LevelSet == nil {
+		return len(s.HTML)
+	}
+	return len(s.HTML) + s.LevelSet.size()
+}
+
+// FirstFindings and LaterFindings divide the findings into those that show at once and those that are folded away.
+func (s *section) FirstFindings() []playableFinding { return first(maxUnfolded, s.Findings) }
+func (s *section) LaterFindings() []playableFinding { return s.Findings[len(s.FirstFindings()):] }
 
 // draw makes the section's HTML afresh.
 func (s *section) draw(d detail) (err error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
@@ -22,20 +23,23 @@ type (
 		Drift    []analyze.Change `json:"drift"`
 	}
 	jobJSON struct {
-		Name       string              `json:"name"`
-		Puzzle     string              `json:"puzzle"`
-		Count      int64               `json:"count"`
-		Distinct   row.Opt[int64]      `json:"distinct"`
-		GivenUp    int64               `json:"given_up"`
-		Lengths    *analyze.Lengths    `json:"lengths"`
-		Draws      map[string]int64    `json:"draws"`
-		Saturation *analyze.Saturation `json:"saturation"`
-		Unsolvable *analyze.Share      `json:"unsolvable_share"`
-		OneParity  row.Opt[bool]       `json:"one_parity"`
-		Findings   []row.Finding       `json:"findings"`
-		Verdict    row.Opt[string]     `json:"verdict"`
-		Reason     row.Opt[string]     `json:"reason"`
-		Tests      []row.Test          `json:"tests"`
+		Name       string                `json:"name"`
+		Puzzle     string                `json:"puzzle"`
+		Count      int64                 `json:"count"`
+		Distinct   row.Opt[int64]        `json:"distinct"`
+		GivenUp    int64                 `json:"given_up"`
+		Sweep      *plan.Sweep           `json:"sweep"`
+		Lengths    *analyze.Lengths      `json:"lengths"`
+		Difficulty *analyze.Difficulties `json:"difficulty"`
+		Ratings    []row.Rating          `json:"ratings"`
+		Draws      map[string]int64      `json:"draws"`
+		Saturation *analyze.Saturation   `json:"saturation"`
+		Unsolvable *analyze.Share        `json:"unsolvable_share"`
+		OneParity  row.Opt[bool]         `json:"one_parity"`
+		Findings   []row.Finding         `json:"findings"`
+		Verdict    row.Opt[string]       `json:"verdict"`
+		Reason     row.Opt[string]       `json:"reason"`
+		Tests      []row.Test            `json:"tests"`
 	}
 )
 
@@ -55,13 +59,16 @@ func (r *Report) JSON(w io.Writer) error {
 }
 
 func (j *job) json() jobJSON {
-	out := jobJSON{Name: j.Name, Puzzle: j.Puzzle, Count: j.total.Count, Distinct: j.total.Distinct, GivenUp: j.total.GivenUp}
+	out := jobJSON{Name: j.Name, Puzzle: j.Puzzle, Count: j.total.Count, Distinct: j.total.Distinct, GivenUp: j.total.GivenUp, Sweep: j.Sweep}
 	if d := j.Deals; d != nil {
 		out.Verdict, out.Reason, out.Tests = row.Some(d.Verdict), row.Some(d.reason), d.Tests
 		return out
 	}
 	l := j.Levels
 	out.Lengths, out.Saturation, out.Unsolvable = &l.Lengths, l.saturation, l.unsolvable
+	if l.Difficulties.Count > 0 {
+		out.Difficulty, out.Ratings = &l.Difficulties, j.tables.Ratings
+	}
 	if l.Audit != nil {
 		out.Findings = append([]row.Finding{}, j.tables.Findings...)
 		return out

@@ -14,7 +14,7 @@ type layout struct {
 	Goals    [][]int  `json:"goals,omitempty"`
 	Locks    []lock   `json:"locks,omitempty"`
 	Words    string   `json:"words"`
-	Marks    []string `json:"marks,omitempty"`
+	Marks    string   `json:"marks,omitempty"`
 	Rules    any      `json:"rules"`
 
 	backdrop  []byte // the empty board, in SVG

@@ -16,18 +16,26 @@ import (
 
 // levels sums up a job that makes or audits levels.
 type levels struct {
-	view       *view
-	Lengths    analyze.Lengths
-	duplicates int64
-	saturation *analyze.Saturation // of a walk job with a range of steps
-	unsolvable *analyze.Share      // of a deal job
-	oneParity  bool
-	Audit      *audit
+	view         *view
+	Lengths      analyze.Lengths
+	Difficulties analyze.Difficulties
+	sample       []row.Level
+	hides        bool // some levels have hidden units
+	duplicates   int64
+	saturation   *analyze.Saturation // of a walk job with a range of steps
+	unsolvable   *analyze.Share      // of a deal job
+	oneParity    bool
+	Audit        *audit
 }
 
 func (j *job) readLevels(run *datasets.Run) error {
 	v := j.options.view(j.Puzzle)
-	l := &levels{view: v, Lengths: analyze.SummarizeLengths(j.tables.Lengths)}
+	l := &levels{view: v, Lengths: analyze.SummarizeLengths(j.tables.Lengths), Difficulties: analyze.SummarizeDifficulties(j.tables.Difficulties)}
+	var err error
+	if l.sample, err = run.Sample(j.Name, j.sampleSize); err != nil {
+		return err
+	}
+	l.hides = j.Hidden > 0 || slices.ContainsFunc(l.sample, func(level row.Level) bool { return hidesUnits(&level) })
 	j.Levels = l
 	if j.total.Distinct.OK {
 		l.duplicates = l.Lengths.Count - l.Lengths.Invalid - j.total.Distinct.V
@@ -35,11 +43,15 @@ func (j *job) readLevels(run *datasets.Run) error {
 	j.Gist = phrase.Count(l.Lengths.Count, "level")
 	j.Facts = []string{l.statusFact()}
 	if n := l.Lengths; 2*n.Optimal > n.Count {
-		j.Gist += fmt.Sprintf(", median length %d", n.Median)
+		j.Gist += fmt.Sprintf(", median length %g", n.Middle)
 	} else {
 		j.Gist += fmt.Sprintf(", %s optimal", humanize.Comma(n.Optimal))
 	}
 	j.Facts = append(j.Facts, when(l.Lengths.Optimal > 0, lengthFact(l.Lengths))...)
+	j.Facts = append(j.Facts, j.difficultyFacts()...)
+	if d := l.Difficulties; d.Count > 0 {
+		j.Gist += ", " + span(decimal(d.Min), decimal(d.Max)) + " bits"
+	}
 	if j.Source != nil {
 		return j.readAudit(run)
 	}
@@ -50,6 +62,8 @@ func (j *job) readLevels(run *datasets.Run) error {
 	}
 	j.Title, j.Rules = title, strings.TrimSpace(rules+" "+j.origin())
 	switch {
+	case j.searched():
+		j.Facts = append(j.Facts, "The levels were searched for, so they are no uniform sample, and another version may find others.")
 	case j.Steps == nil:
 		l.unsolvable = new(analyze.UnsolvableShare(j.tables.Draws, j.tables.Lengths))
 		j.Facts = append(j.Facts, when(l.unsolvable.Draws > 0, unsolvableFact(*l.unsolvable))...)
@@ -72,16 +86,38 @@ func (j *job) readLevels(run *datasets.Run) error {
 // origin says how the job draws its levels.
 func (j *job) origin() string {
 	text := "Levels are dealt at random"
-	if j.Steps != nil {
-		text = fmt.Sprintf("Levels are walked %s steps back from the goal", strings.Replace(j.Steps.String(), "..", " to ", 1))
+	switch {
+	case j.searched():
+		text = "Each level is searched for from a random one"
+	case j.Steps != nil:
+		text = fmt.Sprintf("Levels are walked %s steps back from the goal", fromTo(j.Steps))
 		if j.Backtrack {
 			text += ", with backtracking"
 		}
 	}
+	var bands []string
 	if j.Length != nil {
-		text += ", and kept if their shortest length is " + strings.Replace(j.Length.String(), "..", " to ", 1)
+		bands = append(bands, "the shortest length is "+fromTo(j.Length))
+	}
+	if j.Difficulty != nil {
+		bands = append(bands, "the difficulty is "+fromTo(j.Difficulty)+" bits")
+	}
+	if j.CarefulDifficulty != nil {
+		bands = append(bands, "the careful player's difficulty is "+fromTo(j.CarefulDifficulty)+" bits")
+	}
+	if bands != nil {
+		text += ", and kept if " + phrase.List(bands)
 	}
 	return text + "."
+}
+
+func fromTo(band fmt.Stringer) string { return strings.Replace(band.String(), "..", " to ", 1) }
+
+func (j *job) searched() bool { return j.Method == "search" }
+
+// banded reports whether the job keeps only some of the levels that can be solved.
+func (j *job) banded() bool {
+	return j.Length != nil || j.Difficulty != nil || j.CarefulDifficulty != nil
 }
 
 // A tally is a count with its name in the tables.
@@ -140,7 +176,7 @@ func lengthFact(n analyze.Lengths) string {
 	if n.Min == n.Max {
 		return fmt.Sprintf("%s is %d.", subject, n.Min)
 	}
-	return fmt.Sprintf("%s runs from %d to %d, with a median of %d and a mean of %.1f.", subject, n.Min, n.Max, n.Median, n.Mean)
+	return fmt.Sprintf("%s runs from %d to %d, with a median of %g and a mean of %.1f.", subject, n.Min, n.Max, n.Middle, n.Mean)
 }
 
 func unsolvableFact(s analyze.Share) string {
@@ -171,6 +207,8 @@ func (j *job) saturationFacts() []string {
 	switch {
 	case j.Length != nil:
 		verdict = "The length band flattens this, so it cannot show where walks level off."
+	case j.banded():
+		verdict = "The band of difficulty flattens this, so it cannot show where walks level off."
 	case s.LevelsOff && s.Steps == s.Points[0].Steps:
 		verdict = fmt.Sprintf("It has levelled off near %.1f already at %s, the shortest walk here.", s.Plateau, phrase.Count(s.Steps, "step"))
 	case s.LevelsOff:

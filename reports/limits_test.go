@@ -2,10 +2,12 @@ package reports
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +18,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
 // The tables here are made up, since real runs at these sizes would take minutes.
@@ -53,9 +56,10 @@ func reportOnTables(t *testing.T, tables *row.Tables, jobs ...plan.Job) *Report 
 }
 
 // hugeLevel is a 12×12 board with a solution of 5,000 moves, which the report does not replay.
-func hugeLevel(job string) row.Level {
+func hugeLevel(job string, seq int) row.Level {
 	return row.Level{
-		Job: job, Puzzle: "slide", Rules: "{}", Status: row.Solvable, Solution: row.Some(strings.Repeat("143>144 ", 5000)),
+		Job: job, Seq: int64(seq), ID: row.Some(fmt.Sprint(seq)), UpperBound: row.Some[int64](5000),
+		Puzzle: "slide", Rules: "{}", Status: row.Solvable, Solution: row.Some(strings.Repeat("143>144 ", 5000)),
 		Board: slidetest.Notation(rand.New(rand.NewPCG(1, 2)).Perm(144), 12),
 	}
 }
@@ -72,8 +76,8 @@ func TestAPageStaysSmall(t *testing.T) {
 			jobs = append(jobs, plan.Job{Name: name, Puzzle: "slide", PartRows: 1, Slide: slide.Spec{Size: "12x12"}})
 			tables.Totals = append(tables.Totals, row.Total{Job: name, GivenUp: 1})
 			for _, pick := range when(i < 24, []string{row.Easiest, row.Typical, row.Hardest}) {
-				for _, name := range slices.Concat(pick, pick) {
-					tables.Samples = append(tables.Samples, row.Sample{Pick: name, Level: hugeLevel(jobs[i].Name)})
+				for seq, name := range slices.Concat(pick, pick) {
+					tables.Samples = append(tables.Samples, row.Sample{Pick: name, Level: hugeLevel(jobs[i].Name, seq)})
 				}
 			}
 		}
@@ -94,7 +98,7 @@ func TestAPageStaysSmall(t *testing.T) {
 	})
 	t.Run("a campaign of huge boards", func(t *testing.T) {
 		var pack datasets.Pack
-		huge := hugeLevel("")
+		huge := hugeLevel("", 0)
 		for slot := range 80 {
 			level := datasets.PackLevel{Puzzle: huge.Puzzle, Rules: huge.Rules, Board: huge.Board, Solution: huge.Solution.V}
 			pack.Levels = append(pack.Levels, datasets.Slot{Slot: slot + 1, By: "length", PackLevel: level})
@@ -127,6 +131,33 @@ func TestNoiseLooksLikeNoise(t *testing.T) {
 		if len(h.Rows) > test.most || past(2) > 0.075 || past(3) > 0.01 || past(5) > 0 || test.deals > 100 && past(2) < 0.025 {
 			t.Errorf("%+v: %d rows; %.3f of cells are past 2 standard errors and %.4f past 3, want about 0.046 and 0.003",
 				test, len(h.Rows), past(2), past(3))
+		}
+	}
+}
+
+// A rule that is added to Go alone must not reach the page's script, which would ignore it.
+func TestTheScriptTakesOnlyTheRulesThatItNames(t *testing.T) {
+	for _, test := range []struct {
+		zero  any
+		takes func(any) bool
+		named string
+	}{
+		{slide.Spec{}, func(s any) bool { return scriptedSlide(s.(slide.Spec)) }, "Size Blanks Goal Wrap Edges Pockets Costs Locks"},
+		{water.Spec{}, func(s any) bool { return scriptedWater(s.(water.Spec)) }, "Capacity Seal"},
+		{water.Tube{}, func(t any) bool { return scriptedTube(t.(water.Tube)) }, "Capacity Units Hidden LockCount LockColors Only In Spare"},
+	} {
+		for _, field := range reflect.VisibleFields(reflect.TypeOf(test.zero)) {
+			if field.Anonymous {
+				continue
+			}
+			value := reflect.New(reflect.TypeOf(test.zero)).Elem()
+			// A key with named values, such as pour, gets one that has no name, and must be declined too.
+			for _, text := range []string{`1`, `true`, `"new"`, `[]`} {
+				_ = json.Unmarshal([]byte(text), value.FieldByIndex(field.Index).Addr().Interface()) // one of them fits
+			}
+			if got := test.takes(value.Interface()); got != slices.Contains(strings.Fields(test.named), field.Name) {
+				t.Errorf("%T with %s set: taken = %v", test.zero, field.Name, got)
+			}
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (m *markdown) add(format string, args ...any) {
 // Markdown writes the report for a pull request or a CI job's summary, with each job's details folded away.
 func (r *Report) Markdown(w io.Writer) error {
 	var m markdown
-	m.add("## %s %s\n\n%s %s.\n", markdownMarks[worst(r.notes)], r.headline(), r.made(), escape(r.title()))
+	m.add("## %s %s\n\n%s %s.\n", markdownMarks[worst(r.notes)], escape(r.headline()), r.made(), escape(r.title()))
 	if len(r.notes) > 0 {
 		m.add("\n### Needs attention\n\n")
 	}
@@ -40,6 +40,18 @@ func (r *Report) Markdown(w io.Writer) error {
 		m.add("\n### What changed\n\n%s\n\n", escape(c.Gist))
 		for _, change := range c.Real {
 			m.add("- %s%s\n", boldJob(change.Job), escape(change.Text))
+		}
+		if c.Rest != "" {
+			m.add("\n%s\n", c.Rest)
+		}
+	}
+	for _, s := range sweeps(r.jobs) {
+		m.add("\n### %s\n\n%s|%s\n", escape(s.Title), tableRow(s.Columns), strings.Repeat("--:|", len(s.Columns)))
+		for _, r := range s.Rows {
+			m.add("%s", tableRow(r.Cells))
+		}
+		if s.Note != "" {
+			m.add("\n%s\n", s.Note)
 		}
 	}
 	m.add("\n### Jobs\n\n| | Job | Makes | Result |\n|---|---|---|---|\n")
@@ -64,6 +76,14 @@ func (r *Report) Markdown(w io.Writer) error {
 }
 
 var markdownMarks = map[tone]string{good: "✅", advice: "⚠️", failure: "❌"}
+
+func tableRow(cells []string) string {
+	text := "|"
+	for _, cell := range cells {
+		text += " " + escape(cell) + " |"
+	}
+	return text + "\n"
+}
 
 func boldJob(name string) string {
 	if name == "" {

@@ -1,11 +1,12 @@
 package reports_test
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/chromedp/chromedp"
-
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -42,8 +43,42 @@ func testRunPage(b *browser) {
 		if strings.Join(onTable(), "") != "" {
 			b.Error("Shuffle leaves cards on the table")
 		}
-		b.click(deal, deal)
+		b.click(deal)
 	}
+	b.click(deal)
+	b.wantText("#job-c .dealer .status", "Deal 4 of")
+}
+
+func testLevelBrowser(b *browser) {
+	run := runOf(b, jobs(`puzzle = "water"; colors = 4; count = 60; hidden = 0.1; metrics = true`), 1)
+	levels := levelsOf(run, "a")
+	wantMatches := func(match func(l row.Level) bool) {
+		b.Helper()
+		n := len(levels) - len(slices.DeleteFunc(slices.Clone(levels), match))
+		if got := eval[string](b, `$(".browser .status").textContent`); n == 0 || !strings.HasPrefix(got, fmt.Sprint(n, " of the 60 levels")) {
+			b.Errorf("the browser says %q, want %d levels", got, n)
+		}
+	}
+	set := func(name, value string) {
+		eval[bool](b, `const e = $('[name=%q]'); e.value = %q; e.dispatchEvent(new Event("input", {bubbles: true}))`, name, value)
+	}
+	b.open(1200, must(reports.New(run, nil)).HTML)
+	set("mechanic", "+hidden units")
+	set("length-to", "11")
+	wantMatches(func(l row.Level) bool { return strings.Contains(l.Board, "?") && l.Length.V <= 11 })
+	b.click(`[data-figures="length"] [data-ends="12 13"]`)
+	wantMatches(func(l row.Level) bool { return l.Length.V == 12 })
+	b.click(`[data-figures="length difficulty"] [data-ends="11 12 0 0.125"]`)
+	wantMatches(func(l row.Level) bool { return l.Length.V == 11 && l.Difficulty.V < 0.125 })
+
+	b.click(".show-all")
+	set("order", "-difficulty")
+	slices.SortStableFunc(levels, func(a, b row.Level) int { return cmp.Compare(b.Difficulty.V, a.Difficulty.V) })
+	b.click(".cards :nth-child(3) .star", ".cards :first-child .level", action("star"), action("next"))
+	b.wantText("dialog[open] h2", fmt.Sprint("Row ", levels[1].Seq))
+	b.click(action("close"))
+	b.wantText(".pins textarea", fmt.Sprintf(`pins = { 1 = %q, 2 = %q }`, levels[2].ID.V, levels[0].ID.V))
+	b.wantCount(`.cards [aria-pressed="true"]`, 2)
 }
 
 func testAuditPage(b *browser) {
@@ -53,7 +88,7 @@ func testAuditPage(b *browser) {
 	b.wantText(".findings tr:last-child th[scope]", name)
 	b.click(".findings tr:last-child button")
 	b.wantText("dialog[open] h2", name)
-	b.do(chromedp.KeyEvent("s"))
+	b.press("s")
 	b.wantText("dialog[open] .count", "1 move")
 	if eval[bool](b, `$("img") !== null`) {
 		b.Error("a name became an element")

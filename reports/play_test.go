@@ -4,24 +4,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"slices"
-	"strings"
-	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
-	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/reports"
-	"github.com/puzzlemill/puzzlemill/solve"
 )
 
 func must[T any](value T, err error) T {
@@ -37,168 +28,23 @@ func packLevel(puzzle string, spec any, board, solution string, length int) data
 	}
 }
 
-// campaignOf returns what writes a page on which the levels can be played.
-func campaignOf(levels ...datasets.PackLevel) func(io.Writer) error {
+func packOf(levels ...datasets.PackLevel) *datasets.Pack {
 	var pack datasets.Pack
 	for i, level := range levels {
 		pack.Levels = append(pack.Levels, datasets.Slot{Slot: i + 1, Stage: 1, By: "length", PackLevel: level})
 	}
-	return func(w io.Writer) error { return reports.Campaign(w, &pack) }
+	return &pack
 }
 
-// A position is what Go and the page must agree on at each step of a walk.
-type position struct {
-	Board  []int
-	Moves  []string // sorted
-	Cost   int
-	Solved bool
-}
-
-func sortedMoves[M fmt.Stringer](moves []M) []string {
-	names := []string{}
-	for _, m := range moves {
-		names = append(names, m.String())
-	}
-	slices.Sort(names)
-	return names
-}
-
-const walkLength = 12
-
-func walkSlide(random *rand.Rand, level slidetest.Level) (datasets.PackLevel, []position) {
-	rules, board, cost := level.Rules, slices.Clone(level.Board), 0
-	var walk []slide.Move
-	var seen []position
-	for {
-		moves := rules.Moves(nil, board, len(walk))
-		seen = append(seen, position{slices.Clone(board), sortedMoves(moves), cost, rules.Solved(board)})
-		if len(moves) == 0 || len(walk) == walkLength {
-			return packLevel("slide", rules.Spec(), rules.Format(level.Board), string(movetext.Append(nil, walk)), 0), seen
-		}
-		m := moves[random.IntN(len(moves))]
-		rules.Apply(board, m)
-		walk, cost = append(walk, m), cost+rules.Cost(m)
-	}
-}
-
-// walkWater scatters a few colours, each enough to fill a tube, over tubes of different capacities.
-func walkWater(random *rand.Rand) (datasets.PackLevel, []position) {
-	rules := must(water.NewRules(water.Spec{
-		Pour: []string{"fit", "whole", "one"}[random.IntN(3)], Finish: []string{"full", "uniform"}[random.IntN(2)],
-	}))
-	board := make(water.Board, 3+random.IntN(4))
-	for i := range board {
-		board[i].Capacity = 1 + random.IntN(5)
-	}
-	for _, tube := range board[1+random.IntN(2):] {
-		color := string(rune('A' + random.IntN(3)))
-		for left := tube.Capacity; left > 0; {
-			if to := &board[random.IntN(len(board))]; len(to.Units) < to.Capacity {
-				to.Units, left = to.Units+color, left-1
-			}
-		}
-	}
-	start := rules.Format(board)
-	var walk []water.Move
-	var seen []position
-	for {
-		var units []int
-		for _, tube := range board {
-			for _, unit := range tube.Units + strings.Repeat("@", tube.Capacity-len(tube.Units)) {
-				units = append(units, int(unit-'@'))
-			}
-		}
-		moves := rules.Moves(nil, board)
-		seen = append(seen, position{units, sortedMoves(moves), len(walk), rules.Solved(board)})
-		if len(moves) == 0 || len(walk) == walkLength {
-			return packLevel("water", rules.Spec(), start, string(movetext.Append(nil, walk)), 0), seen
-		}
-		walk = append(walk, moves[random.IntN(len(moves))])
-		rules.Apply(board, walk[len(walk)-1])
-	}
-}
-
-func testLegalMoves(b *browser) {
-	random := rand.New(rand.NewPCG(1, 2))
-	var levels []datasets.PackLevel
-	var want [][]position
-	for level := range slidetest.Levels(400, 12) {
-		packed, seen := walkSlide(random, level)
-		levels, want = append(levels, packed), append(want, seen)
-	}
-	for range 200 {
-		packed, seen := walkWater(random)
-		levels, want = append(levels, packed), append(want, seen)
-	}
-	b.open(1200, campaignOf(levels...))
-	got := eval[[][]position](b, `const {layouts, levels} = embedded($(".level-set"));
-		levels.map((level) => {
-			const game = new Game(layouts[level.layout], level);
-			const look = () => ({
-				Board: game.state.board, Moves: game.moves.map(([a, b]) => (a + 1) + ">" + (b + 1)).sort(), Cost: game.cost, Solved: game.solved,
-			});
-			const seen = [look(), ...game.solution.map((move) => (game.play(move), look()))];
-			game.solution.forEach(() => game.undo());
-			if (String(game.state.board) !== String(level.board)) throw new Error("undo does not restore " + level.title);
-			return seen;
-		})`)
-	if len(got) != len(want) {
-		b.Fatalf("the page has %d levels, want %d", len(got), len(want))
-	}
-	for i := range want {
-		if !slices.EqualFunc(want[i], got[i], func(a, b position) bool { return fmt.Sprint(a) == fmt.Sprint(b) }) {
-			b.Fatalf("%s under %s (-Go +page):\n%s", levels[i].Board, levels[i].Rules, cmp.Diff(want[i], got[i]))
-		}
-	}
-}
-
-// shortestOfEachKind returns a case of every rule variant that takes a few moves.
-func shortestOfEachKind(t *testing.T, puzzle string) []testfiles.Case {
-	cases := slices.DeleteFunc(testfiles.Cases(t, puzzle, puzzle+".jsonl"), func(c testfiles.Case) bool { return c.Length < 3 })
-	slices.SortStableFunc(cases, func(a, b testfiles.Case) int { return 1000*strings.Compare(a.Kind, b.Kind) + a.Length - b.Length })
-	return slices.CompactFunc(cases, func(a, b testfiles.Case) bool { return a.Kind == b.Kind })
-}
-
-func testEveryVariant(b *browser) {
-	var levels []datasets.PackLevel
-	for _, c := range shortestOfEachKind(b.T, "slide") {
-		rules, board := slidetest.MustParse(b, c.Level, slidetest.CaseSpec(b, c))
-		result := must(must(solve.NewSlide(rules, solve.Options{})).Solve(b.Context(), board))
-		levels = append(levels, packLevel("slide", rules.Spec(), c.Level, string(movetext.Append(nil, result.Moves)), c.Length))
-	}
-	for _, c := range shortestOfEachKind(b.T, "water") {
-		var spec water.Spec
-		if err := json.Unmarshal(c.Rules, &spec); err != nil {
-			b.Fatal(err)
-		}
-		rules := must(water.NewRules(spec))
-		result := must(must(solve.NewWater(rules, solve.Options{})).Solve(b.Context(), must(rules.Parse(c.Level))))
-		levels = append(levels, packLevel("water", spec, c.Level, string(movetext.Append(nil, result.Moves)), c.Length))
-	}
-	if len(levels) < 19 {
-		b.Fatalf("only %d variants have a case", len(levels))
-	}
-	b.open(700, campaignOf(levels...))
-	// Without animations the browser has far less to paint. testQuickClicks has them.
-	eval[bool](b, `Element.prototype.animate = () => {}; $("main").style.opacity = 0; true`)
-	for i, level := range levels {
-		b.click(fmt.Sprintf(`[data-level="%d"]`, i))
-		for _, m := range must(movetext.Parse[slide.Move](level.Solution)) {
-			// A tile that has only one move makes it at the first click.
-			b.click(target(m.From + 1))
-			if eval[bool](b, `$('[aria-pressed="true"]') !== null`) {
-				b.click(target(m.To + 1))
-			}
-		}
-		if got := eval[string](b, `$("dialog[open] .status").textContent`); got != "Solved in par." {
-			b.Errorf("%s under %s ends with %q after %s", level.Board, level.Rules, got, level.Solution)
-		}
-		b.click(action("close"))
-	}
+// campaignOf returns what writes a page on which the levels can be played.
+func campaignOf(levels ...datasets.PackLevel) func(io.Writer) error {
+	return func(w io.Writer) error { return reports.Campaign(w, packOf(levels...)) }
 }
 
 func target(n int) string       { return fmt.Sprintf(`dialog[open] [data-target="%d"]`, n) }
 func action(name string) string { return fmt.Sprintf(`dialog[open] [data-action="%s"]`, name) }
+
+const count, status = "dialog[open] .count", "dialog[open] .status"
 
 var (
 	twoSlides = packLevel("slide", slide.Spec{}, "1 2 3/0 4 5", "5>4 6>5", 2)
@@ -210,7 +56,6 @@ func testControls(b *browser) {
 	starred.Stars = []int64{2, 4, 6}
 	locked := packLevel("slide", slide.Spec{Locks: [][2]int{{5, 2}}}, "1 2 3/0 4 5", "1>4 4>1 5>4 6>5", 4)
 	b.open(1200, campaignOf(starred, fewPours, locked))
-	const count, status = "dialog[open] .count", "dialog[open] .status"
 
 	b.click(`[data-level="0"]`, target(3))
 	b.wantText("dialog[open] .par", "par 2")
@@ -223,7 +68,15 @@ func testControls(b *browser) {
 	b.click(action("reset"))
 	b.wantText(count, "0 moves")
 	b.wantText(status, "Pick or drag a tile")
+	b.click(action("undo"))
+	b.wantText(count, "4 moves")
 
+	// After a stray move, the hint and the solution go on from where the game stands.
+	b.click(action("reset"), target(1), action("hint"))
+	b.wantText(status, "Hint: move tile 1 towards the marked cell. That way the level takes 3 more moves.")
+	b.click(action("step"))
+	b.wantText(status, "Move 2 of 4.")
+	b.click(action("reset"))
 	b.click(action("step"))
 	b.wantText(status, "Move 1 of 2.")
 	b.click(action("watch"))
@@ -234,22 +87,149 @@ func testControls(b *browser) {
 	b.click(target(1), target(3), target(2), target(3))
 	b.wantText(status, "A cannot go on B")
 	b.click(action("reset"), action("watch"))
-	b.do(chromedp.WaitVisible(chromedp.CSS(`dialog[open] [data-tone="won"]`)))
+	b.await(`$('dialog[open] [data-tone="won"]')`)
 	b.wantText(count, "3 moves")
 
 	b.click(action("next"), target(5))
 	b.wantText(status, "A lock is in the way of tile 4 for 2 more moves.")
+	b.click(target(1), target(4))
+	b.wantText(status, "A lock on cell 5 opened.")
+	b.wantCount("dialog[open] .field use.opened", 1)
+}
+
+func testMarks(b *browser) {
+	b.open(1200, campaignOf(
+		packLevel("water", water.Spec{Capacity: 2, Seal: true}, "?AB/?BA/CD:lock=1/DC:lock=A/-/-:only=C/-:in/-:spare", "1>5", 9),
+		packLevel("water", water.Spec{Capacity: 2}, "AB/AB/-:in/-:in", "1>3 2>3 2>1", 3),
+	))
+	shown := func() string {
+		return eval[string](b, `$$("dialog[open] .field g use").map((use) => $(use.getAttribute("href")).textContent).sort().join("")`)
+	}
+	b.click(`[data-level="0"]`)
+	b.wantText("dialog[open] .par", "par 9 for a player who sees everything")
+	b.wantText("dialog[open] .marks", "Tube 6 takes only C.")
+	for _, refused := range []struct {
+		from, to int
+		why      string
+	}{
+		{3, 0, "locked until 1 tube is complete"}, {1, 4, "locked until a tube of A is complete"}, {1, 6, "takes only C"},
+		{7, 0, "only fills"}, {1, 8, "the spare tube"},
+	} {
+		b.click(target(refused.from))
+		if refused.to > 0 {
+			b.click(target(refused.to))
+		}
+		b.wantText(status, refused.why)
+	}
+	start := shown()
+	b.click(target(1), target(5), target(2), target(1))
+	b.wantText(status, "A lock on tube 3 opened. A lock on tube 4 opened.")
+	b.wantCount("dialog[open] .field use.opened", 2)
+	b.click(target(1))
+	b.wantText(status, "sealed")
+	played := shown()
+	b.click(action("undo"), action("undo"))
+	b.wantCount("dialog[open] .field use.opened", 0)
+	if start != "??ABCCDD" || played != "AABBCCDD" || shown() != start {
+		b.Errorf("the units are %s at the start, %s after two pours, and %s after Undo", start, played, shown())
+	}
+
+	// The two units of B can never meet once each is in a tube that only fills.
+	b.click(action("next"), target(1), target(3), target(2), target(4), target(1), target(2), action("step"))
+	b.wantText(status, "This position is lost. Undo 2 moves to reach one that can be solved.")
+	b.wantText(count, "3 moves")
+}
+
+func testDragging(b *browser) {
+	glide := packLevel("slide", slide.Spec{Move: "glide"}, "1 0 0/2 3 4", "", 0)
+	b.open(600, campaignOf(twoSlides, fewPours, glide))
+	b.click(`[data-level="0"]`)
+	tile := b.centre(target(5))
+	b.gesture(gesture{path: []point{tile, {tile.x, tile.y - 25}}})
+	b.wantText(count, "0 moves")
+	b.gesture(gesture{touch: true, path: []point{tile, {tile.x - 18, tile.y + 2}, {tile.x - 30, tile.y + 4}}})
+	b.wantText(count, "1 move")
+	// This drag ends outside the dialog.
+	b.gesture(gesture{path: []point{b.centre(target(6)), {2, tile.y}}})
+	b.wantText(status, "Solved in par.")
+
+	b.click(action("next"))
+	b.gesture(gesture{path: []point{b.centre(target(1)), b.centre(target(2))}})
+	b.wantText(status, "That tube is full.")
+	b.gesture(gesture{path: []point{b.centre(target(1)), b.centre(target(3))}})
+	b.wantText(count, "1 move")
+
+	b.click(action("next"))
+	b.gesture(gesture{path: []point{b.centre(target(1)), b.centre(target(3))}})
+	b.wantCount(target(3)+`[aria-label$="tile 1"]`, 1)
+}
+
+func testTheDialogStaysOpen(b *browser) {
+	b.open(1200, campaignOf(slices.Repeat([]datasets.PackLevel{twoSlides}, 40)...))
+	// These lie beside the dialog and beneath it.
+	for _, level := range []int{0, 2, 3} {
+		b.gesture(gesture{double: true, path: []point{b.centre(fmt.Sprintf(`[data-level="%d"]`, level))}})
+		b.wantText(count, "0 moves")
+		b.wantText(status, "Pick or drag")
+		b.gesture(gesture{path: []point{b.centre("dialog[open] h2"), {5, 5}}})
+		b.wantCount("dialog[open]", 1)
+		b.gesture(gesture{path: []point{{5, 5}}})
+		b.wantCount("dialog[open]", 0)
+	}
+
+	b.click(`[data-level="0"]`, action("next"))
+	before := eval[float64](b, `scrollY`)
+	b.check(b.driver.wheel(point{5, 300}, 400))
+	if after := eval[float64](b, `new Promise((done) => setTimeout(() => done(scrollY), 150))`); after != before {
+		b.Errorf("the wheel scrolled the page from %g to %g", before, after)
+	}
+	eval[bool](b, `history.back(); true`)
+	b.await(`!$("dialog[open]")`)
+	b.wantCount(".slot", 40)
+}
+
+func testAPhoneHeldSideways(b *browser) {
+	b.openOn(740, 340, campaignOf(packLevel("water", water.Spec{}, "ABCD/EFGH/IJAB/CDEF/GHIJ/ABCD/EFGH/IJAB/CDEF/GHIJ/-/-:lock=1", "", 0)))
+	b.click(`[data-level="0"]`)
+	if cut := eval[[]string](b, `[".field", ".controls"].filter((part) => {
+		const box = $("dialog[open] " + part).getBoundingClientRect();
+		return box.top < 0 || box.bottom > $("dialog[open]").getBoundingClientRect().bottom;
+	})`); len(cut) > 0 {
+		b.Errorf("%q are cut off", cut)
+	}
+}
+
+func testFrames(b *browser) {
+	own := datasets.PackLevel{Puzzle: "pegs", Board: "AB/-", Solution: "1>2 1>2"}
+	unnamed := packLevel("water", map[string]any{"capacity": 2, "ice": true}, fewPours.Board, fewPours.Solution, 3)
+	framed := reports.Options{Frames: func(*row.Level) ([]reports.Frame, error) {
+		return []reports.Frame{{Picture: "B|\nA|\n--"}, {Picture: "AB\n--", Words: "move B"}, {Picture: "|A\n|B\n--", Words: "move <A>"}}, nil
+	}}
+	b.open(600, func(w io.Writer) error { return framed.Campaign(w, packOf(own, unnamed)) })
+	for _, opener := range []string{`[data-level="0"]`, action("next")} {
+		b.click(opener, action("step"))
+		b.wantText(status, "Move 1 of 2: move B.")
+		b.wantCount("dialog[open] .field g use", 4)
+		b.click(action("step"))
+		b.wantText(status, "Move 2 of 2: move <A>. Solved.")
+		b.wantCount("dialog[open] .target", 0)
+	}
+
+	b.open(600, campaignOf(own, unnamed))
+	b.wantText(`[data-level="1"] code`, "AB/BA/-")
+	b.click(`[data-level="0"]`)
+	b.wantText(status, "Solution: 1>2 1>2")
 }
 
 func testKeyboardAndTouch(b *browser) {
 	b.open(380, campaignOf(twoSlides, fewPours))
 	eval[bool](b, `$('[data-level="0"]').focus(); true`)
 	// The focus starts on the first tile that can move, which is 1.
-	b.do(chromedp.KeyEvent(kb.Enter + kb.Enter + "u" + kb.ArrowDown + kb.ArrowRight + kb.Enter + kb.ArrowRight + " "))
+	b.press(kb.Enter + kb.Enter + "u" + kb.ArrowDown + kb.ArrowRight + kb.Enter + kb.ArrowRight + " ")
 	b.wantText("dialog[open] .status", "Solved in par.")
-	b.do(chromedp.KeyEvent(kb.Escape))
+	b.press(kb.Escape)
 	for _, selector := range []string{`[data-level="1"]`, target(1), target(3), target(2), target(1), target(2), target(3)} {
-		b.do(chromedp.TapXY(b.centre(selector)))
+		b.gesture(gesture{touch: true, path: []point{b.centre(selector)}})
 	}
 	b.wantText("dialog[open] .status", "Solved in par.")
 }

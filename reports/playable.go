@@ -22,9 +22,17 @@ type levelSet struct {
 	layouts []*layout
 	defs    strings.Builder
 
+	encodedLevels, encodedLayouts []string // as far as size has come
+	encodedBytes                  int
+
 	readers map[[2]string]boardReader // by puzzle and rules
 	grids   map[[2]int]*layout        // of frames, by rows and columns
-	drawn   map[string]bool           // the ids of pieces
+	drawn   map[pieceID]bool
+}
+
+type pieceID struct {
+	kind  string
+	piece int
 }
 
 // A playable is a level in a levelSet. web/types.js describes its JSON.
@@ -40,6 +48,15 @@ type playable struct {
 	Length     *int64      `json:"length,omitempty"`
 	Stars      []int64     `json:"stars,omitempty"`
 	Mechanics  []string    `json:"mechanics,omitempty"`
+	Alternate  int         `json:"alternate,omitempty"` // its number among those of a campaign's slot
+	Palette    string      `json:"palette,omitempty"`
+	Key        string      `json:"key,omitempty"`
+
+	ID         string   `json:"id,omitempty"`
+	Seq        int64    `json:"seq"`
+	Difficulty *float64 `json:"difficulty,omitempty"`
+	Steps      *int64   `json:"steps,omitempty"`
+	Nodes      *int64   `json:"nodes,omitempty"`
 
 	Set   *levelSet `json:"-"`
 	Index int       `json:"-"`
@@ -50,7 +67,7 @@ const textOnly = -1
 func newLevelSet(id, context string, o Options) *levelSet {
 	return &levelSet{
 		ID: id, context: context, options: o,
-		readers: map[[2]string]boardReader{}, grids: map[[2]int]*layout{}, drawn: map[string]bool{},
+		readers: map[[2]string]boardReader{}, grids: map[[2]int]*layout{}, drawn: map[pieceID]bool{},
 	}
 }
 
@@ -59,7 +76,9 @@ func (s *levelSet) add(level *row.Level, label string) (*playable, error) {
 	p := &playable{
 		Layout: textOnly, Label: label, Text: level.Board, Solution: level.Solution.V,
 		Unsolvable: level.Status == row.Unsolvable, Length: pointerTo(level.Length), Set: s, Index: len(s.levels),
+		ID: level.ID.V, Seq: level.Seq, Difficulty: pointerTo(level.Difficulty), Steps: pointerTo(level.Steps), Nodes: pointerTo(level.Nodes),
 	}
+	p.Palette, p.Key = namedColors(level.Colors)
 	start, err := s.read(level)
 	switch {
 	case err == nil:
@@ -71,6 +90,9 @@ func (s *levelSet) add(level *row.Level, label string) (*playable, error) {
 		return nil, fmt.Errorf("%s cannot be drawn: %w", label, err)
 	}
 	p.Caption = par(level)
+	if hidesUnits(level) && level.Solution.OK {
+		p.Caption += " for a player who sees everything"
+	}
 	if level.Difficulty.OK {
 		p.Caption += "\ndifficulty " + decimal(level.Difficulty.V)
 	}
@@ -133,9 +155,9 @@ func (s *levelSet) use(l *layout, board []int) int {
 		}
 	}
 	for _, piece := range board {
-		if id := fmt.Sprint(l.Pieces, piece); piece > 0 && !s.drawn[id] {
+		if id := (pieceID{l.pieceKind, piece}); piece > 0 && !s.drawn[id] {
 			s.drawn[id] = true
-			s.define(id, l.drawPiece(piece))
+			s.define(fmt.Sprint(l.Pieces, piece), l.drawPiece(piece))
 		}
 	}
 	return index
@@ -159,20 +181,48 @@ func par(level *row.Level) string {
 // Defs returns the drawings that the set's pictures refer to.
 func (s *levelSet) Defs() template.HTML { return template.HTML(s.defs.String()) }
 
+// size returns about the bytes that the set takes in a page. The levels that it has must not change afterwards.
+func (s *levelSet) size() int {
+	for _, p := range s.levels[len(s.encodedLevels):] {
+		s.encodedLevels = append(s.encodedLevels, s.encode(p))
+	}
+	for _, l := range s.layouts[len(s.encodedLayouts):] {
+		s.encodedLayouts = append(s.encodedLayouts, s.encode(l))
+	}
+	return s.encodedBytes + s.defs.Len()
+}
+
+func (s *levelSet) encode(data any) string {
+	text := scriptJSON(data)
+	s.encodedBytes += len(text) + len(",")
+	return text
+}
+
+// truncate keeps only the first so many levels.
+func (s *levelSet) truncate(count int) {
+	s.size()
+	for _, text := range s.encodedLevels[count:] {
+		s.encodedBytes -= len(text) + len(",")
+	}
+	s.levels, s.encodedLevels = s.levels[:count], s.encodedLevels[:count]
+}
+
 // JSON returns the set as the page's script reads it.
 func (s *levelSet) JSON() template.JS {
-	return scriptJSON(map[string]any{"context": s.context, "layouts": s.layouts, "levels": s.levels})
+	s.size()
+	return template.JS(fmt.Sprintf(`{"context":%s,"layouts":[%s],"levels":[%s]}`,
+		scriptJSON(s.context), strings.Join(s.encodedLayouts, ","), strings.Join(s.encodedLevels, ",")))
 }
 
 // scriptJSON encodes data for a script element. Only < could end that, so the > of each move stays one byte.
-func scriptJSON(data any) template.JS {
+func scriptJSON(data any) string {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(data); err != nil {
 		panic(err) // The page's data is text and finite numbers.
 	}
-	return template.JS(strings.ReplaceAll(out.String(), "<", `\u003c`))
+	return strings.ReplaceAll(strings.TrimSpace(out.String()), "<", `\u003c`)
 }
 
 // Picture draws the level.
@@ -209,5 +259,5 @@ func (p *playable) Again() template.HTML {
 
 func (p *playable) framed(content string) template.HTML {
 	l := p.Set.layouts[p.Layout]
-	return template.HTML(fmt.Sprintf(`<svg class="board" viewBox="0 0 %d %d" aria-hidden="true">%s</svg>`, l.Width, l.Height, content))
+	return template.HTML(fmt.Sprintf(`<svg class="board" viewBox="0 0 %d %d" style="%s" aria-hidden="true">%s</svg>`, l.Width, l.Height, p.Palette, content))
 }

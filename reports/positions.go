@@ -38,7 +38,7 @@ func (j *job) heatMap(maxRows, maxColumns int) *heatMap {
 	index, hasExpected := map[string]int{}, true
 	for _, p := range j.tables.Positions {
 		if _, known := index[p.Piece]; !known {
-			index[p.Piece], pieces = len(pieces), append(pieces, shorten(p.Piece, 10))
+			index[p.Piece], pieces = len(pieces), append(pieces, abbreviate(p.Piece, 10))
 		}
 		for int64(len(places)) < p.Position {
 			places = append(places, strconv.Itoa(len(places)+1))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
@@ -25,10 +26,11 @@ type Report struct {
 // A job is what there is to say about one job of the run. It has either Levels or Deals.
 type job struct {
 	*plan.Job
-	options Options
-	tables  *row.Tables
-	total   row.Total
-	before  []row.Length // the same job's lengths in the earlier run
+	options    Options
+	sampleSize int
+	tables     *row.Tables
+	total      row.Total
+	before     []row.Length // the same job's lengths in the earlier run
 
 	headline string // for a run of this job alone, if there is a better one than the run's
 
@@ -60,15 +62,16 @@ const (
 )
 
 // New reads a run and, unless against is nil, compares it with that earlier one. It reads the run's single tables, a
-// few stored deals and, only for an audit, the levels, so its cost does not grow with a generated job's count.
+// few stored deals, a sample of the levels and all of an audit's, so its cost does not grow with a generated job's count.
 func (o Options) New(run, against *datasets.Run) (*Report, error) {
-	tables, err := run.Tables()
+	tables, err := readTables(run)
 	if err != nil {
 		return nil, err
 	}
 	r := &Report{plan: run.Plan, timedOut: run.Manifest.TimedOut}
+	sizes := sampleSizes(run.Plan.Jobs)
 	for i := range run.Plan.Jobs {
-		j := &job{Job: &run.Plan.Jobs[i], options: o, tables: tables.Of(run.Plan.Jobs[i].Name)}
+		j := &job{Job: &run.Plan.Jobs[i], options: o, sampleSize: sizes[run.Plan.Jobs[i].Name], tables: tables.Of(run.Plan.Jobs[i].Name)}
 		if len(j.tables.Totals) > 0 {
 			j.total = j.tables.Totals[0]
 		}
@@ -79,6 +82,9 @@ func (o Options) New(run, against *datasets.Run) (*Report, error) {
 		if err := read(run); err != nil {
 			return nil, fmt.Errorf("cannot report on job %s: %w", j.Name, err)
 		}
+		if j.Source != nil && j.Source.Read != "" {
+			j.Facts = append(j.Facts, sentence("It "+oneLine(j.Source.Read)))
+		}
 		r.jobs, r.notes = append(r.jobs, j), append(r.notes, j.Notes...)
 	}
 	if r.timedOut {
@@ -88,7 +94,7 @@ func (o Options) New(run, against *datasets.Run) (*Report, error) {
 		})
 	}
 	if against != nil {
-		before, err := against.Tables()
+		before, err := readTables(against)
 		if err != nil {
 			return nil, err
 		}
@@ -147,8 +153,10 @@ func (r *Report) title() string {
 	return "Seed " + clip(r.plan.Seed)
 }
 
-// headline says whether the run went well.
-func (r *Report) headline() string {
+// headline says which verdict changed, if any did, and whether the run went well.
+func (r *Report) headline() string { return strings.TrimSpace(r.verdictNews() + " " + r.outcome()) }
+
+func (r *Report) outcome() string {
 	failures := len(withTone(r.notes, failure))
 	switch {
 	case r.ownHeadline():

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"math"
@@ -17,7 +18,9 @@ type figure struct {
 	SVG         template.HTML
 	Legend      []swatch
 	Readout     *readout
-	Counts      []tally // the chart's own figures
+	Counts      []tally  // the chart's own figures
+	Tiers       []string // the names of a curve's tiers, in the order of their colours
+	Browse      string   // the fields of a level that X and Y show, if a click on the chart leads to the browser
 }
 
 // A swatch is one shade of a heat map, with the least value that it stands for.
@@ -34,12 +37,6 @@ type readout struct {
 	Expected []float64 `json:"expected"`
 }
 
-// A pick is the sample levels of one kind, such as the easiest.
-type pick struct {
-	Name   string
-	Levels []*playable
-}
-
 type playableFinding struct {
 	finding
 	Level *playable
@@ -51,11 +48,13 @@ type cardTable struct {
 	Deals []storedDeal `json:"deals"`
 }
 
+const pooledNote = " There are too many levels to draw, so each stretch of them shows only its lowest and its highest."
+
 const lengthAxis, difficultyAxis = "Shortest length", "Difficulty (bits)"
 
 func (s *section) drawLevels() error {
-	s.LevelSet = newLevelSet(s.ID, s.Name, s.options)
-	if err := s.addSamples(); err != nil {
+	s.LevelSet, s.added = newLevelSet(s.ID, s.Name, s.options), map[int64]*playable{}
+	if err := s.addPicks(); err != nil {
 		return err
 	}
 	s.drawLengths()
@@ -69,68 +68,47 @@ func (s *section) drawLevels() error {
 	return s.drawAudit()
 }
 
-func (s *section) addSamples() error {
-	for _, name := range []string{row.Easiest, row.Typical, row.Hardest, row.Unsolvable, row.Unknown} {
-		p := pick{Name: name}
-		for _, sample := range s.tables.Samples {
-			if sample.Pick != name || len(p.Levels) == s.most(3, 1) {
-				continue
-			}
-			label := fmt.Sprint("Row ", sample.Seq)
-			if s.Source != nil {
-				label = levelName(sample.Name, sample.Seq)
-			}
-			level, err := s.LevelSet.add(&sample.Level, label)
-			if err != nil {
-				return err
-			}
-			p.Levels = append(p.Levels, level)
-		}
-		if len(p.Levels) > 0 && (s.Thumbnail == "" || name == row.Typical) {
-			s.Thumbnail = p.Levels[0].Again()
-		}
-		s.Picks = append(s.Picks, when(len(p.Levels) > 0, p)...)
-	}
-	return nil
-}
-
 func (s *section) drawLengths() {
 	n := s.Levels.Lengths
 	if n.Optimal == 0 {
 		return
 	}
-	marks := []chart.Mark{{At: float64(n.P5), Label: "5%"}, {At: float64(n.Median), Label: "median"}, {At: float64(n.P95), Label: "95%"}}
-	note := fmt.Sprintf("The middle half are from %d to %d, and nine in ten from %d to %d.", n.P25, n.P75, n.P5, n.P95)
+	marks := []chart.Mark{{At: float64(n.P5), Label: "5%"}, {At: n.Middle, Label: "median"}, {At: float64(n.P95), Label: "95%"}}
+	note := fmt.Sprintf("At least half are from %d to %d, and at least nine in ten from %d to %d.", n.P25, n.P75, n.P5, n.P95)
 	before := lengthCounts(s.before)
 	if before != nil {
 		note += " The line is the earlier run, scaled to as many levels."
 	}
 	s.Charts = append(s.Charts, figure{
-		Title: "Shortest length", Note: note,
+		Title: "Shortest length", Note: note, Browse: "length",
 		SVG: chart.Histogram(chart.Axes{X: lengthAxis, Y: "Levels"}, lengthCounts(s.tables.Lengths), before, marks),
 	})
 }
 
-func cluster(x, y float64, count int64) chart.Cluster {
-	return chart.Cluster{Point: chart.Point{X: x, Y: y}, Count: float64(count)}
+// cluster returns the levels of one whole x whose y lies in a bin.
+func cluster(x int64, bin, width, mean float64, count int64) chart.Cluster {
+	return chart.Cluster{
+		Point: chart.Point{X: float64(x), Y: mean}, Count: float64(count),
+		From: chart.Point{X: float64(x), Y: bin}, Below: chart.Point{X: float64(x + 1), Y: bin + width},
+	}
 }
 
 func (s *section) drawSteps() {
 	var clusters []chart.Cluster
 	for _, r := range s.tables.Steps {
-		clusters = append(clusters, when(r.Length.OK, cluster(float64(r.Steps), float64(r.Length.V), r.Count))...)
+		clusters = append(clusters, when(r.Length.OK, cluster(r.Steps, float64(r.Length.V), 1, float64(r.Length.V), r.Count))...)
 	}
 	// With one number of steps, this would be the histogram again.
 	if !slices.ContainsFunc(clusters, func(c chart.Cluster) bool { return c.X != clusters[0].X }) {
 		return
 	}
 	note, plateau := "The line is the mean. Larger dots stand for more levels.", []float64(nil)
-	if sat := s.Levels.saturation; sat != nil && sat.LevelsOff && s.Length == nil {
+	if sat := s.Levels.saturation; sat != nil && sat.LevelsOff && !s.banded() {
 		note += fmt.Sprintf(" The dashes are at %.1f, where it levels off.", sat.Plateau)
 		plateau = []float64{sat.Plateau}
 	}
 	s.Charts = append(s.Charts, figure{
-		Title: "Length against steps walked", Note: note,
+		Title: "Length against steps walked", Note: note, Browse: "steps length",
 		SVG: chart.Scatter(chart.Axes{X: "Steps walked", Y: lengthAxis}, clusters, plateau...),
 	})
 }
@@ -138,11 +116,12 @@ func (s *section) drawSteps() {
 func (s *section) drawDifficulty() {
 	var clusters []chart.Cluster
 	for _, r := range s.tables.Difficulties {
-		clusters = append(clusters, when(r.Length.OK, cluster(float64(r.Length.V), r.Difficulty+row.DifficultyBin/2, r.Count))...)
+		mean := cmp.Or(r.Mean, row.Some(r.Difficulty+row.DifficultyBin/2)).V
+		clusters = append(clusters, when(r.Length.OK, cluster(r.Length.V, r.Difficulty, row.DifficultyBin, mean, r.Count))...)
 	}
 	if len(clusters) > 0 {
 		s.Charts = append(s.Charts, figure{
-			Title: "Difficulty against length", Note: "The line is the mean. Each bit halves a random player's chance.",
+			Title: "Difficulty against length", Browse: "length difficulty", Note: "The line is the mean. Each bit halves a random player's chance.",
 			SVG: chart.Scatter(chart.Axes{X: lengthAxis, Y: difficultyAxis}, clusters),
 		})
 	}
@@ -155,7 +134,7 @@ func (s *section) drawEffort() {
 	}
 	if len(counts) > 0 {
 		s.Charts = append(s.Charts, figure{
-			Title: "Search effort", Note: "The solver's work, not a player's. Each bar is twice the work of the one before.",
+			Title: "Search effort", Browse: "nodes", Note: "The solver's work, not a player's. Each bar is twice the work of the one before.",
 			SVG: chart.LogHistogram(chart.Axes{X: "States expanded", Y: "Levels"}, counts),
 		})
 	}
@@ -223,19 +202,18 @@ func (s *section) drawAudit() error {
 			SVG: chart.Curve(chart.Axes{X: "Level", Y: axis}, series, nil),
 		}
 		if series.Pooled() {
-			s.Curve.Note = "The line is the mean of each stretch of levels, and the band their range. " + s.Curve.Note
+			s.Curve.Note += pooledNote
 		}
 	}
-	added := map[int64]*playable{}
-	for _, f := range first(s.most(maxFindings, maxPrinted), a.Findings) {
-		if f.level != nil && added[f.seq] == nil && len(added) < s.most(maxFindings, 5) {
-			level, err := s.LevelSet.add(f.level, levelName(f.level.Name, f.seq))
-			if err != nil {
+	for i, f := range first(s.most(maxFindings, maxPrinted), a.Findings) {
+		listed := playableFinding{finding: f}
+		if f.level != nil && i < s.most(maxFindings, 5) {
+			var err error
+			if listed.Level, err = s.add(f.level); err != nil {
 				return err
 			}
-			added[f.seq] = level
 		}
-		s.Findings = append(s.Findings, playableFinding{f, added[f.seq]})
+		s.Findings = append(s.Findings, listed)
 	}
 	return nil
 }
@@ -250,7 +228,7 @@ func (s *section) drawOrders() {
 	var names []string
 	var counts []float64
 	for _, o := range orders {
-		name := shorten(o.Permutation, 24)
+		name := abbreviate(o.Permutation, 24)
 		f.Counts = append(f.Counts, when(s.Detail == full, tally{name, o.Count})...)
 		if len(name) == 2*s.Deals.size-1 { // every label is one character
 			name = strings.ReplaceAll(name, " ", "")

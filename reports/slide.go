@@ -78,8 +78,8 @@ func slideReader(spec row.JSON) (boardReader, error) {
 
 func slideMechanics(s slide.Spec) []string {
 	return slices.Concat(
-		when(s.Move == "push" || s.Move == "glide", s.Move), when(s.Wrap, "wrap"), when(s.Pockets > 0, "pockets"),
-		when(len(s.Locks) > 0, "lock"),
+		when(s.Move == "push", "pushes"), when(s.Move == "glide", "glides"), when(s.Wrap, "wrapping"), when(s.Pockets > 0, "pockets"),
+		when(len(s.Locks) > 0, "locks"), when(len(s.Edges) > 0, "edges"), when(len(s.Costs) > 0, "costs"), when(len(s.Goal) > 1, "several goals"),
 	)
 }
 

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
 
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
@@ -34,10 +37,20 @@ func (r *Report) Terminal(w io.Writer) error {
 		}
 		line("")
 	}
+	for _, s := range sweeps(r.jobs) {
+		line("%s", s.Title)
+		for _, text := range slices.Concat(s.aligned(), when(s.Note != "", s.Note)) {
+			line("  %s", text)
+		}
+		line("")
+	}
 	if c := r.comparison(); c != nil {
 		line("%s", c.Gist)
 		for _, change := range c.Real {
 			line("  %s%s", ofJob(change.Job), change.Text)
+		}
+		if c.Rest != "" {
+			line("  %s", c.Rest)
 		}
 		line("")
 	}
@@ -46,6 +59,18 @@ func (r *Report) Terminal(w io.Writer) error {
 		line("  %s %s", terminalMarks[n.Tone], n.plain())
 	}
 	return out.Flush()
+}
+
+// aligned returns the lines of a sweep's table, with its columns aligned on the right.
+func (s sweep) aligned() []string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintln(table, strings.Join(s.Columns, "\t")+"\t")
+	for _, r := range s.Rows {
+		fmt.Fprintln(table, strings.Join(r.Cells, "\t")+"\t")
+	}
+	_ = table.Flush() // a Builder cannot fail
+	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
 }
 
 var terminalMarks = map[tone]string{failure: "✗", advice: "!"}

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -13,7 +14,7 @@ import (
 var waterView = view{
 	name: "water sort", describe: describeWater, reader: waterReader,
 	piece: "Colour", place: "place", placeAxis: "Place, tube by tube from the bottom",
-	bigger: "more `colors`", looser: "more `empty` tubes",
+	bigger: "more `colors`", looser: "more `empty` tubes, or fewer marks",
 }
 
 func describeWater(j *plan.Job) (title, words string, keepsParity bool, err error) {
@@ -25,118 +26,112 @@ func describeWater(j *plan.Job) (title, words string, keepsParity bool, err erro
 	if rules.Spec().Pour == water.PourOne {
 		game = "ball sort"
 	}
-	words = fmt.Sprintf("A level has %s in %s. %s", phrase.Count(j.Colors, "colour"), phrase.Count(j.Colors+len(j.Empty), "tube"), rules.Describe())
+	tubes := j.Colors + len(j.Empty)
+	for _, filled := range j.Fills {
+		tubes += filled - 1
+	}
+	words = fmt.Sprintf("A level has %s in %s. %s", phrase.Count(j.Colors, "colour"), phrase.Count(tubes, "tube"), rules.Describe())
+	if j.Spread > 0 {
+		words += fmt.Sprintf(" The deal spreads over %s more, so tubes start part-filled.", phrase.Count(j.Spread, "tube"))
+	}
+	if j.Hidden > 0 {
+		words += fmt.Sprintf(" A unit below a top is hidden with a chance of %s.", percent(j.Hidden))
+	}
+	if marks := slices.DeleteFunc(slices.Concat(j.Marks, j.EmptyMarks), func(m string) bool { return m == "" }); len(marks) > 0 {
+		words += " Tubes are marked " + phrase.List(marks) + "."
+	}
 	return fmt.Sprintf("%d-colour %s", j.Colors, game), words, false, nil
 }
 
-// waterRules is what web/water.js interprets.
+// hidesUnits reports whether a level's shortest length rests on seeing what a player cannot.
+func hidesUnits(level *row.Level) bool {
+	return level.Puzzle == "water" && strings.Contains(level.Board, "?")
+}
+
+// waterRules is what web/water.js interprets, beside the layout's locks.
 type waterRules struct {
 	water.Spec
 	Tubes []tubeRules `json:"tubes"`
 }
 
 type tubeRules struct {
-	Capacity int `json:"capacity"`
+	Capacity int  `json:"capacity"`
+	Only     int  `json:"only,omitempty"`
+	In       bool `json:"in,omitempty"`
+	Spare    bool `json:"spare,omitempty"`
 }
 
-const (
-	unitSize  = 28
-	unitPitch = 29
-	tubePitch = 44
-	headroom  = 14 // above a row of tubes, for the units that are picked up
-)
+// hiddenUnit is added to the colour of a hidden unit to make its piece. Colours count from 1 for A.
+const hiddenUnit = 32
+
+func colorOf(letter byte) int { return max(0, int(letter)-'A'+1) }
 
 // scriptedWater reports whether web/water.js names every rule that is set.
 func scriptedWater(s water.Spec) bool {
-	return s == water.Spec{Capacity: s.Capacity, Pour: s.Pour, Finish: s.Finish} &&
+	return s == water.Spec{Capacity: s.Capacity, Pour: s.Pour, Finish: s.Finish, Reveal: s.Reveal, Seal: s.Seal} &&
 		slices.Contains([]string{"", water.PourFit, water.PourWhole, water.PourOne}, s.Pour) &&
-		slices.Contains([]string{"", water.FinishFull, water.FinishUniform}, s.Finish)
+		slices.Contains([]string{"", water.FinishFull, water.FinishUniform}, s.Finish) &&
+		slices.Contains([]string{"", water.RevealRun, water.RevealOne}, s.Reveal)
 }
 
 // scriptedTube reports whether web/water.js names every mark of a tube.
-func scriptedTube(t water.Tube) bool { return t == water.Tube{Capacity: t.Capacity, Units: t.Units} }
+func scriptedTube(t water.Tube) bool {
+	marks := water.Marks{LockCount: t.LockCount, LockColors: t.LockColors, Only: t.Only, In: t.In, Spare: t.Spare}
+	return t == water.Tube{Capacity: t.Capacity, Units: t.Units, Hidden: t.Hidden, Marks: marks}
+}
+
+// A waterShape is all of a level but its units, which is what its layout shows.
+type waterShape struct {
+	tubes [water.MaxTubes]struct {
+		capacity int
+		marks    water.Marks
+	}
+	hides bool
+}
 
 func waterReader(spec row.JSON) (boardReader, error) {
 	var s water.Spec
 	if err := decodeSpec(spec, &s); err != nil || !scriptedWater(s) {
 		return nil, errNotScripted
 	}
-	layouts := map[string]*layout{}
+	rules, err := water.NewRules(s)
+	if err != nil {
+		return nil, err
+	}
+	layouts := map[waterShape]*layout{}
 	return func(text string) (*start, error) {
-		rules, tubes, err := water.Parse(text, s)
+		tubes, err := rules.Parse(text)
 		if err != nil {
 			return nil, err
 		}
+		var shape waterShape
 		var board []int
-		key := fmt.Sprint(rules.Spec())
-		for _, tube := range tubes {
+		for i, tube := range tubes {
 			if !scriptedTube(tube) {
 				return nil, errNotScripted
 			}
-			key += fmt.Sprint(" ", tube.Capacity)
-			for _, unit := range tube.Units {
-				board = append(board, int(unit-'A')+1)
+			shape.tubes[i].capacity, shape.tubes[i].marks, shape.hides = tube.Capacity, tube.Marks, shape.hides || tube.Hidden != 0
+			for unit, letter := range []byte(tube.Units) {
+				board = append(board, colorOf(letter)+hiddenUnit*int(tube.Hidden>>unit&1))
 			}
 			board = append(board, make([]int, tube.Capacity-len(tube.Units))...)
 		}
-		if layouts[key] == nil {
-			layouts[key] = layOutWater(rules, tubes)
+		if layouts[shape] == nil {
+			layouts[shape] = layOutWater(rules, tubes)
 		}
-		return &start{layouts[key], board, nil}, nil
+		return &start{layouts[shape], board, waterMechanics(s, tubes)}, nil
 	}, nil
 }
 
-// layOutWater stands the tubes in rows of even length, as games do, so that a level is no wider than 4 to 3.
-func layOutWater(rules *water.Rules, tubes water.Board) *layout {
-	play, tallest := waterRules{Spec: rules.Spec()}, 0
-	for _, tube := range tubes {
-		play.Tubes, tallest = append(play.Tubes, tubeRules{tube.Capacity}), max(tallest, tube.Capacity)
+func waterMechanics(s water.Spec, tubes water.Board) []string {
+	mechanics := when(s.Seal, "sealing")
+	for _, t := range tubes {
+		mechanics = slices.Concat(mechanics,
+			when(t.Hidden != 0, "hidden units"), when(t.LockCount > 0, "a lock by count"), when(t.LockColors != 0, "a lock by colour"),
+			when(t.Only != 0, "a one-colour tube"), when(t.In, "a tube that only fills"), when(t.Spare, "a spare tube"),
+			when(t.Units != "" && len(t.Units) < t.Capacity, "part-filled tubes"),
+		)
 	}
-	rows, columns, rowHeight := 1, len(tubes), headroom+tallest*unitPitch+14
-	for columns > 6 && 3*columns*tubePitch > 4*rows*rowHeight {
-		rows++
-		columns = (len(tubes) + rows - 1) / rows
-	}
-	l := &layout{
-		Puzzle: "water", Width: columns * tubePitch, Height: rows * rowHeight, Words: rules.Describe(), Rules: play,
-		pieceKind: "unit", drawPiece: func(color int) string { return drawUnit(color, 5) },
-	}
-	foot := 8
-	if play.Pour == water.PourOne {
-		l.pieceKind, l.drawPiece, foot = "ball", func(color int) string { return drawUnit(color, unitSize/2) }, 17
-	}
-	for i, tube := range tubes {
-		inRow := min(columns, len(tubes)-i/columns*columns)
-		left, floor := (columns-inRow)*tubePitch/2+i%columns*tubePitch, (i/columns+1)*rowHeight-3
-		height := tube.Capacity*unitPitch + 9
-		l.Targets = append(l.Targets, [4]int{left + 1, floor - height - 3, tubePitch - 2, height + 6})
-		l.draw(`<path class="tube" d="M%d %dv%da%d %[4]d 0 0 0 %[4]d %[4]dh%da%[4]d %[4]d 0 0 0 %[4]d-%[4]dv-%[3]d"/>`,
-			left+5, floor-height, height-foot, foot, 34-2*foot)
-		for unit := range tube.Capacity {
-			l.Places = append(l.Places, [2]int{left + 8, floor - 2 - (unit+1)*unitPitch})
-		}
-	}
-	return l
-}
-
-// unitColors starts with the colours of Okabe and Ito, which colour-blind players can tell apart. No 26 colours are
-// that distinct, so every unit also carries its letter.
-var unitColors = [water.MaxColors]uint32{
-	0xe69f00, 0x56b4e9, 0x007f5f, 0xf0e442, 0x0062a3, 0xc44e00, 0xdb8fb8, 0x4a4a55, 0x7b3fa0, 0xa6d96a, 0x8c1c3a, 0x9fe3dc, 0x6b4a22,
-	0xffc9a8, 0x20206e, 0xc9b8f2, 0x6f7300, 0xff7f72, 0xbfc3c9, 0x0b4a42, 0xc2188a, 0xd8c48a, 0x4f5fe0, 0x35c9a0, 0x8a6a70, 0xffd9ec,
-}
-
-func drawUnit(color, radius int) string {
-	fill := unitColors[color-1]
-	return fmt.Sprintf(`<rect class="unit" width="28" height="28" rx="%d" fill="#%06x"/>`, radius, fill) +
-		drawLetter(string(rune('A'+color-1)), fill)
-}
-
-// drawLetter writes in the middle of a unit, in black or white, whichever shows on its fill.
-func drawLetter(letter string, fill uint32) string {
-	ink := "#fff"
-	if brightness := 3*(fill>>16) + 6*(fill>>8&0xff) + fill&0xff; brightness > 1350 {
-		ink = "#1c1b19"
-	}
-	return fmt.Sprintf(`<text class="letter" x="14" y="14" fill="%s">%s</text>`, ink, letter)
+	slices.Sort(mechanics)
+	return slices.Compact(mechanics)
 }

@@ -35,12 +35,11 @@ func percent(fraction float64) string {
 
 func share(part, whole int64) string { return percent(float64(part) / float64(max(whole, 1))) }
 
-// decimal shows a value to two decimals, or to two figures if it is small, so that only zero reads 0.
+// decimal shows a value to two decimals, or to two figures if it is small, without trailing zeros.
 func decimal(x float64) string {
-	if math.Abs(x) < 0.1 {
-		return strconv.FormatFloat(x, 'g', 2, 64)
-	}
-	return strconv.FormatFloat(math.Round(100*x)/100, 'f', -1, 64)
+	const maxDecimals = 9
+	unit := math.Pow(10, min(max(2, 1-math.Floor(math.Log10(math.Abs(x)))), maxDecimals))
+	return strconv.FormatFloat(math.Round(unit*x)/unit, 'f', -1, 64)
 }
 
 // pValue shows a p-value, or a dash for none.
@@ -69,7 +68,15 @@ func sentence(clause string) string {
 }
 
 // clip shortens a name that a user chose to fit a line.
-func clip(name string) string { return shorten(name, 80) }
+func clip(name string) string { return abbreviate(name, 80) }
+
+// abbreviate shortens a name in its middle, since names that start alike are often told apart by their ends.
+func abbreviate(name string, most int) string {
+	if runes := []rune(name); len(runes) > most {
+		name = string(runes[:most/2]) + "…" + string(runes[len(runes)-(most-1)/2:])
+	}
+	return printable(name)
+}
 
 // shorten returns up to so many characters of text as one printable line.
 func shorten(text string, most int) string { return printable(phrase.Shorten(text, most)) }
@@ -89,6 +96,16 @@ func oneLine(text string) string { return shorten(text, 700) }
 
 // first returns up to so many items.
 func first[T any](most int, items []T) []T { return items[:min(most, len(items))] }
+
+// groupRuns splits items wherever a key changes.
+func groupRuns[T any](items []T, key func(T) any) (groups [][]T) {
+	for start, end := 0, 1; end <= len(items); end++ {
+		if end == len(items) || key(items[end]) != key(items[start]) {
+			groups, start = append(groups, items[start:end]), end
+		}
+	}
+	return groups
+}
 
 // span returns "3–5", or "3" if both ends are the same.
 func span[T comparable](from, to T) string {

@@ -24,3 +24,27 @@ func TestEscapeLeavesMarkdownNothingToRead(t *testing.T) {
 		}
 	}
 }
+
+func TestDecimalKeepsTwoFiguresOfASmallValue(t *testing.T) {
+	for value, want := range map[float64]string{0: "0", 4.44e-5: "0.000044", 0.0213: "0.021", 0.1: "0.1", 12.346: "12.35", 28: "28"} {
+		if got := decimal(value); got != want {
+			t.Errorf("decimal(%g) = %s, want %s", value, got, want)
+		}
+	}
+}
+
+func TestALongNameKeepsBothEnds(t *testing.T) {
+	if got, want := abbreviate("the-long-world-level-12", 11), "the-l…el-12"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNamedColorsAreDrawnAsNamed(t *testing.T) {
+	palette, key := namedColors(`["Green","dark red","#fc0","7","plaid"]`)
+	if want := "--A:#008000;--onA:#fff;--B:#8b0000;--onB:#fff;--C:#ffcc00;--onC:#1c1b19;"; palette != want {
+		t.Errorf("the palette is %q, want %q", palette, want)
+	}
+	if want := "A is Green, B is dark red, C is #fc0, D is 7, E is plaid."; key != want {
+		t.Errorf("the key is %q, want %q", key, want)
+	}
+}

@@ -34,6 +34,7 @@ export function setUpTable(table) {
     return seat.appendChild(element("div", "hand"));
   });
   let current = 0;
+  let shuffled = false;
 
   const cardsOf = (/** @type {string} */ text) => text.split(" ").filter(Boolean).map(face);
 
@@ -52,7 +53,8 @@ export function setUpTable(table) {
   }
 
   part(table, '[data-action="shuffle"]').addEventListener("click", () => {
-    current = (current + 1) % deals.length;
+    if (!shuffled) current = (current + 1) % deals.length;
+    shuffled = true;
     for (const row of rows) {
       row.style.minHeight = `${row.offsetHeight}px`;
       row.replaceChildren();
@@ -67,6 +69,8 @@ export function setUpTable(table) {
   });
 
   part(table, '[data-action="deal"]').addEventListener("click", () => {
+    if (!shuffled) current = (current + 1) % deals.length;
+    shuffled = false;
     const cards = layOut();
     const from = deck.getBoundingClientRect();
     const places = cards.map((card) => card.getBoundingClientRect());

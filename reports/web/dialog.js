@@ -48,7 +48,8 @@ export class LevelDialog {
     const sheet = new Sheet([set.context, level.label].filter(Boolean).join(" · "), level);
     /** @type {Record<string, () => void>} */
     const actions = { close: () => this.dialog.close() };
-    if (index + 1 < levels.length) actions.next = () => this.open(set, levels, index + 1, pins);
+    const next = levels.findIndex((other, i) => i > index && (level.alternate || !other.alternate));
+    if (next >= 0) actions.next = () => this.open(set, levels, next, pins);
     if (pins && level.id) {
       sheet.control("star").ariaPressed = String(pins.has(level));
       actions.star = () => {

@@ -10,10 +10,12 @@ export class Drawing {
   /**
    * @param {Layout} layout
    * @param {State} state
+   * @param {string} palette
    */
-  constructor(layout, state) {
+  constructor(layout, state, palette = "") {
     this.layout = layout;
     this.svg = shape("svg");
+    this.svg.style.cssText = palette;
     this.svg.classList.add("board");
     this.svg.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
     this.svg.setAttribute("aria-hidden", "true");
@@ -91,7 +93,9 @@ export class Drawing {
  */
 export function pictureOf(set, level) {
   const layout = set.layouts[level.layout];
-  return layout ? new Drawing(layout, startOf(layout, level.board)).svg : element("code", "board", level.text);
+  return layout
+    ? new Drawing(layout, startOf(layout, level.board), level.palette).svg
+    : element("code", "board", level.text);
 }
 
 /**

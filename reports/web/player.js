@@ -28,7 +28,7 @@ export class Player {
     this.sheet = sheet;
     this.layout = layout;
     this.game = new Game(layout, level);
-    this.drawing = new Drawing(layout, this.game.state);
+    this.drawing = new Drawing(layout, this.game.state, level.palette);
     this.targets = layout.targets.map((_, target) => this.#button(target));
     this.pace = (this.game.rules.exit ? 650 : 380) / (this.game.solution.length > 120 ? 3 : 1);
     sheet.fill(layout, this.drawing.svg, ...this.targets);
@@ -40,9 +40,9 @@ export class Player {
 
   #describe() {
     const { sheet, layout } = this;
-    const { goals = [], marks = [] } = layout;
+    const { goals = [] } = layout;
     sheet.part(".words").textContent = layout.words + (goals.length === 1 ? " Faded tiles are in place." : "");
-    sheet.part(".marks").append(...marks.map((mark) => element("li", "", mark)));
+    sheet.part(".marks").append(layout.marks ?? "");
     sheet.part(".goals span").textContent = goals.length === 1 ? "Goal" : `Any of these ${goals.length} goals`;
     sheet.part(".goals").append(...goals.map((board) => new Drawing(layout, { board, locks: [] }).svg));
     sheet.part(".goals").hidden = goals.length === 0;
@@ -52,7 +52,7 @@ export class Player {
   /** @param {number} target */
   #button(target) {
     const [x, y, width, height] = this.layout.targets[target];
-    const button = element("button", "target");
+    const button = element("button", `target ${this.game.rules.noun}`);
     button.hidden = width === 0;
     button.dataset.target = String(target + 1);
     Object.assign(button.style, {

@@ -40,7 +40,7 @@
  * @property {Board[]} [goals] absent where no picture says what wins
  * @property {Lock[]} [locks]
  * @property {string} words the rules in sentences
- * @property {string[]} [marks] a sentence for each mark on the board
+ * @property {string} [marks] a sentence for each mark on the board
  * @property {any} rules for the puzzle's own script
  */
 
@@ -57,8 +57,11 @@
  * @property {number} [length] the least cost, where it is proved
  * @property {number[]} [stars] the most moves that earn three, two and one star
  * @property {string[]} [mechanics]
- * @property {string} [id] this and the rest are only there for a browser
- * @property {number} [seq]
+ * @property {number} [alternate] its number among those of a campaign's slot
+ * @property {string} [palette] the style that gives its units the colours that a user's file names
+ * @property {string} [key] says which letter stands for which of those names
+ * @property {string} [id]
+ * @property {number} seq
  * @property {number} [difficulty]
  * @property {number} [steps]
  * @property {number} [nodes]

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"html/template"
 	"math"
 
@@ -9,6 +10,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
+
+const maxBars = 60
 
 // A Bin counts the whole numbers from First to Last.
 type Bin struct{ First, Last, Count int64 }
@@ -58,6 +61,20 @@ func (f *figure) bars(tops []Point, width float64) {
 	f.Y.Tick.Marker = roundTicks{most: 6, whole: true}
 }
 
+// hitBars lets a click anywhere above or on a bar choose the values that ends returns for it.
+func (f *figure) hitBars(tops []Point, width float64, ends func(bar int) (from, below float64)) {
+	f.Add(layer(func(_ draw.Canvas, at func(x, y float64) vg.Point) {
+		for i, top := range tops {
+			if top.Y > 0 {
+				corner := at(top.X-width/2, f.Y.Max)
+				size := at(top.X+width/2, 0).Sub(corner)
+				from, below := ends(i)
+				f.canvas.hitArea(fmt.Sprintf(`path d="M%sh%sv%sh-%[2]sz"`, f.canvas.point(corner), tenths(size.X), tenths(-size.Y)), from, below)
+			}
+		}
+	}))
+}
+
 // Histogram draws counts (Y) of whole numbers (X), with marks in rising order above them. Any earlier counts are
 // drawn over them as a line that encloses the same area.
 func Histogram(axes Axes, counts, earlier []Point, marks []Mark) template.HTML {
@@ -91,12 +108,14 @@ func Histogram(axes Axes, counts, earlier []Point, marks []Mark) template.HTML {
 			c.FillText(style, top, mark.Label)
 		}
 	}))
+	bins := Bins(counts, maxBars)
+	f.hitBars(tops, width, func(bar int) (from, below float64) { return float64(bins[bar].First), float64(bins[bar].Last + 1) })
 	return f.svg("chart")
 }
 
 // outline returns the top of each bar of a histogram, the bars' width, and their area.
 func outline(counts []Point) (tops []Point, width, area float64) {
-	bins, width := Bins(counts, 60), 1.0
+	bins, width := Bins(counts, maxBars), 1.0
 	if len(bins) > 1 {
 		width = float64(bins[1].First - bins[0].First)
 	}
@@ -115,6 +134,7 @@ func LogHistogram(axes Axes, counts []Point) template.HTML {
 		tops = append(tops, Point{X: math.Log2(max(c.X, 0.5)) + 0.5, Y: c.Y})
 	}
 	f.bars(tops, 1)
+	f.hitBars(tops, 1, func(bar int) (from, below float64) { return counts[bar].X, max(1, 2*counts[bar].X) })
 	f.X.Min = max(-1, min(f.X.Min, (f.X.Min+f.X.Max)/2-4))
 	f.X.Max = max(f.X.Max, f.X.Min+8)
 	ticks := plot.ConstantTicks{{Value: -1, Label: "0"}}

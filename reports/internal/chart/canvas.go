@@ -24,6 +24,9 @@ const (
 	inkAlarm  ink = "alarm"
 )
 
+// tierInks tell apart the tiers of a campaign.
+var tierInks = [Tiers]ink{"tier1", "tier2", "tier3", "tier4"}
+
 func (ink) RGBA() (r, g, b, a uint32) { return color.Black.RGBA() }
 
 // A canvas is a vg.Canvas that writes SVG for a style sheet to colour, which is what lets a chart follow the page into
@@ -64,10 +67,12 @@ func (c *canvas) trace(element string, path vg.Path) {
 		c.open = element
 	}
 	for _, step := range path {
-		switch step.Type {
-		case vg.MoveComp:
+		switch {
+		case step.Type == vg.MoveComp:
 			c.svg.WriteString("M" + c.point(step.Pos))
-		case vg.LineComp:
+		case step.Type == vg.LineComp && len(path) == 2 && step.Pos == path[0].Pos: // a dot
+			c.svg.WriteString("h0")
+		case step.Type == vg.LineComp:
 			c.svg.WriteString(" " + c.point(step.Pos))
 		}
 	}
@@ -78,6 +83,16 @@ func (c *canvas) closePath() {
 		c.svg.WriteString(`"/>`)
 		c.open = ""
 	}
+}
+
+// hitArea adds a shape that a click can hit. It stands for the values from each even end up to, but not including, the
+// odd end after it: along X, and then along Y.
+func (c *canvas) hitArea(shape string, ends ...float64) {
+	var texts []string
+	for _, end := range ends {
+		texts = append(texts, strconv.FormatFloat(end, 'f', -1, 64))
+	}
+	c.printf(`<%s class="hit" data-ends="%s"/>`, shape, strings.Join(texts, " "))
 }
 
 // printf adds an element.

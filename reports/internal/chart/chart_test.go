@@ -83,18 +83,19 @@ func TestChartsAreSmallAndWellFormed(t *testing.T) {
 		series := NewSeries(7, int64(6+n))
 		for i := range n {
 			p := Point{X: float64(i * 1001), Y: float64(i * i % 977)}
-			points, clusters = append(points, p), append(clusters, Cluster{p, float64(1 + i%5)})
+			points, clusters = append(points, p), append(clusters, Cluster{Point: p, Count: float64(1 + i%5)})
 			names, counts = append(names, "<1 2>"), append(counts, p.Y)
 			series.Add(int64(7+i), p.Y, i%3 == 0)
 		}
 		for name, svg := range map[string]template.HTML{
-			"histogram": Histogram(axes, points, []Point{{X: 3, Y: 1}}, []Mark{{0, "a"}, {0, "b"}, {0, "c"}}),
-			"doublings": LogHistogram(axes, points[:min(n, 40)]),
-			"bars":      Bars(axes, names[:min(n, 720)], counts[:min(n, 720)], 0),
-			"cloud":     Scatter(axes, clusters, 1),
-			"curve":     Curve(axes, series, nil),
-			"targets":   Curve(axes, series, series),
-			"heat map":  HeatMap("id", axes, Grid{names[:1], names[:1], []int{3}}),
+			"histogram":     Histogram(axes, points, []Point{{X: 3, Y: 1}}, []Mark{{0, "a"}, {0, "b"}, {0, "c"}}),
+			"log histogram": LogHistogram(axes, points[:min(n, 40)]),
+			"bars":          Bars(axes, names[:min(n, 720)], counts[:min(n, 720)], 0),
+			"scatter":       Scatter(axes, clusters, 1),
+			"curve":         Curve(axes, series, nil),
+			"targets":       Curve(axes, series, series),
+			"ranges":        Ranges(axes, []Range{{names[0], 0, 0, counts[n-1]}}),
+			"heat map":      HeatMap("id", axes, Grid{names[:1], names[:1], []int{3}}),
 		} {
 			var texts struct {
 				Text []string `xml:"svg>text"`
@@ -104,6 +105,24 @@ func TestChartsAreSmallAndWellFormed(t *testing.T) {
 			if err != nil || !labelled || len(svg) > 60_000 || regexp.MustCompile("NaN|Inf|%!").MatchString(string(svg)) {
 				t.Errorf("%s of %d points: %v, %d bytes: %.2000s", name, n, err, len(svg), svg)
 			}
+		}
+	}
+}
+
+// A mean of neighbours would draw every peak of a saw-tooth too low.
+func TestASeriesKeepsOnlyLevelsOwnValues(t *testing.T) {
+	for _, length := range []int64{500, 10_000} {
+		value := func(place int64) float64 { return []float64{16, 4, 5, 6, 7}[place%5] }
+		series := NewSeries(1, length)
+		for place := range length {
+			series.Add(place+1, value(place+1), false)
+		}
+		points, _ := series.points()
+		if i := slices.IndexFunc(points, func(p Point) bool { return p.Y != value(int64(p.X)) }); i >= 0 {
+			t.Errorf("of %d levels, %v is none", length, points[i])
+		}
+		if want := min(int(length), 2*pooledBuckets); len(points) != want {
+			t.Errorf("of %d levels, %d are drawn, want %d", length, len(points), want)
 		}
 	}
 }
