@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
@@ -93,7 +92,7 @@ func (l *slotList) fill(stages [][]datasets.Slot, room int) error {
 // card adds a slot's levels to the set, and returns what shows them.
 func (l *slotList) card(slot datasets.Slot) (template.HTML, error) {
 	add := func(level datasets.PackLevel, label string) (*playable, error) {
-		p, err := l.Set.add(packRow(level), label)
+		p, err := l.Set.add(level.Row(), label)
 		if err != nil {
 			return nil, err
 		}
@@ -166,13 +165,4 @@ func campaignCurve(slots []datasets.Slot) figure {
 		f.Note += pooledNote
 	}
 	return f
-}
-
-// packRow returns what a levelSet needs of a pack's level.
-func packRow(p datasets.PackLevel) *row.Level {
-	level := &row.Level{ID: row.Some(clip(p.ID)), Puzzle: p.Puzzle, Rules: p.Rules, Board: p.Board, Length: p.Length, Solution: row.Some(p.Solution)}
-	if len(p.Stars) == 3 {
-		level.ThreeStars, level.TwoStars, level.MoveLimit = row.Some(p.Stars[0]), row.Some(p.Stars[1]), row.Some(p.Stars[2])
-	}
-	return level
 }

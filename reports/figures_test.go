@@ -95,7 +95,6 @@ func TestTheFiguresOfARatedJobAreTheTables(t *testing.T) {
 	wins := 100 * columnOf(levels, func(l row.Level) row.Opt[float64] { return l.WinRandom }).mean()
 	carefulWins := 100 * columnOf(levels, func(l row.Level) row.Opt[float64] { return l.WinCareful }).mean()
 	spareWins := 100 * columnOf(levels, func(l row.Level) row.Opt[float64] { return l.WinSpare }).mean()
-	draws := 60 * columnOf(levels, func(l row.Level) row.Opt[int64] { return l.Draws }).mean()
 
 	wantFigures(t, summary, "length runs from # to #, with a median of # and a mean of #.", lengths[0], lengths.max(), lengths.median(), lengths.mean())
 	wantFigures(t, summary, "Difficulty runs from # to # bits, with a mean of #.", bits[0], bits.max(), bits.mean())
@@ -103,8 +102,6 @@ func TestTheFiguresOfARatedJobAreTheTables(t *testing.T) {
 	wantFigures(t, summary, "wins #% of games and the random player #%.", carefulWins, wins)
 	wantFigures(t, summary, "hiding the rest would cost # points", carefulWins-wins)
 	wantFigures(t, summary, "wins from #% to #%: it gives # points.", wins, spareWins, spareWins-wins)
-	wantFigures(t, summary, "Of # draws, #% were unsolvable", draws, 100*(draws-60)/draws)
-	wantFigures(t, summary, "Draws not kept: # unsolvable.", draws-60)
 	wantFigures(t, text(r.HTML), "At least half are from # to #, and at least nine in ten from # to #.",
 		lengths.quantile(0.25), lengths.quantile(0.75), lengths.quantile(0.05), lengths.quantile(0.95))
 	wantFigures(t, text(r.Markdown), "# levels, median length #, #–# bits", 60, lengths.median(), bits[0], bits.max())
@@ -140,6 +137,14 @@ func TestTheFiguresOfAWalkAreTheTables(t *testing.T) {
 		band := slices.DeleteFunc(slices.Clone(levels), func(l row.Level) bool { return l.Steps.V/2 != steps/2 })
 		wantFigures(t, summary, fmt.Sprintf(" # at %d–%d", steps, steps+1), lengthsOf(band).mean())
 	}
+}
+
+func TestTheFiguresOfADealAreTheTables(t *testing.T) {
+	run := runOf(t, jobs(`puzzle = "water"; colors = 4; count = 50; empty = 1`), 1)
+	draws := 50 * columnOf(levelsOf(run, "a"), func(l row.Level) row.Opt[int64] { return l.Draws }).mean()
+	summary := text(must(reports.New(run, nil)).Terminal)
+	wantFigures(t, summary, "Of # draws, #% were unsolvable", draws, 100*(draws-50)/draws)
+	wantFigures(t, summary, "Draws not kept: # unsolvable.", draws-50)
 }
 
 func TestAMedianBetweenTwoLengthsIsTheirMean(t *testing.T) {

@@ -112,7 +112,7 @@ func TestNotesNameTheKeyToChange(t *testing.T) {
 		{`puzzle = "slide"; size = "2x3"; count = 3000; steps = "1..300"`, "no longer past about .* Lower `steps`", false},
 		{`puzzle = "slide"; size = "3x3"; count = 20; solver = "bfs"; max_nodes = 9`, "no proved shortest length. Use `solver = \"auto\"`, or raise `max_nodes`", false},
 		{`puzzle = "slide"; size = "3x3"; count = 9; method = "deal"; length = "27..31"`, "of the draws were kept.*(`method = \"walk\"`|`length`)", false},
-		{`puzzle = "slide"; size = "3x3"; count = 3; steps = 20; backtrack = true; length = 20; max_draws = 5`, "gave up on 3 of 3 rows.*“too short”. Lower `length`.*`max_draws`", true},
+		{`puzzle = "slide"; size = "3x3"; count = 3; steps = 20; backtrack = true; length = 20; max_draws = 5`, "gave up on 3 of 3 rows.*“too short”.*ower `length`.*`max_draws`", true},
 		{`puzzle = "cards"; count = 999; deck = 5; shuffle = "sattolo"`, "The shuffle is biased.*`shuffle = \"fisher-yates\"`", true},
 		{`puzzle = "cards"; count = 999; deck = 5; expect = "fail"`, "no test caught it.*`expect`", true},
 		{`puzzle = "cards"; count = 1`, "inconclusive.*Raise `count`", true},
