@@ -10,10 +10,26 @@ import (
 // An auditPoint is a level on a pack's curve.
 type auditPoint struct {
 	auditPlace
-	length     row.Opt[int64]
-	difficulty row.Opt[float64]
-	aim        Aim
-	expected   bool // whether it has an aim
+	value    float64
+	aim      Aim
+	expected bool // whether it has an aim
+}
+
+// An outlier is a spike or a dip.
+type outlier struct {
+	auditPlace
+	spike         bool
+	value, around float64
+}
+
+// An auditCurve follows one measure through a pack, and keeps only the last few points.
+type auditCurve struct {
+	margin float64
+	format string // of a finding's detail
+
+	count  int
+	window []auditPoint // up to spikeNeighbors that are not yet judged, and their neighbours before them
+	judged []outlier
 }
 
 // A level is a spike if it is far above both the levels before it and those after it, and a dip if it is far below
@@ -25,34 +41,78 @@ const (
 	spikeMoves     = 3.0 // short lengths from standing out
 )
 
-// spikesAndDips judges by difficulty if at least half of the levels have one, else by shortest length.
-func (a *Auditor) spikesAndDips() []row.Finding {
-	points, values := a.curveOf(func(p auditPoint) (float64, bool) { return p.difficulty.V, p.difficulty.OK })
-	margin, format := spikeBits, "its difficulty is %.1f, where the levels around it have about %.1f"
-	if 2*len(values) < len(a.curve) {
-		points, values = a.curveOf(func(p auditPoint) (float64, bool) { return float64(p.length.V), p.length.OK })
-		margin, format = spikeMoves, "its shortest length is %.0f, where the levels around it have about %.0f"
+// addToCurves passes over a level that cannot be played.
+func (a *Auditor) addToCurves(level *row.Level) {
+	if level.Status == row.Invalid || level.UpperBound.V <= 0 {
+		return
 	}
-	if len(values) <= spikeNeighbors {
+	a.playable++
+	aim, expected := a.aims[level.ID.V]
+	place := placeOf(level)
+	if level.Difficulty.OK {
+		a.difficulties.add(auditPoint{place, level.Difficulty.V, aim, expected})
+	}
+	if level.Length.OK {
+		a.lengths.add(auditPoint{place, float64(level.Length.V), aim, expected})
+	}
+}
+
+// curve returns that of difficulty if at least half of the levels have one, else that of shortest length.
+func (a *Auditor) curve() *auditCurve {
+	if 2*a.difficulties.count < a.playable {
+		return &a.lengths
+	}
+	return &a.difficulties
+}
+
+func (a *Auditor) outlierFinding(c *auditCurve, o outlier) row.Finding {
+	finding := row.Dip
+	if o.spike {
+		finding = row.Spike
+	}
+	return a.finding(o.auditPlace, finding, fmt.Sprintf(c.format, o.value, o.around))
+}
+
+// add takes the next point, and judges the one whose last neighbour that is.
+func (c *auditCurve) add(p auditPoint) {
+	if len(c.window) > 2*spikeNeighbors {
+		c.window = slices.Delete(c.window, 0, 1)
+	}
+	c.window = append(c.window, p)
+	c.count++
+	if c.count > spikeNeighbors {
+		c.judged = c.judge(c.judged, len(c.window)-1-spikeNeighbors)
+	}
+}
+
+// outliers returns those of a curve that ends here.
+func (c *auditCurve) outliers() []outlier {
+	if c.count <= spikeNeighbors {
 		return nil
 	}
-	farAbove := func(high, low float64) bool { return high > spikeRatio*low+margin }
-	var findings []row.Finding
-	for i, value := range values {
-		before, after := around(values, i)
-		// A pack may well open with its easiest level and end with its hardest.
-		spike := len(after) > 0 && farAbove(value, medianOf(after)) && (len(before) == 0 || farAbove(value, medianOf(before)))
-		dip := len(before) > 0 && farAbove(medianOf(before), value) && (len(after) == 0 || farAbove(medianOf(after), value))
-		if !spike && !dip || askedFor(points, i, spike) {
-			continue
-		}
-		finding := row.Spike
-		if dip {
-			finding = row.Dip
-		}
-		findings = append(findings, a.finding(points[i].auditPlace, finding, fmt.Sprintf(format, value, medianOf(slices.Concat(before, after)))))
+	found := c.judged
+	for i := len(c.window) - spikeNeighbors; i < len(c.window); i++ {
+		found = c.judge(found, i)
 	}
-	return findings
+	return found
+}
+
+// judge adds the window's point i to found if it is an outlier.
+func (c *auditCurve) judge(found []outlier, i int) []outlier {
+	values := make([]float64, len(c.window))
+	for k, p := range c.window {
+		values[k] = p.value
+	}
+	farAbove := func(high, low float64) bool { return high > spikeRatio*low+c.margin }
+	value := values[i]
+	before, after := around(values, i)
+	// A pack may well open with its easiest level and end with its hardest.
+	spike := len(after) > 0 && farAbove(value, medianOf(after)) && (len(before) == 0 || farAbove(value, medianOf(before)))
+	dip := len(before) > 0 && farAbove(medianOf(before), value) && (len(after) == 0 || farAbove(medianOf(after), value))
+	if !spike && !dip || askedFor(c.window, i, spike) {
+		return found
+	}
+	return append(found, outlier{c.window[i].auditPlace, !dip, value, medianOf(slices.Concat(before, after))})
 }
 
 // around returns the neighbours on each side of an item.
@@ -60,17 +120,8 @@ func around[T any](items []T, i int) (before, after []T) {
 	return items[max(0, i-spikeNeighbors):i], items[i+1 : min(len(items), i+1+spikeNeighbors)]
 }
 
-// curveOf returns the levels that have a measure, and its values.
-func (a *Auditor) curveOf(measure func(auditPoint) (float64, bool)) (points []auditPoint, values []float64) {
-	for _, p := range a.curve {
-		if value, ok := measure(p); ok {
-			points, values = append(points, p), append(values, value)
-		}
-	}
-	return points, values
-}
-
 func medianOf(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -64,6 +65,35 @@ func TestAuditorSaysOnlyWhatIsProved(t *testing.T) {
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%+v: found %v, want %q", c.level, got, c.want)
+		}
+	}
+}
+
+func TestStreamingFindsWhatAddingDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for size := range 60 {
+		levels := make([]row.Level, size)
+		for i := range levels {
+			levels[i] = campaignRow(i, 1+random.Int64N(40), 9*random.Float64())
+			levels[i].Seq, levels[i].ID = int64(i), row.Some(fmt.Sprint(random.IntN(2*size)))
+			levels[i].Difficulty.OK = random.IntN(2) == 0
+			if random.IntN(5) == 0 {
+				levels[i] = row.Level{Seq: int64(i), Status: row.Invalid}
+			}
+		}
+		var got []row.Finding
+		for f, err := range NewAuditor("pack").Stream(func(yield func(*row.Level, error) bool) {
+			for i := range levels {
+				yield(&levels[i], nil)
+			}
+		}) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, f)
+		}
+		if diff := cmp.Diff(auditFindings(levels), got); diff != "" {
+			t.Fatalf("%d levels: %s", size, diff)
 		}
 	}
 }

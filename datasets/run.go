@@ -61,10 +61,20 @@ func (r *Run) Check() error {
 }
 
 // Tables returns all tables but the levels and the deals.
-func (r *Run) Tables() (*row.Tables, error) {
+func (r *Run) Tables() (*row.Tables, error) { return r.tablesBut("") }
+
+// Summary is Tables without the findings, which are the one table that grows with the number of levels.
+func (r *Run) Summary() (*row.Tables, error) {
+	return r.tablesBut(folder.SingleOf[row.Finding](r.Plan))
+}
+
+func (r *Run) tablesBut(omitted string) (*row.Tables, error) {
 	var tables row.Tables
 	entries := r.entries()
 	for name, rows := range folder.Singles(&tables, r.Plan) {
+		if name == omitted {
+			continue
+		}
 		err := r.read(entries[name], rows.Type().Elem(), func(batch any) bool {
 			rows.Set(reflect.AppendSlice(rows, reflect.ValueOf(batch)))
 			return true
@@ -74,6 +84,13 @@ func (r *Run) Tables() (*row.Tables, error) {
 		}
 	}
 	return &tables, nil
+}
+
+// Findings returns an audit's findings in the order of their levels, reading a few thousand at a time as Levels does.
+func (r *Run) Findings() iter.Seq2[*row.Finding, error] {
+	return func(yield func(*row.Finding, error) bool) {
+		yieldRows(r, r.entries()[folder.SingleOf[row.Finding](r.Plan)], yield)
+	}
 }
 
 // Levels returns a job's levels in order, reading a few thousand at a time. A cards job has none.
@@ -119,25 +136,32 @@ func partRows[R any](r *Run, name string, dealt bool) iter.Seq2[*R, error] {
 			yield(nil, r.noSuchJob(name))
 			return
 		}
-		entries, more := r.entries(), job.Dealt() == dealt
+		if job.Dealt() != dealt {
+			return
+		}
+		entries := r.entries()
 		for part := range folder.Parts(*job) {
-			file := part.File(r.Plan.TableFormat)
-			if !more || file == "" {
-				return
-			}
-			err := r.read(entries[file], reflect.TypeFor[R](), func(batch any) bool {
-				rows := batch.([]R)
-				for i := 0; more && i < len(rows); i++ {
-					more = yield(&rows[i], nil)
-				}
-				return more
-			})
-			if err != nil {
-				yield(nil, err)
+			if file := part.File(r.Plan.TableFormat); file == "" || !yieldRows(r, entries[file], yield) {
 				return
 			}
 		}
 	}
+}
+
+// yieldRows yields one table's rows, and reports whether more are wanted.
+func yieldRows[R any](r *Run, entry Entry, yield func(*R, error) bool) (more bool) {
+	more = true
+	err := r.read(entry, reflect.TypeFor[R](), func(batch any) bool {
+		rows := batch.([]R)
+		for i := 0; more && i < len(rows); i++ {
+			more = yield(&rows[i], nil)
+		}
+		return more
+	})
+	if err != nil {
+		yield(nil, err)
+	}
+	return more && err == nil
 }
 
 func (r *Run) noSuchJob(name string) error {

@@ -3,8 +3,10 @@ package reports
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -18,6 +20,7 @@ import (
 type audit struct {
 	Findings []finding // the first, with the serious ones before the advice
 	total    int       // of the findings
+	all      iter.Seq2[*row.Finding, error]
 
 	lengths, difficulties *chart.Series
 }
@@ -34,16 +37,16 @@ type finding struct {
 const maxFindings = 300
 
 func (j *job) readAudit(run *datasets.Run) error {
-	a := &audit{total: len(j.tables.Findings), lengths: chart.NewSeries(1, j.Count), difficulties: chart.NewSeries(1, j.Count)}
+	a := &audit{all: run.Findings(), lengths: chart.NewSeries(1, j.Count), difficulties: chart.NewSeries(1, j.Count)}
 	j.Levels.Audit, j.Title = a, fmt.Sprintf("%s from %s", j.Levels.view.name, clip(j.Source.File))
-	j.listFindings(failure, "serious finding")
-	j.listFindings(advice, "minor finding")
-
-	serious, listed := map[int64]bool{}, map[int64][]*finding{}
-	for _, f := range j.tables.Findings {
-		serious[f.Seq] = serious[f.Seq] || f.Serious()
+	found, err := countFindings(a.all)
+	if err != nil {
+		return err
 	}
-	j.headline = auditHeadline(serious, j.total.Count)
+	j.listFindings(found.kinds, failure, "serious finding")
+	j.listFindings(found.kinds, advice, "minor finding")
+	j.headline = found.headline(j.total.Count)
+	listed := map[int64][]*finding{}
 	for i, f := range a.Findings {
 		listed[f.seq] = append(listed[f.seq], &a.Findings[i])
 	}
@@ -57,17 +60,18 @@ func (j *job) readAudit(run *datasets.Run) error {
 			continue
 		}
 		if model == nil {
-			model = new(*level)
+			model = detach(level)
 		}
 		mixed = mixed || level.Rules != model.Rules
 		for _, f := range listed[level.Seq] {
-			f.level = new(*level)
+			f.level = detach(level)
 		}
+		_, serious := slices.BinarySearch(found.faulty, level.Seq)
 		if level.Length.OK {
-			a.lengths.Add(level.Seq+1, float64(level.Length.V), serious[level.Seq])
+			a.lengths.Add(level.Seq+1, float64(level.Length.V), serious)
 		}
 		if level.Difficulty.OK {
-			a.difficulties.Add(level.Seq+1, level.Difficulty.V, serious[level.Seq])
+			a.difficulties.Add(level.Seq+1, level.Difficulty.V, serious)
 		}
 	}
 	switch {
@@ -87,47 +91,84 @@ func (j *job) readAudit(run *datasets.Run) error {
 	return nil
 }
 
-// auditHeadline takes, for each level with findings, whether any is serious.
-func auditHeadline(serious map[int64]bool, levels int64) string {
-	var faulty int64
-	for _, isSerious := range serious {
-		if isSerious {
-			faulty++
+// detach copies a level without the thousands of others whose memory its texts share.
+func detach(level *row.Level) *row.Level {
+	l := *level
+	for _, text := range []*string{&l.Job, &l.Name.V, &l.ID.V, &l.Puzzle, (*string)(&l.Rules), &l.Board, &l.Status, &l.Reason.V, &l.Solution.V, &l.Solver.V, (*string)(&l.Colors)} {
+		*text = strings.Clone(*text)
+	}
+	return &l
+}
+
+// findingCounts are what a report keeps of the findings table, which may have millions of rows.
+type findingCounts struct {
+	kinds  map[string]*findingKind
+	faulty []int64 // the seq of each level with a serious finding, in order
+	levels int64   // with any finding
+}
+
+type findingKind struct {
+	count int
+	first []finding // up to maxFindings
+}
+
+func countFindings(findings iter.Seq2[*row.Finding, error]) (*findingCounts, error) {
+	c, lastSeq := &findingCounts{kinds: map[string]*findingKind{}}, int64(-1)
+	for f, err := range findings {
+		if err != nil {
+			return nil, err
+		}
+		if f.Seq != lastSeq {
+			c.levels, lastSeq = c.levels+1, f.Seq
+		}
+		t := advice
+		if f.Serious() {
+			t = failure
+			if len(c.faulty) == 0 || c.faulty[len(c.faulty)-1] != f.Seq {
+				c.faulty = append(c.faulty, f.Seq)
+			}
+		}
+		kind := c.kinds[f.Finding]
+		if kind == nil {
+			kind = new(findingKind)
+			c.kinds[f.Finding] = kind
+		}
+		kind.count++
+		if len(kind.first) < maxFindings {
+			where := levelName(f.Name, f.Seq)
+			if f.Line.OK {
+				where += fmt.Sprint(", line ", f.Line.V)
+			}
+			kind.first = append(kind.first, finding{t, strings.Clone(where), strings.Clone(spelled(f.Finding)), strings.Clone(shorten(f.Detail, 300)), f.Seq, nil})
 		}
 	}
+	return c, nil
+}
+
+func (c *findingCounts) headline(levels int64) string {
 	switch {
-	case faulty > 0:
-		return fmt.Sprintf("The audit found faults in %s of %s.", humanize.Comma(faulty), phrase.Count(levels, "level"))
-	case len(serious) > 0:
-		return fmt.Sprintf("The audit found no faults, and has advice on %s.", phrase.Count(len(serious), "level"))
+	case len(c.faulty) > 0:
+		return fmt.Sprintf("The audit found faults in %s of %s.", humanize.Comma(int64(len(c.faulty))), phrase.Count(levels, "level"))
+	case c.levels > 0:
+		return fmt.Sprintf("The audit found no faults, and has advice on %s.", phrase.Count(c.levels, "level"))
 	}
 	return "The audit found nothing wrong."
 }
 
 // listFindings counts the findings of one tone in a note, and lists them while there is room. The rarest kind comes
 // first, so that a thousand duplicates cannot crowd out the one unsolvable level.
-func (j *job) listFindings(t tone, noun string) {
-	byKind := map[string][]*row.Finding{}
-	for i, f := range j.tables.Findings {
-		if f.Serious() == (t == failure) {
-			byKind[f.Finding] = append(byKind[f.Finding], &j.tables.Findings[i])
-		}
-	}
-	kinds := slices.Sorted(maps.Keys(byKind))
-	slices.SortStableFunc(kinds, func(a, b string) int { return len(byKind[a]) - len(byKind[b]) })
+func (j *job) listFindings(kinds map[string]*findingKind, t tone, noun string) {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(kinds)), func(name string) bool { return kinds[name].first[0].Tone != t })
+	slices.SortStableFunc(names, func(a, b string) int { return kinds[a].count - kinds[b].count })
+
 	a, total := j.Levels.Audit, 0
 	var counts []string
-	for _, kind := range kinds {
-		total += len(byKind[kind])
-		counts = append(counts, fmt.Sprintf("%s (%s)", spelled(kind), humanize.Comma(int64(len(byKind[kind])))))
-		for _, f := range first(maxFindings-len(a.Findings), byKind[kind]) {
-			where := levelName(f.Name, f.Seq)
-			if f.Line.OK {
-				where += fmt.Sprint(", line ", f.Line.V)
-			}
-			a.Findings = append(a.Findings, finding{t, where, spelled(kind), shorten(f.Detail, 300), f.Seq, nil})
-		}
+	for _, name := range names {
+		total += kinds[name].count
+		counts = append(counts, fmt.Sprintf("%s (%s)", spelled(name), humanize.Comma(int64(kinds[name].count))))
+		a.Findings = append(a.Findings, first(maxFindings-len(a.Findings), kinds[name].first)...)
 	}
+	a.total += total
 	if total > 0 {
 		j.note(t, phrase.Count(total, noun)+": "+phrase.List(counts)+".", "")
 	}

@@ -16,9 +16,13 @@ import (
 const maxReread = 100_000
 
 // readTables returns a run's single tables. A run of format 1 has only bins of difficulty, so their ranges and means
-// are filled in from its levels, unless the job is too large.
-func readTables(run *datasets.Run) (*row.Tables, error) {
-	tables, err := run.Tables()
+// are filled in from its levels, unless the job is too large. Findings are held only to compare two audits.
+func readTables(run *datasets.Run, withFindings bool) (*row.Tables, error) {
+	read := run.Summary
+	if withFindings {
+		read = run.Tables
+	}
+	tables, err := read()
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,12 @@
 package reports
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
+	"iter"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
@@ -53,9 +57,50 @@ func (r *Report) JSON(w io.Writer) error {
 	for _, j := range r.jobs {
 		out.Jobs = append(out.Jobs, j.json())
 	}
-	encoder := json.NewEncoder(w)
+	text, err := appendJSON(nil, out)
+	if err != nil {
+		return err
+	}
+	// An audit may have millions of findings, so they go straight from its table into the list left empty for them.
+	buffered := bufio.NewWriter(w)
+	for _, j := range r.jobs {
+		if j.Levels != nil && j.Levels.Audit != nil {
+			const list = `"findings":[` // no string has this, for its quotes would be escaped
+			before, after, _ := bytes.Cut(text, []byte(list))
+			fmt.Fprint(buffered, string(before), list)
+			if err := writeFindings(buffered, j.Levels.Audit.all); err != nil {
+				return err
+			}
+			text = after
+		}
+	}
+	fmt.Fprintln(buffered, string(text))
+	return buffered.Flush()
+}
+
+func writeFindings(w io.Writer, findings iter.Seq2[*row.Finding, error]) error {
+	var text []byte
+	for f, err := range findings {
+		if err == nil {
+			text, err = appendJSON(text, f)
+		}
+		if err == nil {
+			_, err = w.Write(text)
+		}
+		if err != nil {
+			return err
+		}
+		text = append(text[:0], ',')
+	}
+	return nil
+}
+
+func appendJSON(text []byte, value any) ([]byte, error) {
+	out := bytes.NewBuffer(text)
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(out)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
 func (j *job) json() jobJSON {
@@ -70,7 +115,7 @@ func (j *job) json() jobJSON {
 		out.Difficulty, out.Ratings = &l.Difficulties, j.tables.Ratings
 	}
 	if l.Audit != nil {
-		out.Findings = append([]row.Finding{}, j.tables.Findings...)
+		out.Findings = []row.Finding{} // JSON fills it
 		return out
 	}
 	out.OneParity, out.Draws = row.Some(l.oneParity), map[string]int64{}

@@ -64,7 +64,7 @@ const (
 // New reads a run and, unless against is nil, compares it with that earlier one. It reads the run's single tables, a
 // few stored deals, a sample of the levels and all of an audit's, so its cost does not grow with a generated job's count.
 func (o Options) New(run, against *datasets.Run) (*Report, error) {
-	tables, err := readTables(run)
+	tables, err := readTables(run, against != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (o Options) New(run, against *datasets.Run) (*Report, error) {
 		})
 	}
 	if against != nil {
-		before, err := readTables(against)
+		before, err := readTables(against, true)
 		if err != nil {
 			return nil, err
 		}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -38,11 +37,8 @@ func reportOf(t testing.TB, lines ...string) *reports.Report {
 
 func auditOf(t testing.TB, puzzle, name, content string) *reports.Report {
 	job := plan.Job{Name: "audit", Puzzle: puzzle, PartRows: 10_000, Solver: "auto", Source: &plan.Source{File: name}}
-	var levels []row.Level
-	for level, err := range datasets.ReadLevels(strings.NewReader(content), name, datasets.LevelOptions{Puzzle: puzzle}) {
-		levels = append(levels, must(level, err))
-	}
-	job.Count = int64(len(levels))
+	levels := must(pipeline.NewSpool(datasets.ReadLevels(strings.NewReader(content), name, datasets.LevelOptions{Puzzle: puzzle})))
+	defer levels.Close()
 	return must(pipeline.Audit(t.Context(), plan.New("0", job), levels, pipeline.Options{Dir: t.TempDir()}))
 }
 

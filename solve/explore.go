@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/internal/search/solvability"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
@@ -72,11 +73,19 @@ func Explore(ctx context.Context, rules *slide.Rules, options Options) (Explorat
 	}
 	e := exploreInTheory(rules)
 	p := slidestate.Compile(rules)
+	bytes, limited := membudget.Limit(ctx)
+	if !limited {
+		bytes = exploreBytes
+	}
+	maxStates := hashedRoom(p, bytes)
+	if options.MaxStates > 0 && (!limited || options.MaxStates < maxStates) {
+		maxStates = options.MaxStates
+	}
 	var search explorer
-	if rankingSuits(p, e, options.Bounds) {
+	if rankingSuits(p, e, options.Bounds, bytes) {
 		search = newRankedExplorer(p)
 	} else {
-		search = newHashedExplorer(p, options.MaxStates)
+		search = newHashedExplorer(p, maxStates)
 	}
 	timed := ctx
 	if options.Timeout > 0 {

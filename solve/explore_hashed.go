@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -24,9 +23,12 @@ type hashedExplorer struct {
 	child []byte
 }
 
+// hashedRoom returns how many boards a hashedExplorer can hold in so many bytes.
+func hashedRoom(p *slidestate.Puzzle, bytes int64) int64 {
+	return bytes / ((stateset.PeakBytes(p.Width()) + 24) * 3 / 2) // outgrown arrays wait for the collector
+}
+
 func newHashedExplorer(p *slidestate.Puzzle, maxStates int64) *hashedExplorer {
-	perState := (stateset.PeakBytes(p.Width()) + 24) * 3 / 2 // outgrown arrays wait for the collector
-	maxStates = cmp.Or(max(maxStates, 0), exploreBytes/perState)
 	h := &hashedExplorer{puzzle: p, maxStates: min(maxStates, stateset.MaxLen-1), pending: map[int][]int32{}, board: make(slidestate.Board, p.Cells)}
 	h.seen.Reset(p.Width())
 	for _, goal := range p.Goals {

@@ -42,7 +42,7 @@ type rankedExit struct {
 }
 
 // rankingSuits reports whether the bitmaps fit, and would be full enough to be worth sweeping.
-func rankingSuits(p *slidestate.Puzzle, e Exploration, bounds Bounds) bool {
+func rankingSuits(p *slidestate.Puzzle, e Exploration, bounds Bounds, bytes int64) bool {
 	const mostLayouts, leastShare = 1 << 16, 1.0 / 64
 	layouts := new(big.Int).Binomial(int64(p.Cells), int64(p.Blanks))
 	if p.Repeats || p.Tiles > len(tileOrder{}) || layouts.Cmp(big.NewInt(mostLayouts)) > 0 || e.SolvableShare() < leastShare {
@@ -55,7 +55,7 @@ func rankingSuits(p *slidestate.Puzzle, e Exploration, bounds Bounds) bool {
 	if slices.Min(p.Costs) != slices.Max(p.Costs) {
 		pending = slices.Max(p.Costs)
 	}
-	return pending <= 64 && int64(2+pending)*layouts.Int64()*int64(8*rankedWords(p.Tiles)) <= exploreBytes
+	return pending <= 64 && int64(2+pending)*layouts.Int64()*int64(8*rankedWords(p.Tiles)) <= bytes
 }
 
 func rankedWords(tiles int) int { return int(new(big.Int).MulRange(1, int64(tiles)).Int64()+63) / 64 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -92,10 +93,11 @@ func TestARunKilledAtEveryStageResumesAndKeepsItsParts(t *testing.T) {
 
 func TestAFailedWriteExits1AndResumes(t *testing.T) {
 	dir := unbroken(t)
+	plain := regexp.MustCompile(`(?m)^puzzlemill: cannot write got/\S+: file too large$`)
 	for _, blocks := range []int{0, 16, 90} {
 		// The limit on a file's size makes the system refuse a write partway, as a full disk does.
 		script := fmt.Sprintf("ulimit -f %d; exec puzzlemill run recipe.toml -o got", blocks)
-		if output := testfiles.Start(t, dir, "sh", "-c", script).Exits(t, 1); !strings.Contains(output, "cannot write got/") {
+		if output := testfiles.Start(t, dir, "sh", "-c", script).Exits(t, 1); !plain.MatchString(output) {
 			t.Errorf("with %d blocks: %s", blocks, output)
 		}
 		if drafts := append(testfiles.Glob(dir, "got/.*"), testfiles.Glob(dir, "got/*/.*")...); len(drafts) > 0 {

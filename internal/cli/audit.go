@@ -43,10 +43,11 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 			}
 			files := a.levelFiles(args, levelFlags, job)
 			aims := collectAims(files)
-			levels, unread, err := a.readAll(command.Context(), files, job)
+			levels, unread, err := a.spoolLevels(command.Context(), files, job)
 			if err != nil {
 				return err
 			}
+			defer levels.Close()
 			options, err := folderFlags.options(command.Context(), pipeline.DefaultDir("audit-"+strings.TrimSuffix(job.Source.File, filepath.Ext(job.Source.File))))
 			if err != nil {
 				return err
@@ -62,23 +63,27 @@ par exits 3. One that cannot be read exits 2. Spikes, dips and levels that canno
 				return err
 			}
 			a.askAboutAuditedGoal(options.Dir, job)
-			return errors.Join(err, unread.err(len(levels)))
+			return errors.Join(err, unread.err(int(levels.Len())))
 		}
 		return command
 	})
 }
 
-// readAll returns the levels of some files, says what was read, and records that in the job.
-func (a *app) readAll(ctx context.Context, files *datasets.LevelFiles, job *plan.Job) (levels []row.Level, unread *unreadLevels, err error) {
-	unread = a.unreadLevels(files)
-	for level, err := range files.All(ctx) {
-		if err != nil {
-			return nil, nil, err
+// spoolLevels puts the levels of some files aside, says what was read, and records that in the job.
+func (a *app) spoolLevels(ctx context.Context, files *datasets.LevelFiles, job *plan.Job) (*pipeline.Spool, *unreadLevels, error) {
+	unread := a.unreadLevels(files)
+	levels, err := pipeline.NewSpool(func(yield func(row.Level, error) bool) {
+		for level, err := range files.All(ctx) {
+			if level.Status == row.Invalid {
+				unread.add(&level)
+			}
+			if !yield(level, err) {
+				return
+			}
 		}
-		if level.Status == row.Invalid {
-			unread.add(&level)
-		}
-		levels = append(levels, level)
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	job.Source = new(files.Source())
 	a.progress.Warnf("%s", printable(job.Source.Read))

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"math/big"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -30,6 +32,9 @@ type explored struct {
 	Reason        row.Opt[string] `json:"reason"`
 }
 
+// programMemory is the part of --memory that is left for the program itself.
+const programMemory = 48 << 20
+
 func (a *app) exploreCommand() *cobra.Command {
 	parent := &cobra.Command{
 		Use:   "explore",
@@ -47,6 +52,8 @@ solved. That share is exact even when a bound stops the search, which is not an 
 		}
 		keys := recipe.AddFlags(command.Flags(), puzzle.Puzzle, recipe.Rules, recipe.Bounds)
 		_ = command.Flags().MarkHidden("locks") // it is there to be refused with the reason
+		var memory int64
+		memoryFlag(command, &memory, "stop before the search needs more than this (default 1.5GB, or what --max-states needs)")
 		command.RunE = func(command *cobra.Command, _ []string) error {
 			job, err := keys.Given("explore")
 			if err != nil {
@@ -56,21 +63,26 @@ solved. That share is exact even when a bound stops the search, which is not an 
 			if err != nil {
 				return err
 			}
+			ctx := command.Context()
+			if memory > 0 {
+				debug.SetMemoryLimit(max(memory, pipeline.LeastMemory))
+				ctx = membudget.With(ctx, memory-min(memory/2, programMemory))
+			}
 			var shown int64
-			e, err := solve.Explore(command.Context(), rules, pipeline.SearchOptions(job, func(done, total int64) {
+			e, err := solve.Explore(ctx, rules, pipeline.SearchOptions(job, func(done, total int64) {
 				a.progress.Add("exploring", done-shown, total)
 				shown = done
 			}))
 			if err != nil {
 				return err
 			}
-			return a.printExploration(rules, e)
+			return a.printExploration(rules, e, memory > 0)
 		}
 		return command
 	})
 }
 
-func (a *app) printExploration(rules *slide.Rules, e solve.Exploration) error {
+func (a *app) printExploration(rules *slide.Rules, e solve.Exploration, memoryGiven bool) error {
 	result := explored{
 		Rules: rules.Spec(), States: e.States, Arrangements: e.Arrangements.String(), Solvable: e.Solvable.String(),
 		SolvableShare: e.SolvableShare(), Depths: e.Depths, Branching: e.Branching, Complete: e.Complete,
@@ -87,8 +99,12 @@ func (a *app) printExploration(rules *slide.Rules, e solve.Exploration) error {
 		total/float64(e.States), longest, e.Branching)
 	heading := "The hardest boards"
 	if !e.Complete {
+		bound := strings.ReplaceAll(string(e.Reason), "_", "-")
+		if memoryGiven && e.Reason == solve.MaxStates {
+			bound = "memory, and --max-states if it is set,"
+		}
 		summary = fmt.Sprintf("The search stopped after length %d; raise --%s to go further.\nThe %s boards so far have %.2f legal moves on average.",
-			longest, strings.ReplaceAll(string(e.Reason), "_", "-"), humanize.Comma(e.States), e.Branching)
+			longest, bound, humanize.Comma(e.States), e.Branching)
 		heading = "The hardest boards so far"
 	}
 	if all := e.Depths[longest]; all > int64(len(e.Hardest)) {

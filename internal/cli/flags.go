@@ -90,19 +90,24 @@ func (a *app) resourceFlags(command *cobra.Command) func() pipeline.Resources {
 		}
 		return nil
 	}}, "workers", "how many work at once (default: one for each core)")
-	command.Flags().Var(parsed{"SIZE", func(text string) error {
-		bytes, err := humanize.ParseBytes(text)
-		resources.Memory = int64(min(bytes, math.MaxInt64/2))
-		if err != nil || bytes < 1e6 {
-			return errors.New("it must be a size of 1MB or more, such as 512MB or 8GB")
-		}
-		return nil
-	}}, "memory", "the memory that all workers share (default 4GiB)")
+	memoryFlag(command, &resources.Memory, "the memory that all workers share (default 4GiB)")
 	return func() pipeline.Resources {
 		debug.SetMemoryLimit(max(resources.Memory, pipeline.LeastMemory))
 		resources.Progress, resources.Puzzles = a.progress, a.puzzles
 		return resources
 	}
+}
+
+// memoryFlag adds --memory, which leaves memory as it is unless given.
+func memoryFlag(command *cobra.Command, memory *int64, help string) {
+	command.Flags().Var(parsed{"SIZE", func(text string) error {
+		bytes, err := humanize.ParseBytes(text)
+		*memory = int64(min(bytes, math.MaxInt64/2))
+		if err != nil || bytes < 1e6 {
+			return errors.New("it must be a size of 1MB or more, such as 512MB or 8GB")
+		}
+		return nil
+	}}, "memory", help)
 }
 
 // folderFlags are those of every command that writes a run folder.

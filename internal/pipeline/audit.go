@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
+	"sync"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
@@ -11,28 +13,41 @@ import (
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
-const auditPartRows = 1 << 12
+// An audit's part is the work that an interruption loses. A short file's parts are small, since its levels may be slow.
+const (
+	shortAudit         = 1 << 14
+	shortAuditPartRows = spoolRows / 16
+)
 
 // Audit runs a plan of one job whose levels are given, and adds the findings on them.
-func Audit(ctx context.Context, p *plan.Plan, levels []row.Level, options Options) (*reports.Report, error) {
-	p.Jobs[0].Count, p.Jobs[0].PartRows = int64(len(levels)), auditPartRows
+func Audit(ctx context.Context, p *plan.Plan, levels *Spool, options Options) (*reports.Report, error) {
+	p.Jobs[0].Count, p.Jobs[0].PartRows = levels.Len(), spoolRows
+	if levels.Len() <= shortAudit {
+		p.Jobs[0].PartRows = shortAuditPartRows
+	}
 	return run(ctx, p, options, func(r *runner, job *plan.Job) (jobRunner, error) {
 		solver, err := r.solverFor(job)
-		if err != nil {
-			return nil, err
-		}
-		rows := func(ctx context.Context, from, to int64, out *batch) (err error) {
-			for seq := from; seq < to && err == nil; seq++ {
-				levels[seq].Seq = seq
-				err = solver.solve(ctx, &levels[seq], out)
-			}
-			return err
-		}
-		return auditRunner{&levelRunner{runner: r, job: job, rows: rows}}, nil
+		return auditRunner{&levelRunner{runner: r, job: job}, solver, levels}, err
 	})
 }
 
-type auditRunner struct{ *levelRunner }
+type auditRunner struct {
+	*levelRunner
+	solver levelSolver
+	levels *Spool
+}
+
+func (m auditRunner) start(part folder.Part) partMaker {
+	first, _ := part.Rows()
+	load := sync.OnceValues(func() ([]row.Level, error) { return m.levels.chunk(first / spoolRows) })
+	return m.startWith(part, func(ctx context.Context, from, to int64, out *batch) error {
+		levels, err := load()
+		for seq := from; seq < to && err == nil; seq++ {
+			err = m.solver.solve(ctx, &levels[seq%spoolRows], out)
+		}
+		return err
+	})
+}
 
 // finish reads the levels back, since a finding depends on a level's neighbours, which may be in another part.
 func (m auditRunner) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
@@ -48,13 +63,16 @@ func (m auditRunner) finish(ctx context.Context, tables *row.Tables) (timedOut b
 	if source := m.job.Source; source != nil && source.Par != `"par"` {
 		auditor.ParName = source.Par
 	}
-	for level, err := range soFar.Levels(m.job.Name) {
-		if err != nil {
-			return false, err
+	levels := func(yield func(*row.Level, error) bool) {
+		for level, err := range soFar.Levels(m.job.Name) {
+			if !yield(level, cmp.Or(err, ctx.Err())) {
+				return
+			}
 		}
-		auditor.Add(level)
 	}
-	tables.Findings = append(tables.Findings, auditor.Findings()...)
+	if err := folder.StreamTable(m.draft, auditor.Stream(levels)); err != nil {
+		return false, err
+	}
 	return m.levelRunner.finish(ctx, tables)
 }
 

@@ -39,12 +39,15 @@ type levelRunner struct {
 
 type levelPart struct {
 	*levelRunner
+	rows  rowMaker
 	file  *folder.PartWriter[row.Level]
 	tally *tally.Levels
 }
 
-func (m *levelRunner) start(part folder.Part) partMaker {
-	return &levelPart{m, folder.WritePart[row.Level](m.draft, part), tally.NewLevels()}
+func (m *levelRunner) start(part folder.Part) partMaker { return m.startWith(part, m.rows) }
+
+func (m *levelRunner) startWith(part folder.Part, rows rowMaker) partMaker {
+	return &levelPart{m, rows, folder.WritePart[row.Level](m.draft, part), tally.NewLevels()}
 }
 
 func (p *levelPart) make(ctx context.Context, from, to int64) (func() error, error) {

@@ -26,7 +26,7 @@ func Verify(ctx context.Context, run *datasets.Run, resources Resources) (Verifi
 	if err := run.Check(); err != nil {
 		return Verified{}, err
 	}
-	tables, err := run.Tables()
+	tables, err := run.Summary()
 	if err != nil {
 		return Verified{}, err
 	}

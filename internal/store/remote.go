@@ -27,7 +27,7 @@ const (
 	removalsAtOnce = 16
 )
 
-// remote is the Store of a prefix in a bucket. Each file passes through a scratch file, so memory does not grow with
+// remote is the Store of a prefix in a bucket. Each file passes through a TempFile, so memory does not grow with
 // its size and a request can be repeated.
 type remote struct {
 	ctx      context.Context
@@ -90,9 +90,9 @@ func (r *remote) describe(name string) string {
 }
 
 func (r *remote) Open(name string) (File, error) {
-	var file scratchFile
+	var file TempFile
 	err := r.try("read", name, func() (err error) {
-		if file, err = newScratchFile(); err != nil {
+		if file, err = NewTempFile(); err != nil {
 			return err
 		}
 		if _, err = r.bucket.Get(r.ctx, r.key(name), io.NewOffsetWriter(file, 0)); err != nil {
@@ -107,7 +107,7 @@ func (r *remote) Open(name string) (File, error) {
 }
 
 func (r *remote) Create(name string) (Writer, error) {
-	file, err := newScratchFile()
+	file, err := NewTempFile()
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func (r *remote) List(dir string) (names []string, err error) {
 }
 
 func (r *remote) Scratch(string) (*os.File, error) {
-	file, err := newScratchFile()
+	file, err := NewTempFile()
 	return file.File, err
 }
 
@@ -150,7 +150,7 @@ func (r *remote) Scratch(string) (*os.File, error) {
 type upload struct {
 	to   *remote
 	name string
-	file scratchFile
+	file TempFile
 	size int64
 }
 
@@ -191,22 +191,3 @@ func (u *upload) Commit() error {
 const maxConflicts = 8
 
 func (u *upload) Discard() { _ = u.file.Close() }
-
-// A scratchFile is in the system's temporary folder. It loses its name at once where the system allows that, so that
-// a kill leaves nothing behind.
-type scratchFile struct{ *os.File }
-
-func newScratchFile() (scratchFile, error) {
-	file, err := os.CreateTemp("", "puzzlemill-*")
-	if err != nil {
-		//nolint:errorlint // a missing temporary folder must not be taken for a missing file of the run
-		return scratchFile{}, fmt.Errorf("cannot make a scratch file (%v); set TMPDIR to a folder with room", err)
-	}
-	_ = os.Remove(file.Name())
-	return scratchFile{file}, nil
-}
-
-func (f scratchFile) Close() error {
-	defer func() { _ = os.Remove(f.Name()) }()
-	return f.File.Close()
-}

@@ -25,6 +25,14 @@ func With(ctx context.Context, bytes int64) context.Context {
 	return context.WithValue(ctx, contextKey{}, &limit{bytes, semaphore.NewWeighted(bytes)})
 }
 
+// Limit returns the bytes that ctx's searches share, if it has a limit.
+func Limit(ctx context.Context) (bytes int64, ok bool) {
+	if l, ok := ctx.Value(contextKey{}).(*limit); ok {
+		return l.bytes, true
+	}
+	return 0, false
+}
+
 // Reserve waits until the bytes are free, and returns the function that gives them back; drop the memory first.
 // A request for more than the whole limit runs alone. Without a limit in ctx it returns at once.
 func Reserve(ctx context.Context, bytes int64) (release func(), err error) {

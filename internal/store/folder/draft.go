@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"reflect"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -17,7 +18,8 @@ type Draft struct {
 	place
 	Plan       *plan.Plan
 	PlanSHA256 string
-	unlock     func() // nil when another process leads the run
+	unlock     func()           // nil when another process leads the run
+	streamed   map[string]Entry // the single tables that StreamTable has written
 }
 
 // Options say how Begin takes a folder.
@@ -34,7 +36,7 @@ func Begin(ctx context.Context, dir string, p *plan.Plan, o Options) (*Draft, er
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{Plan: p, PlanSHA256: hashOf(planJSON)}
+	d := &Draft{Plan: p, PlanSHA256: hashOf(planJSON), streamed: map[string]Entry{}}
 	if d.place, err = placeAt(ctx, dir); err != nil {
 		return nil, err
 	}
@@ -123,7 +125,10 @@ func (d *Draft) WriteTables(tables *row.Tables) (*Manifest, error) {
 	}
 	m := &Manifest{Format: plan.Format, PlanSHA256: d.PlanSHA256, Tables: parts}
 	for name, rows := range Singles(tables, d.Plan) {
-		entry, err := d.writeSingle(name, rows)
+		entry, written := d.streamed[name]
+		if !written {
+			entry, err = d.writeSingle(name, rows.Type().Elem(), func(file *tableFile) error { return file.write(rows.Interface()) })
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -132,13 +137,38 @@ func (d *Draft) WriteTables(tables *row.Tables) (*Manifest, error) {
 	return m, nil
 }
 
-func (d *Draft) writeSingle(name string, rows reflect.Value) (Entry, error) {
-	file, err := d.createTable(name, rows.Type().Elem(), d.Plan.Jobs)
+// StreamTable writes a single table that may be too long to hold, in place of the rows that WriteTables is given.
+func StreamTable[R any](d *Draft, rows iter.Seq2[R, error]) error {
+	name := SingleOf[R](d.Plan)
+	entry, err := d.writeSingle(name, reflect.TypeFor[R](), func(file *tableFile) error {
+		batch := make([]R, 0, 256)
+		for row, err := range rows {
+			if err != nil {
+				return err
+			}
+			batch = append(batch, row)
+			if len(batch) == cap(batch) {
+				if err := file.write(batch); err != nil {
+					return err
+				}
+				batch = batch[:0]
+			}
+		}
+		return file.write(batch)
+	})
+	if err == nil {
+		d.streamed[name] = entry
+	}
+	return err
+}
+
+func (d *Draft) writeSingle(name string, rowType reflect.Type, write func(*tableFile) error) (Entry, error) {
+	file, err := d.createTable(name, rowType, d.Plan.Jobs)
 	if err != nil {
 		return Entry{}, err
 	}
 	defer file.Discard()
-	if err := file.write(rows.Interface()); err != nil {
+	if err := write(file); err != nil {
 		return Entry{}, err
 	}
 	return file.commit()

@@ -94,3 +94,13 @@ func Singles(tables *row.Tables, p *plan.Plan) iter.Seq2[string, reflect.Value] 
 		}
 	}
 }
+
+// SingleOf returns the file of the single table whose rows are of type R.
+func SingleOf[R any](p *plan.Plan) string {
+	for name, rows := range Singles(&row.Tables{}, p) {
+		if rows.Type().Elem() == reflect.TypeFor[R]() {
+			return name
+		}
+	}
+	return ""
+}

@@ -42,10 +42,13 @@ func measure(command *exec.Cmd) (usage, []byte, error) {
 	began := time.Now()
 	stdout, err := command.Output()
 	if err != nil {
-		return usage{}, nil, fmt.Errorf("%v: %w\n%s", command.Args, err, &stderr)
+		err = fmt.Errorf("%v: %w\n%s", command.Args, err, &stderr)
 	}
 	state := command.ProcessState
-	return usage{(state.UserTime() + state.SystemTime()).Seconds(), time.Since(began).Seconds(), peakMemory(state)}, stdout, nil
+	if state == nil {
+		return usage{}, nil, err
+	}
+	return usage{(state.UserTime() + state.SystemTime()).Seconds(), time.Since(began).Seconds(), peakMemory(state)}, stdout, err
 }
 
 func (b *bench) puzzlemill(c benchmark, args ...string) (usage, []byte, error) {
@@ -71,6 +74,9 @@ func (b *bench) try(c benchmark) (t trial, err error) {
 		t, err = b.solveFile(c)
 	} else {
 		t, err = b.runJob(c)
+	}
+	if err == nil && c.audit {
+		t.usage, t.results, err = b.auditRun(c)
 	}
 	if err == nil && c.versus != "" && b.baselines != "" {
 		t.baselineRate, err = b.baseline(c, t.levels)
