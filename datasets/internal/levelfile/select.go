@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"runtime/metrics"
 	"slices"
 	"strconv"
@@ -77,13 +76,13 @@ func (s *selector) run(document *value) ([]value, error) {
 	ctx, cancel := context.WithTimeout(s.ctx, maxSelectTime)
 	defer cancel()
 	var results []value
-	done, input := make(chan error, 1), document.plain()
+	done, input, before := make(chan error, 1), document.plain(), memoryInUse()
 	go func() {
 		var err error
 		results, err = s.collect(ctx, input, document.line)
 		done <- err
 	}()
-	watch, least := time.NewTicker(5*time.Millisecond), uint64(math.MaxUint64)
+	watch := time.NewTicker(5 * time.Millisecond)
 	defer watch.Stop()
 	for {
 		select {
@@ -94,13 +93,17 @@ func (s *selector) run(document *value) ([]value, error) {
 		case <-ctx.Done():
 			return nil, pastLimit("10 seconds")
 		case <-watch.C:
-			heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-			metrics.Read(heap)
-			if least = min(least, heap[0].Value.Uint64()); heap[0].Value.Uint64()-least > maxSelectMemory {
+			if memoryInUse() > before+maxSelectMemory {
 				return nil, pastLimit("512 MB of memory")
 			}
 		}
 	}
+}
+
+func memoryInUse() uint64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() + samples[1].Value.Uint64()
 }
 
 func (s *selector) collect(ctx context.Context, input any, line int) (results []value, err error) {
@@ -113,7 +116,7 @@ func (s *selector) collect(ctx context.Context, input any, line int) (results []
 			return nil, errors.New("--select gives null; check the names in it")
 		}
 		if results = append(results, valueOf(output, line, &budget, 0)); budget < 0 {
-			return nil, pastLimit("a million values, nested 64 deep,")
+			return nil, pastLimit("a million values or 64 MB of text, nested 64 deep,")
 		}
 	}
 	return results, nil

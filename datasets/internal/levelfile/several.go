@@ -40,7 +40,7 @@ func severalLevels(parts []value) bool {
 	if even > 0 && (even == len(parts) || !all.repeats() || 2*even > len(parts) && longest > 2) {
 		return true
 	}
-	return len(parts) > 1 && 2*len(unnamed.lines) > len(parts) && !unnamed.repeats()
+	return len(parts) > 1 && 2*len(unnamed.lines) > len(parts) && !unnamed.repeats() && !all.repeats()
 }
 
 // A wordCount counts the words of distinct lines.
