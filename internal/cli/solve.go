@@ -94,7 +94,7 @@ func (a *app) solveArguments(ctx context.Context, args []string, flags *levelFla
 			level := solver.Read(strings.TrimSpace(arg))
 			if _, err := os.Stat(arg); err == nil && level.Status == row.Invalid {
 				level.Reason.V = "this names a file; read it with -f"
-			} else if level.Status == row.Invalid {
+			} else if level.Status == row.Invalid || len(job.Goal) > 0 && job.OpenGoal() { // a flat list is square under a named goal
 				level = asInFile(arg, flags.options(job), level)
 			}
 			if !yield(level, nil) {
@@ -104,19 +104,19 @@ func (a *app) solveArguments(ctx context.Context, args []string, flags *levelFla
 	})
 }
 
-// asInFile returns the level that a text is as the one line of a file, or else the invalid level given.
-func asInFile(text string, options datasets.LevelOptions, invalid row.Level) row.Level {
+// asInFile returns the level that a text is as the one line of a file, or else the fallback.
+func asInFile(text string, options datasets.LevelOptions, fallback row.Level) row.Level {
 	var levels []row.Level
 	for level, err := range datasets.ReadLevels(strings.NewReader(text), "", options) {
 		if err != nil || level.Status == row.Invalid {
-			return invalid
+			return fallback
 		}
 		levels = append(levels, level)
 	}
 	if len(levels) != 1 {
-		return invalid
+		return fallback
 	}
-	levels[0].Line = invalid.Line
+	levels[0].Line = fallback.Line
 	return levels[0]
 }
 

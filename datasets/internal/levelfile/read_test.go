@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -346,5 +347,14 @@ func BenchmarkRead(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*levels), "ns/level")
 		})
+	}
+}
+
+func TestTheManualListsEveryFieldName(t *testing.T) {
+	manual := strings.ToLower(string(testfiles.Read(t, testfiles.Path(t, "docs/files.md"))))
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(slideKeys)), slices.Collect(maps.Keys(waterKeys)), detailsNames) {
+		if !strings.Contains(manual, "`"+name+"`") {
+			t.Errorf("docs/files.md lacks %s", name)
+		}
 	}
 }
