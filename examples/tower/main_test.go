@@ -1,0 +1,51 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tower": main}) }
+
+// TestEveryCommand shows that a puzzle of one's own gets all that the built-in ones do.
+func TestEveryCommand(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true})
+}
+
+func TestTheLevelsThatPeoplePlayed(t *testing.T) {
+	dir, played := t.TempDir(), testfiles.PublicRows(t, "tower-of-london.tsv")
+	boards, plays := "", "level,attempts,wins\n"
+	for _, level := range played {
+		boards += level["start"] + "=" + level["goal"] + "\n"
+		plays += fmt.Sprintf("%s=%s,%s,%s\n", level["start"], level["goal"], level["attempts"], level["wins"])
+	}
+	testfiles.Write(t, dir, "boards.txt", boards)
+	testfiles.Write(t, dir, "plays.csv", plays)
+	tower := func(command string) *json.Decoder {
+		return json.NewDecoder(strings.NewReader(testfiles.Start(t, dir, "tower", strings.Fields(command)...).Exits(t, 0)))
+	}
+
+	answers := tower("solve tower -f boards.txt --metrics --json")
+	for _, want := range played {
+		var got row.Level
+		bits, _ := strconv.ParseFloat(want["random_bits"], 64)
+		if err := answers.Decode(&got); err != nil || fmt.Sprint(got.Length.V) != want["length"] || math.Abs(got.Difficulty.V-bits) > 1e-4 {
+			t.Errorf("%v: got length %v and difficulty %v (%v)", want, got.Length, got.Difficulty, err)
+		}
+	}
+
+	tower("audit tower boards.txt -o audited")
+	var calibration struct{ Levels, Error float64 }
+	if err := tower("calibrate plays.csv audited --json").Decode(&calibration); err != nil || calibration.Levels != 25 || calibration.Error > 0.097 {
+		t.Errorf("got %+v, %v", calibration, err)
+	}
+}
