@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -50,6 +51,10 @@ type FirstAttempt struct {
 	Player uint64 // a hash of the id
 	Level  int32  // its place in Levels
 	Won    bool
+
+	// The player's later attempts at the level, counted as far as the types go.
+	LaterWins   uint8
+	LaterLosses uint16
 
 	when float64
 }
@@ -113,10 +118,13 @@ func (t *telemetryReader) add(row *records.Row) error {
 		t.leaveOut(row, "it cannot be split into its columns")
 		return nil
 	}
-	if err := t.columns.find(row.Names, t.options.Features); err != nil {
-		return err
-	}
 	c := &t.columns
+	if len(row.Names) != len(c.names) { // JSON Lines add names as they go
+		if err := c.find(row.Names, t.options.Features); err != nil {
+			return err
+		}
+		c.settleTime(row)
+	}
 	spelling := c.level.of(row)
 	if spelling == "" {
 		t.leaveOut(row, "it names no level")
@@ -193,14 +201,14 @@ func (t *telemetryReader) addAttempt(row *records.Row, level int32, won bool) er
 	when, err := t.columns.when(row)
 	player := fnv.New64a()
 	_, _ = io.WriteString(player, t.columns.player.of(row))
-	t.FirstAttempts = append(t.FirstAttempts, FirstAttempt{player.Sum64(), level, won, when})
+	t.FirstAttempts = append(t.FirstAttempts, FirstAttempt{Player: player.Sum64(), Level: level, Won: won, when: when})
 	if len(t.FirstAttempts) > 3*t.compacted+1<<20 {
 		t.keepFirstAttempts()
 	}
 	return err
 }
 
-// keepFirstAttempts drops the retries. Of two attempts at one time the loss came first, since a win ends the tries.
+// keepFirstAttempts folds the retries into the first attempts. Of two attempts at one time the loss came first, since a win ends the tries.
 func (t *telemetryReader) keepFirstAttempts() {
 	slices.SortFunc(t.FirstAttempts, func(a, b FirstAttempt) int {
 		switch {
@@ -215,8 +223,25 @@ func (t *telemetryReader) keepFirstAttempts() {
 		}
 		return -1
 	})
-	t.FirstAttempts = slices.CompactFunc(t.FirstAttempts, func(a, b FirstAttempt) bool { return a.Player == b.Player && a.Level == b.Level })
-	t.compacted = len(t.FirstAttempts)
+	kept := t.FirstAttempts[:0]
+	for _, attempt := range t.FirstAttempts {
+		if last := len(kept) - 1; last >= 0 && kept[last].Player == attempt.Player && kept[last].Level == attempt.Level {
+			kept[last].addLater(attempt)
+		} else {
+			kept = append(kept, attempt)
+		}
+	}
+	t.FirstAttempts, t.compacted = kept, len(kept)
+}
+
+func (f *FirstAttempt) addLater(later FirstAttempt) {
+	wins, losses := int(f.LaterWins)+int(later.LaterWins), int(f.LaterLosses)+int(later.LaterLosses)
+	if later.Won {
+		wins++
+	} else {
+		losses++
+	}
+	f.LaterWins, f.LaterLosses = uint8(min(wins, math.MaxUint8)), uint16(min(losses, math.MaxUint16))
 }
 
 func (t *telemetryReader) leaveOut(row *records.Row, reason string) {

@@ -78,11 +78,7 @@ type telemetryColumns struct {
 	names []string
 }
 
-// find looks the columns up, if there are names that it has not seen.
 func (c *telemetryColumns) find(names, features []string) (err error) {
-	if len(names) == len(c.names) && c.features != nil {
-		return nil
-	}
 	// Of the spellings, the first that the file has counts.
 	named := func(spellings ...string) column {
 		for _, spelling := range spellings {
@@ -99,8 +95,8 @@ func (c *telemetryColumns) find(names, features []string) (err error) {
 	*c = telemetryColumns{
 		level: named("level", "level_id", "level_name"), attempts: named("attempts", "plays"), wins: named("wins"),
 		player: named("player", "player_id", "user", "user_id"), won: named("won", "win"),
-		attempt: named("attempt", "attempt_number"), time: named("time", "timestamp"),
-		features: []column{}, names: slices.Clone(names),
+		attempt: named("attempt", "attempt_number"), time: named("timestamp", "time"),
+		names: slices.Clone(names),
 	}
 	for _, feature := range features {
 		c.features = append(c.features, named(feature))
@@ -184,15 +180,20 @@ func (c *telemetryColumns) when(row *records.Row) (float64, error) {
 				return float64(t.UnixMicro()), nil
 			}
 		}
-	} else if x, err := strconv.ParseFloat(text, 64); err == nil && (x >= leastClock || order == c.attempt) {
+	} else if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(x) {
 		return x, nil
 	}
 	return 0, inputerr.Inputf("%s is %s, which does not say when the attempt was made; write it as 2026-03-01 18:30:00 or as Unix time, or pass --ignore %[1]s to go by the order of the rows",
 		c.names[order-1], phrase.Quote(text))
 }
 
-// leastClock tells a Unix time from the seconds that an attempt took, which a column named time may hold too.
-const leastClock = 1e8
+// settleTime leaves out a column of time whose first value is too small for a clock's: it is how long an attempt took.
+func (c *telemetryColumns) settleTime(first *records.Row) {
+	const leastUnixTime = 1e8
+	if x, err := strconv.ParseFloat(c.time.of(first), 64); err == nil && x < leastUnixTime && records.SameName(c.names[c.time-1], "time") {
+		c.time = 0
+	}
+}
 
 func isMissing(text string) bool {
 	return text == "" || len(text) <= 4 && slices.Contains([]string{"na", "n/a", "nan", "null", "none", "-"}, strings.ToLower(text))

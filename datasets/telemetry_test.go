@@ -1,9 +1,15 @@
 package datasets_test
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
@@ -33,6 +39,7 @@ func TestTelemetryAsPeopleSaveIt(t *testing.T) {
 		"user_id\tlevel\twin\tattempt\np\ta\tyes\t2\np\ta\tno\t1":                                            attempts,
 		"player,level,won,time\np,a,TRUE,2026-03-01 10:00:00\np,a,FALSE,2026-03-01T10:30:00+01:00":           attempts,
 		"player,level,won,timestamp\np,a,1,1772359200\np,a,0,1772359200":                                     attempts,
+		"player,level,won,time\np,a,0,35.5\np,a,1,20":                                                        attempts,
 		"level,won\na,1\na,0": "a 1/2 map[];",
 	} {
 		if got, err := readTelemetry(t, text); err != nil || summed(got) != want {
@@ -54,10 +61,32 @@ func TestTelemetryThatCouldBeMisreadIsRefused(t *testing.T) {
 		"level,attempts,won\na,3,1":               "leave one out with --ignore",
 		"level,won,Won\na,1,0":                    "two columns",
 		"player,level,won,time\np,a,1,01/02/2026": "--ignore time",
-		"player,level,won,time\np,a,1,35.5":       "--ignore time",
 	} {
 		if _, err := readTelemetry(t, text); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestTelemetryInParquet(t *testing.T) {
+	type play struct {
+		Player string           `json:"player"`
+		Level  int64            `json:"level"`
+		Won    row.Opt[bool]    `json:"won"`
+		X      row.Opt[float64] `json:"x"`
+	}
+	var file bytes.Buffer
+	table, err := columnar.NewWriter(&file, columnar.Parquet, reflect.TypeFor[play](), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(table.Write([]play{{Player: "p", Level: 7, Won: row.Some(false)}, {"p", 7, row.Some(true), row.Some(1.5)}}), table.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := readTelemetry(t, file.String()); err != nil || summed(got) != "7 1/2 map[x:1.5]; 7false" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if _, err := readTelemetry(t, file.String()[:file.Len()/2]); !inputerr.IsInput(err) {
+		t.Errorf("half a file gave %v", err)
 	}
 }

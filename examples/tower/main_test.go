@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
+	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
@@ -31,7 +33,13 @@ func TestTheLevelsThatPeoplePlayed(t *testing.T) {
 	testfiles.Write(t, dir, "boards.txt", boards)
 	testfiles.Write(t, dir, "plays.csv", plays)
 	tower := func(command string) *json.Decoder {
-		return json.NewDecoder(strings.NewReader(testfiles.Start(t, dir, "tower", strings.Fields(command)...).Exits(t, 0)))
+		process := exec.Command("tower", strings.Fields(command)...)
+		process.Dir = dir
+		output, err := process.Output()
+		if err != nil {
+			t.Fatalf("%s: %v", command, err)
+		}
+		return json.NewDecoder(bytes.NewReader(output))
 	}
 
 	answers := tower("solve tower -f boards.txt --metrics --json")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -59,6 +60,8 @@ type calibration struct {
 
 // Fit reads telemetry, and returns a model with what there is to say about it. The name is for messages.
 func Fit(ctx context.Context, r io.Reader, name string, options Options) (*Model, *reports.Calibration, error) {
+	// The attempts are most of the heap and hold no pointers, so collecting often costs little and halves the peak.
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	c := &calibration{Options: options, candidates: candidates(options.Features), result: &reports.Calibration{File: name}}
 	reading := datasets.TelemetryOptions{FileOptions: options.FileOptions}
 	for _, feature := range c.candidates {
@@ -124,7 +127,7 @@ func (c *calibration) match() error {
 		c.result.Read += "; matched levels by " + strings.Join(how, " and by ")
 	}
 	if c.unmatched != nil {
-		c.warnf("Left out %s that match no id, name, slot or board, or match two: %s.", phrase.Count(len(c.unmatched), "level"), phrase.Some(c.unmatched))
+		c.warnf("Left out %s for matching no id, name, slot or board, or more than one: %s.", phrase.Count(len(c.unmatched), "level"), phrase.Some(c.unmatched))
 	}
 	if slots := c.Catalog.slots; c.Catalog.matchedBy[bySlot] && slices.Contains(c.result.Unmatched, "0") && slots[len(slots)-1].played == nil {
 		return inputerr.Inputf("it has a level 0 and no level %d, so it may count levels from 0, and slots count from 1; add 1 to each, or take out level 0 if it is no slot", len(slots))
@@ -243,7 +246,9 @@ func (c *calibration) countFirstAttempts(ctx context.Context) (map[*datasets.Pla
 	}
 	for _, attempt := range c.telemetry.FirstAttempts {
 		levels[attempt.Level].Attempts++
-		levels[attempt.Level].Wins += int64(outcome(&attempt))
+		if attempt.Won {
+			levels[attempt.Level].Wins++
+		}
 	}
 	return byLevel, nil
 }

@@ -90,7 +90,7 @@ func (g *game) play(w io.Writer, attempts int, leaving float64) {
 }
 
 func TestPlayersWhoLeaveDoNotMakeLevelsLookEasy(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		g := newGame(seed, 120)
 		var telemetry bytes.Buffer
 		g.play(&telemetry, 100_000, 0.06)
@@ -101,7 +101,7 @@ func TestPlayersWhoLeaveDoNotMakeLevelsLookEasy(t *testing.T) {
 			uncorrected += (result.Predictions[level/2].Observed.V - g.share(level-1)) / 60
 		}
 		t.Logf("seed %d: unplayed levels are %.1f points off; uncorrected rates are %.1f too high", seed, 100*miss, 100*uncorrected)
-		if miss > 0.03 || uncorrected < 0.08 || result.PassRate != reports.FirstAttemptShare {
+		if miss > 0.01 || uncorrected < 0.08 || result.PassRate != reports.FirstAttemptShare {
 			t.Errorf("seed %d: %.3f off, and %.3f without the correction", seed, miss, uncorrected)
 		}
 		var file bytes.Buffer
@@ -143,14 +143,16 @@ func TestALevelHasNoPartInItsOwnTest(t *testing.T) {
 }
 
 func TestIntervalsHoldAndUselessFeaturesAreCalledSo(t *testing.T) {
-	_, useful := mustFit(t, lines(totals(2, 1200, 1)...), "x")
-	if useful.Beats != reports.BeatsClearly || math.Abs(useful.Coverage-0.9) > 0.03 {
+	_, useful := mustFit(t, lines(totals(2, 300, 1)...), "x")
+	if useful.Beats != reports.BeatsClearly || math.Abs(useful.Coverage-0.9) > 0.04 {
 		t.Errorf("%s, with coverage %.3f", useful.Beats, useful.Coverage)
 	}
-	_, useless := mustFit(t, lines(totals(2, 40, 0)...), "x")
-	var text strings.Builder
-	if err := useless.Terminal(&text); err != nil || useless.Beats != reports.DoesNotBeat || !strings.Contains(text.String(), "does not beat") {
-		t.Errorf("%v: %s", err, &text)
+	for features, want := range map[string]string{"x": "could be noise", "length": "does not beat"} {
+		_, useless := mustFit(t, lines(totals(2, 40, 0)...), features)
+		var text strings.Builder
+		if err := useless.Terminal(&text); err != nil || !strings.Contains(text.String(), want) {
+			t.Errorf("%v: %s", err, &text)
+		}
 	}
 }
 

@@ -156,7 +156,7 @@ func (c *calibration) predict(m *Model, r *regression) {
 		c.warnf("Trust the predictions less for %s far outside what was played: %s.", phrase.Count(len(outside), "level"), phrase.Some(outside))
 	}
 	if lacking != nil {
-		c.warnf("No prediction is made for %s that lack %s: %s.", phrase.Count(len(lacking), "unplayed level"), phrase.Choice(m.Features), phrase.Some(lacking))
+		c.warnf("No prediction is made for %s without %s: %s.", phrase.Count(len(lacking), "unplayed level"), phrase.Choice(m.Features), phrase.Some(lacking))
 	}
 }
 

@@ -2,10 +2,11 @@ package calibration
 
 // Weak players leave, so those who reach a late level are stronger than those who started, and it looks too easy.
 // The Rasch model undoes that. A player of ability a wins a level of hardness h with the log odds a - h, and abilities
-// are normal among all who started. Fitted to first attempts, it tells what share of them all would win each level.
+// are normal among all who started. It tells what share of them all would win each level at the first attempt.
 //
 // The fit is by marginal likelihood, with the EM algorithm on a grid of abilities (Bock and Aitkin, 1981). Leaving does
-// not bias it as long as players leave for what happened to them, which the telemetry has.
+// not bias it as long as players leave for what happened to them, which the telemetry has. That includes their
+// retries, so those count too, as a second level with a hardness of its own, since people learn from a loss.
 
 import (
 	"context"
@@ -35,10 +36,10 @@ var abilities, abilityShares = func() (z, shares grid) {
 }()
 
 type rasch struct {
-	deviation float64 // of the abilities
-	hardness  []float64
+	deviation float64   // of the abilities
+	hardness  []float64 // of level l at 2l, and of its retries at 2l+1
 
-	// By level, for a loss and for a win.
+	// Likewise, for a loss and for a win.
 	logChance [][2]grid
 	expected  [][2]grid // how many players of each ability had that outcome
 
@@ -47,7 +48,7 @@ type rasch struct {
 
 // shareOfAllPlayers returns, for each level, the share of all players who would win it at their first attempt.
 func shareOfAllPlayers(ctx context.Context, attempts []datasets.FirstAttempt, levels int) ([]float64, error) {
-	r := &rasch{deviation: 1, hardness: make([]float64, levels), logChance: make([][2]grid, levels), expected: make([][2]grid, levels)}
+	r := &rasch{deviation: 1, hardness: make([]float64, 2*levels), logChance: make([][2]grid, 2*levels), expected: make([][2]grid, 2*levels)}
 	shares := make([]float64, levels)
 	for range 100 {
 		if err := ctx.Err(); err != nil {
@@ -57,7 +58,7 @@ func shareOfAllPlayers(ctx context.Context, attempts []datasets.FirstAttempt, le
 		r.maximize()
 		change := 0.0
 		for level := range shares {
-			chances := r.chances(level)
+			chances := r.chances(2 * level)
 			share := floats.Dot(chances[:], abilityShares[:])
 			change += math.Abs(share-shares[level]) / float64(levels)
 			shares[level] = share
@@ -76,11 +77,20 @@ func (r *rasch) chances(level int) (win grid) {
 	return win
 }
 
-func outcome(attempt *datasets.FirstAttempt) int {
+// eachOutcome visits a table's grid for each outcome that a player had at a level, with how often they had it.
+func eachOutcome(table [][2]grid, attempt *datasets.FirstAttempt, visit func(g []float64, times float64)) {
+	first, retries := &table[2*attempt.Level], &table[2*attempt.Level+1]
 	if attempt.Won {
-		return 1
+		visit(first[1][:], 1)
+	} else {
+		visit(first[0][:], 1)
 	}
-	return 0
+	if attempt.LaterLosses > 0 {
+		visit(retries[0][:], float64(attempt.LaterLosses))
+	}
+	if attempt.LaterWins > 0 {
+		visit(retries[1][:], float64(attempt.LaterWins))
+	}
 }
 
 // expect spreads each player over the abilities, by how well each explains their attempts.
@@ -92,11 +102,14 @@ func (r *rasch) expect(attempts []datasets.FirstAttempt) {
 	}
 	clear(r.expected)
 	r.players = grid{}
+	var belief grid
+	learn := func(logChance []float64, times float64) { floats.AddScaled(belief[:], times, logChance) }
+	count := func(expected []float64, times float64) { floats.AddScaled(expected, times, belief[:]) }
 	for len(attempts) > 0 {
-		var belief grid
+		belief = grid{}
 		own := 0
 		for ; own < len(attempts) && attempts[own].Player == attempts[0].Player; own++ {
-			floats.Add(belief[:], r.logChance[attempts[own].Level][outcome(&attempts[own])][:])
+			eachOutcome(r.logChance, &attempts[own], learn)
 		}
 		best := floats.Max(belief[:])
 		for q := range belief {
@@ -105,7 +118,7 @@ func (r *rasch) expect(attempts []datasets.FirstAttempt) {
 		floats.Scale(1/floats.Sum(belief[:]), belief[:])
 		floats.Add(r.players[:], belief[:])
 		for i := range own {
-			floats.Add(r.expected[attempts[i].Level][outcome(&attempts[i])][:], belief[:])
+			eachOutcome(r.expected, &attempts[i], count)
 		}
 		attempts = attempts[own:]
 	}

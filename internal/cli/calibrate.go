@@ -3,9 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/store"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +62,11 @@ a row for each attempt: player, level and won. A level is an id, a name, a slot 
 
 // fillCatalog adds the levels of a run or a pack, and returns the run, if it is one.
 func (a *app) fillCatalog(ctx context.Context, catalog *calibration.Catalog, path string) ([]*datasets.Run, error) {
-	if info, err := os.Stat(path); !strings.Contains(path, "://") && (err != nil || !info.IsDir()) {
+	isRun, err := store.IsFolder(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if !isRun {
 		pack, err := a.readPack(path)
 		if err == nil {
 			catalog.AddPack(pack)
@@ -100,7 +105,7 @@ func (a *app) calibrate(ctx context.Context, path string, options calibration.Op
 		return err
 	}
 	if files.path != "" {
-		if printed.Page, err = a.writePaged(files, model.Write, result.HTML); err != nil {
+		if printed.Page, err = a.writePaged(ctx, files, model.Write, result.HTML); err != nil {
 			return err
 		}
 		printed.Model = row.Some(files.path)

@@ -76,7 +76,7 @@ STAGES is a TOML file with one or more entries like this:
 			return stages.Place(err)
 		}
 		a.warnOfGuesses(pack, model)
-		written, err := a.writePaged(files, pack.Write, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) })
+		written, err := a.writePaged(ctx, files, pack.Write, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) })
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +12,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/internal/store"
+
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
@@ -36,12 +38,11 @@ func newPagedFile(noun, title, path string, inputs []string, runs []*datasets.Ru
 	}
 	inputs = slices.Clone(inputs)
 	for _, run := range runs {
-		inputs = append(append(inputs, runFiles(run)...), filepath.Join(run.Dir, folder.ReportFile))
+		inputs = append(append(inputs, runFiles(run)...), store.Join(run.Dir, folder.ReportFile))
 	}
 	for _, output := range []string{path, f.page} {
-		old, _ := os.Stat(output)
 		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
+			if store.Same(output, input) {
 				return f, inputerr.Inputf("-o %s would replace %s; give the %s another name", path, input, noun)
 			}
 		}
@@ -51,12 +52,12 @@ func newPagedFile(noun, title, path string, inputs []string, runs []*datasets.Ru
 
 // writePaged writes the page first, so that a script that finds the file can rely on the page too. It returns the
 // page's name, unless that is another's file.
-func (a *app) writePaged(f pagedFile, write, writePage func(io.Writer) error) (page row.Opt[string], err error) {
-	if err := os.MkdirAll(filepath.Dir(f.path), 0o777); err != nil {
+func (a *app) writePaged(ctx context.Context, f pagedFile, write, writePage func(io.Writer) error) (page row.Opt[string], err error) {
+	if err := store.MakeParent(f.path); err != nil {
 		return page, fmt.Errorf("cannot write %s: %w", f.path, err)
 	}
-	if f.mayReplacePage() {
-		if err := atomicfile.Write(f.page, writePage); err != nil {
+	if f.mayReplacePage(ctx) {
+		if err := store.WriteFile(ctx, f.page, writePage); err != nil {
 			return page, err
 		}
 		page = row.Some(f.page)
@@ -64,12 +65,17 @@ func (a *app) writePaged(f pagedFile, write, writePage func(io.Writer) error) (p
 		a.progress.Warnf("%s is not a %s's page, so it stays as it is and the %s has no page. To get one, give -o another name.",
 			f.page, strings.ToLower(f.title), f.noun)
 	}
-	return page, atomicfile.Write(f.path, write)
+	return page, store.WriteFile(ctx, f.path, write)
 }
 
 // mayReplacePage reports whether the page's path is free, or holds such a page, of any release.
-func (f pagedFile) mayReplacePage() bool {
-	page, err := os.ReadFile(f.page)
+func (f pagedFile) mayReplacePage(ctx context.Context) bool {
+	file, err := store.OpenFile(ctx, f.page)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	defer func() { _ = file.Close() }()
+	page, _ := io.ReadAll(io.LimitReader(file, 1<<16))
 	head, _, _ := bytes.Cut(page, []byte("<body"))
-	return errors.Is(err, fs.ErrNotExist) || bytes.Contains(head, []byte("<title>"+f.title+" · puzzlemill</title>"))
+	return bytes.Contains(head, []byte("<title>"+f.title+" · puzzlemill</title>"))
 }
