@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -87,16 +88,11 @@ func (a *app) showShortfall(short *analyze.Shortfall, searched bool) error {
 		for n < len(rest) && rest[n].Stage == rest[0].Stage {
 			n++
 		}
-		least, most := math.Inf(1), math.Inf(-1)
-		for i, u := range rest[:n] {
-			if i < unfilledShown {
-				lines = append(lines, u.Text)
-			} else {
-				least, most = min(least, u.Target), max(most, u.Target)
-			}
+		for _, u := range rest[:min(n, unfilledShown)] {
+			lines = append(lines, u.Text)
 		}
 		if n > unfilledShown {
-			lines = append(lines, fmt.Sprintf("stage %d: and %d more, with targets from %.4g to %.4g; --json lists them all", rest[0].Stage, n-unfilledShown, least, most))
+			lines = append(lines, moreUnfilled(rest[unfilledShown:n]))
 		}
 		rest = rest[n:]
 	}
@@ -105,4 +101,22 @@ func (a *app) showShortfall(short *analyze.Shortfall, searched bool) error {
 		verdict += "; --make searches for the levels that are lacking"
 	}
 	return append(lines, verdict)
+}
+
+// moreUnfilled sums up the slots of one stage that are not explained.
+func moreUnfilled(slots []analyze.Unfilled) string {
+	const listed = 10
+	least, most := math.Inf(1), math.Inf(-1)
+	var places []string
+	for _, u := range slots {
+		least, most = min(least, u.Target), max(most, u.Target)
+		places = append(places, strconv.Itoa(u.PackSlot))
+	}
+	where := "slot " + places[0]
+	if len(places) > listed {
+		where = fmt.Sprintf("between slots %s and %s", places[0], places[len(places)-1])
+	} else if len(places) > 1 {
+		where = "slots " + phrase.List(places)
+	}
+	return fmt.Sprintf("stage %d: and %d more, with targets from %.4g to %.4g (%s); --json lists them all", slots[0].Stage, len(slots), least, most, where)
 }
