@@ -15,7 +15,7 @@ import (
 )
 
 // orderSearches is how many searches an order gets. One empty slot costs the whole pack, so it is more than a row does.
-const orderSearches = 3
+const orderSearches = 2
 
 // A campaignMaker searches for the levels that a campaign lacks, and adds them to its pool. Searches run at once, but
 // each depends only on its slot and on earlier passes, and they are judged in order, so any workers give the same levels.
@@ -129,12 +129,35 @@ func (m *campaignMaker) finder(name string) (levelFinder, error) {
 	return find, err
 }
 
-// search looks for a level in an order's band, and in the job's own bands of the other columns.
+// search looks for an order's level, starting from the random numbers of seq.
 func (m *campaignMaker) search(ctx context.Context, find levelFinder, order *analyze.Order, seq int64, reject func([16]byte) bool) (level *row.Level, obstacle string, err error) {
 	source, _ := m.pool[order.Job].generated()
-	job, band := source.job, &plan.Band{Min: max(order.Min, 0), Max: order.Max}
-	wanted := levelOrder{seq, job.Length, job.Difficulty, job.CarefulDifficulty, reject}
-	others := map[string]bool{"length": job.Length != nil, "difficulty": job.Difficulty != nil, "careful_difficulty": job.CarefulDifficulty != nil}
+	wanted, obstacle := bandsOf(order, source.job)
+	if obstacle != "" {
+		return nil, obstacle, nil
+	}
+	wanted.reject = reject
+	for try := range int64(orderSearches) {
+		wanted.seq = seq + try<<32
+		if level, obstacle, err = find(ctx, wanted); level != nil || err != nil {
+			return level, "", err
+		}
+	}
+	if strings.Contains(obstacle, row.Excluded) {
+		obstacle += " A level that the pack has already counts as excluded."
+	}
+	for _, column := range []string{"length", "difficulty", "careful_difficulty"} {
+		if band := source.job.Keys()[column]; band != "" && column != order.By {
+			obstacle += fmt.Sprintf(" The job's own %s = %s holds too.", column, band)
+		}
+	}
+	return nil, obstacle, nil
+}
+
+// bandsOf returns an order's band with the job's own bands of the other columns, or why no search could meet it.
+func bandsOf(order *analyze.Order, job *plan.Job) (wanted levelOrder, obstacle string) {
+	wanted = levelOrder{length: job.Length, difficulty: job.Difficulty, carefulDifficulty: job.CarefulDifficulty}
+	band := &plan.Band{Min: max(order.Min, 0), Max: order.Max}
 	switch order.By {
 	case "length":
 		band = &plan.Band{Min: max(math.Ceil(order.Min), 1), Max: math.Floor(order.Max)}
@@ -144,26 +167,15 @@ func (m *campaignMaker) search(ctx context.Context, find levelFinder, order *ana
 	case "careful_difficulty":
 		wanted.carefulDifficulty = band
 	default:
-		return nil, "A search can aim only at length, difficulty and careful_difficulty.", nil
+		return wanted, "A search can aim only at length, difficulty and careful_difficulty."
 	}
-	if band.Min > band.Max {
-		return nil, fmt.Sprintf("No level can have such a %s.", order.By), nil
+	switch {
+	case band.Min > band.Max:
+		return wanted, fmt.Sprintf("No level can have such a %s.", order.By)
+	case order.By != "length" && band.Min == band.Max && band.Min > 0:
+		return wanted, "A search cannot hit an exact difficulty; give the stage a tolerance."
 	}
-	for range orderSearches {
-		if level, obstacle, err = find(ctx, wanted); level != nil || err != nil {
-			return level, "", err
-		}
-		wanted.seq += 1 << 32
-	}
-	if strings.Contains(obstacle, row.Excluded) {
-		obstacle += " A level that the pack has already counts as excluded."
-	}
-	for _, column := range slices.Sorted(maps.Keys(others)) {
-		if others[column] && column != order.By {
-			obstacle += fmt.Sprintf(" The job's own band of %s holds too.", column)
-		}
-	}
-	return nil, obstacle, nil
+	return wanted, ""
 }
 
 // beyond returns how far an order's band lies above all its job's values or, if negative, below them.
