@@ -12,16 +12,16 @@ import (
 )
 
 // auditRun audits the boards of the run that runJob has left, and gives the peak of report as its result.
-func (b *bench) auditRun(c benchmark) (audit usage, results string, err error) {
-	boards, dir := filepath.Join(b.dir, "boards.txt"), filepath.Join(b.dir, "audit")
-	if err := errors.Join(os.RemoveAll(dir), writeBoards(filepath.Join(b.dir, "run"), boards)); err != nil {
+func (s side) auditRun(c benchmark) (audit usage, results string, err error) {
+	boards, dir := filepath.Join(s.dir, "boards.txt"), filepath.Join(s.dir, "audit")
+	if err := errors.Join(os.RemoveAll(dir), writeBoards(filepath.Join(s.dir, "run"), boards)); err != nil {
 		return audit, "", err
 	}
-	audit, _, err = b.puzzlemill(c, "audit", "slide", boards, "-o", dir)
+	audit, _, err = s.puzzlemill(c, "audit", "slide", boards, "-o", dir)
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 3) { // there are duplicates
 		return audit, "", err
 	}
-	report, _, err := b.puzzlemill(c, "report", dir)
+	report, _, err := s.puzzlemill(c, "report", dir)
 	return audit, fmt.Sprintf("report peaks at %.0f MB", report.peak/1e6), err
 }
 

@@ -1,18 +1,24 @@
 package main
 
-// A benchmark is a job of a recipe, or a file of boards for solve. Each starts from an empty cache, unless warm.
+// A benchmark is a job of a recipe, or some boards for solve. Each starts from an empty cache, unless warm.
 type benchmark struct {
-	name    string
-	keys    string // of the job, with "; " between
-	stages  string // if set, what is measured is the campaign of one stage with these keys, from the job's run
-	file    string
-	audit   bool // whether the job's levels are exported, and it is their audit and its report that are measured
-	flags   []string
-	warm    bool
-	long    bool
-	versus  string // the baseline program
-	sample  int    // how many of the same levels the baseline solves, or how many decks it shuffles
-	prepare bool   // whether the time that the baseline takes with no input is left out
+	name   string
+	keys   string // of the job, with "; " between
+	stages string // if set, what is measured is the campaign of one stage with these keys, from the job's run
+	audit  bool   // if set, what is measured is the audit and the report of the job's levels, once exported
+	asFile bool   // if set, what is measured is solving the job's sample as a file
+	board  string
+	file   string   // in the folder of published boards, or under testdata
+	only   []string // the names of the file's boards that are solved; nil for all
+	flags  []string
+	warm   string // a board whose large tables are cached first
+	long   bool
+	newer  bool // whether the release cannot do it
+
+	versus  string  // the baseline program
+	sample  int     // how many of the same levels the baseline solves, or how many decks it shuffles
+	prepare bool    // whether the time that the baseline takes with no input is left out
+	peer    float64 // if set, the baseline is a public program that takes so many times fifteen's time on Korf's 100
 }
 
 const (
@@ -21,12 +27,22 @@ const (
 	tubes    = "puzzle = 'water'; "
 	rated    = tubes + "metrics = true; "
 	shuffles = "puzzle = 'cards'; "
+
+	hard4x4 = "15 14 13 12/11 10 9 8/7 6 5 4/3 1 2 0"
+	hard5x5 = "24 23 22 21 20/19 18 17 16 15/14 13 12 11 10/9 8 7 6 5/4 3 2 1 0"
+	korf100 = "korf100.tsv"
+)
+
+var (
+	largeTables = []string{"--tables", "large"}
+	tablesAlone = []string{"--tables", "large", "--max-nodes", "200000"} // enough that a board gets to them
 )
 
 var benchmarks = []benchmark{
 	{name: "two-blank", keys: twoBlank + "count = 1e6", versus: "twoblank", sample: 4000},
-	{name: "fifteen-cached", keys: fifteen + "method = 'deal'; tables = 'large'; count = 2000", warm: true, versus: "fifteen", sample: 2000, prepare: true},
-	{name: "korf-100", file: "korf100.tsv", versus: "fifteen", sample: 100},
+	{name: "fifteen-cached", keys: fifteen + "method = 'deal'; tables = 'large'; count = 2000", warm: hard4x4, versus: "fifteen", sample: 2000, prepare: true},
+	{name: "korf-100", file: korf100, versus: "fifteen", sample: 100},
+	{name: "5x5-walks", file: "testdata/cases/slide-5x5.tsv", flags: largeTables, warm: hard5x5, newer: true, versus: "fifteen", peer: 10.3},
 	{name: "water-12", keys: tubes + "colors = 12; count = 30000", versus: "water", sample: 8000},
 	{name: "rated-12", keys: rated + "colors = 12; count = 500", versus: "odds", sample: 500},
 	{name: "shuffle-position", keys: shuffles + "tests = ['position']; count = 3e7", versus: "shuffle", sample: 2e7},
@@ -36,10 +52,13 @@ var benchmarks = []benchmark{
 	{name: "3x5", keys: "puzzle = 'slide'; size = '3x5'; method = 'deal'; count = 300"},
 	{name: "three-blank", keys: fifteen + "blanks = 3; steps = 40; count = 5000"},
 	{name: "push", keys: fifteen + "move = 'push'; steps = 20; count = 2000"},
+	{name: "easy-4x4-file", keys: fifteen + "steps = 30; count = 2000", asFile: true, sample: 2000},
+	{name: "lock-100", board: "10 2 3 6/5 1 8 4/9 11 7 12/0 13 14 15", flags: []string{"--locks", "6:100"}, newer: true},
+	{name: "5x5-tables", board: hard5x5, flags: tablesAlone, newer: true},
 	{name: "ball-12", keys: tubes + "colors = 12; pour = 'one'; count = 2000"},
 	{name: "water-16x5", keys: tubes + "colors = 16; capacity = 5; count = 500"},
 	{name: "rated-10", keys: rated + "colors = 10; count = 500"},
-	{name: "rated-10-marked", keys: rated + "colors = 10; marks = ['lock=1']; empty = ['-', '-:only=A']; count = 500"},
+	{name: "rated-10-marked", keys: rated + "colors = 10; marks = ['lock=1']; empty = ['-', '-:only=A']; count = 500", newer: true},
 	{name: "rated-16x5", keys: rated + "colors = 16; capacity = 5; count = 100"},
 	{name: "rated-3-empty", keys: rated + "colors = 12; empty = 3; count = 10"},
 	{name: "campaign", keys: rated + "colors = 5; count = 10500", stages: "curve = { from = 0, to = 0.5, slots = 10000, tooth = 5 }; tolerance = 0.5"},
@@ -47,7 +66,8 @@ var benchmarks = []benchmark{
 	{name: "12x12", keys: "puzzle = 'slide'; size = '12x12'; method = 'deal'; count = 3"},
 
 	{name: "long-24-puzzles", file: "korf-felner50.tsv", long: true},
-	{name: "long-80-moves", file: "fifteen80.tsv", flags: []string{"--tables", "large"}, warm: true, long: true},
+	{name: "long-24-quickest", file: "korf-felner50.tsv", only: []string{"25", "32", "38", "40", "44"}, flags: largeTables, warm: hard5x5, newer: true, long: true},
+	{name: "long-80-moves", file: "fifteen80.tsv", flags: largeTables, warm: hard4x4, long: true},
 	{name: "long-billion-shuffles", keys: shuffles + "players = 3; count = 1e9", long: true},
 	{name: "long-1-worker", keys: twoBlank + "count = 5e6", flags: []string{"--workers", "1"}, long: true},
 	{name: "long-2-workers", keys: twoBlank + "count = 5e6", flags: []string{"--workers", "2"}, long: true},

@@ -1,7 +1,8 @@
-// Bench times whole puzzlemill processes, and compares them with baseline programs where it is given any.
+// Bench times whole puzzlemill processes, and compares them with baseline programs and an earlier release where it is
+// given any.
 // From the repository's root:
 //
-//	go run ./internal/tools/bench -baselines DIR -data DIR [-only REGEXP]
+//	go run ./internal/tools/bench -baselines DIR -data DIR [-release PROGRAM] [-only REGEXP]
 //
 // It prints a Markdown table. docs/performance.md says what the folders hold.
 package main
@@ -25,6 +26,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.baselines, "baselines", "", "a folder of the baseline programs: twoblank, fifteen, water, odds and shuffle")
 	flag.StringVar(&b.data, "data", "", "a folder of published boards: korf100.tsv, fifteen80.tsv and korf-felner50.tsv")
+	flag.StringVar(&b.release, "release", "", "an earlier release's puzzlemill, to run each benchmark side by side with")
 	flag.IntVar(&b.rounds, "rounds", 3, "how often to run each side; the median counts")
 	only := flag.String("only", "", "run the benchmarks whose names match; without it, all but the long ones")
 	flag.Parse()
@@ -39,6 +41,7 @@ type bench struct {
 	baselines, data string
 	rounds          int
 	dir, program    string
+	release         string
 }
 
 func (b *bench) main(only string) (err error) {
@@ -54,9 +57,9 @@ func (b *bench) main(only string) (err error) {
 	if output, err := exec.Command("go", "build", "-o", b.program, "./cmd/puzzlemill").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
 	}
-	fmt.Println("| Benchmark | Count | CPU s | Wall s | Peak MB | Per CPU second | Baseline | Ratio | Results |\n|---|--:|--:|--:|--:|--:|--:|--:|---|")
+	fmt.Println("| Benchmark | Count | CPU s | Wall s | Peak MB | Per CPU second | Baseline | Ratio | To the release | Results |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|---|")
 	for _, c := range benchmarks {
-		if only == "" && c.long || !pattern.MatchString(c.name) || c.file != "" && b.data == "" {
+		if only == "" && c.long || !pattern.MatchString(c.name) || c.file != "" && b.path(c.file) == "" {
 			continue
 		}
 		if err := b.report(c); err != nil {
@@ -66,7 +69,7 @@ func (b *bench) main(only string) (err error) {
 	return nil
 }
 
-// report runs the two sides in turn, so that a noisy machine slows both.
+// report runs the sides in turn, so that a noisy machine slows them all.
 func (b *bench) report(c benchmark) error {
 	rounds := max(1, b.rounds)
 	if c.long {
@@ -93,9 +96,13 @@ func (b *bench) report(c benchmark) error {
 		baseline = rounded(median(func(t trial) float64 { return t.baselineRate }))
 		ratio = rounded(median(func(t trial) float64 { return t.rate() / t.baselineRate })) + "×"
 	}
-	fmt.Printf("| %s | %s | %.2f | %.2f | %.0f | %s | %s | %s | %s |\n", c.name, humanize.Comma(trials[0].count),
+	release := ""
+	if trials[0].releaseRate > 0 {
+		release = rounded(median(func(t trial) float64 { return t.rate() / t.releaseRate })) + "×"
+	}
+	fmt.Printf("| %s | %s | %.2f | %.2f | %.0f | %s | %s | %s | %s | %s |\n", c.name, humanize.Comma(trials[0].count),
 		median(func(t trial) float64 { return t.cpu }), median(func(t trial) float64 { return t.wall }),
-		median(func(t trial) float64 { return t.peak / 1e6 }), rounded(median(trial.rate)), baseline, ratio, trials[0].results)
+		median(func(t trial) float64 { return t.peak / 1e6 }), rounded(median(trial.rate)), baseline, ratio, release, trials[0].results)
 	return nil
 }
 
