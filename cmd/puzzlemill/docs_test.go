@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,14 +56,29 @@ func TestTheCommandsInTheDocsRun(t *testing.T) {
 	}
 }
 
-func TestTheLinksInTheDocsLeadSomewhere(t *testing.T) {
+// A release's archive has the manual and the examples, and none of the other source.
+func TestTheLinksInTheDocsLeadSomewhereInARelease(t *testing.T) {
+	shipped := regexp.MustCompile(`^(docs/|examples/|README.md$|LICENSE$)`)
 	for _, page := range pages(t) {
-		for _, link := range regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`).FindAllSubmatch(testfiles.Read(t, page), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(link[1]))); err != nil {
-				t.Errorf("%s: %v", page, err)
+		for _, link := range regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(string(testfiles.Read(t, page)), -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			name, _ := filepath.Rel(testfiles.Path(t, "."), target)
+			if _, err := os.Stat(target); err != nil || !shipped.MatchString(filepath.ToSlash(name)) {
+				t.Errorf("%s links to %s, which a release lacks", page, name)
+			} else if link[2] != "" && !slices.Contains(anchors(t, target), link[2]) {
+				t.Errorf("%s links to #%s, which %s lacks", page, link[2], name)
 			}
 		}
 	}
+}
+
+func anchors(t *testing.T, page string) (names []string) {
+	t.Helper()
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(string(testfiles.Read(t, page)), -1) {
+		words := regexp.MustCompile(`[^\pL\pN _-]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
 }
 
 func TestDuckDBReadsTheTables(t *testing.T) {
@@ -80,9 +97,9 @@ func TestDuckDBReadsTheTables(t *testing.T) {
 		return "SELECT count(*) FROM ((" + a + " EXCEPT " + b + ") UNION ALL (" + b + " EXCEPT " + a + "))"
 	}
 	for sql, want := range map[string]string{
-		differ("SELECT job, status, length, count(*)"+levels+"GROUP BY ALL", "FROM 'run/lengths.parquet'"):                          "0",
-		differ("SELECT job, steps, length, count(*)"+levels+"WHERE steps > 0 GROUP BY ALL", "FROM 'run/steps.parquet'"):             "0",
-		differ("SELECT job, count(*), count(DISTINCT id), 0"+levels+"GROUP BY job", "FROM 'run/totals.parquet' WHERE count < 9999"): "0",
+		differ("SELECT job, status, length, count(*)"+levels+"GROUP BY ALL", "FROM 'run/lengths.parquet'"):                                "0",
+		differ("SELECT job, steps, length, count(*)"+levels+"WHERE steps > 0 GROUP BY ALL", "FROM 'run/steps.parquet'"):                   "0",
+		differ("SELECT job, count(*), count(DISTINCT id), 0, NULL"+levels+"GROUP BY job", "FROM 'run/totals.parquet' WHERE count < 9999"): "0",
 		differ("SELECT job, piece, position, count(*) FROM (SELECT job, unnest(regexp_split_to_array(board, '[ /]')) AS piece, "+
 			"unnest(range(1, 17)) AS position"+levels+"WHERE job = 'fifteen') GROUP BY ALL",
 			"SELECT * EXCLUDE expected FROM 'run/positions.parquet' WHERE job = 'fifteen' AND count > 0"): "0",
@@ -90,7 +107,7 @@ func TestDuckDBReadsTheTables(t *testing.T) {
 		"SELECT count(*), min(len(hands)), min(len(string_split(hands[3], ' '))), max(len(kitty)) FROM 'run/deals/*.parquet'":                       "1000,3,17,8",
 		"SELECT count(*) FROM 'run/findings.parquet'":                                                                                               "0",
 		"SELECT DISTINCT compression FROM parquet_metadata('run/**/*.parquet')":                                                                     "ZSTD",
-		"SELECT DISTINCT decode(value) FROM parquet_kv_metadata('run/**/*.parquet') WHERE decode(key) = 'puzzlemill.format'":                        "1",
+		"SELECT DISTINCT decode(value) FROM parquet_kv_metadata('run/**/*.parquet') WHERE decode(key) = 'puzzlemill.format'":                        "2",
 		"SELECT count(*) FROM parquet_kv_metadata('run/levels/water*') WHERE decode(value) LIKE '%\"pour\":\"fit\"%' AND decode(key) LIKE '%rules'": "1",
 	} {
 		if got := query(sql); got != want {
