@@ -55,12 +55,7 @@ func NewWaterMeter(rules *water.Rules, options solve.Options) (*WaterMeter, erro
 // Measure returns the metrics of a level, given what its search found. It fails only when ctx ends, the board does
 // not pass [water.Rules.Check], or what was found is not a solution of it.
 func (m *WaterMeter) Measure(ctx context.Context, b water.Board, found solve.Result[water.Move]) (Metrics, error) {
-	rater, err := m.begin(b, found)
-	if err != nil {
-		return Metrics{}, err
-	}
-	metrics, err := rater.measure(ctx)
-	rater.end()
+	metrics, err := m.measure(ctx, b, found)
 	if err != nil || !slices.ContainsFunc(b, func(t water.Tube) bool { return t.Spare }) {
 		return metrics, err
 	}
@@ -86,6 +81,15 @@ func (m *WaterMeter) Difficulty(ctx context.Context, b water.Board) (row.Opt[flo
 func (m *WaterMeter) CarefulDifficulty(ctx context.Context, b water.Board) (row.Opt[float64], error) {
 	win, err := m.chance(ctx, b, solve.Result[water.Move]{}, waterplay.Careful)
 	return inBits(win), err
+}
+
+func (m *WaterMeter) measure(ctx context.Context, b water.Board, found solve.Result[water.Move]) (Metrics, error) {
+	rater, err := m.begin(b, found)
+	if err != nil {
+		return Metrics{}, err
+	}
+	defer rater.end()
+	return rater.measure(ctx)
 }
 
 func (m *WaterMeter) chance(ctx context.Context, b water.Board, found solve.Result[water.Move], player waterplay.Player) (row.Opt[float64], error) {

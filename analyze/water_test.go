@@ -152,6 +152,28 @@ func TestTunedWaterMetricsAgreeWithGeneral(t *testing.T) {
 	}
 }
 
+// Users have stored these figures of version 1. They rest on the order of every seeded choice.
+func TestWaterSeededFiguresNeverChange(t *testing.T) {
+	for _, c := range []struct {
+		level, pour string
+		maxStates   int64
+		win         float64
+		stars       [3]int64
+	}{
+		{"FEEA/DEBE/BDFB/BCCA/DCAF/CDAF/-/-", water.PourFit, 0, 0.6360340450036943, [3]int64{19, 21, 23}},
+		{"FEEA/DEBE/BDFB/BCCA/DCAF/CDAF/-/-", water.PourFit, 500, 0.6325392956100078, [3]int64{20, 21, 24}}, // sampled
+		{"CACD/BBAB/ADBA/CDCD/-/-:2", water.PourOne, 0, 0.9790889810910229, [3]int64{21, 28, 41}},
+		// All the games get stuck, and go on from a shortest solution.
+		{"CGDH/KAEI/DIJF/KLCF/ADFL/BAJJ/DIJB/IHLF/BCHH/EKGL/BCEE/GAKG/-/-", water.PourFit, 0, 2.1114206355509376e-05, [3]int64{41, 43, 45}},
+	} {
+		rules, board := watertest.Parse(t, c.level, water.Spec{Pour: c.pour})
+		m := waterMeasure(t, waterMeter(rules, c.maxStates), rules, board)
+		if !near(m.WinRandom.V/c.win, 1) || [3]int64{m.ThreeStars.V, m.TwoStars.V, m.MoveLimit.V} != c.stars {
+			t.Errorf("%+v: got %+v", c, m)
+		}
+	}
+}
+
 func TestWaterEndless(t *testing.T) {
 	for level, want := range map[string]bool{"BBAA/AC/ACCC/BB": true, "ABAB/BABA": false, "ABAB/BABA/-/-": false} {
 		rules, board := watertest.Parse(t, level, water.Spec{})

@@ -78,8 +78,8 @@ func (g *Graph) survey(state int32) (reached Flags, waiting int32) {
 // tarjan places all that a surveyed state leads to, by Tarjan's algorithm (1972) with a stack in place of recursion.
 func (g *Graph) tarjan(at call, losses *Losses) {
 	c := &g.components
-	low, stack, calls := c.places, append(c.stack[:0], at.state), c.calls[:0]
-	low[at.state], at.number = 1, 1
+	low, stack, calls := c.places, c.stack[:0], c.calls[:0]
+	stack, low[at.state], at.number = append(stack, at.state), 1, 1
 	for {
 		if at.edge < g.first[at.state+1] {
 			to := g.Edges[at.edge].To

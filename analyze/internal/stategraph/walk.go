@@ -60,8 +60,8 @@ func (g *Graph) edgesThat(state int32, suits func(Edge) bool) (edges []int) {
 func (g *Graph) walk(wanted func(state int32) bool, step func(int32, []int) int) int32 {
 	// Search breadth first, as far as the nearest. Depths count from 1.
 	g.depths = zeros(g.depths, g.Len())
-	depths, queue := g.depths, append(g.queue[:0], 0)
-	depths[0] = 1
+	depths, queue := g.depths, g.queue[:0]
+	depths[0], queue = 1, append(queue, 0)
 	at := 0
 	for ; !wanted(queue[at]); at++ {
 		for _, edge := range g.From(queue[at]) {

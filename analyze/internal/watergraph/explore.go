@@ -18,9 +18,9 @@ type search struct {
 	stages [2]stage // the current one and the next
 	beam   beam
 
-	prints  []fingerprint // of the states that a batch's picks lead to
+	hashes  []fingerprint // of the states that a batch's picks lead to
 	fresh   []pick        // the picks that lead to new ones
-	touched int32         // keeps the compiler from dropping the reads of printBatch
+	touched int32         // keeps the compiler from dropping the reads of hashBatch
 }
 
 // A stage numbers its states from 0.
@@ -35,12 +35,13 @@ func (s *stage) reset(expected int32) {
 	s.heads, s.groups = s.heads[:0], s.groups[:0]
 }
 
+// Explore builds the whole graph, or returns nil if it is too large.
 func (l *Level) Explore(ctx context.Context, limit int) (*stategraph.Graph, error) {
 	graph, now, next := &l.search.graph, &l.search.stages[0], &l.search.stages[1]
 	graph.Reset()
 	start := l.State(l.board)
 	now.reset(1)
-	now.index.add(start.print, 0)
+	now.index.add(start.hash, 0)
 	now.heads, now.groups = append(now.heads, start.head), append(now.groups, start.groups[:l.width]...)
 	for suspected := false; len(now.heads) > 0; {
 		if !suspected && len(now.heads) > limit/suspectShare {
@@ -57,7 +58,7 @@ func (l *Level) Explore(ctx context.Context, limit int) (*stategraph.Graph, erro
 			}
 			batch := min(batchSize, len(now.heads)-done)
 			l.listBatch(done, batch)
-			l.printBatch()
+			l.hashBatch()
 			l.linkBatch()
 			l.buildBatch()
 			done += batch
@@ -94,23 +95,23 @@ func (l *Level) listBatch(first, count int) {
 	l.picks = picks
 }
 
-// printBatch works out the fingerprints of the states that the picks lead to. It also reads each one's first slot, so
+// hashBatch works out the fingerprints of the states that the picks lead to. It also reads each one's first slot, so
 // that the cache misses overlap here and do not hold up linkBatch one at a time.
-func (l *Level) printBatch() {
+func (l *Level) hashBatch() {
 	s, choices := &l.search, l.choices
 	s.stages[0].index.reserve(int32(len(l.picks)))
 	s.stages[1].index.reserve(int32(len(l.picks)))
-	heads, prints, touched := s.stages[0].heads, stategraph.Extend(s.prints[:0], len(l.picks)), int32(0)
+	heads, hashes, touched := s.stages[0].heads, stategraph.Extend(s.hashes[:0], len(l.picks)), int32(0)
 	for i, p := range l.picks {
 		c := &choices[p.choice]
-		print := heads[p.state].print.plus(fingerprint{c.high, c.low})
+		hash := heads[p.state].hash.plus(fingerprint{c.high, c.low})
 		if c.unlocks {
-			print = l.printAfterLocks(&heads[p.state], s.stages[0].groups[int(p.state)*l.width:], c)
+			hash = l.hashAfterLocks(&heads[p.state], s.stages[0].groups[int(p.state)*l.width:], c)
 		}
 		index := &s.stages[c.uncovers&1].index
-		prints[i], touched = print, touched|index.slots[index.first(print)].held
+		hashes[i], touched = hash, touched|index.slots[index.first(hash)].held
 	}
-	s.prints, s.touched = prints, touched
+	s.hashes, s.touched = hashes, touched
 }
 
 // linkBatch numbers those states, and adds the edges. For now each edge leads to twice a state's number in its stage,
@@ -118,16 +119,16 @@ func (l *Level) printBatch() {
 func (l *Level) linkBatch() {
 	s, picks, choices := &l.search, l.picks, l.choices
 	s.graph.Edges = stategraph.Extend(s.graph.Edges, len(picks))
-	edges, prints := s.graph.Edges[len(s.graph.Edges)-len(picks):], s.prints
+	edges, hashes := s.graph.Edges[len(s.graph.Edges)-len(picks):], s.hashes
 	fresh, n := stategraph.Extend(s.fresh[:0], len(picks)), int32(0)
 	for i, p := range picks {
-		c, print := &choices[p.choice], prints[i]
+		c, hash := &choices[p.choice], hashes[i]
 		index := &s.stages[c.uncovers&1].index
-		found := index.find(print)
+		found := index.find(hash)
 		isNew := int32(uint32(found.held-1) >> 31)
 		index.count += isNew
 		held := found.held | index.count&-isNew
-		*found = slot{print.high, print.low, held}
+		*found = slot{hash.high, hash.low, held}
 		fresh[n] = p
 		n += isNew
 		edges[i] = stategraph.Edge{To: 2*(held-1) + int32(c.uncovers), Ways: c.weights[0], Reveals: c.reveals}
@@ -135,15 +136,15 @@ func (l *Level) linkBatch() {
 	s.fresh = fresh[:n]
 }
 
-// printAfterLocks returns the fingerprint of the state that a choice leads to, where it may open a lock.
-func (l *Level) printAfterLocks(s *head, groups []int32, c *choice) fingerprint {
+// hashAfterLocks returns the fingerprint of the state that a choice leads to, where it may open a lock.
+func (l *Level) hashAfterLocks(s *head, groups []int32, c *choice) fingerprint {
 	if groups[shutGroup] == noGroup {
-		return s.print.plus(fingerprint{c.high, c.low})
+		return s.hash.plus(fingerprint{c.high, c.low})
 	}
 	child := State{head: *s}
 	copy(child.groups[:l.width], groups)
 	l.play(&child.head, child.groups[:], &l.pours[c.pour])
-	return child.print
+	return child.hash
 }
 
 // buildBatch stores the new states.
@@ -167,6 +168,7 @@ func (l *Level) buildBatch() {
 	}
 }
 
+// Moves returns the moves of a walk through the graph.
 func (l *Level) Moves(walk stategraph.Walk) (moves []water.Move) {
 	board := l.board
 	walk(func(_ int32, edges []int) int {

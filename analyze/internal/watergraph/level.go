@@ -58,18 +58,18 @@ type head struct {
 
 // A summary is what a state's tubes add up to.
 type summary struct {
-	print      fingerprint
+	hash       fingerprint
 	unfinished int8 // the tubes that a finished level may not have
 	complete   int8
 }
 
 func (s *summary) add(t summary) {
-	s.print, s.unfinished, s.complete = s.print.plus(t.print), s.unfinished+t.unfinished, s.complete+t.complete
+	s.hash, s.unfinished, s.complete = s.hash.plus(t.hash), s.unfinished+t.unfinished, s.complete+t.complete
 }
 
-func (s summary) negated() summary { return summary{s.print.negated(), -s.unfinished, -s.complete} }
+func (s summary) negated() summary { return summary{s.hash.negated(), -s.unfinished, -s.complete} }
 
-// A Level holds what has been worked out about one level. Reset makes it serve another.
+// A Level holds what has been worked out about one level.
 type Level struct {
 	rules    *water.Rules
 	unsealed *water.Rules // for pours between two tubes alone, which cannot tell whether they are complete
@@ -104,7 +104,7 @@ type tables struct {
 	filled  []int32 // the entries of Level.listed that are in use
 }
 
-// Reset is part of [waterplay.Level], as are the other exported methods.
+// Reset makes it serve a board that [Knows] accepts.
 func (l *Level) Reset(rules *water.Rules, board water.Board) {
 	spec := rules.Spec()
 	spec.Seal = false
@@ -124,7 +124,7 @@ func (l *Level) Reset(rules *water.Rules, board water.Board) {
 // forget empties the tables, and lets go of large ones.
 func (l *Level) forget() {
 	l.forgetListings()
-	if l.kindOf == nil || l.tables.bytes() > membudget.Allowance {
+	if l.kindOf == nil || l.tableBytes() > membudget.Allowance {
 		l.tables = tables{kindOf: map[water.Tube]int32{}, pourOf: map[[2]int32]int32{}}
 	}
 	clear(l.kindOf)
@@ -135,17 +135,19 @@ func (l *Level) forget() {
 	l.groupOf.add(fingerprint{}, noGroup)
 }
 
-// bytes returns about the memory that the tables use.
-func (t *tables) bytes() int64 {
+// tableBytes returns about the memory that the tables use.
+func (t *tables) tableBytes() int64 {
 	return int64(192*(len(t.kinds)+len(t.pours)) + groupBytes*len(t.groups) + 4*len(t.members))
 }
 
+// Trim empties the tables if they have grown large.
 func (l *Level) Trim() {
-	if l.tables.bytes() > membudget.Allowance {
+	if l.tableBytes() > membudget.Allowance {
 		l.forget()
 	}
 }
 
+// State sorts the tubes of a board into groups.
 func (l *Level) State(board water.Board) (s State) {
 	for _, t := range board {
 		k := l.kind(t)
@@ -155,19 +157,23 @@ func (l *Level) State(board water.Board) (s State) {
 	return s
 }
 
+// Solved reports whether a state is finished.
 func (l *Level) Solved(s *State) bool { return s.unfinished == 0 }
 
-func (l *Level) Pack(dst []byte, s *State) []byte { return s.print.append(dst) }
+// Pack appends a state's fingerprint.
+func (l *Level) Pack(dst []byte, s *State) []byte { return s.hash.append(dst) }
 
+// Peek appends the fingerprint after a turn, mostly without building the state.
 func (l *Level) Peek(dst []byte, s *State, choice waterplay.Pour, player waterplay.Player) ([]byte, waterplay.Turn) {
 	if p := &l.pours[choice]; !p.unlocks && (!p.mayGoOn || player != waterplay.Casual) {
-		return s.print.plus(p.print).append(dst), p.turn
+		return s.hash.plus(p.hash).append(dst), p.turn
 	}
 	after := *s
 	turn := l.Play(&after, choice, player)
-	return after.print.append(dst), turn
+	return after.hash.append(dst), turn
 }
 
+// Play takes a player's turn.
 func (l *Level) Play(s *State, choice waterplay.Pour, player waterplay.Player) (turn waterplay.Turn) {
 	for number := int32(choice); number != illegal; {
 		p := &l.pours[number]
@@ -205,7 +211,7 @@ func (l *Level) unlock(s *head, groups []int32, color int32) {
 			continue
 		}
 		opened := l.kind(t)
-		s.print = s.print.plus(l.kinds[shut].print.negated()).plus(l.kinds[opened].print)
+		s.hash = s.hash.plus(l.kinds[shut].hash.negated()).plus(l.kinds[opened].hash)
 		for _, c := range l.changes([]int32{shut}, []int32{opened}) {
 			l.apply(s, groups, &c)
 		}

@@ -18,7 +18,7 @@ func (l *Level) storedBytes() int64 { return 2*int64(32+4*l.width) + 128 }
 func (l *Level) usedBytes() int64 {
 	s := &l.search
 	most := stategraph.Bytes(s.graph.Len(), len(s.graph.Edges)) + l.storedBytes()*int64(len(s.stages[0].heads)+len(s.stages[1].heads))
-	return most/2 + l.tables.bytes()
+	return most/2 + l.tableBytes()
 }
 
 // reserve heeds the context. If the search uses more than it may without asking, it waits for the most that a graph of
@@ -39,6 +39,7 @@ func (l *Level) reserve(ctx context.Context, used int64, limit int) error {
 	return nil
 }
 
+// Release gives back the large arrays and their reservation.
 func (l *Level) Release() {
 	l.memory.Release(func() {
 		l.search, *l.parked = *l.parked, l.search

@@ -30,8 +30,8 @@ type beam struct {
 
 // take counts a state unless it may have been counted before, and reports whether to add it to the next layer. The
 // golden ratio spreads those that are added evenly.
-func (b *beam) take(print fingerprint) bool {
-	at := print.high >> (b.shift & 63)
+func (b *beam) take(hash fingerprint) bool {
+	at := hash.high >> (b.shift & 63)
 	word := &b.marks[at/64]
 	isNew := ^*word >> (at % 64) & 1
 	*word |= 1 << (at % 64)
@@ -54,7 +54,7 @@ func (l *Level) oversized(ctx context.Context, limit int) (proved bool, err erro
 	clear(b.marks)
 	b.width, b.shift, b.found, b.candidates, b.next = 1+limit/beamShare, uint8(64-size), 0, len(stage.heads), b.next[:0]
 	for i, h := range stage.heads {
-		if b.take(h.print) {
+		if b.take(h.hash) {
 			b.next = append(b.next, State{head: h})
 			copy(b.next[len(b.next)-1].groups[:l.width], stage.groups[i*l.width:])
 		}
@@ -77,11 +77,11 @@ func (l *Level) expandBeam(b *beam, s *State) {
 	l.listPicks(s)
 	for _, p := range l.picks {
 		c := &l.choices[p.choice]
-		print := s.print.plus(fingerprint{c.high, c.low})
+		hash := s.hash.plus(fingerprint{c.high, c.low})
 		if c.unlocks {
-			print = l.printAfterLocks(&s.head, s.groups[:], c)
+			hash = l.hashAfterLocks(&s.head, s.groups[:], c)
 		}
-		if b.take(print) {
+		if b.take(hash) {
 			b.next = stategraph.Extend(b.next, 1)
 			child := &b.next[len(b.next)-1]
 			*child = *s

@@ -23,7 +23,7 @@ func (l *Level) kind(t water.Tube) int32 {
 		return number
 	}
 	number := int32(len(l.kinds))
-	k := kind{summary: summary{print: fingerprintOf(number)}, tube: t, order: waterplay.Order(l.board, t)}
+	k := kind{summary: summary{hash: fingerprintOf(number)}, tube: t, order: waterplay.Order(l.board, t)}
 	switch {
 	case t.Shut():
 		k.place = shutGroup
@@ -101,7 +101,7 @@ func (l *Level) newPour(from, to int32) int32 {
 
 // A group is a collection of tubes that have one place in a state.
 type group struct {
-	print        fingerprint
+	hash         fingerprint
 	first, count int32 // its kinds in members, in their order
 	row          int32 // for a group of empty tubes, its number among those
 
@@ -121,7 +121,7 @@ func (l *Level) membersOf(number int32) []int32 {
 
 // A change takes some tubes out of a group and puts some in.
 type change struct {
-	print     fingerprint // what it adds to the group's
+	hash      fingerprint // what it adds to the group's
 	place     int32
 	outs, ins uint8
 	out, in   [2]int32
@@ -140,12 +140,12 @@ func (l *Level) changes(out, in []int32) []change {
 	}
 	for _, kind := range out {
 		c := of(kind)
-		c.print, c.out[c.outs] = c.print.plus(l.kinds[kind].print.negated()), kind
+		c.hash, c.out[c.outs] = c.hash.plus(l.kinds[kind].hash.negated()), kind
 		c.outs++
 	}
 	for _, kind := range in {
 		c := of(kind)
-		c.print, c.in[c.ins] = c.print.plus(l.kinds[kind].print), kind
+		c.hash, c.in[c.ins] = c.hash.plus(l.kinds[kind].hash), kind
 		c.ins++
 	}
 	return changes
@@ -154,16 +154,16 @@ func (l *Level) changes(out, in []int32) []change {
 // apply makes a change to a state's groups.
 func (l *Level) apply(s *head, groups []int32, c *change) {
 	before := groups[c.place]
-	print := l.groups[before].print.plus(c.print)
-	after := l.groupOf.find(print).held - 1
+	hash := l.groups[before].hash.plus(c.hash)
+	after := l.groupOf.find(hash).held - 1
 	if after < 0 {
-		after = l.newGroup(before, c, print)
+		after = l.newGroup(before, c, hash)
 	}
 	groups[c.place] = after
 	s.active ^= l.groups[before].active ^ l.groups[after].active
 }
 
-func (l *Level) newGroup(before int32, c *change, print fingerprint) int32 {
+func (l *Level) newGroup(before int32, c *change, hash fingerprint) int32 {
 	first := len(l.members)
 	l.members = append(append(l.members, l.membersOf(before)...), c.in[:c.ins]...)
 	for _, kind := range c.out[:c.outs] {
@@ -171,7 +171,7 @@ func (l *Level) newGroup(before int32, c *change, print fingerprint) int32 {
 		l.members = slices.Delete(l.members, at, at+1)
 	}
 	slices.SortFunc(l.members[first:], func(a, b int32) int { return cmp.Compare(l.kinds[a].order, l.kinds[b].order) })
-	g, number := group{print: print, first: int32(first), count: int32(len(l.members) - first)}, int32(len(l.groups))
+	g, number := group{hash: hash, first: int32(first), count: int32(len(l.members) - first)}, int32(len(l.groups))
 	switch {
 	case c.place == emptyGroup:
 		g.row, g.active = l.empties, 1<<emptyGroup
@@ -180,6 +180,6 @@ func (l *Level) newGroup(before int32, c *change, print fingerprint) int32 {
 		g.active = 1 << c.place
 	}
 	l.groups = append(l.groups, g)
-	l.groupOf.add(print, number)
+	l.groupOf.add(hash, number)
 	return number
 }

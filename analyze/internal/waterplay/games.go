@@ -24,6 +24,7 @@ type Games[S any] struct {
 	rules   *water.Rules
 	board   water.Board
 	stages  int                 // the changes of colour at the start, and one more to finish
+	last    bool                // whether the last of them is being played
 	hints   []game[water.Board] // the solution at the end of each stage
 	turns   int                 // left to take
 	endless bool                // whether a game was lost with pours left
@@ -69,7 +70,10 @@ func (g *Games[S]) hint(stage int) game[S] {
 		}
 		g.hints = append(g.hints, at)
 	}
-	at := g.hints[min(stage, len(g.hints)-1)]
+	at := g.hints[len(g.hints)-1]
+	if stage < min(len(g.hints), g.stages-1) {
+		at = g.hints[stage]
+	}
 	return game[S]{g.Level.State(at.state), at.moves}
 }
 
@@ -81,6 +85,7 @@ func (g *Games[S]) play(ctx context.Context, games int, player Player) (batch, e
 	for stage := range g.stages {
 		// Systematic resampling: each game that got through is copied equally often, give or take one.
 		next := g.Random.Below(len(g.through))
+		g.last = stage == g.stages-1
 		g.now, g.through = g.through, g.now[:0]
 		for range games {
 			g.through = append(g.through, g.now[next])
@@ -113,6 +118,10 @@ func (g *Games[S]) play(ctx context.Context, games int, player Player) (batch, e
 	return b, nil
 }
 
+// endsStage reports whether a turn ends the stage. Only a win ends the last, so that even under a rule that does add
+// changes of colour, no game counts as won that is not.
+func (g *Games[S]) endsStage(t Turn) bool { return t.Uncovers && !g.last }
+
 // playStage plays on until a stage ends or the game is won, and reports whether it came to that.
 func (g *Games[S]) playStage(ctx context.Context, game *game[S], player Player) bool {
 	state := &game.state
@@ -132,7 +141,7 @@ func (g *Games[S]) playStage(ctx context.Context, game *game[S], player Player) 
 		}
 		turn := g.Level.Play(state, pour, player.basis())
 		game.moves += turn.Moves
-		if turn.Uncovers {
+		if g.endsStage(turn) {
 			return true
 		}
 	}

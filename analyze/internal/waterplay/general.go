@@ -31,9 +31,10 @@ func (p Pour) move() water.Move {
 	return water.Move{From: int(p) / water.MaxTubes, To: int(p) % water.MaxTubes}
 }
 
-// Reset is part of [Level], as are the other exported methods.
+// Reset makes it serve a board.
 func (g *General) Reset(rules *water.Rules, board water.Board) { g.rules, g.board = rules, board }
 
+// Explore builds the whole graph, or returns nil if it is too large.
 func (g *General) Explore(ctx context.Context, limit int) (*stategraph.Graph, error) {
 	e := &g.explorer
 	e.Rules, e.Limit, e.Choices = g.rules, limit, g.pairs
@@ -51,12 +52,23 @@ func hiddenUnits(b water.Board) (units int) {
 	return units
 }
 
+// Moves returns the moves of a walk through the graph.
 func (g *General) Moves(walk stategraph.Walk) []water.Move { return g.explorer.Moves(g.board, walk) }
-func (g *General) Release()                                { g.explorer.Release() }
-func (g *General) Trim()                                   {} // games leave nothing behind
-func (g *General) State(board water.Board) water.Board     { return board }
-func (g *General) Solved(b *water.Board) bool              { return g.rules.Solved(*b) }
-func (g *General) Pack(dst []byte, b *water.Board) []byte  { return g.rules.Pack(dst, *b) }
+
+// Release gives back a large graph's memory.
+func (g *General) Release() { g.explorer.Release() }
+
+// Trim has nothing to free.
+func (g *General) Trim() {}
+
+// State is the board itself, which no method changes.
+func (g *General) State(board water.Board) water.Board { return board }
+
+// Solved asks the rules.
+func (g *General) Solved(b *water.Board) bool { return g.rules.Solved(*b) }
+
+// Pack asks the rules.
+func (g *General) Pack(dst []byte, b *water.Board) []byte { return g.rules.Pack(dst, *b) }
 
 // pairs appends the legal pours in their order, one for each pair of unlike tubes. It leaves in the idle ones.
 func (g *General) pairs(dst []choice, b water.Board) []choice {
@@ -93,6 +105,7 @@ func (g *General) idle(b water.Board, m water.Move) bool {
 	return bytes.Equal(g.before, g.after)
 }
 
+// Idle tries every legal pour.
 func (g *General) Idle(b *water.Board) bool {
 	return slices.ContainsFunc(g.rules.Moves(nil, *b), func(m water.Move) bool { return g.idle(*b, m) })
 }
@@ -108,6 +121,7 @@ func (g *General) weighed(b water.Board, player Player) []choice {
 	return slices.DeleteFunc(choices, func(c choice) bool { return c.Ways == 0 || g.idle(b, c.Move) })
 }
 
+// Choices appends a player's choices.
 func (g *General) Choices(dst []Pour, b *water.Board, player Player) []Pour {
 	for _, c := range g.weighed(*b, player) {
 		dst = append(dst, pourOf(c.Move))
@@ -115,6 +129,7 @@ func (g *General) Choices(dst []Pour, b *water.Board, player Player) []Pour {
 	return dst
 }
 
+// Pick draws one of a player's choices.
 func (g *General) Pick(b *water.Board, player Player, random *randstream.Stream) (Pour, bool) {
 	choices, total := g.weighed(*b, player), 0
 	for _, c := range choices {
@@ -129,6 +144,7 @@ func (g *General) Pick(b *water.Board, player Player, random *randstream.Stream)
 	return pourOf(choices[0].Move), true
 }
 
+// Play replaces a board with a new one, after a turn.
 func (g *General) Play(b *water.Board, pour Pour, player Player) (turn Turn) {
 	for m := pour.move(); ; {
 		from := (*b)[m.From]
@@ -141,6 +157,7 @@ func (g *General) Play(b *water.Board, pour Pour, player Player) (turn Turn) {
 	}
 }
 
+// Peek packs the board after a turn.
 func (g *General) Peek(dst []byte, b *water.Board, pour Pour, player Player) ([]byte, Turn) {
 	after := *b
 	turn := g.Play(&after, pour, player)

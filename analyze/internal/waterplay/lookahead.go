@@ -88,7 +88,7 @@ func (g *Games[S]) confined(n *search[S], limit int, player Player, escapes func
 // trapped reports whether a player can never end the stage, if a look at so many states can tell.
 func (g *Games[S]) trapped(s *S, limit int, player Player) bool {
 	g.trap.begin(s)
-	trapped, ends := g.confined(&g.trap, limit, player, func(t Turn) bool { return t.Uncovers })
+	trapped, ends := g.confined(&g.trap, limit, player, g.endsStage)
 	g.endless = g.endless || trapped && !ends
 	return trapped
 }
