@@ -11,10 +11,11 @@ import (
 // Water solves water-sort levels under one set of rules. It is safe for concurrent use.
 //
 // A result's Solver is the last search that worked on the proof. "lifts" is A* over a relaxation that ignores where
-// poured units lie, and settles most levels whose tubes are of one size; "astar" is A* over the pours themselves. Their
-// default bounds are 500,000 nodes and 5,000,000 states, queued moves included. If one of those two ends the proof, a
-// beam search within the same bounds looks for any solution; its work is not counted in Nodes. A level with a rule that
-// they do not know goes to [General], as every level does under Options.BFS.
+// poured units lie, and settles most plain levels whose tubes are of one size; "balls" is A* over whole runs of
+// ball sort; "astar" is A* over the pours themselves. Their default bounds are 500,000 nodes and 5,000,000 states,
+// queued moves included. If one of those two ends the proof, a beam search within the same bounds looks for any
+// solution; its work is not counted in Nodes. A level with a rule that they do not know goes to
+// [General], as every level does under Options.BFS.
 type Water struct {
 	rules   *water.Rules
 	options Options

@@ -22,10 +22,6 @@ type stateGraph interface {
 	// expand queues the moves worth trying from the state that was kept last, the most promising at the end.
 	expand(q *moveQueue, left uint16)
 
-	// ease returns what a move adds to the sum of tubeEase over the tubes, and the set of colours that gain or lose a
-	// tube of their own by it.
-	ease(parent int32, move edge) (ease int, owners uint32)
-
 	// pours returns the least length of a solution for a path of some cost.
 	pours(cost int) int
 }

@@ -10,8 +10,17 @@ import "slices"
 // beamEffort is the moves that the passes over one graph may weigh, which takes about a third of a second.
 const beamEffort = 1_000_000
 
+// A beamGraph is one that a beam can search.
+type beamGraph interface {
+	stateGraph
+
+	// ease returns what a move adds to the sum of tubeEase over the tubes, and the set of colours that gain or lose a
+	// tube of their own by it.
+	ease(parent int32, move edge) (ease int, owners uint32)
+}
+
 type beamSearch struct {
-	graph     stateGraph
+	graph     beamGraph
 	estimate  int // of the start
 	effort    int
 	now, next []candidate
@@ -40,7 +49,7 @@ func tubeEase(dug, capacity int, empty bool) int {
 }
 
 // widen hands found each path that may be better than the best solution known. The bounds apply to each pass afresh.
-func (s *searcher) widen(graph stateGraph, found func([]edge)) {
+func (s *searcher) widen(graph beamGraph, found func([]edge)) {
 	s.beam = beamSearch{graph: graph, effort: beamEffort, shares: map[uint32]int{}}
 	for width := 1; s.lower < s.upper && s.pass(width, found); {
 		width *= 4

@@ -3,11 +3,27 @@ package watersearch
 // The lifts of a level whose tubes are all of one size: a relaxation that is nearly always exact, and far smaller.
 //
 // Ito and others ("Sorting Balls and Water: Equivalence and Computational Complexity", 2022) saw that whether such a
-// level can be solved does not depend on where the poured units lie. Here that idea also counts moves. A state says
-// only how many of its first runs each mixed tube still has, and how many tubes each colour owns, that is, has to
-// itself. A colour's room is the free space above it, wherever it shows. A lift takes the top run off a mixed tube,
-// which must leave that room at 0 or more; if it would not, the colour first opens an empty tube. If none is empty,
-// another colour whose room is a whole tube or more must vacate one.
+// level can be solved does not depend on where the poured units lie. These two boards differ only in that:
+//
+//	| | | |      | | | |
+//	|A| | |      | | |A|      Either way A has space for 3 more units, and either run
+//	|A| |A|      |A| |A|      can be taken off its tube only if all of it fits elsewhere.
+//	|B| |C|      |B| |C|
+//
+// So a state says only how far each tube has been dug out, and which colours have tubes to themselves. Here that idea
+// also counts moves. Take AB/BA/-, of capacity 2, with the terms in the order in which it needs them:
+//
+//	|B| |A| | |    Each colour has a ROOM: the free space above it, wherever it shows. Here both have 0.
+//	|A| |B| | |    To LIFT a run is to take it off a mixed tube, which must leave its colour's room at 0 or more.
+//
+//	| | |A| | |    B has no room for that, so it first OPENS the empty tube, which it then OWNS.
+//	|A| |B| |B|    The lift uncovers a bottom run, so A owns tube 1 and has a room of 1.
+//
+//	|A| | | | |    A's run fits, and is lifted. B would now own two tubes, but it has use for just one, its HOME.
+//	|A| |B| |B|    So the other counts as empty, and no run is left to lift.
+//
+// If a colour must open a tube and none is empty, another whose room is a whole tube or more must VACATE one, by
+// pouring it onto its other runs. The level above takes 3 pours: its 2 lifts, and 1 for the tube that it opened.
 //
 // Every real solution makes each lift once, by the pour that uncovers the run beneath. It also makes one pour, a
 // different one, each time that it empties a tube into another that is not empty. How often it does so follows from
@@ -36,7 +52,7 @@ type runSet interface {
 
 // A relaxation is a liftGraph of any width.
 type relaxation interface {
-	stateGraph
+	beamGraph
 	reset(table *waterstate.Table)
 	peakBytes() int64 // the most that a state takes, counting old arrays while they grow
 	tube(run uint16) int
@@ -53,7 +69,7 @@ type liftGraph[S runSet] struct {
 	runs   []liftRun // each tube's from the top down
 	colors [water.MaxColors]liftColor[S]
 	states []liftState[S]
-	slots  []uint64 // an open-addressed table: half a state's hash, above 1 + its number
+	index  stateIndex
 }
 
 const nobody = 0xff
@@ -77,28 +93,11 @@ type liftColor[S runSet] struct {
 	within [water.MaxCapacity + 1]S // its runs that reach no further than each number
 }
 
-// A liftState is a state. A colour that owns more tubes than it could fill has no use for the rest, and they count
-// as empty.
-type liftState[S runSet] struct {
-	showing S
-	owned   uint32 // for each colour the lowest of its homes, as many as it owns
-
-	// The rest follows from those two.
-	empty   uint32
-	roomy   uint32 // the set of colours that can vacate a tube
-	fits    S      // the runs whose colour has room for them
-	settled S      // those whose colour has less than a tube of slack
-	dear    S      // those whose colour is at the bottom of as many tubes as it needs
-
-	room  [water.MaxColors]int16
-	slack [water.MaxColors]int16 // the room that a colour would have with all its runs showing and all its tubes
-}
-
 // reset takes a level whose tubes are of one size and can hold its colours, and whose runs fit in an S.
 func (l *liftGraph[S]) reset(table *waterstate.Table) {
 	*l = liftGraph[S]{
 		full: table.Full, capacity: int16(table.Tubes[0].Capacity),
-		runs: l.runs[:0], states: append(l.states[:0], liftState[S]{}), slots: l.slots,
+		runs: l.runs[:0], states: append(l.states[:0], liftState[S]{}), index: l.index,
 	}
 	start := &l.states[0]
 	for color := range l.colors {
@@ -160,7 +159,7 @@ func (l *liftGraph[S]) pours(opened int) int {
 // begin estimates the openings by the tubes that the colours need beyond those that have them at the bottom.
 func (l *liftGraph[S]) begin() (estimate int, left uint16) {
 	l.states = l.states[:1]
-	l.rehash(2048)
+	l.index.reset(1<<11, liftHash(l.states[0].showing, l.states[0].owned))
 	for color := range uint8(water.MaxColors) {
 		estimate += max(0, -l.spare(&l.states[0], color))
 	}
@@ -230,15 +229,19 @@ func (l *liftGraph[S]) reach(parent int32, move edge) bool {
 	showing[int(next/64)%len(showing)] |= 1 << (next % 64)
 	showing[int(move.from/64)%len(showing)] &^= 1 << (move.from % 64)
 
-	slot, tag := l.slot(showing, owned)
-	if *slot != 0 {
-		return false
+	hash := liftHash(showing, owned)
+	at, known := l.index.find(hash, l.index.first(hash))
+	for ; known >= 0; at, known = l.index.find(hash, at+1) {
+		if l.states[known].showing == showing && l.states[known].owned == owned {
+			return false
+		}
 	}
+	l.index.add(hash, at)
 	number := len(l.states)
 	if number == cap(l.states) {
 		l.states = slices.Grow(l.states, number) // append would copy a large array five times over
 	}
-	l.states, *slot = l.states[:number+1], tag|uint64(number+1)
+	l.states = l.states[:number+1]
 	l.states[number] = *s
 	s = &l.states[number]
 	s.showing, s.owned = showing, owned
@@ -257,71 +260,11 @@ func (l *liftGraph[S]) reach(parent int32, move edge) bool {
 	l.uncover(s, run.under, covered)
 	l.review(s, run.color)
 	l.review(s, run.under.color)
-
-	if 2*len(l.states) > len(l.slots) {
-		l.rehash(4 * len(l.slots))
-	}
 	return true
 }
 
-// uncover adds what a run brings when it shows, given what was owned before.
-func (l *liftGraph[S]) uncover(s *liftState[S], run shownRun, owned uint32) {
-	bottom := oneIf(run.homes != 0)
-	needless := bottom & oneIf(run.homes&^owned == 0)
-	s.empty += needless
-	s.room[run.color] += run.above - int16(needless)*l.capacity
-	s.slack[run.color] += (run.above - l.capacity) * int16(bottom)
-}
-
-// review brings up to date the sets that depend on a colour's room.
-func (l *liftGraph[S]) review(s *liftState[S], color uint8) {
-	c := &l.colors[color]
-	room := min(s.room[color], l.capacity)
-	s.roomy = s.roomy&^(1<<(color%32)) | oneIf(room == l.capacity)&oneIf(s.owned&c.homes != 0)<<(color%32)
-	all, fits, settled := &c.within[l.capacity], &c.within[room], -uint64(oneIf(s.slack[color] < l.capacity))
-	for word := range len(s.fits) {
-		s.fits[word] = s.fits[word]&^(*all)[word] | (*fits)[word]
-		s.settled[word] |= (*all)[word] & settled
-	}
-}
-
-// reprice brings up to date the set that depends on a colour's bottoms.
-func (l *liftGraph[S]) reprice(s *liftState[S], color uint8) {
-	all, dear := &l.colors[color].within[l.capacity], -uint64(oneIf(l.spare(s, color) >= 0))
-	for word := range len(s.dear) {
-		s.dear[word] = s.dear[word]&^(*all)[word] | (*all)[word]&dear
-	}
-}
-
-// slot returns a state's slot, or the free one in which it belongs, and its tag.
-func (l *liftGraph[S]) slot(showing S, owned uint32) (slot *uint64, tag uint64) {
-	hash := uint64(owned) * 0xbf58476d1ce4e5b9
-	for word := range len(showing) {
-		high, low := bits.Mul64(hash^showing[word], 0x9e3779b97f4a7c15)
-		hash = high ^ low
-	}
-	for at := int(hash); ; at++ {
-		slot := &l.slots[at&(len(l.slots)-1)]
-		if *slot == 0 || (*slot^hash)>>32 == 0 && l.states[uint32(*slot)-1].is(showing, owned) {
-			return slot, hash >> 32 << 32
-		}
-	}
-}
-
-func (s *liftState[S]) is(showing S, owned uint32) bool {
-	return s.showing == showing && s.owned == owned
-}
-
-func (l *liftGraph[S]) rehash(slots int) {
-	l.slots = append(l.slots[:0], make([]uint64, slots)...)
-	for number := range l.states {
-		slot, tag := l.slot(l.states[number].showing, l.states[number].owned)
-		*slot = tag | uint64(number+1)
-	}
-}
-
 func (l *liftGraph[S]) bytes() int64 {
-	return int64(cap(l.states))*int64(unsafe.Sizeof(l.states[0])) + 8*int64(cap(l.slots))
+	return int64(cap(l.states))*int64(unsafe.Sizeof(l.states[0])) + l.index.bytes()
 }
 
 func (l *liftGraph[S]) peakBytes() int64 { return 3*int64(unsafe.Sizeof(l.states[0])) + 80 }

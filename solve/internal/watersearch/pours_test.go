@@ -62,11 +62,7 @@ func TestLiftsAgreeWithPoursOnLargeLevels(t *testing.T) {
 				board, _ := deals.Draw(int64(seq), 0)
 				got, err := Solve(t.Context(), rules, board, bounds, true)
 
-				s := searcher{progress: progress{ctx: t.Context(), bounds: bounds, upper: math.MaxInt}}
-				s.table.Reset(rules.Spec(), board)
-				s.pours.reset(&s.table)
-				s.astar(&s.pours, s.offerPath)
-				want := s.result()
+				want := byPoursAlone(t, rules, board, bounds)
 				if want.Stop > Exhausted {
 					continue
 				}
@@ -80,4 +76,12 @@ func TestLiftsAgreeWithPoursOnLargeLevels(t *testing.T) {
 			}
 		}
 	}
+}
+
+func byPoursAlone(t *testing.T, rules *water.Rules, board water.Board, bounds Bounds) Result {
+	s := searcher{progress: progress{ctx: t.Context(), bounds: bounds, upper: math.MaxInt}}
+	s.table.Reset(rules.Spec(), board)
+	s.pours.reset(&s.table)
+	s.astar(&s.pours, s.offerPath)
+	return s.result()
 }

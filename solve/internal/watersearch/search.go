@@ -17,6 +17,7 @@ type searcher struct {
 	progress
 	table  waterstate.Table
 	pours  pourGraph
+	balls  ballGraph
 	player planPlayer
 	lifts1 liftGraph[[1]uint64]
 	lifts2 liftGraph[[2]uint64]
@@ -46,7 +47,7 @@ type progress struct {
 	moves        []water.Move // upper of them
 }
 
-// prove tries the lifts, which settle most levels, and then the pours themselves.
+// prove tries the lifts, which settle most levels, and then the graph of balls or of the pours themselves.
 func (s *searcher) prove(b water.Board) {
 	s.solver = "astar"
 	if hopeless(&s.table, b) {
@@ -61,13 +62,17 @@ func (s *searcher) prove(b water.Board) {
 		}
 	}
 	s.pours.reset(&s.table)
-	if s.stop != Proved {
-		estimate, _ := s.pours.begin()
+	estimate, _ := s.pours.begin()
+	switch {
+	case s.stop != Proved:
 		s.lower = max(s.lower, estimate)
-		return
+	case s.lifts != nil && s.balls.reset(&s.table, estimate):
+		s.solver = "balls"
+		s.astar(&s.balls, s.offerBalls)
+	default:
+		s.solver = "astar"
+		s.astar(&s.pours, s.offerPath)
 	}
-	s.solver = "astar"
-	s.astar(&s.pours, s.offerPath)
 }
 
 // relax returns the lifts of a plain level whose tubes are of one size, else nil.
@@ -115,6 +120,8 @@ func (s *searcher) offerPlan(plan []edge) {
 
 func (s *searcher) offerPath(path []edge) { s.offer(s.pours.moves(path)) }
 
+func (s *searcher) offerBalls(path []edge) { s.offer(s.balls.moves(path)) }
+
 func (s *searcher) offer(moves []water.Move) {
 	if s.worthwhile(len(moves)) {
 		s.moves, s.upper = moves, len(moves)
@@ -157,15 +164,18 @@ func (s *searcher) pause() bool {
 
 // held returns the memory in use.
 func (s *searcher) held() int64 {
-	return s.lifts1.bytes() + s.lifts2.bytes() + s.lifts8.bytes() + s.pours.seen.Bytes() + s.queue.bytes() +
+	return s.lifts1.bytes() + s.lifts2.bytes() + s.lifts8.bytes() + s.pours.seen.Bytes() + s.balls.bytes() + s.queue.bytes() +
 		int64(cap(s.links)*linkBytes+cap(s.beam.next)*candidateBytes)
 }
 
-// mostBytes is the memory for both graphs to grow to the bounds, counting old arrays while they grow.
+// mostBytes is the memory for the graphs to grow to the bounds, counting old arrays while they grow.
 func (s *searcher) mostBytes() int64 {
 	perState := stateset.PeakBytes(2*len(s.table.Start)) + 2*linkBytes
 	if s.lifts != nil {
 		perState += s.lifts.peakBytes()
+	}
+	if s.table.Single {
+		perState += 3*ballStateBytes + 80
 	}
 	return min(s.bounds.MaxNodes, s.bounds.MaxStates)*perState + s.bounds.MaxStates*3*fanBytes +
 		beamEffort*candidateBytes
