@@ -92,7 +92,11 @@ func (l *slotList) fill(stages [][]datasets.Slot, room int) error {
 // card adds a slot's levels to the set, and returns what shows them.
 func (l *slotList) card(slot datasets.Slot) (template.HTML, error) {
 	add := func(level datasets.PackLevel, label string) (*playable, error) {
-		p, err := l.Set.add(level.Row(), label)
+		shown := level.Row()
+		if slot.By == "difficulty" {
+			shown.Difficulty.OK = false // it stands beside its target
+		}
+		p, err := l.Set.add(shown, label)
 		if err != nil {
 			return nil, err
 		}
