@@ -2,18 +2,17 @@ package datasets
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // A sample comes from at least so many parts, if the job has them, and from so many times its size in rows.
-const sampledParts, sampleStride = 4, 10
+const sampledParts, sampleStride = 4, 5
 
 // Sample returns up to n of a job's levels, in order: all of a small job, and evenly spaced rows of a larger one. Of a
-// very large generated job it reads only the first rows of a few evenly spaced parts, so its cost does not grow with
-// the count. Such rows are drawn independently, so that sample is as fair as any other. An audit is read whole.
+// very large job it reads only the first rows of a few evenly spaced parts, so its cost does not grow with the count.
+// The rows of a generated job are drawn independently, so that sample is as fair as any other.
 func (r *Run) Sample(name string, n int) ([]row.Level, error) {
 	job := r.Plan.Job(name)
 	if job == nil {
@@ -23,18 +22,17 @@ func (r *Run) Sample(name string, n int) ([]row.Level, error) {
 		return nil, nil
 	}
 	wanted, entries := int64(n), r.entries()
-	parts := job.Parts()
-	if job.Source == nil {
-		parts = min(parts, max(sampledParts, wanted/job.PartRows+2))
+	parts := min(job.Parts(), max(sampledParts, wanted/job.PartRows+2))
+	window := sampleStride*wanted/max(parts, 1) + 1
+	if job.Count <= sampleStride*wanted {
+		parts, window = min(job.Parts(), sampleStride*parts), job.PartRows
 	}
 	var files []folder.Entry // with the Rows that are read of each
 	var total int64
 	for i := range parts {
 		part := folder.Part{Job: job, Number: i * (job.Parts() - 1) / max(parts-1, 1)}
 		file := entries[part.File(r.Plan.TableFormat)]
-		if job.Source == nil {
-			file.Rows = min(file.Rows, sampleStride*wanted/parts+1)
-		}
+		file.Rows = min(file.Rows, window)
 		files, total = append(files, file), total+file.Rows
 	}
 
@@ -46,7 +44,7 @@ func (r *Run) Sample(name string, n int) ([]row.Level, error) {
 			levels := batch.([]row.Level)
 			for i := 0; i < len(levels) && seen < end; i, seen = i+1, seen+1 {
 				if int64(len(sample))*total <= seen*wanted && len(sample) < n {
-					sample = append(sample, detached(levels[i]))
+					sample = append(sample, *levels[i].Clone())
 				}
 			}
 			return seen < end
@@ -56,19 +54,4 @@ func (r *Run) Sample(name string, n int) ([]row.Level, error) {
 		}
 	}
 	return sample, nil
-}
-
-// detached returns a level whose text no longer keeps its whole batch in memory.
-func detached(level row.Level) row.Level {
-	cloneStrings(reflect.ValueOf(&level).Elem())
-	return level
-}
-
-func cloneStrings(v reflect.Value) {
-	if v.Kind() == reflect.String {
-		v.SetString(strings.Clone(v.String()))
-	}
-	for i := 0; v.Kind() == reflect.Struct && i < v.NumField(); i++ {
-		cloneStrings(v.Field(i))
-	}
 }

@@ -60,11 +60,15 @@ func (j *job) readAudit(run *datasets.Run) error {
 			continue
 		}
 		if model == nil {
-			model = detach(level)
+			model = level.Clone()
 		}
+		if int64(len(j.Levels.sample))*j.Count <= level.Seq*int64(j.sampleSize) {
+			j.Levels.sample = append(j.Levels.sample, *level.Clone())
+		}
+		j.Levels.hides = j.Levels.hides || hidesUnits(level)
 		mixed = mixed || level.Rules != model.Rules
 		for _, f := range listed[level.Seq] {
-			f.level = detach(level)
+			f.level = level.Clone()
 		}
 		_, serious := slices.BinarySearch(found.faulty, level.Seq)
 		if level.Length.OK {
@@ -89,15 +93,6 @@ func (j *job) readAudit(run *datasets.Run) error {
 		}
 	}
 	return nil
-}
-
-// detach copies a level without the thousands of others whose memory its texts share.
-func detach(level *row.Level) *row.Level {
-	l := *level
-	for _, text := range []*string{&l.Job, &l.Name.V, &l.ID.V, &l.Puzzle, (*string)(&l.Rules), &l.Board, &l.Status, &l.Reason.V, &l.Solution.V, &l.Solver.V, (*string)(&l.Colors)} {
-		*text = strings.Clone(*text)
-	}
-	return &l
 }
 
 // findingCounts are what a report keeps of the findings table, which may have millions of rows.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
@@ -27,8 +29,12 @@ func (o Options) Campaign(w io.Writer, pack *datasets.Pack) error {
 		}
 	}
 	stages := groupRuns(pack.Levels, func(s datasets.Slot) any { return s.Stage })
+	lists := []*slotList{{pictures: true, alternates: true}, {alternates: true}, {}}
+	if len(pack.Levels)*leastSlotBytes > room {
+		lists = lists[len(lists)-1:]
+	}
 	var list *slotList
-	for _, list = range []*slotList{{pictures: true, alternates: true}, {alternates: true}, {}} {
+	for _, list = range lists {
 		list.Set = newLevelSet("pack", "", o)
 		if err := list.fill(stages, room); err != nil {
 			return err
@@ -48,6 +54,9 @@ func (o Options) Campaign(w io.Writer, pack *datasets.Pack) error {
 		"Curves": curves, "List": list, "MoreLevels": int64(len(pack.Levels) - list.count), "Measured": true,
 	})
 }
+
+// leastSlotBytes is less than any slot takes, so a pack of too many need not be tried in full.
+const leastSlotBytes = 400
 
 // A slotList is the part of a campaign's page that lists its levels.
 type slotList struct {
@@ -158,7 +167,7 @@ func campaignCurve(slots []datasets.Slot) figure {
 	}
 	axis := strings.TrimSuffix(sentence(spelled(clip(slots[0].By))), ".")
 	f := figure{
-		Title: fmt.Sprintf("%s of levels %d to %d", axis, from, to), Tiers: tiers,
+		Title: fmt.Sprintf("%s of levels %s to %s", axis, humanize.Comma(from), humanize.Comma(to)), Tiers: tiers,
 		Note: "Each dot is a level, and the pale line joins their targets.",
 		SVG:  chart.Curve(chart.Axes{X: "Level", Y: axis}, byTier[0], targets, byTier[1:]...),
 	}

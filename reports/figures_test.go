@@ -104,7 +104,7 @@ func TestTheFiguresOfARatedJobAreTheTables(t *testing.T) {
 	wantFigures(t, summary, "wins from #% to #%: it gives # points.", wins, spareWins, spareWins-wins)
 	wantFigures(t, text(r.HTML), "At least half are from # to #, and at least nine in ten from # to #.",
 		lengths.quantile(0.25), lengths.quantile(0.75), lengths.quantile(0.05), lengths.quantile(0.95))
-	wantFigures(t, text(r.Markdown), "# levels, median length #, #–# bits", 60, lengths.median(), bits[0], bits.max())
+	wantFigures(t, text(r.Markdown), "# levels, median length #, difficulty #–#", 60, lengths.median(), bits[0], bits.max())
 	wantIn(t, "summary", summary, "par only for a player who sees everything")
 
 	const drift = "#% of levels have a difficulty under #, against #% before; the mean is # bits, against #."

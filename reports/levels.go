@@ -31,12 +31,16 @@ type levels struct {
 func (j *job) readLevels(run *datasets.Run) error {
 	v := j.options.view(j.Puzzle)
 	l := &levels{view: v, Lengths: analyze.SummarizeLengths(j.tables.Lengths), Difficulties: analyze.SummarizeDifficulties(j.tables.Difficulties)}
+	j.Levels, l.hides = l, j.Hidden > 0
 	var err error
-	if l.sample, err = run.Sample(j.Name, j.sampleSize); err != nil {
+	if j.Source != nil {
+		err = j.readAudit(run)
+	} else {
+		l.sample, err = run.Sample(j.Name, j.sampleSize)
+	}
+	if err != nil {
 		return err
 	}
-	l.hides = j.Hidden > 0 || slices.ContainsFunc(l.sample, func(level row.Level) bool { return hidesUnits(&level) })
-	j.Levels = l
 	if j.total.Distinct.OK {
 		l.duplicates = l.Lengths.Count - l.Lengths.Invalid - j.total.Distinct.V
 	}
@@ -50,10 +54,10 @@ func (j *job) readLevels(run *datasets.Run) error {
 	j.Facts = append(j.Facts, when(l.Lengths.Optimal > 0, lengthFact(l.Lengths))...)
 	j.Facts = append(j.Facts, j.difficultyFacts()...)
 	if d := l.Difficulties; d.Count > 0 {
-		j.Gist += ", " + span(decimal(d.Min), decimal(d.Max)) + " bits"
+		j.Gist += ", difficulty " + span(decimal(d.Min), decimal(d.Max))
 	}
 	if j.Source != nil {
-		return j.readAudit(run)
+		return nil
 	}
 
 	title, rules, keepsParity, err := v.describe(j.Job)

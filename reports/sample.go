@@ -121,9 +121,6 @@ func (s *section) add(level *row.Level) (*playable, error) {
 func (s *section) addSample(room int) error {
 	sample, limit := s.Levels.sample, s.LevelSet.size()+room
 	for _, i := range spreadOrder(len(sample)) {
-		if sample[i].Status == row.Invalid {
-			continue
-		}
 		count := len(s.LevelSet.levels)
 		if _, err := s.add(&sample[i]); err != nil {
 			return err

@@ -2,6 +2,8 @@
 // fields is the order of the columns, so these types are the stored format: add fields, never change one.
 package row
 
+import "strings"
+
 // The statuses of a level.
 const (
 	Optimal    = "optimal"
@@ -35,6 +37,19 @@ type Level struct {
 	Metrics
 
 	Colors JSON `json:"colors"` // for a level from a file that names its colours: the names of A, B and so on
+}
+
+// Clone returns a copy whose texts share no memory with the level's. A level that is read from a table shares its
+// memory with thousands of others, which keeping it would keep too.
+func (l *Level) Clone() *Level {
+	c := *l
+	for _, text := range []*string{
+		&c.Job, &c.Name.V, &c.ID.V, &c.Puzzle, (*string)(&c.Rules), &c.Board, &c.Status, &c.Reason.V, &c.Solution.V, &c.Solver.V,
+		&c.FatalMove.V, (*string)(&c.Colors),
+	} {
+		*text = strings.Clone(*text)
+	}
+	return &c
 }
 
 // Metrics are the difficulty columns of a level.

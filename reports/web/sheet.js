@@ -17,7 +17,7 @@ export class Sheet {
     this.part("h2").textContent = title;
     this.part(".par").textContent = level.caption.replaceAll("\n", " · ");
     this.part(".notation code").textContent = level.text;
-    this.part(".notation .id").textContent = level.id ? `id ${level.id}` : "";
+    this.part(".notation .id").textContent = level.id ? `id\u00a0${level.id}` : "";
     this.part(".marks").textContent = level.key ? `${level.key} ` : "";
   }
 
