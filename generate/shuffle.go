@@ -30,11 +30,12 @@ type Shuffler struct {
 	batches []swapBatch
 	spare   cards.Order
 	keys    []keyedCard
+	table   *cardTable // nil unless a dealer is rigged
 }
 
 // A shuffleStep is one shuffler of a chain, with the number after its colon, or 0.
 type shuffleStep struct {
-	apply  func(s *Shuffler, number int)
+	*shuffleKind
 	number int
 }
 
@@ -45,7 +46,10 @@ type shuffleKind struct {
 	counts   string // what its number counts; empty if it takes none
 	most     int
 	optional bool
+	check    func(*cardTable) error // of a rigged dealer: whether it can work at a table
 }
+
+const rigShare = "deals in 100"
 
 var shuffleKinds = []shuffleKind{
 	{name: "fisher-yates", apply: (*Shuffler).fisherYates},
@@ -60,10 +64,14 @@ var shuffleKinds = []shuffleKind{
 	{name: "cut", apply: (*Shuffler).cut},
 	{name: "modulo", apply: (*Shuffler).modulo, counts: "bits", most: 64},
 	{name: "seeded", apply: (*Shuffler).seeded, counts: "bits", most: 64},
+	{name: "bombs", apply: (*Shuffler).addBomb, counts: rigShare, most: 100, check: (*cardTable).checkBombs},
+	{name: "action-flop", apply: (*Shuffler).actionFlop, counts: rigShare, most: 100, check: (*cardTable).checkActionFlop},
+	{name: "favoured-seat", apply: (*Shuffler).favoredSeat, counts: rigShare, most: 100, check: (*cardTable).checkFavoredSeat},
 }
 
 // NewShuffler returns the shuffler that shuffle names: "fisher-yates", or a chain such as "riffle:7+cut".
-// Only fisher-yates is exactly uniform. The others model what people write or do by hand, faults included.
+// Only fisher-yates is exactly uniform. The others model what people write or do by hand, faults included, or a dealer
+// who rigs a percentage of the deals, as "bombs:5" does. A chain that starts with one gets a fair shuffle first.
 func NewShuffler(seed, job string, rules *cards.Rules, shuffle string) (*Shuffler, error) {
 	size := rules.Size()
 	s := &Shuffler{
@@ -76,12 +84,19 @@ func NewShuffler(seed, job string, rules *cards.Rules, shuffle string) (*Shuffle
 	}
 	for name := range strings.SplitSeq(shuffle, "+") {
 		step, err := parseShuffleStep(strings.ToLower(strings.TrimSpace(name)), size)
+		if err == nil && step.check != nil {
+			s.table = newCardTable(rules)
+			err = step.check(s.table)
+		}
 		if err != nil {
 			return nil, inputerr.Keyf("shuffle", "shuffle %v", err)
 		}
 		if s.chain = append(s.chain, step); len(s.chain) > maxChain {
 			return nil, inputerr.Keyf("shuffle", "shuffle is past the limit of %d shufflers in a chain", maxChain)
 		}
+	}
+	if s.chain[0].check != nil {
+		s.chain = slices.Insert(s.chain, 0, shuffleStep{shuffleKind: &shuffleKinds[0]})
 	}
 	if strings.EqualFold(strings.TrimSpace(shuffle), "fisher-yates") {
 		s.block = &uniformBlock{bulk: s.random.Bulk(), reserve: s.random, decks: make(cards.Order, shuffleBlock*size)}
@@ -102,13 +117,13 @@ func parseShuffleStep(text string, size int) (shuffleStep, error) {
 		case name == "sort-v8" && size > maxSortV8:
 			return shuffleStep{}, fmt.Errorf("sort-v8 is for up to %d cards, not %d; try sort-insertion", maxSortV8, size)
 		case !numbered && (kind.counts == "" || kind.optional):
-			return shuffleStep{apply: kind.apply}, nil
+			return shuffleStep{shuffleKind: &kind}, nil
 		case kind.counts == "":
 			return shuffleStep{}, fmt.Errorf("%q takes no number; write %q", text, name)
 		case err != nil || number < 1 || number > kind.most:
 			return shuffleStep{}, fmt.Errorf(`%q needs a number of %s from 1 to %d, as in "%s:8"`, text, kind.counts, kind.most, name)
 		}
-		return shuffleStep{kind.apply, number}, nil
+		return shuffleStep{&kind, number}, nil
 	}
 	return shuffleStep{}, fmt.Errorf("%q is not known; choose from %s, joined by + for a chain", text, strings.Join(known, ", "))
 }
@@ -117,6 +132,8 @@ func (k shuffleKind) usage() string {
 	switch {
 	case k.optional:
 		return k.name + "[:K]"
+	case k.counts == rigShare:
+		return k.name + ":P"
 	case k.counts == "bits":
 		return k.name + ":B"
 	case k.counts != "":

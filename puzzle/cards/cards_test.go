@@ -3,6 +3,7 @@ package cards
 import (
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
@@ -71,9 +72,32 @@ func TestBadSpecsBlameTheirKey(t *testing.T) {
 		{Deck: 1}: "deck", {Deck: 1025}: "deck", {Decks: -1}: "decks", {Decks: 19}: "decks", {Decks: math.MaxInt}: "decks",
 		{Players: 55}: "players", {Players: -1}: "players", {Kitty: 3}: "kitty", {Players: 1, Kitty: 54}: "kitty",
 		{Hand: 2}: "hand", {Players: 3, Kitty: 3, Hand: 18}: "hand",
+		{Cards: "a*4"}: "cards", {Cards: "a,b*x"}: "cards", {Cards: "a,a"}: "cards", {Cards: "a,b*1024"}: "cards", {Cards: "a,b", Deck: 3}: "deck",
+		{Groups: "2,0"}: "groups", {Groups: "50,5"}: "groups", {Groups: "2", Players: 2}: "groups", {Groups: "a:1,a:1,a 1:1"}: "groups",
 	} {
 		if _, err := NewRules(spec); inputerr.KeyOf(err) != key {
 			t.Errorf("%+v: got %v, want an error about %s", spec, err, key)
 		}
+	}
+}
+
+func TestListedCardsAndGroups(t *testing.T) {
+	rules, err := NewRules(Spec{Cards: `Land*3, "Jace, the Wise*2", Lotus`, Decks: 2, Groups: "hole:2,hole:2,3,river:1"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []Group{{"hole 1", 2}, {"hole 2", 2}, {"group 3", 3}, {"river", 1}}
+	if rules.Size() != 12 || rules.Faces() != 3 || rules.Name(rules.Face(9)) != "Jace, the Wise" || !slices.Equal(rules.Groups(), want) {
+		t.Errorf("got %s %v", rules.Describe(), rules.Groups())
+	}
+	deck := rules.NewDeck()
+	if err := deck.Shuffle(Order{11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}); err != nil {
+		t.Fatal(err)
+	}
+	if deal, err := deck.Deal(); err != nil || len(deal.Hands) != 4 || rules.Format(deal.Hands[2]) != "Land Land Lotus" || len(deal.Stock) != 4 {
+		t.Errorf("dealt %v, %v", deal, err)
+	}
+	if again, err := NewRules(rules.Spec()); err != nil || again.Spec() != rules.Spec() {
+		t.Errorf("the filled-in spec gives %v", err)
 	}
 }

@@ -39,7 +39,7 @@ type Deck struct {
 func (r *Rules) NewDeck() *Deck {
 	d := &Deck{rules: r, cards: make([]Card, r.Size())}
 	for i := range d.cards {
-		d.cards[i] = Card(i % r.spec.Deck)
+		d.cards[i] = r.Face(i)
 	}
 	return d
 }
@@ -69,12 +69,12 @@ type Deal struct {
 	Kitty, Stock []Card
 }
 
-// Deal deals round one card at a time. It leaves the deck as it is, and returns ErrNotShuffled for a fresh one.
+// Deal deals round one card at a time, or a hand for each of the Spec's Groups. It leaves the deck as it is, and returns ErrNotShuffled for a fresh one.
 func (d *Deck) Deal() (Deal, error) {
 	if !d.shuffled {
 		return Deal{}, ErrNotShuffled
 	}
-	deal := Deal{Hands: make([][]Card, d.rules.spec.Players)}
+	deal := Deal{Hands: make([][]Card, len(d.rules.groups)-min(d.rules.spec.Kitty, 1))}
 	for position, c := range d.cards {
 		switch seat := d.rules.Seat(position); seat {
 		case Kitty:

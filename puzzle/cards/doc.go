@@ -5,4 +5,6 @@
 //
 // A shuffle is an [Order]. A [Deck] takes one and deals: the kitty is the bottom cards, the rest go round the players
 // one at a time from the top, and what is left is the stock.
+//
+// A [Spec] may instead list its own cards, with uneven copies, and deal the top of the deck in groups of any sizes.
 package cards

@@ -3,10 +3,12 @@ package cards
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // MaxCards is the most cards that all the decks together may hold.
@@ -19,31 +21,85 @@ type Spec struct {
 	Players int `json:"players,omitempty"` // none by default, and then nothing is dealt
 	Kitty   int `json:"kitty,omitempty"`   // cards set aside from the bottom
 	Hand    int `json:"hand,omitempty"`    // cards for each player; by default as many as go round
+
+	// Cards lists a deck with uneven copies, from the top: "Land*24,Bolt*4,Lotus". Deck is then their number.
+	Cards string `json:"cards,omitempty"`
+	// Groups deals the top of the deck in packets, in place of Players: "2,2,3,1,1" or "hole:2,flop:3".
+	Groups string `json:"groups,omitempty"`
 }
 
 // Rules are a checked Spec. They are immutable and safe for concurrent use.
 type Rules struct {
-	spec  Spec
-	names []string
+	spec   Spec
+	names  []string // of the faces
+	fresh  []Card   // one deck, from the top
+	groups []Group
+	seats  []int // by position
+	dealt  []int
 }
 
 // NewRules checks a Spec and fills in its defaults.
 func NewRules(spec Spec) (*Rules, error) {
-	spec.Deck, spec.Decks = cmp.Or(spec.Deck, 54), cmp.Or(spec.Decks, 1)
-	if err := spec.check(); err != nil {
+	r := &Rules{spec: spec}
+	if err := r.listCards(); err != nil {
 		return nil, err
 	}
-	if spec.Players > 0 && spec.Hand == 0 {
-		spec.Hand = (spec.Deck*spec.Decks - spec.Kitty) / spec.Players
+	if err := r.assignSeats(); err != nil {
+		return nil, err
 	}
-	r := &Rules{spec: spec, names: make([]string, spec.Deck)}
-	for face := range r.names {
-		r.names[face] = strconv.Itoa(face + 1)
-		if r.Playing() {
-			r.names[face] = Card(face).String()
+	r.sortBySeat()
+	return r, nil
+}
+
+func (r *Rules) listCards() (err error) {
+	s := &r.spec
+	if s.Cards != "" {
+		if r.names, r.fresh, err = parseCards(s.Cards); err != nil {
+			return err
+		}
+		if s.Deck != 0 && s.Deck != len(r.fresh) {
+			return inputerr.Keyf("deck", "deck is %d, but cards lists %d; leave deck out", s.Deck, len(r.fresh))
 		}
 	}
-	return r, nil
+	s.Deck, s.Decks = cmp.Or(s.Deck, len(r.fresh), 54), cmp.Or(s.Decks, 1)
+	if err := s.check(); err != nil {
+		return err
+	}
+	for face := len(r.fresh); face < s.Deck; face++ {
+		name := strconv.Itoa(face + 1)
+		if r.Playing() {
+			name = Card(face).String()
+		}
+		r.names, r.fresh = append(r.names, name), append(r.fresh, Card(face))
+	}
+	return nil
+}
+
+func (r *Rules) assignSeats() (err error) {
+	s := &r.spec
+	r.seats = slices.Repeat([]int{Stock}, r.Size())
+	if s.Groups != "" {
+		r.groups, err = parseGroups(s.Groups, r.Size())
+		top := r.seats[:0]
+		for seat, g := range r.groups {
+			top = append(top, slices.Repeat([]int{seat}, g.Size)...)
+		}
+		return err
+	}
+	if s.Players > 0 && s.Hand == 0 {
+		s.Hand = (r.Size() - s.Kitty) / s.Players
+	}
+	for position := range s.Players * s.Hand {
+		r.seats[position] = position % s.Players
+	}
+	for player := range s.Players {
+		r.groups = append(r.groups, Group{fmt.Sprint("player ", player+1), s.Hand})
+	}
+	if s.Kitty > 0 {
+		copy(r.seats[r.Size()-s.Kitty:], slices.Repeat([]int{Kitty}, s.Kitty))
+		r.groups = append(r.groups, Group{"the kitty", s.Kitty})
+	}
+	return nil
 }
 
 func (s Spec) check() error {
@@ -56,6 +112,8 @@ func (s Spec) check() error {
 	case s.Decks > MaxCards/s.Deck:
 		return inputerr.Keyf("decks", "%d decks of %d are past the limit of 1,024 cards; use at most %d",
 			s.Decks, s.Deck, MaxCards/s.Deck)
+	case s.Groups != "" && (s.Players != 0 || s.Kitty != 0 || s.Hand != 0):
+		return inputerr.Keyf("groups", "groups says all that is dealt; leave out players, hand and kitty")
 	case s.Kitty < 0 || s.Kitty >= size:
 		return inputerr.Keyf("kitty", "kitty is %d; with %d cards it must be from 0 to %d", s.Kitty, size, size-1)
 	case s.Players < 0 || s.Players > size-s.Kitty:
@@ -78,8 +136,14 @@ func (r *Rules) Spec() Spec { return r.spec }
 // Size returns the number of cards in all the decks together.
 func (r *Rules) Size() int { return r.spec.Deck * r.spec.Decks }
 
-// Playing reports whether the deck is playing cards rather than numbered items.
-func (r *Rules) Playing() bool { return r.spec.Deck == 52 || r.spec.Deck == 54 }
+// Playing reports whether the deck is playing cards rather than numbered items or a list of Cards.
+func (r *Rules) Playing() bool { return r.spec.Cards == "" && (r.spec.Deck == 52 || r.spec.Deck == 54) }
+
+// Faces returns the number of different cards.
+func (r *Rules) Faces() int { return len(r.names) }
+
+// Face returns the card that lies at a position of the fresh deck.
+func (r *Rules) Face(position int) Card { return r.fresh[position%len(r.fresh)] }
 
 // Name returns a card of this deck in the notation: "As", or for an item its number from 1.
 func (r *Rules) Name(c Card) string { return r.names[c] }
@@ -99,15 +163,27 @@ const (
 	Stock = -2
 )
 
-// Seat returns where the card at a position from the top goes: to a player, counted from 0, the Kitty or the Stock.
-func (r *Rules) Seat(position int) int {
-	switch {
-	case position < r.spec.Players*r.spec.Hand:
-		return position % r.spec.Players
-	case position >= r.Size()-r.spec.Kitty:
-		return Kitty
+// Seat returns where the card at a position from the top goes: to a player or one of the Spec's Groups, counted from 0,
+// to the Kitty or to the Stock.
+func (r *Rules) Seat(position int) int { return r.seats[position] }
+
+// Groups returns what is dealt: the players' hands and then any kitty, or the Spec's Groups.
+func (r *Rules) Groups() []Group { return slices.Clone(r.groups) }
+
+// Dealt returns the positions from the top of the cards of each group in turn, and then those of the stock.
+func (r *Rules) Dealt() []int { return slices.Clone(r.dealt) }
+
+func (r *Rules) sortBySeat() {
+	for position := range r.seats {
+		r.dealt = append(r.dealt, position)
 	}
-	return Stock
+	turn := func(position int) int {
+		if seat := r.seats[position]; seat >= 0 {
+			return seat
+		}
+		return r.Size() - r.seats[position]
+	}
+	slices.SortStableFunc(r.dealt, func(a, b int) int { return turn(a) - turn(b) })
 }
 
 // Describe returns the rules in a plain sentence.
@@ -116,14 +192,22 @@ func (r *Rules) Describe() string {
 	text := fmt.Sprintf("%d items", s.Deck)
 	if r.Playing() {
 		text = fmt.Sprintf("%d playing cards", s.Deck)
+	} else if s.Cards != "" {
+		text = fmt.Sprintf("%d cards of %d kinds", s.Deck, r.Faces())
 	}
 	if s.Decks > 1 {
 		text = fmt.Sprintf("%d decks of %s", s.Decks, text)
 	}
-	switch s.Players {
-	case 0:
+	stock, sizes := r.Size(), make([]string, len(r.groups))
+	for i, g := range r.groups {
+		stock, sizes[i] = stock-g.Size, strconv.Itoa(g.Size)
+	}
+	switch {
+	case s.Groups != "":
+		text += fmt.Sprintf(", dealt from the top as %s of %s", phrase.Count(len(sizes), "group"), phrase.List(sizes))
+	case s.Players == 0:
 		return text + ", shuffled and not dealt."
-	case 1:
+	case s.Players == 1:
 		text += fmt.Sprintf(", dealt as one hand of %d", s.Hand)
 	default:
 		text += fmt.Sprintf(", dealt round as %d hands of %d", s.Players, s.Hand)
@@ -131,7 +215,7 @@ func (r *Rules) Describe() string {
 	if s.Kitty > 0 {
 		text += fmt.Sprintf(" and a kitty of %d", s.Kitty)
 	}
-	if stock := r.Size() - s.Players*s.Hand - s.Kitty; stock > 0 {
+	if stock > 0 {
 		text += fmt.Sprintf(", leaving %d in the stock", stock)
 	}
 	return text + "."
