@@ -11,24 +11,25 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
-// pbnGame has the fifteen tags that PBN's export format requires, in its order.
-const pbnGame = `[Event "%s"]
-[Site "?"]
-[Date "?"]
+// pbnGame has the fifteen tags that PBN's export format requires, in its order and with its line ends. Those of a site,
+// players and play do not apply to a board that has only been dealt, and so are empty.
+var pbnGame = strings.ReplaceAll(`[Event "%s"]
+[Site ""]
+[Date ""]
 [Board "%d"]
-[West "?"]
-[North "?"]
-[East "?"]
-[South "?"]
+[West ""]
+[North ""]
+[East ""]
+[South ""]
 [Dealer "%c"]
 [Vulnerable "%s"]
 [Deal "%[3]c:%[5]s"]
-[Scoring "?"]
-[Declarer "?"]
-[Contract "?"]
-[Result "?"]
+[Scoring ""]
+[Declarer ""]
+[Contract ""]
+[Result ""]
 
-`
+`, "\n", "\r\n")
 
 // ExportPBN writes a job's stored deals in Portable Bridge Notation. They must be four hands of 13 from 52 cards; the
 // first is North's. Deal seq is board seq+1, with the dealer and vulnerability that the laws of bridge give that board.
@@ -37,12 +38,12 @@ func ExportPBN(w io.Writer, run *Run, job string) error {
 	if j == nil {
 		return run.noSuchJob(job)
 	}
-	if !j.Dealt() || j.Deck != 52 || j.Decks != 1 || j.Players != 4 || j.Hand != 13 {
+	if !j.Dealt() || j.CardList != "" || j.Deck != 52 || j.Decks != 1 || j.Players != 4 || j.Hand != 13 {
 		return inputerr.Inputf("PBN holds four hands of 13 from 52 cards, and job %s is not that; "+
 			"export it in another format, or run a cards job with deck = 52 and players = 4", j.Name)
 	}
 	out := bufio.NewWriter(w)
-	fmt.Fprint(out, "% PBN 2.1\n% EXPORT\n")
+	fmt.Fprint(out, "% PBN 2.1\r\n% EXPORT\r\n")
 	for deal, err := range run.Deals(j.Name) {
 		if err == nil {
 			err = writePBNGame(out, deal)

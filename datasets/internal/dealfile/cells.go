@@ -2,154 +2,135 @@ package dealfile
 
 import (
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
 )
 
 // A syntax splits a record into cells. A cell holds one card, a list of cards, or something else such as an id.
 type syntax struct {
 	delimiter byte     // of CSV, or 0 for words
-	keys      []string // of a JSON object's fields that hold the cards
+	objects   *objects // for JSON objects
 }
 
-// deckNames are the names that people give to the column or field that holds a deck, the surest first.
-var deckNames = []string{"deck", "cards", "order", "permutation", "perm", "shuffled", "shuffle", "deal", "hands", "hand"}
+// slash divides hands in the CSV that puzzlemill exports.
+const slash = " / "
 
-var bracketedList = regexp.MustCompile(`^[^"]*[\[({][^\])}]*,`)
+var (
+	bracketedList = regexp.MustCompile(`^[^"]*[\[({][^\])}]*,`)
+	jsonObject    = regexp.MustCompile(`^\{\s*"`)
+	numberThenBar = regexp.MustCompile(`^[0-9]+,[^,|]*[^0-9,| ][^,|]*\|`)
+)
 
 // syntaxOf returns the syntax that most of the sample has.
-func syntaxOf(sample []record) (syntax, error) {
-	objects := slices.DeleteFunc(slices.Clone(sample), func(r record) bool { return !strings.HasPrefix(r.text, `{"`) && !strings.HasPrefix(r.text, `{ "`) })
-	if 2*len(objects) <= len(sample) {
-		return syntax{delimiter: commonest(sample, func(r record) byte {
-			if bracketedList.MatchString(r.text) {
-				return 0
-			}
-			return textfile.Delimiter(r.text)
-		})}, nil
+func syntaxOf(sample []record) syntax {
+	if share(sample, func(r record) bool { return jsonObject.MatchString(r.text) }) > 0.5 {
+		return syntax{objects: &objects{columns: map[string]int{}}}
 	}
-	for _, r := range objects {
-		if keys := cardKeys(r.text); keys != nil {
-			return syntax{keys: keys}, nil
+	delimiter := commonest(sample, func(r record) byte {
+		if bracketedList.MatchString(r.text) {
+			return 0
 		}
-	}
-	return syntax{}, inputerr.At("", objects[0].line, inputerr.Inputf(`no field holds the cards; write each line as {"deck": [...]}`))
-}
-
-// cardKeys returns the fields of an object that hold the cards: a list with a usual name, or the only list.
-func cardKeys(object string) []string {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal([]byte(object), &fields) != nil {
-		return nil
-	}
-	lists := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(key string) bool {
-		value := string(fields[key])
-		return value[0] != '[' && (value[0] != '"' || len(words(nil, value[1:len(value)-1])) < 2)
+		delimiter := records.Delimiter(r.text)
+		if delimiter == 0 && strings.Contains(r.text, slash) {
+			return '/'
+		}
+		return delimiter
 	})
-	named := func(name string) []string {
-		return slices.DeleteFunc(slices.Clone(lists), func(key string) bool { return !strings.EqualFold(key, name) })
-	}
-	for _, name := range deckNames {
-		if keys := named(name); len(keys) > 0 && name == "hands" {
-			return append(keys, named("kitty")...)
-		} else if len(keys) > 0 {
-			return keys
+	// Bars may divide one cell of CSV into hands, as a header or an id before them shows.
+	if delimiter == '|' && share(sample, func(r record) bool { return strings.Contains(r.text, ",") }) > 0.9 {
+		first, last := sample[0].text, sample[len(sample)-1].text
+		if !strings.Contains(first, "|") && strings.Count(first, ",") == strings.Count(last, ",") || numberThenBar.MatchString(last) {
+			delimiter = ','
 		}
 	}
-	if arrays := slices.DeleteFunc(slices.Clone(lists), func(key string) bool { return fields[key][0] != '[' }); len(arrays) > 0 {
-		lists = arrays
-	}
-	if len(lists) != 1 {
-		return nil
-	}
-	return lists
+	return syntax{delimiter: delimiter}
 }
 
-// split appends a record's cells to cells.
+func (s syntax) name() string {
+	switch {
+	case s.objects != nil:
+		return "JSON objects"
+	case s.delimiter == 0:
+		return "lists"
+	}
+	return "a table"
+}
+
+// split returns a record's cells, in the place of those of the last.
 func (s syntax) split(cells []string, record string) ([]string, error) {
 	switch {
-	case s.keys != nil:
-		return s.splitObject(cells, record)
+	case s.objects != nil:
+		return s.objects.split(cells, record)
 	case s.delimiter == 0:
 		return words(cells, record), nil
-	case strings.Contains(record, `"`):
-		fields, closed := textfile.Fields(record, s.delimiter)
-		if !closed {
-			return nil, inputerr.Inputf("a quote is not closed; each deal must be on one line")
-		}
-		return append(cells, fields...), nil
 	}
-	for cell := range strings.SplitSeq(record, string(rune(s.delimiter))) {
-		if len(cells) == 0 { // "Deal 7: As, Kd"
-			if caption, first, captioned := strings.Cut(cell, ": "); captioned {
-				cells, cell = append(cells, caption), first
-			}
-		}
-		cells = append(cells, strings.TrimSpace(cell))
+	cells, closed := records.Fields(cells, record, s.delimiter)
+	if !closed {
+		return nil, inputerr.Inputf("a quote is not closed; each deal must be on one line")
+	}
+	if caption, first, captioned := strings.Cut(cells[0], ": "); captioned && !strings.Contains(record, `"`) { // "Deal 7: As, Kd"
+		cells = slices.Replace(cells, 0, 1, caption, strings.TrimSpace(first))
 	}
 	return cells, nil
 }
 
-func (s syntax) splitObject(cells []string, record string) ([]string, error) {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal([]byte(strings.TrimSuffix(record, ",")), &fields) != nil {
-		return nil, inputerr.Inputf("this is not a JSON object, as the other lines are; mend or remove it")
+// partsOf appends the groups that a cell is divided into, by bars or slashes or as a list of lists.
+func partsOf(parts []string, cell string) []string {
+	switch {
+	case strings.HasSuffix(cell, partEnd):
+		return slices.AppendSeq(parts, strings.SplitSeq(strings.TrimSuffix(cell, partEnd), partEnd))
+	case strings.HasPrefix(cell, "[") && strings.Count(cell, "[") > 1:
+		return words(parts, cell)
+	case strings.Contains(cell, slash):
+		return slices.AppendSeq(parts, strings.SplitSeq(cell, slash))
+	case strings.Contains(cell, "|") && len(cardsOf(nil, cell)) > strings.Count(cell, "|")+1:
+		return slices.AppendSeq(parts, strings.SplitSeq(cell, "|"))
 	}
-	for i, key := range s.keys {
-		value, present := fields[key]
-		if !present {
-			return nil, inputerr.Inputf("the field %s is missing; mend or remove the line", phrase.Quote(key))
-		}
-		if i > 0 { // the kitty is one cell, like each hand
-			value = slices.Concat([]byte("["), value, []byte("]"))
-		}
-		cells = words(cells, string(value))
-	}
-	return cells, nil
+	return append(parts, cell)
 }
 
-// separators marks the bytes that end a word.
-var separators = func() (marks [256]bool) {
-	for _, c := range []byte(" \t,;|[](){}\"") {
-		marks[c] = true
-	}
-	return marks
-}()
-
-// words appends the words of a list to cells. Text in quotes is one word, and so is a list within the list.
-func words(cells []string, list string) []string {
-	for _, wide := range []string{"\u00a0", "，"} { // a space that does not break, and the comma of Chinese
-		list = strings.ReplaceAll(list, wide, " ")
-	}
-	for i, depth := 0, 0; i < len(list); i++ {
-		switch c := list[i]; {
-		case c == '"' || c == '\'' || depth > 0 && (c == '[' || c == '(' || c == '{'):
-			inside, _, _ := strings.Cut(list[i+1:], closer(c))
-			cells, i = append(cells, strings.TrimSpace(inside)), i+len(inside)+1
-		case c == '[' || c == '(' || c == '{':
-			depth++
-		case c == ']' || c == ')' || c == '}':
-			depth--
-		case !separators[c]:
-			start := i
-			for i+1 < len(list) && !separators[list[i+1]] {
-				i++
-			}
-			cells = append(cells, strings.TrimSuffix(list[start:i+1], ":"))
+// cardsOf appends the text of each card in a cell.
+func cardsOf(texts []string, cell string) []string {
+	if strings.HasSuffix(cell, partEnd) || strings.Contains(cell, slash) || strings.HasPrefix(cell, "[") && strings.Count(cell, "[") > 1 {
+		for _, part := range partsOf(nil, cell) {
+			texts = cardsOf(texts, part)
 		}
+		return texts
 	}
-	return cells
+	start := len(texts)
+	if strings.Contains(cell, ",") && namesWithSpaces.MatchString(cell) && !isSpelledCard(cell[:strings.IndexAny(cell, " ,")]) {
+		texts, _ = records.Fields(texts, cell, ',')
+	} else {
+		texts = words(texts, cell)
+	}
+	if len(texts) > start+1 && len(texts[start]) < 4 && len(texts[len(texts)-1]) < 4 {
+		return texts // the usual list, of cards or numbers
+	}
+	listed := slices.Clone(texts[start:])
+	texts = texts[:start]
+	if len(listed) == 1 && isEmpty(listed[0]) {
+		return texts
+	}
+	if len(listed) > 1 && len(listed) <= 3 && labelOf(strings.Join(listed, " ")).kind == playing {
+		return append(texts, strings.Join(listed, " ")) // Ace of spades
+	}
+	for _, text := range listed {
+		texts = splitRun(texts, text)
+	}
+	return texts
 }
 
-func closer(opener byte) string {
-	const openers, closers = `"'[({`, `"'])}`
-	return closers[strings.IndexByte(openers, opener):][:1]
+var namesWithSpaces = regexp.MustCompile(`^([^\["'({|,]+,)* *\pL[^\["'({|, ]* [^\["'({|, ][^\["'({|]*$`)
+
+func isSpelledCard(text string) bool { return labelOf(text).kind != word }
+
+// isEmpty reports whether a cell stands for no cards, as for an empty seat.
+func isEmpty(cell string) bool {
+	return len(cell) <= 4 && slices.Contains([]string{"", "-", "--", "—", "null", "none", "n/a", "nan"}, strings.ToLower(cell))
 }
 
 func unescapeJSON(escapes string) string {

@@ -12,6 +12,11 @@ type grid struct {
 	header []string // nil if there is none, or if it is not known yet
 	rows   [][]string
 	labels map[string]label // a memo of labelOf
+
+	cells map[string][]label // a memo of the labels in a cell
+
+	objects  bool  // the rows are JSON objects
+	excluded []int // the columns that the user says hold no cards
 }
 
 func (g *grid) label(cell string) label {
@@ -33,9 +38,9 @@ type selection struct {
 func (s selection) cards(dst, row []string) []string {
 	for _, column := range s.columns {
 		switch {
-		case column >= len(row) || row[column] == "":
+		case column >= len(row) || !s.lists && isEmpty(row[column]):
 		case s.lists:
-			dst = words(dst, row[column])
+			dst = cardsOf(dst, row[column])
 		default:
 			dst = append(dst, row[column])
 		}
@@ -43,14 +48,15 @@ func (s selection) cards(dst, row []string) []string {
 	return dst
 }
 
-// bag returns a key that is equal for rows that hold the same cards in any order.
-func (g *grid) bag(s selection, row []string) string {
-	texts := s.cards(nil, row)
-	for i, cell := range texts {
-		texts[i] = g.label(cell).text
+// labelsOf returns the labels of a row's cards.
+func (g *grid) labelsOf(s selection, row []string) (labels []label) {
+	if s.lists {
+		return g.labelsIn(row, s.columns...)
 	}
-	slices.Sort(texts)
-	return strings.Join(texts, "\n")
+	for _, text := range s.cards(nil, row) {
+		labels = append(labels, g.label(text))
+	}
+	return labels
 }
 
 // probe returns enough of the rows for a question that is asked of each column.
@@ -60,8 +66,9 @@ func (g *grid) probe() [][]string { return g.rows[:min(len(g.rows), 200)] }
 func (g *grid) alike(s selection) (most [][]string) {
 	byBag := map[string][][]string{}
 	for _, row := range g.probe() {
-		bag := g.bag(s, row)
-		if byBag[bag] = append(byBag[bag], row); len(byBag[bag]) > len(most) {
+		bag := bagOf(g.labelsOf(s, row))
+		byBag[bag] = append(byBag[bag], row)
+		if len(byBag[bag]) > len(most) {
 			most = byBag[bag]
 		}
 	}
@@ -71,25 +78,31 @@ func (g *grid) alike(s selection) (most [][]string) {
 // agree reports whether most rows hold the same cards, as whole decks do.
 func (g *grid) agree(s selection) bool { return 2*len(g.alike(s)) > len(g.probe()) }
 
-// choose finds the cards: in the columns that hold lists, else one to a column between ids, dates and notes.
-func (g *grid) choose() selection {
-	all := selection{columns: make([]int, len(g.rows[0]))}
-	for i := range all.columns {
-		all.columns[i] = i
+// candidates returns the columns that may hold cards.
+func (g *grid) candidates() (columns []int) {
+	for column := range g.rows[0] {
+		columns = append(columns, column)
 	}
-	if lists := slices.DeleteFunc(slices.Clone(all.columns), func(c int) bool { return !g.holdsLists(c) }); len(lists) > 0 {
-		for _, name := range deckNames[:len(deckNames)-2] {
-			if at := slices.IndexFunc(lists, func(c int) bool { return strings.EqualFold(g.name(c), name) }); at >= 0 {
-				return selection{lists[at : at+1], true}
-			}
-		}
-		return selection{lists, true}
+	return without(columns, g.excluded...)
+}
+
+// choose finds columns that surely hold cards: in lists, else one to a column between ids, dates and notes.
+func (g *grid) choose() selection {
+	all := selection{columns: g.candidates()}
+	suited := slices.DeleteFunc(slices.Clone(all.columns), func(c int) bool { return g.playingShare(c) <= 0.75 })
+	lists := slices.DeleteFunc(slices.Clone(all.columns), func(c int) bool { return !g.holdsLists(c) })
+	if len(lists) > 0 && (len(suited) < 2 || g.playingShare(lists...) > 0) {
+		return g.chooseLists(lists)
+	}
+	if g.objects || g.header != nil && len(suited) > 1 && len(g.series()) < len(suited) {
+		return selection{columns: suited}
 	}
 	if series := g.series(); len(series) > 1 && (2*len(series) > len(all.columns) || g.agree(selection{columns: series})) {
 		return selection{columns: series}
 	}
-	all.columns = slices.DeleteFunc(all.columns, func(c int) bool {
-		return slices.Contains(idNames, strings.ToLower(g.name(c))) || share(g.probe(), func(row []string) bool { return row[c] == "" }) > 0.5
+	all.columns = slices.DeleteFunc(slices.Clone(all.columns), func(c int) bool {
+		return slices.Contains(idNames, strings.ToLower(g.name(c))) && !g.captionsCards(c, all) ||
+			share(g.probe(), func(row []string) bool { return isEmpty(row[c]) }) > 0.5
 	})
 	for len(all.columns) > 1 {
 		if last := len(all.columns) - 1; g.foreign(all, all.columns[0], all.columns[(last+1)/2]) {
@@ -112,29 +125,16 @@ func (g *grid) name(column int) string {
 	return ""
 }
 
-// holdsLists tells a list of cards from a date or a name of several words: its words are all playing cards or all
-// numbers, or else the same words come in different orders.
-func (g *grid) holdsLists(column int) bool {
-	rows, alone := g.probe(), selection{[]int{column}, true}
-	long := func(row []string) bool { return g.label(row[column]).kind == word && len(alone.cards(nil, row)) > 1 }
-	if share(rows, long) <= 0.5 {
-		return false
-	}
-	ofOneKind := func(row []string) bool {
-		list := alone.cards(nil, row)
-		usual := commonest(list, func(w string) kind { return g.label(w).kind })
-		return usual != word && share(list, func(w string) bool { return g.label(w).kind == usual }) > 0.75
-	}
-	alike := g.alike(alone)
-	reordered := func(row []string) bool { return row[column] != alike[0][column] }
-	return len(rows[0]) == 1 || share(rows, ofOneKind) > 0.5 || 2*len(alike) > len(rows) && slices.ContainsFunc(alike, reordered)
+// captionsCards reports whether the word before a column, as in "deal 3 1 2", names all the cards and not an id.
+func (g *grid) captionsCards(column int, all selection) bool {
+	return column > 0 && g.name(column) == g.rows[0][column-1] && g.agree(all) && !g.agree(selection{columns: without(all.columns, column)})
 }
 
 // series returns the columns whose names differ only in their numbers, in the order of those: c1, c2, c3.
 func (g *grid) series() []int {
 	var numbered []int
 	for column := range min(len(g.header), len(g.rows[0])) {
-		if digits.MatchString(g.header[column]) {
+		if digits.MatchString(g.header[column]) && !slices.Contains(g.excluded, column) {
 			numbered = append(numbered, column)
 		}
 	}
@@ -142,14 +142,6 @@ func (g *grid) series() []int {
 	usual := commonest(numbered, stem)
 	series := slices.DeleteFunc(numbered, func(column int) bool { return stem(column) != usual })
 	slices.SortStableFunc(series, func(a, b int) int { return naturally(label{text: g.header[a]}, label{text: g.header[b]}) })
-	// A column outside the series that holds its cards too shows that the names are no guide.
-	inside := g.seen(series)
-	for column := range g.rows[0] {
-		if !slices.Contains(series, column) && !slices.Contains(idNames, strings.ToLower(g.name(column))) && !g.counts(column) &&
-			!g.agree(selection{columns: series}) && share(g.probe(), func(row []string) bool { return inside[g.label(row[column]).text] }) > 0.9 {
-			return nil
-		}
-	}
 	return series
 }
 
@@ -178,6 +170,8 @@ func (g *grid) foreign(s selection, edge, middle int) bool {
 		return true
 	case g.agree(s):
 		return false
+	case len(rows) >= 5 && g.agree(selection{columns: others}):
+		return true
 	case g.counts(edge) && !g.counts(middle):
 		return len(rows) > 2 || g.agree(selection{columns: others})
 	}
@@ -185,8 +179,8 @@ func (g *grid) foreign(s selection, edge, middle int) bool {
 	return varied && stays && g.moves(middle, without(others, middle))
 }
 
-func without(columns []int, column int) []int {
-	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return c == column })
+func without(columns []int, unwanted ...int) []int {
+	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return slices.Contains(unwanted, c) })
 }
 
 // moves reports whether most of what a column holds also turns up in the others.

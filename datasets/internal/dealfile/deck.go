@@ -2,14 +2,14 @@ package dealfile
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
-	"gonum.org/v1/gonum/graph/simple"
-	"gonum.org/v1/gonum/graph/topo"
-
+	"github.com/puzzlemill/puzzlemill/internal/cardrank"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
@@ -18,16 +18,76 @@ import (
 // A deck is the faces that a file's cards may have, in their unshuffled order.
 type deck struct {
 	faces   []label
-	copies  int
-	playing bool // the faces are those of a fresh deck of 52 or 54
+	copies  []int  // by face
+	playing bool   // the faces are those of a fresh deck of 52 or 54
+	listed  string // as cards.Spec's Cards, if the copies are uneven or the user gave them
+	whole   bool   // most lines hold all of it
+	flat    bool   // a line is one list of cards, though their columns may have the names of groups
+}
+
+func evenDeck(faces []label, copies int) deck {
+	return deck{faces: faces, copies: slices.Repeat([]int{copies}, len(faces))}
 }
 
 func playingDeck(size, copies int) deck {
-	d := deck{copies: copies, playing: true}
+	var faces []label
 	for face := range size {
-		d.faces = append(d.faces, labelOf(cards.Card(face).String()))
+		faces = append(faces, labelOf(cards.Card(face).String()))
+	}
+	d := evenDeck(faces, copies)
+	d.playing = true
+	return d
+}
+
+// countedDeck returns the deck with so many copies of each label.
+func countedDeck(counts map[label]int) deck {
+	d := deck{faces: slices.Collect(maps.Keys(counts))}
+	sortFaces(d.faces)
+	var items []string
+	for _, l := range d.faces {
+		d.copies, items = append(d.copies, counts[l]), append(items, listItem(fmt.Sprint(l.text, "*", counts[l])))
+	}
+	if slices.Min(d.copies) != slices.Max(d.copies) {
+		d.listed = strings.Join(items, ",")
 	}
 	return d
+}
+
+// listedDeck returns the deck that the user listed.
+func listedDeck(given cards.Spec) (deck, error) {
+	rules, err := cards.NewRules(cards.Spec{Cards: given.Cards, Deck: given.Deck, Decks: given.Decks})
+	if err != nil {
+		return deck{}, err
+	}
+	d := deck{listed: given.Cards, copies: make([]int, rules.Faces())}
+	for face := range rules.Faces() {
+		l := labelOf(rules.Name(cards.Card(face)))
+		if slices.Contains(d.faces, l) {
+			return deck{}, inputerr.Inputf("--cards has %s twice; write it once, with all its copies after a *", phrase.Quote(l.text))
+		}
+		d.faces = append(d.faces, l)
+	}
+	for card := range rules.Size() {
+		d.copies[rules.Face(card)]++
+	}
+	return d, nil
+}
+
+func (d deck) size() (cards int) {
+	for _, copies := range d.copies {
+		cards += copies
+	}
+	return cards
+}
+
+// fill puts the deck in a spec, unless the file has no deals to show one.
+func (d deck) fill(spec *cards.Spec) {
+	switch {
+	case d.listed != "" && spec.Cards == "":
+		spec.Cards, spec.Deck, spec.Decks = d.listed, d.size(), 1
+	case d.listed == "" && d.faces != nil:
+		spec.Cards, spec.Deck, spec.Decks = "", len(d.faces), d.copies[0]
+	}
 }
 
 // labels returns the names of the faces, or nil for playing cards.
@@ -41,74 +101,106 @@ func (d deck) labels() (names []string) {
 }
 
 // deckOf works out the deck from the sample's deals, which are all of one length. Whole says that most hold the same cards.
-func deckOf(deals [][]label, whole bool, given cards.Spec) (deck, error) {
+func deckOf(deals [][]label, whole bool, given cards.Spec) (d deck, err error) {
 	shown, all := len(deals[0]), slices.Concat(deals...)
-	mostly := func(k kind) bool { return share(all, func(l label) bool { return l.kind == k }) > 0.9 }
-	copies := cmp.Or(given.Decks, 1)
-	if given.Deck > cards.MaxCards || shown > cards.MaxCards || copies > cards.MaxCards {
+	if given.Deck > cards.MaxCards || shown > cards.MaxCards || given.Decks > cards.MaxCards {
 		return deck{}, inputerr.Inputf("the deck is past the limit of 1,024 cards; if this line holds many decks, give each a line of its own")
 	}
-	if mostly(playing) {
-		for _, size := range []int{52, 54} {
-			if given.Deck == 0 && given.Decks == 0 && shown%size == 0 {
-				copies = shown / size
-			}
-			if given.Deck == size || given.Deck == 0 && shown == size*copies {
-				return playingDeck(size, copies), nil
-			}
+	isPlaying, copies := share(all, func(l label) bool { return l.kind == playing }) > 0.9, cmp.Or(given.Decks, 1)
+	// Jokers that are not told apart make a deck of its own.
+	isPlaying = isPlaying && !(whole && slices.ContainsFunc(deals[0], func(l label) bool { return strings.EqualFold(l.text, "joker") }))
+	switch standard := standardDeck(shown, given); {
+	case given.Cards != "":
+		d, err = listedDeck(given)
+	case isPlaying && standard.playing && (given.Deck != 0 || !whole || len(deals) < 3 || 2*len(setOf(all)) > len(standard.faces)+26):
+		d = standard
+	case isPlaying && given.Deck == 0 && (!whole || len(deals) == 1):
+		err = inputerr.Inputf("a line holds %d cards, which is not a whole deck; if they are the first cards of each, "+
+			"add --deck 52 or --deck 54", shown)
+	case given.Deck*copies > shown:
+		d, err = partlyShown(all, given.Deck, copies)
+	default:
+		d, err = wholeDeck(deals, whole, given)
+	}
+	d.whole = whole && shown == d.size()
+	return d, err
+}
+
+// standardDeck returns the decks of 52 or 54 that the user gave or that make up a line, or else no deck.
+func standardDeck(shown int, given cards.Spec) deck {
+	for _, size := range []int{52, 54} {
+		copies := cmp.Or(given.Decks, 1)
+		if given.Deck == 0 && given.Decks == 0 && shown%size == 0 {
+			copies = shown / size
 		}
-		if given.Deck == 0 && (!whole || len(deals) == 1) {
-			return deck{}, inputerr.Inputf("a line holds %d cards, which is not a whole deck; if they are the first cards of each, "+
-				"add --deck 52 or --deck 54", shown)
+		if given.Deck == size || given.Deck == 0 && shown == size*copies {
+			return playingDeck(size, copies)
 		}
 	}
-	if given.Deck*copies > shown {
-		return partlyShown(all, mostly(number), given.Deck, copies)
+	return deck{}
+}
+
+func wholeDeck(deals [][]label, whole bool, given cards.Spec) (deck, error) {
+	const fewest = 3 // deals that must agree on uneven copies, which are otherwise taken for damage
+	deals = deals[:min(len(deals), 200)]
+	if even := slices.DeleteFunc(slices.Clone(deals), func(deal []label) bool { return !isEven(deal) }); len(even) > 0 && (!whole || len(deals) < fewest) {
+		deals = even
 	}
-	d := usualDeck(deals, given.Decks)
-	if given.Deck != 0 && given.Deck != len(d.faces) && whole {
-		return deck{}, inputerr.Inputf("a line holds %d different cards, but --deck is %d; mend the flag or leave it out", len(d.faces), given.Deck)
-	}
-	if whole && len(d.faces)*d.copies > shown && len(deals) > 1 {
-		return deck{}, inputerr.Inputf("a line does not hold each card %d times, as --decks says; mend the flag or leave it out", d.copies)
-	}
-	if len(d.faces) < 2 && shown < 2 {
-		return deck{}, inputerr.Inputf("a line holds only %s; write a deck a line, with spaces or commas between its cards", phrase.Quote(d.faces[0].text))
+	usual := commonest(deals, bagOf)
+	counts := countsOf(deals[slices.IndexFunc(deals, func(deal []label) bool { return bagOf(deal) == usual })])
+	d := countedDeck(counts)
+	switch mark := fixedMark(deals); {
+	case mark != "":
+		return d, inputerr.Inputf("%s stands at the same place on every line, and is no card; put | between groups", phrase.Quote(mark))
+	case len(d.faces) < 2 && d.size() < 2:
+		return d, inputerr.Inputf("a line holds only %s; write a deck a line, with spaces or commas between its cards", phrase.Quote(d.faces[0].text))
+	case len(d.faces) < 2:
+		return d, inputerr.Inputf("the card %s is repeated, and there is no other", phrase.Quote(d.faces[0].text))
+	case !whole && len(deals) >= 20 && given.Deck == 0:
+		return d, inputerr.Inputf("the lines hold different cards, so they are not whole decks; if each holds the first cards of one, " +
+			`give its size with --deck, or its cards with --cards, as in --cards "Land*24,Bolt*4"`)
+	case !whole && d.listed != "" || len(deals) < fewest && d.listed != "":
+		return evenDeck(d.faces, cmp.Or(given.Decks, 1)), nil // whose line will be refused for its repeated card
+	case whole && given.Deck != 0 && given.Deck != len(d.faces) && given.Deck*cmp.Or(given.Decks, 1) != d.size():
+		return d, inputerr.Inputf("a line holds %d different cards, but --deck is %d; mend the flag or leave it out", len(d.faces), given.Deck)
+	case whole && given.Decks != 0 && len(deals) > 1 && slices.ContainsFunc(d.copies, func(copies int) bool { return copies%given.Decks != 0 }):
+		return d, inputerr.Inputf("a line does not hold each card %d times, as --decks says; mend the flag or leave it out", given.Decks)
 	}
 	return d, nil
 }
 
-// usualDeck returns the cards that most of the deals hold, among those that hold each equally often.
-func usualDeck(deals [][]label, copies int) deck {
-	type candidate struct {
-		deck
-		key string
-	}
-	var even, uneven []candidate
-	for _, deal := range deals[:min(len(deals), 200)] {
-		counts := map[label]int{}
-		for _, l := range deal {
-			counts[l]++
-		}
-		c := candidate{deck: deck{faces: slices.Collect(maps.Keys(counts)), copies: cmp.Or(copies, counts[deal[0]])}}
-		slices.SortFunc(c.faces, func(a, b label) int { return cmp.Compare(a.text, b.text) })
-		for _, l := range c.faces {
-			c.key += l.text + "\n"
-		}
-		if len(c.faces) > 1 && !slices.ContainsFunc(deal, func(l label) bool { return counts[l] != c.copies }) {
-			even = append(even, c)
-		} else {
-			c.copies = cmp.Or(copies, 1)
-			uneven = append(uneven, c)
+// fixedMark returns any punctuation that never moves, which as a card would fail a fair shuffle.
+func fixedMark(deals [][]label) string {
+	for at, l := range deals[0] {
+		isMark := !strings.ContainsFunc(l.text, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) })
+		if isMark && len(deals) >= 20 && share(deals, func(deal []label) bool { return deal[at] == l }) == 1 {
+			return l.text
 		}
 	}
-	if len(even) == 0 {
-		even = uneven // whose first line will be refused for its repeated card
+	return ""
+}
+
+func countsOf(labels []label) map[label]int {
+	counts := map[label]int{}
+	for _, l := range labels {
+		counts[l]++
 	}
-	key := commonest(even, func(c candidate) string { return c.key })
-	d := even[slices.IndexFunc(even, func(c candidate) bool { return c.key == key })].deck
-	sortFaces(d.faces)
-	return d
+	return counts
+}
+
+func isEven(deal []label) bool {
+	counts := countsOf(deal)
+	return len(counts) > 1 && !slices.ContainsFunc(deal, func(l label) bool { return counts[l] != counts[deal[0]] })
+}
+
+// bagOf returns a key that is equal for the same labels in any order.
+func bagOf(labels []label) string {
+	texts := make([]string, len(labels))
+	for i, l := range labels {
+		texts[i] = l.text
+	}
+	slices.Sort(texts)
+	return strings.Join(texts, "\n")
 }
 
 // sortFaces puts part of a deck of playing cards in the fresh order, and any other labels in their natural one.
@@ -121,110 +213,38 @@ func sortFaces(faces []label) {
 }
 
 // partlyShown returns the deck of a given size whose first cards these are.
-func partlyShown(all []label, numbers bool, size, copies int) (deck, error) {
-	d, seen := deck{copies: copies}, map[label]int{}
-	for _, l := range all {
-		seen[l]++
+func partlyShown(all []label, size, copies int) (deck, error) {
+	const ranks = 13
+	seen := countsOf(all)
+	faces := slices.Collect(maps.Keys(seen))
+	sortFaces(faces)
+	numbers := share(all, func(l label) bool { return l.kind == number }) > 0.9
+	// Playing cards without their suits: four of each rank, and the two rarest labels of 15 are the jokers.
+	isRank := func(l label) bool { return l.kind == number || cardrank.Value(l.text) > 0 }
+	if (size == 52 || size == 54) && len(faces) == ranks+size-52 && len(all) >= 4*size && share(faces, isRank) == 1 {
+		counts := map[label]int{}
+		for i, l := range slices.SortedStableFunc(slices.Values(faces), func(a, b label) int { return seen[b] - seen[a] }) {
+			counts[l] = 4 * copies
+			if i >= ranks {
+				counts[l] = copies
+			}
+		}
+		return countedDeck(counts), nil
 	}
-	if d.faces = slices.Collect(maps.Keys(seen)); len(d.faces) == size && !numbers {
-		sortFaces(d.faces)
-		return d, nil
+	if len(faces) == size && !numbers {
+		return evenDeck(faces, copies), nil
 	}
 	if !numbers {
-		return deck{}, inputerr.Inputf("the first lines hold %d different cards, but --deck is %d; mend the flag, or number the cards from 1",
-			len(d.faces), size)
+		return deck{}, inputerr.Inputf("the first lines hold %d different cards, but --deck is %d; mend the flag, number the cards from 1, "+
+			`or list the deck, as in --cards "Land*24,Bolt*4"`, len(faces), size)
 	}
 	first := 1
 	if seen[labelOf("0")] > seen[labelOf(strconv.Itoa(size))] {
 		first = 0
 	}
-	d.faces = nil
+	faces = nil
 	for i := range size {
-		d.faces = append(d.faces, labelOf(strconv.Itoa(first+i)))
+		faces = append(faces, labelOf(strconv.Itoa(first+i)))
 	}
-	return d, nil
-}
-
-// handOrders are the ways in which programs sort a hand; each also serves reversed. They give 0 for a tie.
-var handOrders = []func(a, b cards.Card) int{
-	func(a, b cards.Card) int { return int(a) - int(b) },
-	func(a, b cards.Card) int { return a.Value() - b.Value() },
-	func(a, b cards.Card) int { return cmp.Or(int(a.Suit()-b.Suit()), b.Value()-a.Value()) },
-}
-
-// distinct counts the deals that differ in their first cards.
-func distinct(deals [][]cards.Card, first int) int {
-	seen, key := map[string]bool{}, make([]rune, first)
-	for _, deal := range deals {
-		for i, card := range deal[:first] {
-			key[i] = rune(card)
-		}
-		seen[string(key)] = true
-	}
-	return len(seen)
-}
-
-// sortedHands returns the sizes of the hands if every deal is the same runs of sorted cards, one after another.
-// Shuffled decks are so with a chance below 2⁻⁴⁰, and testing their order would condemn the sorting, not the shuffle.
-func sortedHands(deals [][]cards.Card, d deck) []int {
-	if len(deals) == 0 {
-		return nil
-	}
-	if different := distinct(deals, len(deals[0])); different < 50 || 2*different < len(deals) {
-		return nil
-	}
-	orders := handOrders
-	if !d.playing {
-		orders = orders[:1]
-	}
-	for _, order := range orders {
-		for _, direction := range []int{1, -1} {
-			sizes := []int{1}
-			for i := 1; i < len(deals[0]); i++ {
-				if slices.ContainsFunc(deals, func(deal []cards.Card) bool { return direction*order(deal[i-1], deal[i]) > 0 }) {
-					sizes = append(sizes, 0)
-				}
-				sizes[len(sizes)-1]++
-			}
-			if _, uneven := handsSpec(cards.Spec{}, 0, 0, sizes); uneven == nil && sizes[0] > 1 && sizes[0] < len(d.faces)*d.copies-1 {
-				return sizes
-			}
-		}
-	}
-	return sortedInAnyOrder(deals, d)
-}
-
-// sortedInAnyOrder finds hands that are sorted in an order of the file's own, such as that of their text. Each of the
-// n! orders fits a fair hand of h distinct cards with chance 1/h!, so the deals must be enough to outweigh them all.
-func sortedInAnyOrder(deals [][]cards.Card, d deck) []int {
-	bits := func(n int) float64 { ln, _ := math.Lgamma(float64(n + 1)); return ln / math.Ln2 }
-	shown := len(deals[0])
-	for hand := min(shown, len(d.faces)-2); hand > 1 && d.copies == 1; hand-- {
-		if float64(len(deals)*(shown/hand))*bits(hand) > bits(len(d.faces))+50 && oneOrderFits(deals, hand) {
-			sizes := slices.Repeat([]int{hand}, shown/hand)
-			if kitty := shown % hand; kitty > 0 {
-				sizes = append(sizes, kitty)
-			}
-			return sizes
-		}
-	}
-	return nil
-}
-
-// oneOrderFits reports whether some order of the cards sorts every run of so many in each deal.
-func oneOrderFits(deals [][]cards.Card, hand int) bool {
-	before := simple.NewDirectedGraph()
-	for _, deal := range deals {
-		for i := 1; i < len(deal); i++ {
-			switch a, b := simple.Node(deal[i-1]), simple.Node(deal[i]); {
-			case i%hand == 0:
-			case a == b || before.HasEdgeFromTo(b.ID(), a.ID()):
-				return false
-			default:
-				before.SetEdge(simple.Edge{F: a, T: b})
-			}
-		}
-	}
-	_, cycles := topo.Sort(before)
-	return cycles == nil
+	return evenDeck(faces, copies), nil
 }

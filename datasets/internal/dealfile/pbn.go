@@ -5,173 +5,202 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
-var compass = []string{"North", "East", "South", "West"}
+var compass = []cards.Group{{Name: "North", Size: 13}, {Name: "East", Size: 13}, {Name: "South", Size: 13}, {Name: "West", Size: 13}}
 
 var (
-	pbnTag  = regexp.MustCompile(`\[\s*(\w+)\s*"((?:[^"\\]|\\.)*)"\s*\]`)
-	pbnHand = regexp.MustCompile(`(?i)(^|[\s:",;|])[-0-9TJQKA]*\.[-0-9TJQKA]*\.[-0-9TJQKA]*\.[-0-9TJQKA]*`)
+	pbnTag   = regexp.MustCompile(`\[\s*(\w+)\s*"((?:[^"\\]|\\.)*)"\s*\]`)
+	firstTag = regexp.MustCompile(`(?m)^` + pbnTag.String())
+	dealTag  = regexp.MustCompile(`(?i)^\[\s*deal\b`)
+	pbnHand  = regexp.MustCompile(`(?i)(^|[\s:",;|])[-0-9TJQKA]*\.[-0-9TJQKA]*\.[-0-9TJQKA]*\.[-0-9TJQKA]*`)
 )
-
-// remembered is how many boards are kept, at least, to know one when it comes again from another table.
-const remembered = 1 << 18
-
-func hasTag(r record) bool { return strings.HasPrefix(r.text, "[") && pbnTag.MatchString(r.text) }
 
 // isPBN reports whether a file is Portable Bridge Notation, or lines that hold just its deals.
 func isPBN(sample []record) bool {
-	return slices.ContainsFunc(sample[:min(len(sample), 200)], func(r record) bool {
-		return hasTag(r) || strings.Count(r.text, ".") >= 9 && len(pbnHand.FindAllString(r.text, 3)) == 3
+	return hasTags(sample) || slices.ContainsFunc(sample[:min(len(sample), 200)], func(r record) bool {
+		return strings.Count(r.text, ".") >= 9 && len(pbnHand.FindAllString(r.text, 3)) == 3
 	})
 }
 
-// A board is a deal under its number.
-type board struct {
-	number string
-	seats  [13]byte // two bits for each card
+// hasTags reports whether one of the first lines starts a tag, which may end on a later one.
+func hasTags(sample []record) bool {
+	var head strings.Builder
+	for _, r := range sample[:min(len(sample), 200)] {
+		head.WriteString(r.text + "\n")
+	}
+	return firstTag.MatchString(head.String())
 }
 
 type pbn struct {
-	records *records
+	source  *source
+	by      string // the tag or the column that the log is split by
 	tagged  bool
-	started bool // whether a bare deal has been read, after which there are no more titles
+	header  []string // of bare deals in a table
+	started bool     // whether a bare deal has been read, after which there are no more titles
 
-	comment       bool   // inside braces
-	number, deal  string // the latest Board and Deal tags
-	numbered      bool   // whether the game at hand has a Board tag
-	line          int    // of its Deal tag, or 0
-	pending       string // the rest of a line that held the end of one game and the start of the next
-	pendingLine   int
-	recent, older map[board]bool
-	faces         [52]cards.Card
+	comment     bool              // inside braces
+	tags        map[string]string // the latest Board and Deal tags, and that of by
+	inGame      map[string]bool   // which of them the game at hand has
+	line        int               // of its Deal tag
+	pending     string            // the start of a tag, or the rest of a line that held the end of a game
+	pendingLine int
+	faces       [52]cards.Card
 }
 
-func newPBN(records *records) *pbn {
-	return &pbn{records: records, tagged: slices.ContainsFunc(records.sample, hasTag), recent: map[board]bool{}}
+func newPBN(source *source, options Options) (*pbn, error) {
+	if len(options.Columns) > 0 || options.Table.Cards != "" || options.Table.Groups != "" || options.Ordered {
+		return nil, inputerr.Inputf("PBN gives four sorted hands of 13; leave out --columns, --cards, --groups and --ordered")
+	}
+	source.Notes.Shape("PBN")
+	p := &pbn{source: source, by: strings.ToLower(options.By), tagged: hasTags(source.sample), tags: map[string]string{}, inGame: map[string]bool{}}
+	return p, nil
 }
 
-func (p *pbn) next() ([]cards.Card, int, error) {
+func (p *pbn) identify(sample []deal) *loggedDeals { return findBoards(sample) }
+
+func (p *pbn) next() (deal, error) {
 	read := p.bareGame
 	if p.tagged {
 		read = p.game
 	}
-	for {
-		number, deal, line, err := read()
-		if err != nil {
-			return nil, 0, err
-		}
-		b := board{number: number}
-		if err := p.parse(deal); err != nil {
-			return nil, 0, p.records.errorAt(line, err)
-		}
-		for i, card := range p.faces {
-			b.seats[card/4] |= byte(i/13) << (card % 4 * 2)
-		}
-		if number == "" || number == "?" {
-			return p.faces[:], line, nil
-		}
-		if !p.recent[b] && !p.older[b] {
-			b.number = strings.Clone(number)
-			if len(p.recent) == remembered {
-				p.recent, p.older = map[board]bool{}, p.recent
-			}
-			p.recent[b] = true
-			return p.faces[:], line, nil
-		}
+	d, hands, err := read()
+	if err == nil && d.err == nil {
+		d.faces, d.groups, d.err = p.faces[:], compass, p.parse(hands)
 	}
+	return d, err
 }
 
-// bareGame returns the next line's deal, and the first number beside it.
-func (p *pbn) bareGame() (number, deal string, line int, err error) {
+// bareGame returns the next line's hands. Its board number is the first number beside them, unless the word before
+// that or a header calls it a table or the like.
+func (p *pbn) bareGame() (d deal, hands string, err error) {
 	for {
-		r, err := p.records.next()
+		r, err := p.source.next()
 		if err != nil {
-			return "", "", 0, err
+			return deal{}, "", err
 		}
-		var hands []string
+		var found, others []string
 		for _, w := range strings.FieldsFunc(r.text, func(c rune) bool { return c < 256 && separators[c] || c == '\u00a0' }) {
-			switch {
-			case strings.Count(w, ".") >= 3 || slices.Contains([]string{"-", "N:", "E:", "S:", "W:"}, w):
-				hands = append(hands, w)
-			case number == "" && digits.FindString(w) == w:
-				number = w
+			if strings.Count(w, ".") >= 3 || slices.Contains([]string{"-", "N:", "E:", "S:", "W:"}, w) {
+				found = append(found, w)
+			} else {
+				others = append(others, w)
 			}
 		}
-		if blank(r.text) || r.text[0] == '%' || len(hands) < 2 && !p.started {
-			number = ""
-			continue
+		switch {
+		case blank(r.text) || r.text[0] == '%':
+		case len(found) < 2 && !p.started:
+			p.header = others
+		default:
+			p.started = true
+			return p.describe(r.line, others), strings.Join(found, " "), nil
 		}
-		p.started = true
-		return number, strings.Join(hands, " "), r.line, nil
 	}
 }
 
-// game returns the next game's Board and Deal tags. A game ends at an empty line, or where one of them comes again.
-func (p *pbn) game() (number, deal string, line int, err error) {
+// describe finds a bare deal's board number and subset among the words beside it.
+func (p *pbn) describe(line int, others []string) deal {
+	d := deal{line: line, others: []string{""}}
+	for i, text := range others {
+		name := ""
+		if i > 0 && !digits.MatchString(others[i-1]) {
+			name = strings.TrimRight(others[i-1], ":=")
+		}
+		if i < len(p.header) && len(others) < len(p.header) {
+			name = p.header[i]
+		}
+		if p.by != "" && (records.SameName(name, p.by) || p.by == strconv.Itoa(i+1)) {
+			d.subset = text
+		}
+		if d.others[0] == "" && digits.FindString(text) == text && !placeWords.MatchString(name) && !seedWords.MatchString(name) {
+			d.others[0] = text
+		}
+	}
+	return d
+}
+
+// game returns the next game's Deal tag. A game ends at an empty line, or where its Board or Deal tag comes again.
+func (p *pbn) game() (d deal, hands string, err error) {
 	for {
-		text, at := p.pending, p.pendingLine
-		ended := false
-		if text == "" {
-			r, err := p.records.next()
-			if err != nil && (!errors.Is(err, io.EOF) || p.line == 0) {
-				return "", "", 0, err
+		text, at, ended := p.pending, p.pendingLine, false
+		if !pbnTag.MatchString(text) {
+			r, err := p.source.next()
+			if err != nil && (!errors.Is(err, io.EOF) || !p.inGame["deal"] && text == "") {
+				return deal{}, "", err
 			}
-			ended = err != nil || !p.comment && strings.TrimSpace(r.text) == "" && p.line != 0
-			text, at = p.uncomment(r.text), r.line
+			ended = err != nil || !p.comment && strings.TrimSpace(r.text) == ""
+			more := p.uncomment(r.text)
+			if text != "" && (ended || strings.HasPrefix(strings.TrimSpace(more), "[") || len(text) > records.MaxLine) {
+				p.pending, p.pendingLine = more, r.line
+				if dealTag.MatchString(text) {
+					clear(p.inGame)
+					return deal{line: at, err: inputerr.Inputf(`the Deal tag is damaged; it should look like [Deal "N:AKQ.J32.T98.7654 ..."]`)}, "", nil
+				}
+				text = ""
+			}
+			if text == "" {
+				at = r.line
+			}
+			text += " " + more
 		}
-		if p.pending, err = p.tags(text, at); err != nil {
-			return "", "", 0, p.records.errorAt(at, err)
-		}
-		p.pendingLine = at
-		if !ended && p.pending == "" {
+		another := p.takeTags(text, at)
+		if !another && !(ended && p.inGame["deal"]) {
 			continue
 		}
-		if p.numbered {
-			number = p.number
+		d, hands = deal{line: p.line, others: []string{strings.Trim(p.tag("board"), "?")}, subset: p.tag(p.by)}, p.tag("deal")
+		if strings.Trim(hands, "? ") == "" && p.inGame["deal"] {
+			p.source.Notes.LeaveOutLine(p.line)
 		}
-		if line, p.line, p.numbered = p.line, 0, false; line != 0 && strings.Trim(p.deal, "? ") != "" {
-			return number, p.deal, line, nil
+		clear(p.inGame)
+		if strings.Trim(hands, "? ") != "" {
+			return d, hands, nil
 		}
-		number = ""
 	}
 }
 
-// tags takes in a line's tags, up to one that starts another game, from which on it returns the line.
-func (p *pbn) tags(text string, line int) (rest string, err error) {
+// tag returns the value that the game at hand gives a tag, or "".
+func (p *pbn) tag(name string) string {
+	if p.inGame[name] {
+		return p.tags[name]
+	}
+	return ""
+}
+
+// takeTags takes in some text's tags, and reports whether it stopped at one that starts another game. What it has not
+// taken, that or a tag that is not yet closed, is left pending.
+func (p *pbn) takeTags(text string, line int) (another bool) {
+	p.pending, p.pendingLine = "", line
 	if !strings.Contains(text, "[") {
-		return "", nil
+		return false
 	}
-	found := pbnTag.FindAllStringSubmatchIndex(text, -1)
-	if len(found) == 0 && strings.HasPrefix(strings.ToLower(strings.TrimLeft(text, "[ \t"))+" ", "deal ") {
-		return "", inputerr.Inputf(`the Deal tag is damaged; it should look like [Deal "N:AKQ.J32.T98.7654 ..."]`)
-	}
-	for _, at := range found {
+	end := 0
+	for _, at := range pbnTag.FindAllStringSubmatchIndex(text, -1) {
 		name, value := strings.ToLower(text[at[2]:at[3]]), strings.TrimSpace(text[at[4]:at[5]])
-		if name == "board" && p.numbered || name == "deal" && p.line != 0 {
-			return text[at[0]:], nil
-		}
-		inherited := value == "#" // from the game before
-		value = strings.TrimPrefix(value, "##")
-		switch name {
-		case "board":
-			p.numbered = true
-			if !inherited {
-				p.number = value
-			}
-		case "deal":
+		end = at[1]
+		switch {
+		case name != "board" && name != "deal" && name != p.by:
+			continue
+		case p.inGame[name] && (name != p.by || p.inGame["deal"]):
+			p.pending = text[at[0]:]
+			return true
+		case name == "deal":
 			p.line = line
-			if !inherited {
-				p.deal = value
-			}
+		}
+		p.inGame[name] = true
+		if value != "#" { // which stands for the value in the game before
+			p.tags[name] = strings.TrimPrefix(value, "##")
 		}
 	}
-	return "", nil
+	if open := strings.IndexByte(text[end:], '['); open >= 0 {
+		p.pending = text[end+open:]
+	}
+	return false
 }
 
 // uncomment removes a line's comments: from % in the first column or ; to its end, and in braces over any lines.
@@ -199,66 +228,4 @@ func (p *pbn) uncomment(line string) string {
 		kept.WriteByte(c)
 	}
 	return kept.String()
-}
-
-// parse reads a deal into faces, North's first. One hand may be "-", since the others settle it.
-func (p *pbn) parse(deal string) error {
-	first, deal := 0, strings.ToUpper(deal)
-	if seat, hands, named := strings.Cut(deal, ":"); named {
-		if first, deal = strings.Index("NESW", seat), hands; first < 0 || len(seat) != 1 {
-			return inputerr.Inputf("the deal starts with %s, which is no seat; write N:, E:, S: or W:", phrase.Quote(seat+":"))
-		}
-	}
-	hands := strings.Fields(deal)
-	if len(hands) != 4 {
-		return inputerr.Inputf("a deal needs four hands like AKQ.J32.T98.7654, and this line has %d; mend or remove it", len(hands))
-	}
-	var held [52]bool
-	var unknown []cards.Card
-	for i, hand := range hands {
-		seat := (first + i) % 4
-		faces := p.faces[13*seat:][:13]
-		if hand == "-" && unknown == nil {
-			unknown = faces
-			continue
-		}
-		if err := parseHand(faces, hand, &held); err != nil {
-			return inputerr.Inputf("%s's hand %s %v; mend or remove the deal", compass[seat], phrase.Quote(hand), err)
-		}
-	}
-	for card := range held {
-		if !held[card] {
-			unknown[0], unknown = cards.Card(card), unknown[1:]
-		}
-	}
-	return nil
-}
-
-func parseHand(faces []cards.Card, hand string, held *[52]bool) error {
-	suits := strings.Split(strings.ReplaceAll(hand, "10", "T"), ".")
-	if len(suits) != 4 {
-		return inputerr.Inputf("is not four suits with dots between")
-	}
-	count := 0
-	for suit, ranks := range suits {
-		for _, rank := range strings.Trim(ranks, "-") {
-			value := strings.IndexRune("23456789TJQKA", rank)
-			if value < 0 {
-				return inputerr.Inputf("holds the unknown card %s", phrase.Quote(string(rank)))
-			}
-			card := cards.Suit(suit).Of(value + 2)
-			if held[card] {
-				return inputerr.Inputf("holds the repeated card %v", card)
-			}
-			held[card] = true
-			if count < len(faces) {
-				faces[count] = card
-			}
-			count++
-		}
-	}
-	if count != len(faces) {
-		return inputerr.Inputf("holds %d cards, not 13", count)
-	}
-	return nil
 }

@@ -14,7 +14,11 @@ import (
 )
 
 func readAll(text string, given cards.Spec) (*Reader, []cards.Order, error) {
-	r, err := Open(strings.NewReader(text), "deals", given)
+	return readWith(text, Options{Table: given})
+}
+
+func readWith(text string, options Options) (*Reader, []cards.Order, error) {
+	r, err := Open(strings.NewReader(text), "deals", options)
 	var orders []cards.Order
 	for err == nil {
 		var order cards.Order
@@ -373,7 +377,6 @@ func TestBadLinesAreNamed(t *testing.T) {
 		{"5 9\n1 53\n", cards.Spec{Deck: 52}, `line 2: "53" is not a card of the deck`},
 		{good, cards.Spec{Deck: 3}, "--deck is 3"},
 		{good, cards.Spec{Decks: 2}, "as --decks says"},
-		{style{"", "@", "", "", notation}.write(shuffled(t, 52, 60, "fisher-yates")), cards.Spec{}, "line 1: a line holds only"},
 		{good, cards.Spec{Players: 5}, "players is 5"},
 		{"123\n312\n", cards.Spec{}, "spaces or commas between"},
 		{columns("%d", 5, 1025), cards.Spec{}, "limit of 1,024"},
@@ -433,7 +436,7 @@ func BenchmarkReader(b *testing.B) {
 			text := layouts(54, notation)[name].write(shuffled(b, 54, 100_000, "fisher-yates"))
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				r, err := Open(strings.NewReader(text), "deals", cards.Spec{})
+				r, err := Open(strings.NewReader(text), "deals", Options{})
 				for err == nil {
 					_, err = r.Next()
 				}

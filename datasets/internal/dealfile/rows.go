@@ -1,280 +1,296 @@
 package dealfile
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
-// maxHeadings is the most lines of title and header. More such lines are deals that cannot be read.
-const maxHeadings = 20
-
 // rows is the format of a deal a record.
 type rows struct {
-	records *records
+	source  *source
+	options Options
 	syntax  syntax
-	chosen  selection
-	width   int    // the cells of a usual row
 	start   int    // the first record after any title and header
 	header  string // its text, which comes again where files were joined
-	deck    deck
-	shown   int
-	sizes   []int // of the lists in the chosen columns, if there are several
-	sized   bool  // whether the user gave the deck's size
+	width   int    // the cells of a usual row
+	named   bool   // the columns have a header
+	ragged  bool   // they have none, and rows often differ in width
 
-	faces        index
-	cells, texts []string
-	deal         []cards.Card
+	chosen     selection
+	groups     []string // the name of each chosen column's group, or ""
+	others     []int    // the columns that are left out
+	otherNames []string
+	empty      []int // those of them that hold nothing in the sample
+	by         int   // or -1
+	deck       deck
+	faces      index
+
+	cells, texts, parts []string
+	deal                deal
 }
 
 // blank reports whether a record is empty, a spreadsheet's empty row or note of its delimiter, or a comment.
 func blank(record string) bool {
 	rest := strings.TrimLeftFunc(record, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;|"`, r) })
-	return rest == "" || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "```") || textfile.DeclaredDelimiter(record) != 0 ||
+	return rest == "" || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "```") || records.DeclaredDelimiter(record) != 0 ||
 		rest[0] == '#' && !notComment.MatchString(rest)
 }
 
 // notComment matches a deal's number, and a spreadsheet's errors.
 var notComment = regexp.MustCompile(`^#([0-9]|N/A|[A-Z/0]+[!?])`)
 
-// A sampled row is a record of the sample, split.
-type sampled struct {
-	at    int // in the sample
-	cells []string
-}
-
-func newRows(records *records, given cards.Spec) (f *rows, spec cards.Spec, view cards.View, err error) {
-	f = &rows{records: records, sized: given.Deck != 0}
-	if f.syntax, err = syntaxOf(slices.DeleteFunc(slices.Clone(records.sample), func(r record) bool { return blank(r.text) })); err != nil {
-		return nil, spec, view, err
-	}
-	g, line := f.findCards()
+func newRows(source *source, options Options) (*rows, deck, error) {
+	f := &rows{source: source, options: options, by: -1}
+	f.syntax = syntaxOf(slices.DeleteFunc(slices.Clone(source.sample), func(r record) bool { return blank(r.text) }))
+	g, line := f.findTable()
 	if g == nil {
-		return f, given, view, nil
+		return f, deck{}, nil
 	}
+	source.Notes.Shape(f.syntax.name())
+	err := f.findCards(g, options)
 	deals := f.labelled(g)
-	if len(deals[0]) == 0 {
-		return nil, spec, view, inputerr.At("", line, inputerr.Inputf("no column holds cards; write a deck a line, with spaces or commas between its cards"))
+	switch {
+	case err != nil:
+		return nil, deck{}, err
+	case len(deals) == 0 && g.objects:
+		err = inputerr.Inputf(`no field holds the cards; write each line as {"deck": [...]}, or name the fields with --columns`)
+	case len(deals) == 0:
+		err = inputerr.Inputf("no column holds cards; write a deck a line, with spaces or commas between its cards")
+	default:
+		f.deck, err = deckOf(deals, g.agree(f.chosen), options.Table)
 	}
-	if f.deck, err = deckOf(deals, g.agree(f.chosen), given); err != nil {
-		return nil, spec, view, inputerr.At("", line, err)
+	if err != nil {
+		return nil, deck{}, inputerr.At("", line, err)
 	}
-	f.faces, view.Labels = newIndex(f.deck), f.deck.labels()
-	spec, f.shown = given, min(len(deals[0]), len(f.deck.faces)*f.deck.copies)
-	spec.Deck, spec.Decks = len(f.deck.faces), f.deck.copies
-	if spec.Deck < 2 {
-		return nil, spec, view, inputerr.At("", line, inputerr.Inputf("the card %s is repeated, and there is no other", phrase.Quote(f.deck.faces[0].text)))
-	}
-	if hands := f.hands(g); hands != nil {
-		view.Sorted = true
-		spec, err = handsSpec(given, spec.Deck, spec.Decks, hands)
-	} else if f.shown < spec.Deck*spec.Decks {
-		view.Shown = f.shown
-		if spec.Players > 0 && spec.Hand == 0 {
-			spec.Hand = f.shown / spec.Players
-		}
-	}
-	return f, spec, view, err
+	f.deck.flat, f.faces = !f.chosen.lists, newIndex(f.deck)
+	f.nameGroups(g)
+	f.leaveOut(g)
+	return f, f.deck, nil
 }
 
-// findCards settles which records and cells hold the cards. It returns the usual rows and the first one's line, or
-// nil if the file has no deals.
-func (f *rows) findCards() (*grid, int) {
-	var all []sampled
-	broken := len(f.records.sample) // the first record that cannot be split, which no header may hide
-	for at, r := range f.records.sample {
-		if cells, err := f.syntax.split(nil, r.text); !blank(r.text) && len(cells) > 0 {
-			all = append(all, sampled{at, cells})
-		} else if err != nil && !blank(r.text) {
-			broken = min(broken, at)
-		}
-	}
-	if len(all) == 0 {
-		return nil, 0
-	}
-	// Titles and headers are at the top, so the lower half says what a row is like, and which labels are cards.
-	g := &grid{labels: map[string]label{}}
-	lower := all[len(all)/2:]
-	f.width = commonest(slices.Concat(all, lower[:1]), func(s sampled) int { return len(s.cells) })
-	if !f.fill(g, lower) {
-		f.fill(g, all)
-	}
-	f.chosen = g.choose()
-	known := map[string]bool{}
-	for _, deal := range f.labelled(g) {
-		for _, l := range deal {
-			known[l.text] = true
-		}
-	}
-	headings := 0
-	for headings < len(all)-1 && f.syntax.keys == nil && all[headings].at < broken && f.isHeading(g, all[headings:], known) {
-		headings++
-	}
-	if headings > 0 && headings <= maxHeadings {
-		last := all[headings-1]
-		g.header, f.header, f.start, all = last.cells, f.records.sample[last.at].text, last.at+1, all[headings:]
-	}
-	if len(g.header) != f.width {
-		g.header = nil
-	}
-	f.fill(g, all)
-	f.chosen = g.choose()
-	return g, f.records.sample[all[0].at].line
-}
-
-// fill makes the rows of the usual width the grid's, and reports whether there are any.
-func (f *rows) fill(g *grid, candidates []sampled) bool {
-	var usual [][]string
-	for _, s := range candidates {
-		if len(s.cells) == f.width {
-			usual = append(usual, s.cells)
-		}
-	}
-	if len(usual) > 0 {
-		g.rows = usual
-	}
-	return len(usual) > 0
-}
-
-// isHeading reports whether the first of the rows is a title or a header rather than a deal, good or bad. Known holds
-// the labels of the deals lower down.
-func (f *rows) isHeading(g *grid, all []sampled, known map[string]bool) bool {
-	first, model := all[0].cells, f.chosen.cards(nil, g.rows[0])
-	usual := commonest(model, func(cell string) kind { return g.label(cell).kind })
-	isCard := func(cell string) bool {
-		l := g.label(cell)
-		return known[l.text] || usual != word && l.kind == usual
-	}
-	if names := f.chosen.cards(nil, first); !f.chosen.lists && len(first) == f.width && numbered(names) {
-		// Data frames name their columns 0, 1, 2. A dozen cards do not come in that order by chance.
-		again := slices.ContainsFunc(all[1:], func(s sampled) bool { return slices.Equal(f.chosen.cards(nil, s.cells), names) })
-		captioned := f.chosen.columns[0] > 0 && g.label(first[0]).kind == word && g.label(g.rows[0][0]).kind != word
-		return captioned || !isCard(names[0]) || f.syntax.delimiter != 0 && len(names) >= 12 && !again
-	}
-	var pieces []string
-	for column, cell := range first {
-		if len(first) == f.width && !slices.Contains(f.chosen.columns, column) && g.label(cell).kind == number && g.counts(column) {
-			return false // it has a deal's number
-		}
-		if isCard(cell) {
-			pieces = append(pieces, cell)
-		} else {
-			pieces = words(pieces, cell)
-		}
-	}
-	held := len(slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool { return !isCard(piece) }))
-	return 2*held <= len(pieces) && 2*held <= len(model)+1
-}
-
-// labelled returns the labels of the grid's deals that have the usual length.
+// labelled returns the labels of the grid's deals that have the usual length, or none if that is 0.
 func (f *rows) labelled(g *grid) [][]label {
 	var deals [][]label
 	for _, row := range g.rows {
-		var deal []label
-		for _, cell := range f.chosen.cards(nil, row) {
-			deal = append(deal, g.label(cell))
-		}
-		deals = append(deals, deal)
+		deals = append(deals, g.labelsOf(f.chosen, row))
 	}
 	length := commonest(deals, func(deal []label) int { return len(deal) })
-	return slices.DeleteFunc(deals, func(deal []label) bool { return len(deal) != length })
+	return slices.DeleteFunc(deals, func(deal []label) bool { return len(deal) != length || length == 0 })
 }
 
-// hands returns the size of each hand, or nil if the records are decks in their order.
-func (f *rows) hands(g *grid) []int {
-	if f.chosen.lists && len(f.chosen.columns) > 1 {
-		total := 0
-		for _, column := range f.chosen.columns {
-			f.sizes = append(f.sizes, commonest(g.rows, func(row []string) int { return len(words(nil, row[column])) }))
-			total += f.sizes[len(f.sizes)-1]
+// leaveOut notes the columns that hold no cards.
+func (f *rows) leaveOut(g *grid) {
+	for column := range f.width {
+		if slices.Contains(f.chosen.columns, column) {
+			continue
 		}
-		f.shown = total
-		return f.sizes
-	}
-	var deals [][]cards.Card
-	for _, row := range g.rows {
-		if deal, err := f.read(row); err == nil && len(deal) == f.shown {
-			deals = append(deals, slices.Clone(deal))
+		filled := slices.ContainsFunc(g.rows, func(row []string) bool { return len(cardsOf(nil, row[column])) > 0 })
+		if column != f.by && (filled || g.name(column) != "") {
+			f.source.Notes.LeaveOut(cmp.Or(g.name(column), fmt.Sprint("column ", column+1)))
+		}
+		if !filled && len(f.options.Columns) == 0 && !slices.Contains(g.excluded, column) {
+			f.empty = append(f.empty, column)
+		}
+		if column == f.by || !slices.Contains(g.excluded, column) {
+			f.others, f.otherNames = append(f.others, column), append(f.otherNames, g.name(column))
 		}
 	}
-	// A shuffle that only moves fixed packets leaves sorted runs too, but deals the same few over and over.
-	sizes := sortedHands(deals, f.deck)
-	if sizes != nil && distinct(deals, sizes[0])*sizes[0] < len(f.deck.faces)*f.deck.copies+sizes[0] {
-		return nil
-	}
-	return sizes
 }
 
-func (f *rows) next() ([]cards.Card, int, error) {
+func (f *rows) identify(sample []deal) *loggedDeals { return findID(sample, f.otherNames) }
+
+func (f *rows) next() (deal, error) {
 	for {
-		r, err := f.records.next()
+		r, err := f.source.next()
 		if err != nil {
-			return nil, 0, err
+			return deal{}, err
 		}
-		if f.records.served <= f.start || blank(r.text) || r.text == f.header && !f.isDeal(r.text) {
+		if f.source.served <= f.start || blank(r.text) {
 			continue
 		}
-		if f.cells, err = f.syntax.split(f.cells[:0], r.text); err == nil && len(f.cells) == 0 && f.shown == 0 {
+		f.deal = deal{faces: f.deal.faces[:0], groups: f.deal.groups[:0], others: f.deal.others[:0], line: r.line}
+		f.cells, f.deal.err = f.syntax.split(f.cells[:0], r.text)
+		if f.deal.err == nil && len(f.cells) == 0 && f.width == 0 {
 			continue
 		}
-		var deal []cards.Card
-		if err == nil {
-			deal, err = f.read(f.cells)
+		if f.deal.err == nil {
+			if err := f.checkEmpty(); err != nil {
+				return deal{}, f.source.errorAt(r.line, err)
+			}
+			f.deal.err = f.read()
 		}
-		return deal, r.line, f.records.errorAt(r.line, err)
+		if f.deal.err == nil || r.text != f.header {
+			return f.deal, nil
+		}
 	}
 }
 
-// isDeal reports whether a record that was taken for the header could as well be a deal.
-func (f *rows) isDeal(record string) bool {
-	cells, err := f.syntax.split(nil, record)
-	if err == nil {
-		_, err = f.read(cells)
+// checkEmpty refuses cards in a column or field that held nothing in the sample.
+func (f *rows) checkEmpty() error {
+	if o := f.syntax.objects; o != nil {
+		for ; f.width < len(o.names); f.width++ {
+			f.source.Notes.LeaveOut(o.names[f.width])
+			f.empty = append(f.empty, f.width)
+		}
 	}
-	return err == nil
+	for _, column := range f.empty {
+		if column >= len(f.cells) || f.cells[column] == "" || f.deck.whole || len(f.options.Columns) > 0 {
+			continue
+		}
+		name := fmt.Sprint(column + 1)
+		if f.syntax.objects != nil {
+			name = f.syntax.objects.names[column]
+		} else if f.named {
+			name = f.otherNames[slices.Index(f.others, column)]
+		}
+		texts := cardsOf(nil, f.cells[column])
+		ignored := slices.ContainsFunc(f.options.Ignore, func(ignored string) bool { return isNamed(name, ignored) })
+		if !ignored && len(texts) > 0 && share(texts, func(text string) bool { _, known := f.faces.find(text); return known }) == 1 {
+			return inputerr.Inputf("the column %s was empty until here, and may hold cards; name all that do with --columns, "+
+				"or leave it out with --ignore %[1]s", phrase.Quote(name))
+		}
+	}
+	return nil
 }
 
-// read returns the faces of a row's cards. Repeats are for the caller to find.
-func (f *rows) read(cells []string) ([]cards.Card, error) {
-	f.texts, f.deal = f.chosen.cards(f.texts[:0], cells), f.deal[:0]
-	for _, spelling := range f.texts {
-		face, known := f.faces.find(spelling)
-		if !known {
-			return nil, f.unknown(spelling)
+// read fills in the deal from the cells. Repeats and wrong counts are for the caller to find.
+func (f *rows) read() error {
+	columns, surplus := f.chosen.columns, len(f.cells)-f.width
+	// With no header, the cards take up whatever a row has between the cells before them and those after.
+	if last := len(columns) - 1; !f.named && surplus != 0 && (f.ragged || f.chosen.lists && last > 0) && columns[last]-columns[0] == last {
+		if len(f.cells) > cards.MaxCards {
+			return inputerr.Inputf("this line is past the limit of 1,024 cells; mend or remove it")
 		}
-		f.deal = append(f.deal, face)
+		columns = nil
+		for column := f.chosen.columns[0]; column <= f.chosen.columns[last]+surplus; column++ {
+			columns = append(columns, column)
+		}
+	} else {
+		if extra := strings.TrimSpace(strings.Join(f.cells[min(f.width, len(f.cells)):], " ")); extra != "" {
+			return inputerr.Inputf("this line is longer than the others, which end before %s; mend or remove it", phrase.Quote(extra))
+		}
+		surplus = 0
 	}
-	for _, extra := range cells[min(f.width, len(cells)):] {
-		if extra != "" {
-			return nil, inputerr.Inputf("this line is longer than the others, which end before %s; mend or remove it", phrase.Quote(extra))
+	cell := func(column int) string {
+		if column > f.chosen.columns[0] {
+			column += surplus
+		}
+		if column < 0 || column >= len(f.cells) {
+			return ""
+		}
+		return f.cells[column]
+	}
+	for _, column := range f.others {
+		f.deal.others = append(f.deal.others, cell(column))
+	}
+	if f.by >= 0 {
+		f.deal.subset = cell(f.by)
+	}
+	for i, column := range columns {
+		if column < len(f.cells) {
+			if err := f.readCell(f.cells[column], i); err != nil {
+				return err
+			}
 		}
 	}
-	// More cards than the deck has must hold a repeat, which is the clearer complaint.
-	if count := len(f.deal); count != f.shown && count <= len(f.deck.faces)*f.deck.copies {
-		return nil, inputerr.Inputf("this line holds %d cards, where the others hold %d; mend or remove it", count, f.shown)
+	if f.ragged && f.chosen.lists {
+		nameBySize(f.deal.groups)
 	}
-	for i, size := range f.sizes {
-		if held := len(words(f.texts[:0], cells[min(f.chosen.columns[i], len(cells)-1)])); held != size {
-			return nil, inputerr.Inputf("hand %d holds %d cards, where on the other lines it holds %d; mend or remove the line", i+1, held, size)
+	if o := f.syntax.objects; o != nil && len(f.deal.faces) == 0 && f.cells[columns[0]] == "" {
+		return inputerr.Inputf("the field %s is missing or empty; mend or remove the line", phrase.Quote(o.names[columns[0]]))
+	}
+	return nil
+}
+
+// readCell adds the cards of the i-th chosen cell.
+func (f *rows) readCell(cell string, i int) error {
+	name := f.groups[min(i, len(f.groups)-1)]
+	if !f.chosen.lists {
+		if face, known := f.faces.find(cell); known {
+			f.deal.faces = append(f.deal.faces, face)
+			f.addToGroup(name, 1)
+			return nil
 		}
+		if isEmpty(cell) {
+			return nil
+		}
+		return f.unknown(cell)
 	}
-	return f.deal, nil
+	f.parts = partsOf(f.parts[:0], cell)
+	if len(f.parts) > cards.MaxCards {
+		return inputerr.Inputf("this line is past the limit of 1,024 groups; mend or remove it")
+	}
+	for at, part := range f.parts {
+		f.texts = cardsOf(f.texts[:0], part)
+		for _, text := range f.texts {
+			face, known := f.faces.find(text)
+			if !known {
+				return f.unknown(text)
+			}
+			f.deal.faces = append(f.deal.faces, face)
+		}
+		f.addToGroup(groupName(name, i, at, len(f.parts) > 1 || part != cell), len(f.texts))
+	}
+	return nil
+}
+
+func (f *rows) addToGroup(name string, size int) {
+	if last := len(f.deal.groups) - 1; last >= 0 && f.deal.groups[last].Name == name {
+		f.deal.groups[last].Size += size
+	} else if size > 0 {
+		f.deal.groups = append(f.deal.groups, cards.Group{Name: name, Size: size})
+	}
+}
+
+// groupName names a part of the i-th chosen cell, whose column may have a name.
+func groupName(column string, i, part int, divided bool) string {
+	switch {
+	case column == "" && divided:
+		return fmt.Sprint(anonymous(i), ".", part+1)
+	case column == "":
+		return anonymous(i)
+	case divided && column == "hands":
+		return fmt.Sprint("player ", part+1)
+	case divided:
+		return fmt.Sprint(column, " ", part+1)
+	case column == "kitty":
+		return "the kitty"
+	}
+	return column
+}
+
+// nameBySize names groups whose place in a row says little, so that a flop is the same group after any number of hands.
+func nameBySize(groups []cards.Group) {
+	for i := range groups {
+		nth := 1
+		for _, earlier := range groups[:i] {
+			if earlier.Size == groups[i].Size {
+				nth++
+			}
+		}
+		groups[i].Name = fmt.Sprintf("%d-card group %d", groups[i].Size, nth)
+	}
 }
 
 func (f *rows) unknown(spelling string) error {
 	switch d := f.deck; {
 	case d.playing:
 		return inputerr.Inputf("%s is not a card of the deck of %d; cards are written like As, 10♥ or BJ", phrase.Quote(spelling), len(d.faces))
-	case f.sized:
+	case f.options.Table.Cards != "":
+		return inputerr.Inputf("%s is not one of those that --cards lists; mend the line or the flag", phrase.Quote(spelling))
+	case f.options.Table.Deck != 0:
 		return inputerr.Inputf("%s is not a card of the deck, which runs from %s to %s; mend or remove the line",
 			phrase.Quote(spelling), phrase.Quote(d.faces[0].text), phrase.Quote(d.faces[len(d.faces)-1].text))
 	}
 	return inputerr.Inputf("%s is not one of the %d cards that other lines hold; mend the line, or if each holds only the "+
-		"first cards of a deck, give its size with --deck", phrase.Quote(spelling), len(f.deck.faces))
+		"first cards of a deck, give its size with --deck or its cards with --cards", phrase.Quote(spelling), len(f.deck.faces))
 }

@@ -1,0 +1,301 @@
+package dealfile
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+)
+
+// A layout says which groups a deal's cards fall into, and how far a deal may depart from that.
+type layout struct {
+	spec  cards.Spec
+	view  cards.View
+	usual []cards.Group // under the names that the format gives them
+	shown int           // cards in a usual deal
+	size  int           // of the deck
+
+	cut      bool           // the groups are cut from a line's cards, and are not the file's own
+	uneven   bool           // a deal may have other groups
+	complete bool           // nearly every deal holds the whole deck
+	sizes    map[string]int // of each group that has only one
+	renamed  map[string]string
+}
+
+// oddShare is the most deals that may have a group of an unusual size and still be taken for damaged.
+const oddShare = 0.01
+
+func newLayout(sample []deal, d deck, options Options) (l layout, err error) {
+	l = layout{spec: options.Table, view: cards.View{Labels: d.labels()}, size: d.size()}
+	d.fill(&l.spec)
+	if len(sample) == 0 {
+		return l, nil
+	}
+	usual := commonest(sample, func(d deal) string { return fmt.Sprint(d.groups) })
+	model := sample[slices.IndexFunc(sample, func(d deal) bool { return fmt.Sprint(d.groups) == usual })]
+	l.usual, l.shown = model.groups, min(len(model.faces), l.size)
+	l.complete = share(sample, func(d deal) bool { return len(d.faces) >= l.size }) > 0.9
+	odd := share(sample, func(d deal) bool { return !slices.Equal(d.groups, l.usual) })
+	divided := share(sample, func(d deal) bool { return len(d.groups) > 1 }) > 0.1
+	varies := options.Uneven && odd > 0.1 && odd*float64(len(sample)) > 2 && !d.whole
+	switch {
+	case options.Table.Groups != "":
+		err = l.declare(options)
+	case options.Ordered:
+		l.keepOrder(options.Table)
+	case !varies && (d.flat || !divided):
+		err = l.lookAtOrder(sample, d, options.Table)
+	default:
+		l.view.Sorted, l.uneven = true, options.Uneven
+		l.findSizes(sample)
+		err = l.seat(d, options.Table)
+	}
+	return l, err
+}
+
+// declare cuts each line into the groups that the user gave.
+func (l *layout) declare(options Options) error {
+	rules, err := cards.NewRules(l.spec)
+	if err != nil {
+		return err
+	}
+	l.usual, l.cut = rules.Groups(), true
+	if l.shown < l.size {
+		l.shown = cardsIn(l.usual)
+	}
+	l.view.Sorted, l.uneven = !options.Ordered, options.Uneven && !options.Ordered && !l.complete
+	if options.Ordered && l.shown < l.size {
+		l.view.Shown = l.shown
+	}
+	return nil
+}
+
+// keepOrder takes each line for the top of the deck.
+func (l *layout) keepOrder(given cards.Spec) {
+	if len(l.usual) > 1 && given.Players == 0 {
+		l.spec.Groups = groupList(l.usual)
+	}
+	if l.shown < l.size {
+		l.view.Shown = l.shown
+		if given.Players > 0 && given.Hand == 0 {
+			l.spec.Hand = l.shown / given.Players
+		}
+	}
+}
+
+// lookAtOrder keeps the order of a line's cards, unless it was sorted for display.
+func (l *layout) lookAtOrder(sample []deal, d deck, given cards.Spec) error {
+	var deals [][]cards.Card
+	for _, deal := range sample {
+		if len(deal.faces) == l.shown {
+			deals = append(deals, deal.faces)
+		}
+	}
+	var hands []cards.Group
+	for i, size := range sortedHands(deals, d) {
+		hands = append(hands, cards.Group{Name: anonymous(i), Size: size})
+	}
+	sizes := sortedStretches(deals, d)
+	switch {
+	case hands != nil && (sizes == nil || within(sizes, hands)): // one line out of order would have cut a hand in two
+		if len(hands) == 1 && !d.playing {
+			hands[0].Name = "the draw"
+		}
+		l.usual, l.cut, l.view.Sorted = hands, true, true
+		return l.seat(d, given)
+	case sizes == nil:
+		l.keepOrder(given)
+		return nil
+	case len(l.usual) > 1 && within(sizes, l.usual):
+		l.view.Sorted = true
+		return l.seat(d, given)
+	}
+	return inputerr.Inputf("stretches of each line are nearly always in order, as if sorted for display; if they were, give the "+
+		"size of each group, as in --groups %s, and if this is the order dealt, add --ordered", strings.Join(numerals(sizes), ","))
+}
+
+// within reports whether each of some stretches, end to end, lies inside one group.
+func within(stretches []int, groups []cards.Group) bool {
+	for _, g := range groups {
+		for ; g.Size > 0 && len(stretches) > 0; stretches = stretches[1:] {
+			g.Size -= stretches[0]
+		}
+		if g.Size != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// findSizes notes each group's size, unless groups differ in size too often for that to be damage.
+func (l *layout) findSizes(sample []deal) {
+	seen := map[string][]int{}
+	for _, d := range sample {
+		for _, g := range d.groups {
+			seen[g.Name] = append(seen[g.Name], g.Size)
+		}
+	}
+	l.sizes = map[string]int{}
+	for name, sizes := range seen {
+		l.sizes[name] = commonest(sizes, func(size int) int { return size })
+	}
+	odd := share(sample, func(d deal) bool { return l.oddGroup(d.groups) >= 0 && (!l.complete || len(d.faces) == l.size) })
+	if odd > oddShare && odd*float64(len(sample)) > 1.5 {
+		l.sizes = nil
+	}
+}
+
+func (l *layout) oddGroup(groups []cards.Group) int {
+	return slices.IndexFunc(groups, func(g cards.Group) bool { return l.sizes[g.Name] != 0 && l.sizes[g.Name] != g.Size })
+}
+
+func anonymous(index int) string { return "group " + strconv.Itoa(index+1) }
+
+// seat sets the table at which the usual groups are dealt: players and a kitty if they fit, and else a list of groups.
+func (l *layout) seat(d deck, given cards.Spec) error {
+	s, sizes := &l.spec, sizesOf(l.usual)
+	s.Players, s.Hand, s.Kitty = playersOf(sizes)
+	if s.Players == 0 {
+		s.Groups = groupList(l.usual)
+	}
+	for _, key := range []struct {
+		name         string
+		given, found int
+	}{
+		{"deck", given.Deck, s.Deck}, {"decks", given.Decks, s.Decks}, {"players", given.Players, s.Players},
+		{"hand", given.Hand, s.Hand}, {"kitty", given.Kitty, s.Kitty},
+	} {
+		switch {
+		case key.given == 0 || key.given == key.found || !d.playing && strings.HasPrefix(key.name, "deck"):
+		case key.found == 0 && s.Players == 0:
+			return inputerr.Inputf("the lines show their own groups, of %s; leave --%s out", phrase.List(numerals(sizes)), key.name)
+		default:
+			return inputerr.Inputf("the hands here mean --%s %d, not %d; leave the flag out", key.name, key.found, key.given)
+		}
+	}
+	rules, err := cards.NewRules(*s)
+	if err != nil {
+		return err
+	}
+	l.renamed = map[string]string{}
+	for i, g := range rules.Groups() {
+		if own := l.usual[i].Name; own == anonymous(i) {
+			l.renamed[own] = g.Name
+		} else {
+			l.view.Seats = append(l.view.Seats, own)
+		}
+	}
+	return nil
+}
+
+// playersOf returns the table that deals groups of these sizes, or zeros if more than the last differs from the first.
+func playersOf(sizes []int) (players, hand, kitty int) {
+	players, hand = len(sizes), sizes[0]
+	if last := sizes[players-1]; last != hand {
+		players, kitty = players-1, last
+	}
+	if slices.ContainsFunc(sizes[:players], func(size int) bool { return size != hand }) {
+		return 0, 0, 0
+	}
+	return players, hand, kitty
+}
+
+// fit holds a deal to the layout. It returns nil for the usual groups, and otherwise the deal's own.
+func (l *layout) fit(d *deal) ([]cards.Group, error) {
+	count, divided := len(d.faces), l.view.Sorted && !l.cut
+	switch odd := l.oddGroup(d.groups); {
+	case count == 0:
+		return nil, inputerr.Inputf("this line holds no cards; mend or remove it")
+	case count == l.shown && (!divided || slices.Equal(d.groups, l.usual)):
+		return nil, nil
+	case l.cut && l.uneven: // the deal ended early, as a hand does that sees no river
+		for end := range l.usual {
+			if cardsIn(l.usual[:end]) == count {
+				return l.usual[:end], nil
+			}
+		}
+		return nil, inputerr.Inputf("this line holds %d cards, but --groups has %d; mend the line or the flag", count, l.shown)
+	case l.spec.Groups != "" && l.cut:
+		return nil, inputerr.Inputf("this line holds %d cards, where %d are expected; mend the line or --groups", count, l.shown)
+	case count != l.shown && (!divided || !l.uneven || l.complete && count < l.size && !l.lacksASeat(d.groups)):
+		return nil, inputerr.Inputf("this line holds %d cards, where the others hold %d; mend or remove it", count, l.shown)
+	case odd >= 0:
+		g := d.groups[odd]
+		return nil, inputerr.Inputf("%s holds %d cards, where on the other lines it holds %d; mend or remove the line", g.Name, g.Size, l.sizes[g.Name])
+	case !l.uneven:
+		return nil, inputerr.Inputf("this line's groups are not those of the others; mend or remove it")
+	}
+	for i, g := range d.groups {
+		if name, renamed := l.renamed[g.Name]; renamed {
+			d.groups[i].Name = name
+		}
+	}
+	return d.groups, nil
+}
+
+// lacksASeat tells a deal that has an empty seat from a line that was cut short.
+func (l *layout) lacksASeat(groups []cards.Group) bool {
+	return l.sizes != nil && l.oddGroup(groups) < 0 && groups[len(groups)-1] == l.usual[len(l.usual)-1]
+}
+
+// describe says what a deal holds, in words that follow a count of deals.
+func (l *layout) describe(rules *cards.Rules) string {
+	deck := phrase.Count(rules.Size(), "card")
+	if rules.Faces() < rules.Size() {
+		deck += fmt.Sprintf(" of %d kinds", rules.Faces())
+	}
+	if l.shown < rules.Size() {
+		deck = fmt.Sprintf("%d of %s", l.shown, deck)
+	}
+	switch {
+	case l.shown == 0:
+		return ""
+	case !l.view.Sorted:
+		return fmt.Sprintf(" (%s, in the order dealt)", deck)
+	}
+	return fmt.Sprintf(" (%s, in groups of %s whose order means nothing)", deck, phrase.List(numerals(sizesOf(l.usual))))
+}
+
+func groupList(groups []cards.Group) string {
+	items := make([]string, len(groups))
+	for i, g := range groups {
+		items[i] = strconv.Itoa(g.Size)
+		if g.Name != anonymous(i) {
+			items[i] = listItem(g.Name + ":" + items[i])
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+// listItem quotes an item of a cards.Spec's list, if need be.
+func listItem(item string) string {
+	if strings.ContainsAny(item, `,"`) {
+		return `"` + strings.ReplaceAll(item, `"`, `""`) + `"`
+	}
+	return item
+}
+
+func sizesOf(groups []cards.Group) (sizes []int) {
+	for _, g := range groups {
+		sizes = append(sizes, g.Size)
+	}
+	return sizes
+}
+
+func cardsIn(groups []cards.Group) (count int) {
+	for _, g := range groups {
+		count += g.Size
+	}
+	return count
+}
+
+func numerals(numbers []int) (texts []string) {
+	for _, n := range numbers {
+		texts = append(texts, strconv.Itoa(n))
+	}
+	return texts
+}

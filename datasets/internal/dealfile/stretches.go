@@ -1,0 +1,150 @@
+package dealfile
+
+// Games sort a hand for display, in many orders, and a log may have a few lines that were not sorted. Testing that
+// order would condemn the sorting and not the shuffle. But a deck that was hardly shuffled is nearly in order too, and
+// must fail. The difference is in the cards: those of a sorted hand are any of the deck's, from line to line.
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/puzzlemill/puzzlemill/internal/cardrank"
+	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+)
+
+// sortedStretches returns the sizes of a line's stretches, end to end, if any of them looks sorted for display.
+func sortedStretches(deals [][]cards.Card, d deck) (best []int) {
+	seen := map[string]bool{}
+	deals = slices.DeleteFunc(slices.Clone(deals), func(deal []cards.Card) bool {
+		again := seen[keyOf(deal)]
+		seen[keyOf(deal)] = true
+		return again
+	})
+	if len(deals) == 0 {
+		return nil
+	}
+	most := 0
+	for _, keys := range displayOrders(deals, d) {
+		rises, falls := make([]int, len(deals[0])), make([]int, len(deals[0])) // from the card before
+		for _, deal := range deals {
+			for i := 1; i < len(deal); i++ {
+				if step := keys[deal[i]] - keys[deal[i-1]]; step > 0 {
+					rises[i]++
+				} else if step < 0 {
+					falls[i]++
+				}
+			}
+		}
+		for _, direction := range [][2][]int{{rises, falls}, {falls, rises}} {
+			if sizes, steps := stretchesOf(deals, d, direction[0], direction[1]); steps > most {
+				best, most = sizes, steps
+			}
+		}
+	}
+	return best
+}
+
+// stretchesOf cuts a line where its steps often go against an order. It also counts the steps that keep to that order
+// in the stretches that look sorted.
+func stretchesOf(deals [][]cards.Card, d deck, with, against []int) (sizes []int, steps int) {
+	const plain = 6.5 // standard errors, which chance reaches once in 10¹⁰
+	for start, end := 0, 1; start < len(with); start, end = end, end+1 {
+		kept, broken := 0, 0
+		for ; end < len(with) && 9*against[end] <= with[end]+9; end++ {
+			kept, broken = kept+with[end], broken+against[end]
+		}
+		if kept > 0 && float64(kept-broken) > plain*math.Sqrt(float64(kept+broken)) && wellMixed(deals, d, start, end) {
+			sizes, steps = append(sizes, end-start), steps+kept
+		} else {
+			sizes = append(sizes, slices.Repeat([]int{1}, end-start)...)
+		}
+	}
+	return sizes, steps
+}
+
+// wellMixed reports whether a stretch holds every card about as often as any other, and neighbours of the fresh deck
+// hardly more often than chance would have it.
+func wellMixed(deals [][]cards.Card, d deck, start, end int) bool {
+	n, faces, k, rows := float64(d.size()), float64(len(d.faces)), float64(end-start), float64(len(deals))
+	counts, held, neighbors := make([]float64, len(d.faces)), make([]float64, len(d.faces)+1), 0.0
+	for _, deal := range deals {
+		clear(held)
+		for _, face := range deal[start:end] {
+			counts[face]++
+			held[face]++
+		}
+		for _, face := range deal[start:end] {
+			neighbors += held[face+1]
+		}
+	}
+	pearson, byChance := 0.0, 0.0
+	for face, count := range counts {
+		expected := rows * k * float64(d.copies[face]) / n
+		pearson += (count - expected) * (count - expected) / expected
+		if face > 0 {
+			byChance += rows * k * (k - 1) * float64(d.copies[face-1]*d.copies[face]) / n / (n - 1)
+		}
+	}
+	return k < n-1 && pearson < faces+6*math.Sqrt(2*faces)+rows*k*(1-k/n)/4 &&
+		neighbors < byChance*(1+(1-k/n)/2)+4*math.Sqrt(byChance)
+}
+
+// displayOrders returns the ways in which programs sort cards, each as a key for every face.
+func displayOrders(deals [][]cards.Card, d deck) (orders [][]float64) {
+	add := func(key func(face int, l label) float64) {
+		keys := make([]float64, len(d.faces))
+		for face, l := range d.faces {
+			keys[face] = key(face, l)
+		}
+		orders = append(orders, keys)
+	}
+	add(func(face int, _ label) float64 { return float64(face) })
+	add(func(_ int, l label) (before float64) {
+		for _, other := range d.faces {
+			before += float64(strings.Compare(l.text, other.text))
+		}
+		return before
+	})
+	// Numbers may be codes for playing cards, suit by suit or rank by rank.
+	for _, card := range []func(face int, l label) (value, suit int){
+		func(face int, l label) (int, int) {
+			if l.kind == playing {
+				return cards.Card(l.value).Value(), int(cards.Card(l.value).Suit())
+			}
+			return cardrank.Value(l.text), 0
+		},
+		func(face int, _ label) (int, int) { return cards.Card(face).Value(), int(cards.Card(face).Suit()) },
+		func(face int, _ label) (int, int) { return 2 + face/4, face % 4 },
+	} {
+		for _, lowest := range []int{2, 3, 14} { // the ace high, the two above it, or the ace low
+			add(func(face int, l label) float64 {
+				value, _ := card(face, l)
+				if value > 14 {
+					return float64(value)
+				}
+				return float64((value - lowest + 13) % 13)
+			})
+		}
+		for _, suits := range combin.Permutations(4, 4) {
+			if suits[0] < suits[1] { // the others are these reversed
+				add(func(face int, l label) float64 { _, suit := card(face, l); return float64(append(suits, 4)[suit]) })
+			}
+		}
+		if d.playing {
+			break
+		}
+	}
+	if len(deals)*len(deals[0]) >= 40*len(d.faces) { // enough to learn an order of the file's own
+		places, counts := make([]float64, len(d.faces)), make([]float64, len(d.faces))
+		for _, deal := range deals {
+			for at, face := range deal {
+				places[face], counts[face] = places[face]+float64(at), counts[face]+1
+			}
+		}
+		add(func(face int, _ label) float64 { return places[face] / max(1, counts[face]) })
+	}
+	return orders
+}
