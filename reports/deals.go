@@ -2,13 +2,18 @@ package reports
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
 // deals sums up a cards job.
@@ -17,6 +22,7 @@ type deals struct {
 	Shuffler        string // its name, or that of the user's file
 	Tests           []row.Test
 	size            int // of the deck
+	groups          []cards.Group
 	stored          []storedDeal
 }
 
@@ -35,14 +41,15 @@ func (j *job) readDeals(run *datasets.Run) error {
 	d.Verdict, d.reason = analyze.Verdict(d.Tests)
 	d.reason = oneLine(d.reason)
 	j.Deals = d
+	rules, err := cards.NewRules(j.Table())
+	if err != nil {
+		return err
+	}
+	d.groups = rules.Groups()
 	if j.Source != nil {
 		d.Shuffler = clip(j.Source.File)
 		j.Title = fmt.Sprintf("%s from %s", phrase.Count(d.size, "card"), d.Shuffler)
 	} else {
-		rules, err := cards.NewRules(j.Table())
-		if err != nil {
-			return err
-		}
 		j.Title, j.Rules = fmt.Sprintf("%s, %s", phrase.Count(d.size, "card"), clip(j.Shuffle)), rules.Describe()
 	}
 	j.judge()
@@ -73,7 +80,9 @@ func (j *job) judge() {
 	case d.Verdict == row.Inconclusive:
 		outcome, j.headline = "too little data", "There is too little data for a verdict."
 		remedy := "Raise `count`."
-		if j.Source != nil {
+		if slices.ContainsFunc(d.Tests, func(t row.Test) bool { return t.Verdict == row.Inconclusive }) {
+			outcome, j.headline, remedy = "too many unread lines", "Too many lines could not be read for a verdict.", "Mend the lines that were skipped."
+		} else if j.Source != nil {
 			remedy = "Record more deals."
 		}
 		j.note(failure, fmt.Sprintf("The verdict is inconclusive %s. %s", after, d.reason), remedy)
@@ -99,6 +108,72 @@ func (j *job) judge() {
 		verdict += ", as expected of a control"
 	}
 	j.Facts = []string{verdict + ".", d.reason}
+	if seen, fair := meanSets(j.tables.Sets); fair > 0 {
+		j.Facts = append(j.Facts, fmt.Sprintf("Bombs: %.4g a deal, where the exact law of a fair deal gives %.4g.", seen, fair))
+	}
+}
+
+// meanSets returns the bombs in an average deal, as seen and by the exact law.
+func meanSets(counts []row.SetCount) (seen, fair float64) {
+	deals := 0.0
+	for _, c := range counts {
+		deals, seen, fair = deals+float64(c.Count), seen+float64(c.Sets*c.Count), fair+float64(c.Sets)*c.Expected
+	}
+	return seen / max(deals, 1), fair / max(deals, 1)
+}
+
+func (s *section) drawDeals() {
+	s.drawHeatMap("Card", "position", "Position from the top")
+	s.drawOrders()
+	s.drawSets()
+	stored := first(s.most(mostDeals, 1), s.Deals.stored)
+	if len(stored) == 0 {
+		return
+	}
+	s.Table = &cardTable{Seats: s.seats(stored), Deals: stored}
+}
+
+// seats names the rows of the card table: as many hands as any deal has, and then the kitty.
+func (s *section) seats(stored []storedDeal) (names []string) {
+	hands, even, kitty := 0, true, false
+	for _, deal := range stored {
+		hands, even, kitty = max(hands, len(deal.Hands)), even && len(deal.Hands) == len(stored[0].Hands), kitty || deal.Kitty != ""
+	}
+	even = even && (kitty || s.Kitty == 0)
+	for hand := range hands {
+		switch {
+		case len(s.Deals.groups) == 0 && hands == 1:
+			names = append(names, "From the top")
+		case even && hands <= len(s.Deals.groups):
+			name := []rune(clip(s.Deals.groups[hand].Name))
+			names = append(names, strings.ToUpper(string(name[:1]))+string(name[1:]))
+		default:
+			names = append(names, fmt.Sprint("Group ", hand+1))
+		}
+	}
+	return append(names, when(kitty, "Kitty")...)
+}
+
+// drawSets draws the deals by their bombs, up to the most that came or were at all likely to.
+func (s *section) drawSets() {
+	const precision = 1000 // of the line, which is given in whole numbers and then scaled to the bars
+	counts := s.tables.Sets
+	for len(counts) > 2 && counts[len(counts)-1].Count == 0 && counts[len(counts)-1].Expected < 0.5 {
+		counts = counts[:len(counts)-1]
+	}
+	if len(counts) == 0 {
+		return
+	}
+	f := figure{Title: "Bombs in a deal", Note: "A bomb is every copy of a rank in one hand. The line is the exact law of a fair deal."}
+	var seen, fair []chart.Point
+	for _, c := range counts {
+		seen = append(seen, chart.Point{X: float64(c.Sets), Y: float64(c.Count)})
+		fair = append(fair, chart.Point{X: float64(c.Sets), Y: precision * c.Expected})
+		name := fmt.Sprintf("%s (fair: %s)", phrase.Count(c.Sets, "bomb"), humanize.CommafWithDigits(math.Round(10*c.Expected)/10, 1))
+		f.Counts = append(f.Counts, when(s.Detail == full, tally{name, c.Count})...)
+	}
+	f.SVG = chart.Histogram(chart.Axes{X: "Bombs", Y: "Deals"}, seen, fair, nil)
+	s.Charts = append(s.Charts, f)
 }
 
 // testSubjects says what each test of the battery looks at.
@@ -116,4 +191,13 @@ var testSubjects = map[string]string{
 	"duplicates":   "Repeated decks",
 	"serial":       "How each deck follows from the last",
 	"suit_shape":   "Suit lengths in each hand",
+	"sets":         "Bombs: every copy of a rank in one hand",
+	"rank_shape":   "Pairs of one rank within a group",
+	"rank_match":   "Pairs of one rank between groups",
+	"strength":     "Each group's high-card points",
+	"together":     "Which two cards share a group",
+	"overlap":      "Cards kept from the deal before",
+	"by":           "The deals of each value of a column",
+	"windows":      "Each stretch of the file",
+	"skip_bad":     "Lines that could not be read",
 }

@@ -238,20 +238,3 @@ func (s *section) drawOrders() {
 	f.SVG = chart.Bars(chart.Axes{X: "Order of the deck", Y: "Deals"}, names, counts, float64(s.total.Count)/float64(len(orders)))
 	s.Charts = append(s.Charts, f)
 }
-
-func (s *section) drawDeals() {
-	s.drawHeatMap("Card", "position", "Position from the top")
-	s.drawOrders()
-	stored := first(s.most(mostDeals, 1), s.Deals.stored)
-	if len(stored) == 0 {
-		return
-	}
-	s.Table = &cardTable{Seats: []string{"From the top"}, Deals: stored}
-	if hands := len(stored[0].Hands); s.Players > 0 || hands > 1 {
-		s.Table.Seats = nil
-		for player := range hands {
-			s.Table.Seats = append(s.Table.Seats, fmt.Sprint("Player ", player+1))
-		}
-	}
-	s.Table.Seats = append(s.Table.Seats, when(stored[0].Kitty != "", "Kitty")...)
-}

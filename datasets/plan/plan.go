@@ -98,16 +98,21 @@ type Cards struct {
 	Alpha   float64  `json:"alpha,omitempty"`
 	Expect  string   `json:"expect,omitempty"`
 	Keep    int64    `json:"keep,omitempty"`
+
+	CardList string `json:"cards,omitempty"` // as cards.Spec's Cards
+	Groups   string `json:"groups,omitempty"`
+	Look     int    `json:"look,omitempty"`
 }
 
 // Table returns the keys that are rules.
 func (c *Cards) Table() cards.Spec {
-	return cards.Spec{Deck: c.Deck, Decks: c.Decks, Players: c.Players, Kitty: c.Kitty, Hand: c.Hand}
+	return cards.Spec{Deck: c.Deck, Decks: c.Decks, Players: c.Players, Kitty: c.Kitty, Hand: c.Hand, Cards: c.CardList, Groups: c.Groups}
 }
 
 // SetTable sets the keys that are rules.
 func (c *Cards) SetTable(s cards.Spec) {
 	c.Deck, c.Decks, c.Players, c.Kitty, c.Hand = s.Deck, s.Decks, s.Players, s.Kitty, s.Hand
+	c.CardList, c.Groups = s.Cards, s.Groups
 }
 
 // A Sweep says which combination of swept keys a job is.

@@ -17,6 +17,8 @@ type Tables struct {
 	Orders       []Order      `json:"orders"`
 	Findings     []Finding    `json:"findings"`
 	Ratings      []Rating     `json:"ratings" since:"2"`
+	Sets         []SetCount   `json:"sets" since:"2"`
+	Subsets      []Subset     `json:"subsets" since:"2"`
 }
 
 // A Total sums up one job.
@@ -131,7 +133,8 @@ type Position struct {
 	Expected Opt[float64] `json:"expected"`
 }
 
-// The verdicts of a test (Pass, Fail, Skipped) and of a job (Pass, Fail, Inconclusive).
+// The verdicts of a test (Pass, Fail, Skipped) and of a job (Pass, Fail, Inconclusive). The row that counts a log's
+// unread lines may be Inconclusive too.
 const (
 	Pass         = "pass"
 	Fail         = "fail"
@@ -156,6 +159,25 @@ type Order struct {
 	Job         string `json:"job"`
 	Permutation string `json:"permutation"`
 	Count       int64  `json:"count"`
+}
+
+// A SetCount counts the deals with so many sets, or bombs: ranks of which one group holds every copy.
+type SetCount struct {
+	Job      string  `json:"job"`
+	Sets     int64   `json:"sets"`
+	Count    int64   `json:"count"`
+	Expected float64 `json:"expected"` // by the exact law of a fair deal
+}
+
+// A Subset is the verdict on some of a log's deals: those with one value of a column, or one stretch of the file.
+type Subset struct {
+	Job     string       `json:"job"`
+	By      string       `json:"by"` // the column's name, or "window"
+	Value   string       `json:"value"`
+	Count   int64        `json:"count"`
+	PValue  Opt[float64] `json:"p_value"` // corrected for the number of tests, but not for that of the subsets
+	Verdict string       `json:"verdict"`
+	Reason  string       `json:"reason"`
 }
 
 // The findings of an audit, and Invalid, Unsolvable, AlreadySolved and Unproved.

@@ -2,11 +2,8 @@ package cli
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
-	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -17,6 +14,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/fairness"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
@@ -34,17 +32,21 @@ func (a *app) fairnessCommand() *cobra.Command {
 		Long: `Fairness runs a battery of statistical tests on your own deals, or on a built-in shuffler.
 
 FILE, or - for standard input, holds a deck a line as text, CSV or JSON Lines, with any
-distinct labels; or the first cards of each deck, which needs --deck; or hands, as in PBN.
+distinct labels; or the first cards of each deck, which needs --deck or --cards; or groups of
+cards, such as hands and a flop, in columns, in JSON lists, between bars or in PBN.
 
 The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there are too few deals.`,
 		Example: `  python3 my_shuffle.py | puzzlemill fairness -
   puzzlemill fairness hole-cards.txt --deck 52 -o runs/poker
+  puzzlemill fairness holdem.txt --deck 52 --groups 2,2,2,flop:3 --by table --windows 12
+  puzzlemill fairness --shuffle bombs:5 --count 10000 --players 3 --kitty 3 --expect fail
   puzzlemill fairness --shuffle riffle:7+cut --count 100000 --deck 52 --players 4`,
 		Args: wants(0, 1, "at most one file of deals"),
 	}
 	keys, seed := recipe.AddFlags(command.Flags(), recipe.Cards, recipe.Rules, recipe.Testing), recipe.DefaultSeed
 	seedFlag(command, &seed, "a number or any text, for a built-in shuffler (default 0)")
 	flags, format := a.folderFlags(command, "also write tables and a report into this `DIR`"), formatFlag(command)
+	log := addLogFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if err := checkFairnessFlags(command, len(args) == 1); err != nil {
 			return err
@@ -57,7 +59,7 @@ The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there a
 		p.TableFormat = *format
 		var tables *row.Tables
 		if len(args) == 1 {
-			tables, err = a.testFile(command.Context(), args[0], keys, p, options)
+			tables, err = a.testFile(command.Context(), args[0], log, keys, p, options)
 		} else {
 			tables, err = testShuffler(command.Context(), keys, p, options)
 		}
@@ -75,6 +77,9 @@ func checkFairnessFlags(command *cobra.Command, hasFile bool) error {
 		if hasFile && given(flag) {
 			return inputerr.Inputf("--%s is for a built-in shuffler, and a file's deals are all tested as they are; give one or the other", flag)
 		}
+	}
+	if at := slices.IndexFunc(logFlagNames, given); at >= 0 && !hasFile {
+		return inputerr.Inputf("--%s says how to read a file of deals; name one, or leave the flag out", logFlagNames[at])
 	}
 	switch {
 	case !hasFile && !given("count"):
@@ -105,38 +110,6 @@ func testShuffler(ctx context.Context, keys *recipe.Flags, p *plan.Plan, options
 	return run.Tables()
 }
 
-func (a *app) testFile(ctx context.Context, path string, keys *recipe.Flags, p *plan.Plan, options pipeline.Options) (*row.Tables, error) {
-	job, err := keys.GivenDeals(fairnessJob)
-	if err != nil {
-		return nil, err
-	}
-	file, name, err := a.open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	sum, input := sha256.New(), io.Reader(file)
-	if options.Dir == "" {
-		job.Keep = 0
-	} else {
-		input = io.TeeReader(file, sum)
-	}
-	deals, err := datasets.ReadDeals(input, name, job.Table())
-	if err != nil {
-		return nil, err
-	}
-	tested, err := pipeline.TestDeals(ctx, deals, job)
-	if err != nil {
-		return nil, err
-	}
-	job.Source = &plan.Source{File: filepath.Base(name), SHA256: hex.EncodeToString(sum.Sum(nil))}
-	p.Jobs = append(p.Jobs, *job)
-	if options.Dir != "" {
-		_, err = tested.Write(ctx, p, options)
-	}
-	return &tested.Tables, err
-}
-
 // fairnessJSON is what --json prints, which scripts rely on: add fields, never change one.
 type fairnessJSON struct {
 	Verdict      string           `json:"verdict"`
@@ -145,12 +118,19 @@ type fairnessJSON struct {
 	Alpha        float64          `json:"alpha"`
 	Tests        []row.Test       `json:"tests"`
 	Permutations map[string]int64 `json:"permutations,omitempty"`
+	Look         int              `json:"look,omitempty"`
+	AlphaSpent   float64          `json:"alpha_spent,omitempty"` // by that look
+	Subsets      []row.Subset     `json:"subsets,omitempty"`
 }
 
 // printVerdict prints the verdict, and returns an error unless it is the one expected.
 func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dir string) error {
 	result := fairnessJSON{Count: job.Count, Alpha: job.Alpha, Tests: tables.Fairness, Permutations: map[string]int64{}}
 	result.Verdict, result.Reason = analyze.Verdict(tables.Fairness)
+	result.Subsets = tables.Subsets
+	if job.Look > 0 {
+		result.Look, result.AlphaSpent = job.Look, fairness.Spend(job.Alpha, job.Look)
+	}
 	for _, order := range tables.Orders {
 		result.Permutations[order.Permutation] += order.Count
 	}
@@ -161,6 +141,8 @@ func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dir string) error 
 	switch err := a.print(result, "%s", text); {
 	case err != nil || result.Verdict == job.Expect:
 		return err
+	case result.Verdict == row.Inconclusive && result.Tests[len(result.Tests)-1].Verdict == row.Inconclusive:
+		return pipeline.CheckError{"too many lines could not be read for a verdict"}
 	case result.Verdict == row.Inconclusive:
 		return pipeline.CheckError{"there is too little data for a verdict"}
 	case result.Verdict == row.Fail:
@@ -178,14 +160,18 @@ func describeTests(job *plan.Job, tables *row.Tables) string {
 	if job.Source != nil {
 		source = job.Source.File
 	}
-	fmt.Fprintf(&text, "Deals: %s, of %d cards, from %s. A fair shuffle fails with a chance of at most %v.\n\n",
+	fmt.Fprintf(&text, "Deals: %s, of %d cards, from %s. A fair shuffle fails with a chance of at most %v",
 		humanize.Comma(job.Count), job.Deck*job.Decks, printable(source), job.Alpha)
+	if job.Look > 0 {
+		fmt.Fprintf(&text, " in all looks together, of which look %d spends %.3g", job.Look, fairness.Spend(job.Alpha, job.Look))
+	}
+	text.WriteString(".\n\n")
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "test\tverdict\tp-value\t")
 	for _, t := range tables.Fairness {
 		p, note := fmt.Sprintf("%.2g", t.PValue.V), printable(t.Reason.V)
 		switch {
-		case t.Verdict == row.Skipped:
+		case !t.PValue.OK:
 			p = ""
 		case t.PValue.V < 1e-300:
 			p = "<1e-300"

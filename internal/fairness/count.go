@@ -12,7 +12,9 @@ import (
 )
 
 // Add counts the next deck, or as much of it as is shown. The caller vouches for its length, and that no card repeats.
-func (t *Tally) Add(deck cards.Order) {
+func (t *Tally) Add(deck cards.Order) { t.add(deck, nil) }
+
+func (t *Tally) add(deck cards.Order, groups []cards.Group) {
 	if t.labeller != nil {
 		deck = t.label(deck)
 	}
@@ -21,7 +23,9 @@ func (t *Tally) Add(deck cards.Order) {
 	}
 	t.decks++
 	t.unflushed++
-	countPositions(t.recent[position], deck, t.battery.size)
+	if table := t.recent[position]; table != nil {
+		countPositions(table, deck, t.battery.size)
+	}
 	if table := t.tables[permutations]; table != nil {
 		table[rank(deck)]++
 	}
@@ -31,8 +35,8 @@ func (t *Tally) Add(deck cards.Order) {
 	if t.pairs != nil {
 		t.countValue(inversions, t.pairs.add(deck))
 	}
-	if table := t.tables[suitShape]; table != nil {
-		countShapes(table, deck, t.suits, t.battery.setup.Rules.Spec())
+	if t.groups != nil {
+		t.groups.add(deck, groups)
 	}
 	if t.inverts {
 		t.trace(deck)
@@ -80,18 +84,6 @@ func countFollowers(table []uint16, deck cards.Order) {
 	for _, card := range deck {
 		table[int(before)*len(deck)+int(card)]++
 		before = card
-	}
-}
-
-func countShapes(table []uint64, deck cards.Order, suits []uint32, spec cards.Spec) {
-	dealt := deck[:spec.Players*spec.Hand]
-	for player := range spec.Players {
-		var lengths uint32
-		for i := player; i < len(dealt); i += spec.Players {
-			lengths += suits[dealt[i]]
-		}
-		a, b, c, d := lengths&255, lengths>>8&255, lengths>>16&255, lengths>>24
-		table[player*(spec.Hand*spec.Hand+1)+int(a*a+b*b+c*c+d*d)]++
 	}
 }
 

@@ -9,8 +9,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/fairness/internal/nulldist"
 )
 
-// diagnosis returns a sentence, after a space, that names the known fault which the failures resemble, or "". It is a
-// hint for the reader, and no verdict rests on it. The surest signs are tried first.
+// diagnosis returns a sentence, after a space, that names the known fault which the failures resemble, or "". No
+// verdict rests on it, but a wrong hint costs more than none: so each fault must account for the counts, and not just
+// lean the same way. A user whose fresh deck is in another order then gets no hint. The surest signs are tried first.
 func (j *judge) diagnosis() string {
 	for _, sign := range []func() string{j.invariants, j.faultPattern, j.shortSeed, j.dependence, j.residualOrder} {
 		if fault := sign(); fault != "" {
@@ -40,75 +41,116 @@ func (j *judge) invariants() string {
 	switch n := float64(j.size); {
 	case j.diagonal(position, 0) == n:
 		return "a deck that is never shuffled"
-	case j.diagonal(position, 0) == 0:
-		return "Sattolo's shuffle (sattolo): a Fisher-Yates whose draw leaves out the current position"
 	case j.failed(adjacency) && j.diagonal(adjacency, 1) == n:
 		return "a deck that is only cut (cut)"
-	case j.failed(parity) && slices.Contains(j.tables[parity], 0) && !j.failed(duplicates):
+	case j.failed(duplicates):
+		return ""
+	case j.diagonal(position, 0) == 0 && (j.tables[cycles] == nil || j.average(j.tables[cycles]) == 1):
+		return "Sattolo's shuffle (sattolo): a Fisher-Yates whose draw leaves out the current position"
+	case j.failed(parity) && slices.Contains(j.tables[parity], 0):
 		return "a fixed number of swaps, each of two different positions"
 	}
 	return ""
 }
 
 func (j *judge) shortSeed() string {
-	// A shuffle that hardly mixes repeats itself too, but it shows in the positions long before that.
 	decks := float64(len(j.digests))
-	if !j.failed(duplicates) || j.failed(position) && j.repeats < decks/100 {
+	switch {
+	case !j.failed(duplicates):
 		return ""
-	}
-	if j.repeats == decks-1 {
+	case j.repeats == decks-1:
 		return "a generator that starts from the same seed for every deck"
-	}
-	if j.repeats < 3 {
-		return "a generator with a short seed (seeded:B), or a deal that was recorded twice"
 	}
 	bits := 1.0
 	for nulldist.MeanRepeats(decks, math.Exp2(bits+0.5)) > j.repeats {
 		bits++
+	}
+	// A shuffle that hardly mixes repeats itself too. But good decks that come again swell each χ² by a known factor.
+	swell := 1 + j.decks/math.Exp2(bits-0.5)
+	for _, t := range []test{position, seat, adjacency, together} {
+		if o := j.found[t]; o.freedom > 0 && o.statistic > swell*(o.freedom+5*math.Sqrt(2*o.freedom)) {
+			return ""
+		}
+	}
+	if j.repeats < 10 || j.setup.Log && j.repeats < decks/100 {
+		return fmt.Sprintf("deals that were recorded twice, or a generator with a short seed (seeded:%.0f)", bits)
 	}
 	return fmt.Sprintf("a generator that is seeded afresh for each deck with about %.0f bits (seeded:%.0f)", bits, bits)
 }
 
 func (j *judge) dependence() string {
 	switch {
-	case slices.ContainsFunc(j.found[:], func(o outcome) bool { return o.tooEven }):
+	case j.found[position].tooEven || j.found[seat].tooEven || j.found[permutations].tooEven:
 		return "a generator that runs through a cycle, or deals that are balanced on purpose"
-	case j.failed(serial) && j.found[position].verdict == row.Pass:
-		return "an imperfect shuffle of the deck before, in place of a perfect one"
+	case j.failed(serial) && j.found[position].verdict == row.Pass && !j.failed(adjacency):
+		return "decks that follow from one another, by seeds that are related or an imperfect shuffle of the deck before"
 	}
 	return ""
 }
 
-// residualOrder looks at what is left of the fresh order. Riffles leave too few rising sequences. A sort with tied keys is
-// a riffle run backwards, so it leaves too few descents. Overhand shuffles leave neighbours together.
+// residualOrder looks at what is left of the fresh order. After riffles, cards that were close tend to keep their
+// order. A sort with tied keys is a riffle run backwards, which does so for all pairs alike. Overhand shuffles leave
+// neighbours together, though no card in its place.
 func (j *judge) residualOrder() string {
-	if !j.traceable() || j.size < 8 {
+	if !j.traceable() || j.size < 8 || j.tables[pairOrder] == nil || j.tables[adjacency] == nil {
 		return ""
 	}
+	const plain = 4.5 // standard errors
 	n := float64(j.size)
-	noise := math.Sqrt((n + 1) / 12 / j.decks)
-	var fewRising, fewDescents, together float64 // in standard errors
-	if j.tables[rising] != nil {
-		fewRising = ((n+1)/2 - j.average(j.tables[rising])) / noise
-	}
-	if table := j.tables[adjacency]; table != nil {
-		descents := 0.0
-		for i, count := range table {
-			if i/j.size > i%j.size {
-				descents += float64(count)
-			}
+	near, far, nearEven, allEven := j.pairProfile()
+	nearNoise := math.Sqrt(1 / (3 * n * j.decks))
+	descents := 0.0
+	for i, count := range j.tables[adjacency] {
+		if i/j.size > i%j.size {
+			descents += float64(count)
 		}
-		fewDescents = (n/2 - descents/j.decks) / noise
-		together = (j.diagonal(adjacency, 1) + j.diagonal(adjacency, j.size-1) - 2*n/(n-1)) / math.Sqrt(2/j.decks)
 	}
-	const plain = 4.5
+	fewDescents := 1 - 2*descents/j.decks/n // on the scale of a pair's mean sign
+	tied := 6 * fewDescents / n             // the chance of a tie that would leave so few
+	neighbors := (j.diagonal(adjacency, 1)+j.diagonal(adjacency, j.size-1))/n - 2/(n-1)
+	likeliest := float64(slices.Max(j.tables[position]))/j.decks - 1/n
 	switch {
-	case fewRising > max(plain, 2*math.Abs(fewDescents)):
+	case nearEven && near > plain*nearNoise && math.Abs(far) < near/2 && near > 2*math.Abs(fewDescents):
 		return "too few riffles (riffle:K)"
-	case fewDescents > max(plain, 2*math.Abs(fewRising), together):
+	case allEven && fewDescents > max(plain*nearNoise, 2*math.Abs(near)) && math.Abs(far-tied) < tied/3+1/math.Sqrt(j.decks):
 		return "a sort by random keys of which many are tied (random-key:K)"
-	case together > max(plain, math.Abs(fewRising)/2) && j.failed(adjacency):
+	case j.failed(adjacency) && !j.failed(duplicates) && neighbors*n > plain*math.Sqrt(2/j.decks) && neighbors > 3*likeliest*likeliest &&
+		j.diagonal(adjacency, j.size-1) > n/(n-1) && j.endsAlike():
 		return "a shuffle that moves cards in packets, such as too few overhand shuffles (overhand:K)"
 	}
 	return ""
+}
+
+// pairProfile returns the mean sign of the pairs that were neighbours in the fresh deck, and of those that were a
+// quarter to a half of it apart. It also says whether, but for noise, a pair's sign depends on its distance alone:
+// among those neighbours, and among all pairs.
+func (j *judge) pairProfile() (near, far float64, nearEven, allEven bool) {
+	var explained, left float64
+	for distance := 1; distance < j.size; distance++ {
+		var sum, squares float64
+		pairs := float64(j.size - distance)
+		for a := range j.size - distance {
+			sign := 1 - 2*float64(j.tables[pairOrder][a*j.size+a+distance])/j.decks
+			sum, squares = sum+sign, squares+sign*sign
+		}
+		explained, left = explained+sum*sum/pairs, left+squares-sum*sum/pairs
+		if distance == 1 {
+			near, nearEven = sum/pairs, left < 2*pairs/j.decks+explained/10
+		} else if distance > j.size/4 && distance <= j.size/2 {
+			far += sum / pairs / float64(j.size/2-j.size/4)
+		}
+	}
+	cells := float64(j.size * (j.size - 1) / 2)
+	return near, far, nearEven, left < 1.5*cells/j.decks+explained/10
+}
+
+// endsAlike reports whether the position table is, but for noise, the same counted from the bottom of the deck.
+func (j *judge) endsAlike() bool {
+	table, squares, cells := j.tables[position], 0.0, 0.0
+	for i, count := range table[:len(table)/2] {
+		if a, b := float64(count), float64(table[len(table)-1-i]); a+b > 0 {
+			squares, cells = squares+(a-b)*(a-b)/(a+b), cells+1
+		}
+	}
+	return squares < cells+4*math.Sqrt(2*cells)
 }

@@ -35,17 +35,16 @@ func (b *Battery) source(seed, shuffle string) source {
 }
 
 // sample counts what the battery is shown of so many deals.
-func (b *Battery) sample(draw source, first, count int64) (*Tally, Digests) {
+func (b *Battery) sample(draw source, first, count int64) *Stream {
 	stream := b.NewStream()
 	for seq := range count {
 		stream.Add(draw(first + seq)[:b.setup.Shown])
 	}
-	return stream.Tally, stream.Digests
+	return stream
 }
 
 func (b *Battery) test(draw source, count int64) []row.Test {
-	tally, digests := b.sample(draw, 0, count)
-	return b.Judge("job", tally, digests)
+	return b.sample(draw, 0, count).Judge("job")
 }
 
 func withVerdict(tests []row.Test, verdict string) (found []string) {
@@ -58,7 +57,7 @@ func withVerdict(tests []row.Test, verdict string) (found []string) {
 }
 
 // slowCount raises the tables for one deck, straight from each test's definition.
-func slowCount(b *Battery, tables [numTests][]uint64, deck, before cards.Order) {
+func slowCount(b *Battery, tables [numTables][]uint64, deck, before cards.Order) {
 	n, spec := b.size, b.setup.Rules.Spec()
 	at := func(deck cards.Order, card int) int { return slices.Index(deck, uint16(card)) }
 	runs, fixed, loops, inverted := 1, 0, 0, 0
@@ -89,7 +88,7 @@ func slowCount(b *Battery, tables [numTests][]uint64, deck, before cards.Order) 
 			loops++
 		}
 		if seat := b.setup.Rules.Seat(i); seat >= 0 {
-			lengths[seat][cards.Card(int(card)%b.faces).Suit()]++
+			lengths[seat][cards.Card(b.face[card]).Suit()]++
 		}
 	}
 	for t, value := range map[test]int{rising: runs, fixedPoints: fixed, cycles: loops, parity: inverted % 2, inversions: inverted} {
@@ -111,9 +110,9 @@ func TestTallyAgreesWithTheDefinitions(t *testing.T) {
 			slowCount(b, slow, draw(seq), before)
 			before = slices.Clone(draw(seq))
 		}
-		tally, _ := b.sample(draw, 0, 300)
+		tally := b.sample(draw, 0, 300).Tally
 		tally.flush()
-		for test := range numTests {
+		for test := range sets {
 			if test != permutations && !slices.Equal(tally.tables[test], slow[test]) {
 				t.Errorf("%+v: the %s table differs from the slow count", spec, names[test])
 			}
@@ -131,7 +130,7 @@ func TestOrdersAreRankedAndSpelled(t *testing.T) {
 		}
 		want[b.setup.Rules.Format(deck.Cards())]++
 	}
-	tally, _ := b.sample(draw, 0, 3000)
+	tally := b.sample(draw, 0, 3000).Tally
 	got := map[string]int64{}
 	for _, r := range b.orders("job", tally) {
 		got[r.Permutation] = r.Count
@@ -142,10 +141,10 @@ func TestOrdersAreRankedAndSpelled(t *testing.T) {
 }
 
 func TestAnySplitMergesToTheSameTally(t *testing.T) {
-	for _, spec := range []cards.Spec{{Deck: 4}, {Players: 3, Kitty: 3}, {Decks: 2}} {
+	for _, spec := range []cards.Spec{{Deck: 4}, {Players: 3, Kitty: 3}, {Decks: 2}, {Cards: "a*9,b*4,c", Groups: "4,2"}} {
 		b := batteryOf(spec, Setup{})
 		draw := b.source("1", "riffle:3")
-		whole, _ := b.sample(draw, 0, 500)
+		whole := b.sample(draw, 0, 500).Tally
 		for _, rows := range []int64{7, 64, 333} {
 			direct, stored := b.NewTally(), b.NewTally()
 			for first := int64(0); first < 500; first += rows {
@@ -170,7 +169,7 @@ func TestAnySplitMergesToTheSameTally(t *testing.T) {
 
 func TestDamagedTalliesAreRefused(t *testing.T) {
 	b := batteryOf(cards.Spec{Deck: 4}, Setup{})
-	tally, _ := b.sample(b.source("1", "cut"), 0, 100)
+	tally := b.sample(b.source("1", "cut"), 0, 100).Tally
 	data := tally.Encode()
 	for length := range data {
 		if b.NewTally().MergeEncoded(data[:length]) == nil {
@@ -185,17 +184,17 @@ func TestDamagedTalliesAreRefused(t *testing.T) {
 // Doubling a tally again and again reaches the limit of 10¹² deals, and multiplies each statistic of a table likewise.
 func TestHugeCounts(t *testing.T) {
 	b := batteryOf(cards.Spec{Players: 3}, Setup{})
-	tally, digests := b.sample(b.source("1", "fisher-yates"), 0, 1000)
-	small := b.Judge("job", tally, digests)
+	stream := b.sample(b.source("1", "fisher-yates"), 0, 1000)
+	tally, small := stream.Tally, stream.Judge("job")
 	for range 30 {
 		if err := tally.MergeEncoded(tally.Encode()); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for i, huge := range b.Judge("job", tally, digests) {
+	for i, huge := range stream.Judge("job") {
 		switch test(i) {
 		case permutations, duplicates:
-		case position, seat, adjacency, pairOrder, serial, parity:
+		case position, seat, adjacency, pairOrder, serial, parity, together:
 			if ratio := huge.Statistic.V / small[i].Statistic.V / (1 << 30); math.Abs(ratio-1) > 1e-9 {
 				t.Errorf("%s is off by a factor of %v", huge.Test, ratio)
 			}
@@ -210,7 +209,7 @@ func TestHugeCounts(t *testing.T) {
 
 func TestSmallCellsDoNotOverflow(t *testing.T) {
 	const decks = 3 * math.MaxUint16
-	tally, _ := batteryOf(cards.Spec{Deck: 3}, Setup{}).sample(func(int64) cards.Order { return cards.Order{1, 0, 2} }, 0, decks)
+	tally := batteryOf(cards.Spec{Deck: 3}, Setup{}).sample(func(int64) cards.Order { return cards.Order{1, 0, 2} }, 0, decks).Tally
 	tally.flush()
 	got := []uint64{tally.tables[position][1], tally.tables[adjacency][2], tally.tables[pairOrder][1], tally.tables[serial][0] + 1}
 	if !slices.Equal(got, slices.Repeat([]uint64{decks}, 4)) {
@@ -220,6 +219,7 @@ func TestSmallCellsDoNotOverflow(t *testing.T) {
 
 func TestWhichTestsRun(t *testing.T) {
 	const wholeDecks = "position adjacency pair_order rising fixed_points cycles parity inversions duplicates serial"
+	const game = " sets rank_shape rank_match strength together overlap"
 	bridge := cards.Spec{Deck: 52, Players: 4}
 	for _, c := range []struct {
 		spec  cards.Spec
@@ -230,15 +230,16 @@ func TestWhichTestsRun(t *testing.T) {
 		{bridge, Setup{}, 0, ""},
 		{bridge, Setup{}, 1, ""},
 		{bridge, Setup{}, minDeals - 1, ""},
-		{bridge, Setup{}, minDeals, "seat pair_order rising fixed_points cycles parity inversions duplicates suit_shape"},
-		{bridge, Setup{View: cards.View{Sorted: true}}, 300, "seat duplicates suit_shape"},
+		{bridge, Setup{}, minDeals, "seat pair_order rising fixed_points cycles parity inversions duplicates suit_shape" + game},
+		{bridge, Setup{View: cards.View{Sorted: true}}, 300, "seat duplicates suit_shape" + game},
 		{bridge, Setup{View: cards.View{Shown: 12}}, 300, "position duplicates"},
+		{cards.Spec{Deck: 52}, Setup{View: cards.View{Shown: 12}}, 300, "position duplicates sets rank_shape strength together overlap"},
 		{bridge, Setup{Tests: []string{"Pair-Order", "seat"}}, 300, "seat pair_order"},
-		{cards.Spec{Deck: 52, Players: 6, Hand: 2}, Setup{View: cards.View{Shown: 12}}, 300, "position seat duplicates suit_shape"},
+		{cards.Spec{Deck: 52, Players: 6, Hand: 2}, Setup{View: cards.View{Shown: 12}}, 300, "position seat duplicates suit_shape rank_shape rank_match strength overlap"},
 		{cards.Spec{}, Setup{}, 300, wholeDecks},
 		{cards.Spec{Players: 1}, Setup{}, 300, wholeDecks},
 		{cards.Spec{Decks: 2}, Setup{View: cards.View{Alike: true}}, 300, "position adjacency pair_order inversions duplicates serial"},
-		{cards.Spec{Decks: 2}, Setup{View: cards.View{Alike: true, Shown: 9}}, 300, "position"},
+		{cards.Spec{Decks: 2}, Setup{View: cards.View{Alike: true, Shown: 9}}, 300, "position duplicates sets rank_shape strength together overlap"},
 		{cards.Spec{Deck: 2}, Setup{}, 300, "position permutations pair_order rising fixed_points cycles parity inversions serial"},
 	} {
 		b := batteryOf(c.spec, c.setup)
@@ -267,7 +268,7 @@ func TestDigestsCountRepeatsExactly(t *testing.T) {
 	for _, spec := range []cards.Spec{{Deck: 8}, {Deck: 300}} {
 		b := batteryOf(spec, Setup{Tests: []string{"duplicates"}})
 		draw, distinct := b.source("1", "seeded:12"), map[[8]uint16]bool{}
-		_, digests := b.sample(draw, 0, 5000)
+		digests := b.sample(draw, 0, 5000).Digests
 		for seq := range int64(5000) {
 			distinct[[8]uint16(draw(seq))] = true
 		}
@@ -285,7 +286,7 @@ func TestTooEvenFails(t *testing.T) {
 			deck, at := turned(seq/int64(n)), seq%int64(n)
 			return slices.Concat(deck[at:], deck[:at])
 		}, 2700)[0]
-		if r.Verdict != row.Fail || r.PValue.V != 1 || !strings.Contains(r.Reason.V, "too even") {
+		if r.Verdict != row.Fail || r.PValue.V > 1e-3 || !strings.Contains(r.Reason.V, "too even") {
 			t.Errorf("%d cards: got %+v", n, r)
 		}
 	}

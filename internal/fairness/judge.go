@@ -2,6 +2,7 @@ package fairness
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
@@ -14,6 +15,7 @@ type outcome struct {
 	skip       string // why it could not run; if set, all else is zero
 	count      int64
 	statistic  float64
+	freedom    float64          // the degrees of freedom of a table
 	p          float64          // the upper tail
 	lower      row.Opt[float64] // the lower tail, where a table that is too even also fails
 	margin     row.Opt[float64]
@@ -22,48 +24,58 @@ type outcome struct {
 	tooEven    bool
 }
 
-// A judge turns one job's tally into outcomes.
+// A judge turns one tally into outcomes.
 type judge struct {
 	*Battery
-	tables  [numTests][]uint64
+	tally   *Tally
+	tables  [numTables][]uint64
+	strata  []*stratum
 	digests Digests
+	layouts []*layoutDigests
 	decks   float64
 	repeats float64
 	found   [numTests]outcome
+	overall float64 // the least alpha at which any test would fail
 }
 
-// Judge returns a row for each chosen test. The digests list the first DigestLimit decks, or all if there are fewer.
-//
-// A test fails when its p-value is below alpha over the number of tests that ran (Bonferroni's correction, which
-// holds however they depend on each other). A test that watches both tails gives each half of its share.
-func (b *Battery) Judge(job string, tally *Tally, digests Digests) []row.Test {
-	j := b.judge(tally, digests)
+// rows returns a row for each chosen test.
+func (j *judge) rows(job string) []row.Test {
 	var rows []row.Test
-	hint := j.diagnosis()
 	for t, o := range j.found {
-		if !b.chosen[t] {
+		if !j.chosen[t] {
 			continue
 		}
 		r := row.Test{Job: job, Test: names[t], Count: o.count, Verdict: o.verdict}
 		switch o.verdict {
 		case row.Skipped:
-			r.Count, r.Reason = tally.decks, row.Some(o.skip)
+			r.Count, r.Reason = j.tally.decks, row.Some(o.skip)
 		case row.Pass:
 			r.Margin, r.Reason = o.margin, row.Some(o.pass)
 		case row.Fail:
-			r.Reason, hint = row.Some(o.fail+hint), "" // the first failure speaks for the job
+			r.Reason = row.Some(o.fail)
 		}
 		if o.verdict != row.Skipped {
 			r.Statistic, r.PValue = row.Some(o.statistic), row.Some(o.p)
 		}
 		rows = append(rows, r)
 	}
+	if at := leading(rows); at >= 0 {
+		rows[at].Reason.V += j.diagnosis()
+		if j.setup.Log && test(slices.Index(names[:], rows[at].Test)).ofHands() {
+			rows[at].Reason.V += " Hands that play has chosen (the landlord first, showdowns only) fail under a fair deal too."
+		}
+	}
 	return rows
 }
 
-func (b *Battery) judge(tally *Tally, digests Digests) *judge {
+// judge runs the tests. One fails when its p-value is below alpha over the number of tests that ran (Bonferroni's
+// correction, which holds however they depend on each other). A test that watches both tails gives each half of its share.
+func (b *Battery) judge(tally *Tally, digests Digests, layouts []*layoutDigests, alpha float64) *judge {
 	tally.flush()
-	j := &judge{Battery: b, tables: tally.tables, digests: digests, decks: float64(tally.decks)}
+	j := &judge{Battery: b, tally: tally, tables: tally.tables, digests: digests, layouts: layouts, decks: float64(tally.decks), overall: 1}
+	if tally.groups != nil {
+		j.strata = tally.groups.strata
+	}
 	tooFew := outcome{verdict: row.Skipped, skip: fmt.Sprintf("A verdict needs at least %d deals, not %d.", minDeals, tally.decks)}
 	ran := 0.0
 	for t := range numTests {
@@ -82,28 +94,37 @@ func (b *Battery) judge(tally *Tally, digests Digests) *judge {
 		}
 	}
 	for t := range j.found {
-		j.found[t].decide(b.setup.Alpha / ran)
-		if j.decks < minDeals && j.found[t].verdict == row.Pass {
-			j.found[t] = tooFew
+		o := &j.found[t]
+		if o.skip == "" {
+			j.overall = min(j.overall, ran*o.chance())
+		}
+		o.decide(alpha / ran)
+		if j.decks < minDeals && o.verdict == row.Pass {
+			*o = tooFew
 		}
 	}
 	return j
 }
 
-func (o *outcome) decide(level float64) {
+// chance returns the p-value of all the tails that the test watches.
+func (o *outcome) chance() float64 {
 	if o.lower.OK {
-		level /= 2
+		return 2 * min(o.p, o.lower.V)
 	}
+	return o.p
+}
+
+func (o *outcome) decide(level float64) {
 	switch {
 	case o.skip != "":
 		o.verdict = row.Skipped
-	case o.p < level:
-		o.verdict = row.Fail
-	case o.lower.OK && o.lower.V < level:
-		o.verdict, o.tooEven = row.Fail, true
-		o.fail = fmt.Sprintf("The counts are too even for chance, which would match them %s.", rarely(o.lower.V))
-	default:
+	case o.chance() >= level:
 		o.verdict = row.Pass
+	case o.lower.OK && o.lower.V < o.p:
+		o.verdict, o.tooEven, o.p = row.Fail, true, o.lower.V
+		o.fail = fmt.Sprintf("The counts are too even for chance, which would match them %s.", rarely(o.p))
+	default:
+		o.verdict = row.Fail
 	}
 }
 
@@ -111,7 +132,8 @@ func (j *judge) run(t test) outcome {
 	return [numTests]func() outcome{
 		position: j.position, seat: j.seat, permutations: j.permutations, adjacency: j.adjacency, pairOrder: j.pairOrder,
 		rising: j.rising, fixedPoints: j.fixedPoints, cycles: j.cycles, parity: j.parity, inversions: j.inversions,
-		duplicates: j.duplicates, serial: j.serial, suitShape: j.suitShape,
+		duplicates: j.duplicates, serial: j.serial, suitShape: j.suitShape, sets: j.sets, rankShape: j.rankShape,
+		rankMatch: j.rankMatch, strength: j.strength, together: j.together, overlap: j.overlap,
 	}[t]()
 }
 

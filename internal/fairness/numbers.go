@@ -3,7 +3,6 @@ package fairness
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/fairness/internal/nulldist"
@@ -67,38 +66,5 @@ func (j *judge) parity() outcome {
 	o := outcome{count: int64(j.decks), statistic: fit.Statistic, p: fit.P, margin: row.Some(margin)}
 	o.fail = fmt.Sprintf("A deck is an odd number of swaps from fresh %s%% of the time; fair is %s%%.", seen, fair)
 	o.pass = fmt.Sprintf("%s That chance is measured to ±%s with 99%% confidence.", o.fail, percent(margin))
-	return o
-}
-
-// suitShape tests each player's hands apart, because the hands of one deal depend on each other: a long suit in one
-// makes short ones in the others. The p-value is the least of theirs, times their number.
-func (j *judge) suitShape() outcome {
-	spec := j.setup.Rules.Spec()
-	law, shapes := nulldist.SuitSquares(13*j.copies, j.size-52*j.copies, spec.Hand)
-	classes := law.Pool(j.decks, wideShare/5)
-	if len(classes) < 2 {
-		return outcome{skip: "It needs more deals."}
-	}
-	var worst nulldist.Fit
-	who := 0
-	for player := range spec.Players {
-		fit := nulldist.FitOf(j.tables[suitShape][player*len(law):], classes, j.decks)
-		if player == 0 || fit.P < worst.P || fit.P == worst.P && fit.Statistic > worst.Statistic {
-			worst, who = fit, player
-		}
-	}
-	rarest := 1.0
-	for _, class := range classes {
-		rarest = min(rarest, class.Chance)
-	}
-	margin := nulldist.Margin(float64(spec.Players*len(classes)), j.decks*rarest, rarest)
-	o := outcome{count: int64(j.decks), statistic: worst.Statistic, p: min(1, float64(spec.Players)*worst.P), margin: row.Some(margin)}
-	o.pass = fmt.Sprintf("Each player's chance of each of %d classes of suit lengths is measured to ±%s with 99%% confidence.",
-		len(classes), percent(margin))
-	inWorst := law[worst.Worst.Low : worst.Worst.High+1]
-	shape := shapes[worst.Worst.Low+slices.Index(inWorst, slices.Max(inWorst))]
-	seen, fair := contrast(100*worst.Share, 100*worst.Worst.Chance)
-	o.fail = fmt.Sprintf("%s has suit lengths like %d-%d-%d-%d in %s%% of deals; fair is %s%%.",
-		sentence(j.player(who)), shape[0], shape[1], shape[2], shape[3], seen, fair)
 	return o
 }

@@ -23,6 +23,7 @@ type pairCounter struct {
 	size, words int
 	columns     []pairColumn // [card*words + word]
 	held        int          // decks in masks
+	sparse      bool         // decks may leave a card's mask unwritten, so masks are cleared once they are counted
 }
 
 func newPairCounter(size int) *pairCounter {
@@ -37,10 +38,34 @@ func (p *pairCounter) add(deck cards.Order) (inverted int) {
 	} else {
 		inverted = p.maskWide(deck)
 	}
-	if p.held++; p.held == pairBatch {
+	p.advance()
+	return inverted
+}
+
+// addGroups counts, in place of the cards above each card, those in its group. The groups' cards come one after another.
+func (p *pairCounter) addGroups(held cards.Order, groups []cards.Group) {
+	slot := uint(p.held) % pairBatch
+	for _, g := range groups {
+		for word := range p.words {
+			var mask uint64
+			for _, card := range held[:g.Size] {
+				mask |= 1 << (uint(card) - 64*uint(word)) // a card of another word shifts out
+			}
+			for _, card := range held[:g.Size] {
+				p.columns[int(card)*p.words+word].masks[slot] = mask
+			}
+		}
+		held = held[g.Size:]
+	}
+	p.sparse = true
+	p.advance()
+}
+
+func (p *pairCounter) advance() {
+	p.held++
+	if p.held == pairBatch {
 		p.fold()
 	}
-	return inverted
 }
 
 func maskNarrow(columns []pairColumn, slot int, deck cards.Order) (inverted int) {
@@ -72,7 +97,11 @@ func (p *pairCounter) maskWide(deck cards.Order) (inverted int) {
 func (p *pairCounter) fold() {
 	for card := range p.size {
 		for word := card / 64; word < p.words; word++ {
-			p.columns[card*p.words+word].fold(p.held)
+			column := &p.columns[card*p.words+word]
+			column.fold(p.held)
+			if p.sparse {
+				clear(column.masks[:])
+			}
 		}
 	}
 	p.held = 0

@@ -1,6 +1,9 @@
 package fairness
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Each of the usual mistakes in code leaves its own pattern in the card-by-position table. One card's position is a
 // Markov chain under all of them, so the patterns can be worked out exactly, and the observed table compared with each.
@@ -10,26 +13,36 @@ const maxPatternDeck = 256
 
 const coinSort = "a sort with a random comparator"
 
+const (
+	swapAny = "swapping each position with any position (swap-any), where Fisher-Yates draws only among those not yet settled"
+	rounded = "a Fisher-Yates that rounds its random index to the nearest whole number, where it should round down"
+)
+
 var faultPatterns = []struct {
 	fault   string
 	pattern func(n int) pattern
+	scales  bool // any share of the pattern is the same fault
 }{
-	{"too few swaps of random pairs (swaps:K)", unmoved},
-	{"swapping each position with any position (swap-any), where Fisher-Yates draws only among those not yet settled", swapAnyPattern},
-	{coinSort + " (sort-insertion)", insertionPattern},
-	{coinSort + ", as JavaScript's sort(() => Math.random() - 0.5) is (sort-v8)", v8Pattern},
-	{"a random byte taken modulo the range (modulo:8)", func(n int) pattern { return moduloPattern(n, 1<<8) }},
-	{"a 16-bit random number taken modulo the range (modulo:16)", func(n int) pattern { return moduloPattern(n, 1<<16) }},
+	{"too few swaps of random pairs (swaps:K)", unmoved, true},
+	{swapAny, swapAnyPattern, false},
+	{swapAny, func(n int) pattern { return swapAnyPattern(n).mirrored() }, false},
+	{coinSort + " (sort-insertion)", insertionPattern, false},
+	{coinSort + ", as JavaScript's sort(() => Math.random() - 0.5) is (sort-v8)", v8Pattern, false},
+	{"a random byte taken modulo the range (modulo:8)", func(n int) pattern { return moduloPattern(n, 1<<8) }, false},
+	{"a 16-bit random number taken modulo the range (modulo:16)", func(n int) pattern { return moduloPattern(n, 1<<16) }, false},
+	{rounded, roundedPattern, false},
+	{rounded, func(n int) pattern { return roundedPattern(n).mirrored() }, false},
 }
 
-// faultPattern returns the fault whose pattern explains the position test's failure, if one explains nearly all of it.
+// faultPattern returns the fault whose pattern explains the position test's failure: it is there at its own strength,
+// and what it leaves is no more than noise.
 func (j *judge) faultPattern() string {
 	if !j.traceable() || !j.failed(position) || j.size < 3 || j.size > maxPatternDeck {
 		return ""
 	}
 	law, statistic := j.square(&survey{decks: j.decks}, j.tables[position])
 	excess, n := statistic-law.DF, float64(j.size)
-	fault, best := "", max(excess/2, 0.9*excess-3*math.Sqrt(2*law.DF))
+	fault, best := "", max(excess/2, 0.98*excess-3.5*math.Sqrt(2*law.DF))
 	for _, known := range faultPatterns {
 		var product, length float64
 		for at, row := range known.pattern(j.size) {
@@ -38,7 +51,9 @@ func (j *judge) faultPattern() string {
 				length += (p - 1/n) * (p - 1/n)
 			}
 		}
-		if explained := product * product / length * (n - 1) / j.decks; product > 0 && length > 1e-20 && explained > best {
+		share, noise := product/length/j.decks, 1/math.Sqrt(length*j.decks*(n-1))
+		fits := known.scales && share > 0 || math.Abs(share-1) < 0.05+4*noise
+		if explained := share * share / noise / noise; fits && length > 1e-20 && explained > best {
 			fault, best = known.fault, explained
 		}
 	}
@@ -61,6 +76,15 @@ func unmoved(n int) pattern {
 	for i := range p {
 		p[i][i] = 1
 	}
+	return p
+}
+
+// mirrored returns the pattern of the same loop, run from the other end of the deck.
+func (p pattern) mirrored() pattern {
+	for _, row := range p {
+		slices.Reverse(row)
+	}
+	slices.Reverse(p)
 	return p
 }
 
@@ -89,6 +113,20 @@ func moduloPattern(n, values int) pattern {
 	p := unmoved(n)
 	for i := n - 1; i > 0; i-- {
 		p.swap(i, i+1, func(k int) float64 { return float64((values+i-k)/(i+1)) / float64(values) })
+	}
+	return p
+}
+
+// roundedPattern is that of round(random()·i), which gives each end of the range half its chance.
+func roundedPattern(n int) pattern {
+	p := unmoved(n)
+	for i := n - 1; i > 0; i-- {
+		p.swap(i, i+1, func(k int) float64 {
+			if k == 0 || k == i {
+				return 0.5 / float64(i)
+			}
+			return 1 / float64(i)
+		})
 	}
 	return p
 }

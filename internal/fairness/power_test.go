@@ -16,17 +16,89 @@ var powerTable = flag.Bool("power", false, "print the table of docs/fairness.md,
 // unreset names swap-any applied to the deck before, in place of a fresh one.
 const unreset = "swap-any on the deck before"
 
+// Two rigs that no shuffler models, for a deck that deals one group from its top.
+const (
+	noNeighbors = "never neighbours"
+	keepsCards  = "two cards kept"
+)
+
+// faulty returns a shuffler's deals, or those of one of the faults named above. They must be drawn in order.
 func (b *Battery) faulty(seed, shuffle string) source {
-	if shuffle != unreset {
-		return b.source(seed, shuffle)
-	}
-	draw, deck := b.source(seed, "swap-any"), slices.Clone(b.source(seed, "fisher-yates")(0))
-	return func(seq int64) cards.Order {
-		before := slices.Clone(deck)
-		for i, from := range draw(seq) {
-			deck[i] = before[from]
+	fair, next := b.source(seed, "fisher-yates"), int64(0)
+	deck := slices.Clone(fair(0))
+	switch shuffle {
+	case unreset:
+		draw := b.source(seed, "swap-any")
+		return func(seq int64) cards.Order {
+			before := slices.Clone(deck)
+			for i, from := range draw(seq) {
+				deck[i] = before[from]
+			}
+			return deck
 		}
-		return deck
+	case noNeighbors:
+		return func(int64) cards.Order {
+			for {
+				next++
+				balls := fair(next)[:len(b.dealtFrom)]
+				if !slices.ContainsFunc(balls, func(ball uint16) bool { return slices.Contains(balls, (ball+1)%uint16(b.size)) }) {
+					return fair(next)
+				}
+			}
+		}
+	case keepsCards:
+		return func(seq int64) cards.Order {
+			kept := slices.Clone(deck[len(b.dealtFrom)-2:][:2])
+			copy(deck, fair(seq))
+			for i, card := range kept {
+				at := slices.Index(deck, card)
+				deck[i], deck[at] = deck[at], deck[i]
+			}
+			return deck
+		}
+	}
+	return b.source(seed, shuffle)
+}
+
+var (
+	douDizhu = cards.Spec{Players: 3, Kitty: 3}
+	holdem   = cards.Spec{Deck: 52, Groups: "2,2,2,2,2,2,flop:3"}
+)
+
+// rigs lists for each rigged dealer the test that must speak for its failure, within how many deals, and in what words.
+var rigs = []struct {
+	spec    cards.Spec
+	shuffle string
+	test    test
+	count   int64
+	words   string
+}{
+	{douDizhu, "bombs:5", sets, 10_000, "times as many bombs"},
+	{douDizhu, "bombs:1", sets, 200_000, "times as many bombs"},
+	{holdem, "action-flop:5", rankMatch, 10_000, "Flop pairs the ranks of the other groups 1.0"},
+	{douDizhu, "favoured-seat:5", strength, 20_000, "Player 1 holds"},
+	{cards.Spec{Deck: 49, Groups: "6"}, noNeighbors, together, 1000, "share a group"},
+	{cards.Spec{Cards: landsAndSpells, Groups: "7"}, keepsCards, overlap, 100, "of its cards of the deal before"},
+}
+
+func TestRigsAreCaughtAndToldInTheGamesWords(t *testing.T) {
+	for _, c := range rigs {
+		if c.count > 20_000 || testing.Short() && c.count > 1000 {
+			continue
+		}
+		b := batteryOf(c.spec, Setup{View: cards.View{Sorted: true}})
+		tests := b.test(b.faulty("1", c.shuffle), c.count)
+		if verdict, reason := Verdict(tests); verdict != row.Fail || leading(tests) != int(c.test) || !strings.Contains(reason, c.words) {
+			t.Errorf("%s: got %s: %s", c.shuffle, verdict, reason)
+		}
+	}
+}
+
+func TestKeptCardsShowThroughTheirCopies(t *testing.T) {
+	b := batteryOf(cards.Spec{Cards: landsAndSpells, Groups: "7"}, Setup{View: cards.View{Sorted: true, Alike: true}})
+	draw := b.faulty("1", keepsCards)
+	if r := b.test(func(seq int64) cards.Order { return b.logged(draw(seq), nil) }, 200)[overlap]; r.Verdict != row.Fail {
+		t.Errorf("got %+v", r)
 	}
 }
 
@@ -90,7 +162,7 @@ func TestPatternsMatchTheShufflers(t *testing.T) {
 	for shuffle, want := range map[string]pattern{
 		"swap-any": swapAnyPattern(n), "sort-insertion": insertionPattern(n), "sort-v8": v8Pattern(n), "modulo:3": moduloPattern(n, 8),
 	} {
-		tally, _ := b.sample(b.source("1", shuffle), 0, decks)
+		tally := b.sample(b.source("1", shuffle), 0, decks).Tally
 		tally.flush()
 		for i, count := range tally.tables[position] {
 			if mean := decks * want[i/n][i%n]; (float64(count)-mean)*(float64(count)-mean) > 20*mean {
@@ -100,37 +172,53 @@ func TestPatternsMatchTheShufflers(t *testing.T) {
 	}
 }
 
-// TestPowerTable finds the least power of ten at which each test reaches p < 10⁻⁶ for at least two of three seeds.
-func TestPowerTable(t *testing.T) {
+// printPower prints the least power of ten at which each test reaches p < 10⁻⁶ for at least two of three seeds.
+func printPower(b *Battery, shuffle string, tests func(test) bool) {
+	const most = 6
+	var caught [most + 1][numTests]int
+	for seed := range 3 {
+		draw, stream, seq := b.faulty(fmt.Sprint(seed), shuffle), b.NewStream(), int64(0)
+		for power, count := 2, int64(100); power <= most; power, count = power+1, count*10 {
+			for ; seq < count; seq++ {
+				stream.Add(draw(seq))
+			}
+			for test, r := range stream.Judge("job") {
+				if r.PValue.OK && r.PValue.V < 1e-6 {
+					caught[power][test]++
+				}
+			}
+		}
+	}
+	line := "| `" + shuffle + "` |"
+	for test := range numTests {
+		if !tests(test) {
+			continue
+		}
+		if power := slices.IndexFunc(caught[:], func(seeds [numTests]int) bool { return seeds[test] >= 2 }); power >= 0 {
+			line += fmt.Sprint(" ", power)
+		}
+		line += " |"
+	}
+	fmt.Println(line)
+}
+
+func TestPowerTableOfShuffles(t *testing.T) {
 	if !*powerTable {
 		t.Skip("run with -power")
 	}
 	b := batteryOf(cards.Spec{}, Setup{})
 	for i, c := range faults {
-		if i > 0 && faults[i-1].shuffle == c.shuffle {
-			continue
+		if i == 0 || faults[i-1].shuffle != c.shuffle {
+			printPower(b, c.shuffle, b.runs)
 		}
-		const most = 6
-		var caught [most + 1][numTests]int
-		for seed := range 3 {
-			for power, count := 2, int64(100); power <= most; power, count = power+1, count*10 {
-				for test, r := range b.test(b.faulty(fmt.Sprint(seed), c.shuffle), count) {
-					if r.PValue.OK && r.PValue.V < 1e-6 {
-						caught[power][test]++
-					}
-				}
-			}
-		}
-		line := "| `" + c.shuffle + "` |"
-		for test := range numTests {
-			if !b.runs(test) {
-				continue
-			}
-			if power := slices.IndexFunc(caught[:], func(seeds [numTests]int) bool { return seeds[test] >= 2 }); power >= 0 {
-				line += fmt.Sprint(" ", power)
-			}
-			line += " |"
-		}
-		fmt.Println(line)
+	}
+}
+
+func TestPowerTableOfRigs(t *testing.T) {
+	if !*powerTable {
+		t.Skip("run with -power")
+	}
+	for _, c := range rigs {
+		printPower(batteryOf(c.spec, Setup{View: cards.View{Sorted: true}}), c.shuffle, test.ofHands)
 	}
 }

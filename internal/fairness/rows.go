@@ -7,12 +7,36 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// AppendTo adds a job's rows to the single tables.
+// AppendTo judges a job and adds its rows to the single tables. The digests are those of its first DigestLimit decks,
+// or of all if there are fewer.
 func (b *Battery) AppendTo(tables *row.Tables, job string, tally *Tally, digests Digests) {
-	tables.Totals = append(tables.Totals, row.Total{Job: job, Count: tally.decks})
-	tables.Fairness = append(tables.Fairness, b.Judge(job, tally, digests)...)
-	tables.Positions = append(tables.Positions, b.positions(job, tally)...)
-	tables.Orders = append(tables.Orders, b.orders(job, tally)...)
+	layouts := []*layoutDigests{{count: int64(len(digests)), chance: b.collision(nil)}}
+	b.judge(tally, digests, layouts, b.alpha).appendTo(tables, job)
+}
+
+func (j *judge) appendTo(tables *row.Tables, job string) {
+	tables.Totals = append(tables.Totals, row.Total{Job: job, Count: j.tally.decks})
+	tables.Fairness = append(tables.Fairness, j.rows(job)...)
+	tables.Positions = append(tables.Positions, j.positions(job, j.tally)...)
+	tables.Orders = append(tables.Orders, j.orders(job, j.tally)...)
+	tables.Sets = append(tables.Sets, j.setCounts(job)...)
+}
+
+// setCounts returns a row for each number of bombs that a deal can have, if the sets test ran on the whole deal.
+func (j *judge) setCounts(job string) (rows []row.SetCount) {
+	for _, s := range j.strataOf(sets) {
+		if s.layout == "" || j.found[sets].skip != "" {
+			continue
+		}
+		for value, p := range j.law(s.stratumKey) {
+			if value == len(rows) {
+				rows = append(rows, row.SetCount{Job: job, Sets: int64(value)})
+			}
+			rows[value].Count += int64(s.counts[value])
+			rows[value].Expected += p * s.total()
+		}
+	}
+	return rows
 }
 
 // positions returns the rows of the card-by-position table, by face and then position. Sorted hands have none.
@@ -22,15 +46,14 @@ func (b *Battery) positions(job string, tally *Tally) []row.Position {
 	}
 	tally.flush()
 	rows := make([]row.Position, 0, b.faces*b.setup.Shown)
-	expected := row.Some(float64(tally.decks) / float64(b.faces))
-	for face := range b.faces {
+	for face, copies := range b.copies {
+		name, expected := b.name(b.firstCopy(face)), row.Some(float64(tally.decks)*float64(copies)/float64(b.size))
 		for at := range b.setup.Shown {
-			r := row.Position{Job: job, Piece: b.name(face), Position: int64(at + 1), Expected: expected}
-			for card := face; card < b.size; card += b.faces {
-				r.Count += int64(tally.tables[position][at*b.size+card])
-			}
-			rows = append(rows, r)
+			rows = append(rows, row.Position{Job: job, Piece: name, Position: int64(at + 1), Expected: expected})
 		}
+	}
+	for i, count := range tally.tables[position] {
+		rows[b.face[i%b.size]*b.setup.Shown+i/b.size].Count += int64(count)
 	}
 	return rows
 }

@@ -1,6 +1,9 @@
 package fairness
 
 import (
+	"fmt"
+	"hash/fnv"
+
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
@@ -9,19 +12,65 @@ import (
 type Stream struct {
 	Tally   *Tally
 	Digests Digests
-	most    int64
+
+	layouts []*layoutDigests // in order of coming
+	index   map[uint64]*layoutDigests
+	full    bool // no more digests are kept
+}
+
+// layoutDigests counts the digests of one layout. Deals of different layouts cannot repeat each other.
+type layoutDigests struct {
+	key          uint64
+	count, limit int64
+	chance       collision
 }
 
 // NewStream returns a stream of no decks.
-func (b *Battery) NewStream() *Stream { return &Stream{Tally: b.NewTally(), most: b.DigestLimit()} }
+func (b *Battery) NewStream() *Stream {
+	return &Stream{Tally: b.NewTally(), index: map[uint64]*layoutDigests{}, full: !b.runs(duplicates)}
+}
 
 // Add takes the next deck, as [Tally.Add] does.
-func (f *Stream) Add(deck cards.Order) {
-	f.Tally.Add(deck)
-	if int64(len(f.Digests)) < f.most {
-		f.Digests = append(f.Digests, f.Tally.battery.Digest(deck))
+func (s *Stream) Add(deck cards.Order) { s.AddGroups(deck, nil) }
+
+// AddGroups takes the next deck of a sorted view. Unless groups is nil, they replace those of the rules for this deck,
+// and lie one after another from its top. The caller vouches that they fit in it, and that their names differ.
+func (s *Stream) AddGroups(deck cards.Order, groups []cards.Group) {
+	s.Tally.add(deck, groups)
+	if s.full {
+		return
+	}
+	if layout := s.layout(groups); layout != nil && layout.count < layout.limit {
+		digest := s.Tally.battery.Digest(deck)
+		digest[1] ^= layout.key
+		layout.count++
+		s.Digests = append(s.Digests, digest)
+		s.full = len(s.Digests) == maxDigests
 	}
 }
 
-// Judge judges the decks so far, as [Battery.Judge] does.
-func (f *Stream) Judge(job string) []row.Test { return f.Tally.battery.Judge(job, f.Tally, f.Digests) }
+// layout returns nil for a layout past the limit.
+func (s *Stream) layout(groups []cards.Group) *layoutDigests {
+	var key uint64
+	if groups != nil {
+		hash := fnv.New64a()
+		for _, g := range groups {
+			fmt.Fprint(hash, g.Name, "\x00", g.Size, "\x00")
+		}
+		key = hash.Sum64()
+	}
+	layout := s.index[key]
+	if layout == nil && len(s.layouts) < maxLayouts {
+		chance := s.Tally.battery.collision(groups)
+		layout = &layoutDigests{key: key, limit: chance.digestLimit(), chance: chance}
+		s.index[key], s.layouts = layout, append(s.layouts, layout)
+	}
+	return layout
+}
+
+func (s *Stream) judge(alpha float64) *judge {
+	return s.Tally.battery.judge(s.Tally, s.Digests, s.layouts, alpha)
+}
+
+// Judge judges the decks so far, as [Battery.AppendTo] does, and returns a row for each chosen test.
+func (s *Stream) Judge(job string) []row.Test { return s.judge(s.Tally.battery.alpha).rows(job) }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/fairness/internal/nulldist"
-	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
 // A survey looks over the cells of one test's table.
@@ -40,26 +39,28 @@ func (s *survey) add(a, b int, count, fair float64) {
 	}
 }
 
-// leastDecks returns how many decks a table needs before law describes it. Each cell must expect 5, or in a table of
-// very many cells, where no single one weighs much, one and a half.
-func (s *survey) leastDecks(law nulldist.ChiSquare) float64 {
+// leastInCell is the count that each cell of a table must expect before its law describes it.
+const leastInCell = 5
+
+// leastCount returns that count, which is less in a table of very many cells, where no single one weighs much.
+func leastCount(law nulldist.ChiSquare) float64 {
 	if law.DF >= 1000 {
-		return math.Ceil(1.5/s.rarest - 1e-9)
+		return 1.5
 	}
-	return math.Ceil(5/s.rarest - 1e-9)
+	return leastInCell
 }
 
 // conclude tests a table. Subject says what its cells measure, and event what happened in its worst one.
 func (j *judge) conclude(s *survey, law nulldist.ChiSquare, statistic float64, subject, event string) outcome {
-	if least := s.leastDecks(law); s.decks < least {
+	if least := math.Ceil(leastCount(law)/s.rarest - 1e-9); s.decks < least {
 		return j.needs(least + j.decks - s.decks)
 	}
 	p := s.rarest
-	if j.copies > 1 { // a deck may raise a cell more than once, but the count still varies less than Poisson's
+	if j.faces < j.size { // a deck may raise a cell more than once, but the count still varies less than Poisson's
 		p = 0
 	}
 	margin := nulldist.Margin(s.cells, s.decks*s.rarest, p)
-	o := outcome{count: int64(s.decks), statistic: statistic, p: law.Upper(statistic), margin: row.Some(margin)}
+	o := outcome{count: int64(s.decks), statistic: statistic, freedom: law.DF, p: law.Upper(statistic), margin: row.Some(margin)}
 	if law.DF > 1 { // one degree of freedom is a coin, and an exact half is no fault
 		o.lower = row.Some(law.Lower(statistic))
 	}
@@ -67,6 +68,9 @@ func (j *judge) conclude(s *survey, law nulldist.ChiSquare, statistic float64, s
 		subject, percent(margin), percent(s.widest))
 	seen, fair := contrast(100*s.worst.count/s.decks, 100*s.worst.chance)
 	o.fail = fmt.Sprintf("%s %s%% of the time; fair is %s%%.", sentence(event), seen, fair)
+	if last := event[len(event)-1]; '0' <= last && last <= '9' { // so that two figures do not touch
+		o.fail = fmt.Sprintf("%s in %s%% of deals; fair is %s%%.", sentence(event), seen, fair)
+	}
 	if s.worst.errors < nulldist.Errors(s.cells) {
 		typical := math.Sqrt(max(0, statistic-law.DF) / (s.cells * s.decks * s.rarest))
 		o.fail += fmt.Sprintf(" That alone could be luck, but many cells are off, typically by %s of their chance.", percent(typical))
@@ -74,92 +78,33 @@ func (j *judge) conclude(s *survey, law nulldist.ChiSquare, statistic float64, s
 	return o
 }
 
-// byFace adds up the position table by face, and by group of positions. The positions that are not shown must all be
-// in the last group. It returns counts[group*faces+face] and each group's size.
-func (b *Battery) byFace(table []uint64, decks float64, groups int, group func(position int) int) ([]float64, []int) {
-	counts, sizes := make([]float64, groups*b.faces), make([]int, groups)
-	last := counts[(groups-1)*b.faces:]
-	for face := range last {
-		last[face] = decks * float64(b.copies)
-	}
-	for at := range b.size {
-		g := group(at)
-		sizes[g]++
-		if g == groups-1 {
-			continue
-		}
-		for card, count := range table[at*b.size:][:b.size] {
-			counts[g*b.faces+card%b.faces] += float64(count)
-			last[card%b.faces] -= float64(count)
-		}
-	}
-	return counts, sizes
-}
-
-// matching surveys faces by groups of positions, and returns the law and the statistic.
-func (j *judge) matching(s *survey, counts []float64, sizes []int) (nulldist.ChiSquare, float64) {
-	for i, count := range counts {
-		s.add(i%j.faces, i/j.faces, count, float64(sizes[i/j.faces])/float64(j.faces))
-	}
-	law := nulldist.Matching(slices.Repeat([]int{j.copies}, j.faces), sizes, s.decks)
-	return law, s.pearson * float64(j.size-1) / float64(j.size)
-}
-
 func (j *judge) position() outcome {
 	shown := j.setup.Shown
-	counts, sizes := j.byFace(j.tables[position], j.decks, min(shown+1, j.size), func(at int) int { return min(at, shown) })
+	columns := make([]*column, shown)
+	for at := range columns {
+		columns[at] = j.newColumn("")
+		j.addPosition(columns[at], at)
+	}
 	s, top := &survey{decks: j.decks}, &survey{decks: j.decks}
-	law, statistic := j.matching(s, counts, sizes)
+	law, statistic := j.matching(s, j.withRest(columns, ""))
 	// The top of the deck is the easiest place to picture, so it speaks for the table when it is nearly the worst.
-	j.matching(top, counts[:j.faces], sizes)
+	j.matching(top, columns[:1])
 	if top.worst.errors >= max(0.6*s.worst.errors, nulldist.Errors(s.cells)) {
 		s.worst = top.worst
 	}
-	face, at := s.worst.a, s.worst.b
+	card, at := j.firstCopy(s.worst.a), s.worst.b
 	event := fmt.Sprintf("lands at position %d", at+1)
 	switch {
 	case at == shown:
 		event = fmt.Sprintf("is not among the first %d cards", shown)
-	case at == 0 && face == 0:
+	case at == 0 && card == 0:
 		event = "stays on top"
 	case at == 0:
 		event = "comes out on top"
-	case at == face:
+	case at == card:
 		event = fmt.Sprintf("stays at position %d", at+1)
 	}
-	return j.conclude(s, law, statistic, "Each card's chance of each position", j.title(face)+" "+event)
-}
-
-func (j *judge) seat() outcome {
-	spec := j.setup.Rules.Spec()
-	var seats []string
-	for player := range spec.Players {
-		seats = append(seats, j.player(player))
-	}
-	if spec.Kitty > 0 {
-		seats = append(seats, "the kitty")
-	}
-	if spec.Players*spec.Hand+spec.Kitty < j.size {
-		seats = append(seats, "the stock")
-	}
-	counts, sizes := j.byFace(j.tables[position], j.decks, len(seats), func(at int) int {
-		switch seat := j.setup.Rules.Seat(at); seat {
-		case cards.Kitty:
-			return spec.Players
-		case cards.Stock:
-			return len(seats) - 1
-		default:
-			return seat
-		}
-	})
-	s := &survey{decks: j.decks}
-	law, statistic := j.matching(s, counts, sizes)
-	o := j.conclude(s, law, statistic, "Each card's chance of each seat", j.title(s.worst.a)+" goes to "+seats[s.worst.b])
-	if j.copies > 1 && o.skip == "" {
-		seen, fair := contrast(s.worst.count/j.decks, s.worst.chance)
-		o.fail = fmt.Sprintf("%s gets %s copies of %s in a deal on average; fair is %s.", sentence(seats[s.worst.b]), seen, j.title(s.worst.a), fair)
-	}
-	return o
+	return j.conclude(s, law, statistic, "Each card's chance of each position", j.title(card)+" "+event)
 }
 
 // square surveys a table of n by n whose cells are all equally likely, and returns the law and the statistic.
@@ -168,7 +113,7 @@ func (j *judge) square(s *survey, table []uint64) (nulldist.ChiSquare, float64) 
 	for i, count := range table {
 		s.add(i/j.size, i%j.size, float64(count), 1/n)
 	}
-	singles := slices.Repeat([]int{1}, j.size)
+	singles := slices.Repeat([]float64{1}, j.size)
 	return nulldist.Matching(singles, singles, s.decks), s.pearson * (n - 1) / n
 }
 

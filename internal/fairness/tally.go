@@ -3,9 +3,16 @@ package fairness
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+)
+
+// A tally has a table for each test, and one more for together.
+const (
+	sharedPairs = numTests
+	numTables   = numTests + 1
 )
 
 // A Tally counts decks. No count exceeds their number, so none overflows. It belongs to one goroutine.
@@ -14,32 +21,35 @@ type Tally struct {
 	decks   int64
 	// tables holds each test's counts, or nil. With n cards:
 	//
-	//	position      [position*n + card]; always kept, and seat is derived from it
+	//	position      [position*n + card]; kept unless the view is sorted, and seat is derived from it
 	//	permutations  by the order's rank
 	//	adjacency     [card*n + the next card]
 	//	pairOrder     [a*n + b] for a < b, the decks with b before a
 	//	serial        [position*n + where the card lay in the deck before]
-	//	suitShape     [player*(hand²+1) + the sum of the squares of the suit lengths]
+	//	sharedPairs   [a*n + b] for a < b, the deals with both in one group
+	//	of hands      the strata of the rules' groups, end to end
 	//	the others    by value
-	tables [numTests][]uint64
+	tables [numTables][]uint64
 	// recent holds the last decks' counts for position, adjacency and serial, in cells small enough that all three
 	// tables stay in the processor's first cache. No deck raises a cell twice.
 	recent    [numTests][]uint16
 	unflushed int // decks in recent
 
 	pairs       *pairCounter
-	inverts     bool        // whether any test needs where
-	where, last cards.Order // each card's position in this deck, and in the one before
-	follows     bool        // whether there was one before
-	suits       []uint32    // for each card, 1 in its suit's byte
+	inverts     bool          // whether any test needs where
+	where, last cards.Order   // each card's position in this deck, and in the one before
+	follows     bool          // whether there was one before
+	groups      *groupCounter // nil if no test needs it
 
 	labeller          *randstream.Stream
+	history           int64 // a hash of the decks so far
 	renamed, labelled cards.Order
+	copies            []cards.Order // by face, the cards renamed so far
 }
 
 // NewTally returns a tally of no decks.
 func (b *Battery) NewTally() *Tally {
-	n, spec := b.size, b.setup.Rules.Spec()
+	n := b.size
 	t := &Tally{
 		battery: b,
 		inverts: b.runs(rising) || b.runs(fixedPoints) || b.runs(cycles) || b.runs(parity) || b.runs(serial),
@@ -47,13 +57,15 @@ func (b *Battery) NewTally() *Tally {
 	}
 	for test, cells := range [numTests]int{
 		adjacency: n * n, pairOrder: n * n, serial: n * n, rising: n + 1, fixedPoints: n + 1, cycles: n + 1, parity: 2,
-		inversions: n*(n-1)/2 + 1, suitShape: spec.Players * (spec.Hand*spec.Hand + 1),
+		inversions: n*(n-1)/2 + 1,
 	} {
 		if cells > 0 && b.chosen[test] && b.skipped[test] == "" {
 			t.tables[test] = make([]uint64, cells)
 		}
 	}
-	t.tables[position] = make([]uint64, b.setup.Shown*n)
+	if !b.setup.Sorted {
+		t.tables[position] = make([]uint64, b.setup.Shown*n)
+	}
 	for _, test := range []test{position, adjacency, serial} {
 		if t.tables[test] != nil {
 			t.recent[test] = make([]uint16, len(t.tables[test]))
@@ -65,36 +77,74 @@ func (b *Battery) NewTally() *Tally {
 	if b.runs(pairOrder) || b.runs(inversions) {
 		t.pairs = newPairCounter(n)
 	}
-	if b.runs(suitShape) {
-		t.suits = make([]uint32, n)
-		for card := range t.suits {
-			t.suits[card] = 1 << (8 * cards.Card(card%b.faces).Suit()) // a joker shifts out
-		}
+	if b.countsRanks || b.runs(suitShape) || b.runs(together) || b.runs(overlap) || b.runs(seat) && b.setup.Sorted {
+		t.countGroups()
 	}
-	if b.setup.Alike && b.whole() {
-		t.labeller, t.renamed, t.labelled = randstream.New("copies"), make(cards.Order, n), make(cards.Order, n)
+	if b.setup.Alike && (b.whole() || b.runs(together)) {
+		t.labeller, t.renamed, t.labelled = randstream.New("copies"), make(cards.Order, n), make(cards.Order, b.setup.Shown)
+		t.copies = make([]cards.Order, b.faces)
 	}
 	return t
 }
 
-// TallyBytes returns about the most memory that a tally takes: for each of n² cells, 32 bytes in four tables, 6 in
-// recent, 4 for the inversions and 15 for the pairs' columns.
-func (b *Battery) TallyBytes() int64 { return int64(b.size) * int64(b.size) * 57 }
+// countGroups lays the strata of the rules' groups in the tables, so that they are merged and stored with the rest.
+func (t *Tally) countGroups() {
+	t.groups = newGroupCounter(t.battery)
+	var cells [numTests]int
+	for _, s := range t.groups.strata {
+		cells[s.test] += len(s.counts)
+	}
+	for _, s := range t.groups.strata {
+		table := slices.Grow(t.tables[s.test], cells[s.test]-len(t.tables[s.test]))
+		t.tables[s.test] = append(table, s.counts...)
+		s.counts = t.tables[s.test][len(table):]
+	}
+	if t.groups.sharing != nil {
+		t.tables[sharedPairs] = make([]uint64, t.battery.size*t.battery.size)
+	}
+}
+
+// TallyBytes returns about the most memory that a tally takes. For each of n² cells, the tests of order take 32 bytes
+// in four tables, 6 in recent, 4 for the inversions and 15 for the pairs' columns. Those of hands take 8 and 15.
+func (b *Battery) TallyBytes() int64 {
+	perCell := 0
+	if !b.setup.Sorted {
+		perCell += 57
+	}
+	if len(b.dealtGroups) > 0 {
+		perCell += 23
+	}
+	return int64(b.size*b.size*perCell) + 16<<10
+}
 
 // Follow says which deck comes just before the next one added, without counting it; nil says that none does. A range
-// of decks that starts so gives the serial test the same pairs as an unbroken run.
+// of decks that starts so gives the serial and overlap tests the same pairs as an unbroken run.
 func (t *Tally) Follow(before cards.Order) {
 	t.follows = before != nil
 	invert(t.last, before)
+	if t.groups != nil {
+		t.groups.follows = t.follows
+		if t.follows {
+			t.groups.gather(before, nil)
+		}
+	}
 }
 
 // label tells the copies of each card apart at random. A uniform arrangement of faces so becomes a uniform order,
-// which the tests' laws assume; numbering the copies as they come would not.
+// which the tests' laws assume; numbering the copies as they come would not. The choices are seeded by the decks so far:
+// fixed ones would add the same noise to every log, and with many copies that noise is most of a statistic.
 func (t *Tally) label(deck cards.Order) cards.Order {
-	b, renamed := t.battery, t.renamed
-	for card := range renamed {
-		face := card % b.faces
-		other := face + b.faces*t.labeller.Below(card/b.faces+1)
+	for _, card := range deck {
+		t.history = 1_000_003*t.history + int64(card) + 1
+	}
+	t.labeller.Start(t.history, 0)
+	renamed := t.renamed
+	for face := range t.copies {
+		t.copies[face] = t.copies[face][:0]
+	}
+	for card, face := range t.battery.face {
+		t.copies[face] = append(t.copies[face], uint16(card))
+		other := t.copies[face][t.labeller.Below(len(t.copies[face]))]
 		renamed[card] = renamed[other]
 		renamed[other] = uint16(card)
 	}
@@ -116,9 +166,12 @@ func (t *Tally) flush() {
 	if t.tables[pairOrder] != nil {
 		t.pairs.drain(t.tables[pairOrder])
 	}
+	if t.tables[sharedPairs] != nil {
+		t.groups.sharing.drain(t.tables[sharedPairs])
+	}
 }
 
-// Merge adds the counts of another tally of the same battery.
+// Merge adds the counts of another tally of the same battery. All its decks must have had the rules' groups.
 func (t *Tally) Merge(other *Tally) {
 	other.flush()
 	t.decks += other.decks
@@ -129,12 +182,20 @@ func (t *Tally) Merge(other *Tally) {
 	}
 }
 
+// stored returns the tables to encode. Format 1 knew no tests that know the game, and its tallies end before theirs.
+func (t *Tally) stored() [][]uint64 {
+	if slices.Contains(t.battery.chosen[sets:], true) {
+		return t.tables[:]
+	}
+	return t.tables[:sets]
+}
+
 // Encode writes the number of decks, then each table's length and counts, all as varints. A zero is followed
 // by the number of zeros that come straight after it.
 func (t *Tally) Encode() []byte {
 	t.flush()
 	data := binary.AppendUvarint(nil, uint64(t.decks))
-	for _, table := range t.tables {
+	for _, table := range t.stored() {
 		data = binary.AppendUvarint(data, uint64(len(table)))
 		for i := 0; i < len(table); i++ {
 			data = binary.AppendUvarint(data, table[i])
@@ -164,7 +225,7 @@ func (t *Tally) MergeEncoded(data []byte) error {
 		return value
 	}
 	decks := read(1 << 62)
-	for _, table := range t.tables {
+	for _, table := range t.stored() {
 		if cells := uint64(len(table)); read(cells) != cells {
 			return errDamaged
 		}

@@ -36,7 +36,7 @@ func newDealer(seed string, job *plan.Job, resources Resources) (*dealer, error)
 	if err != nil {
 		return nil, err
 	}
-	b, err := fairness.New(fairness.Setup{Rules: rules, Tests: job.Tests, Alpha: job.Alpha})
+	b, err := fairness.New(fairness.Setup{Rules: rules, Tests: job.Tests, Alpha: job.Alpha, Look: job.Look})
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +180,7 @@ func (p *dealPart) make(ctx context.Context, from, to int64) (func() error, erro
 	err := p.add(ctx, from, to)
 	if end := min(to, p.job.Keep); err == nil && from < end {
 		err = p.draw(ctx, from, end, nil, func(seq int64, deck cards.Order) {
-			kept = append(kept, dealRow(p.job.Name, seq, deck, p.rules, cards.View{}))
+			kept = append(kept, dealRow(p.job.Name, seq, deck, p.rules, cards.View{}, nil))
 		})
 	}
 	return func() error { return p.file.Write(kept) }, err
@@ -203,25 +203,33 @@ func (m dealRunner) finish(ctx context.Context, tables *row.Tables) (timedOut bo
 	return false, m.conclude(ctx, sum, tables)
 }
 
-// dealRow returns the row of a deal, with as much as the view shows of it.
-func dealRow(job string, seq int64, order cards.Order, rules *cards.Rules, view cards.View) row.Deal {
-	spec := rules.Spec()
-	deck, hands := make([]string, len(order)), make([][]string, spec.Players)
-	var kitty []string
-	for position, card := range order {
-		deck[position] = view.Name(rules, cards.Card(int(card)%spec.Deck))
-		if seat := rules.Seat(position); seat >= 0 {
-			hands[seat] = append(hands[seat], deck[position])
-		} else if seat == cards.Kitty {
-			kitty = append(kitty, deck[position])
-		}
+// dealRow returns the row of a deal, with as much as the view shows of it. Unless groups is nil, they are the deal's
+// own, and lie one after another from the top.
+func dealRow(job string, seq int64, order cards.Order, rules *cards.Rules, view cards.View, groups []cards.Group) row.Deal {
+	deck := make([]string, len(order))
+	for position, card := range order { // a stored list has spaces only between its cards
+		deck[position] = strings.ReplaceAll(view.Name(rules, rules.Face(int(card))), " ", "_")
 	}
-	deal := row.Deal{Job: job, Seq: seq, Kitty: row.Opt[string]{V: strings.Join(kitty, " "), OK: kitty != nil}}
+	deal, listed, hasKitty := row.Deal{Job: job, Seq: seq}, deck, false
 	if !view.Sorted {
 		deal.Deck = strings.Join(deck, " ")
 	}
-	for _, hand := range hands {
-		deal.Hands = append(deal.Hands, strings.Join(hand, " "))
+	if groups == nil {
+		groups, listed, hasKitty = rules.Groups(), make([]string, rules.Size()), rules.Spec().Kitty > 0
+		for i, position := range rules.Dealt() {
+			if position < len(deck) {
+				listed[i] = deck[position]
+			}
+		}
+	}
+	for i, g := range groups {
+		text := strings.TrimSpace(strings.Join(listed[:g.Size], " "))
+		if hasKitty && i == len(groups)-1 {
+			deal.Kitty = row.Opt[string]{V: text, OK: text != ""}
+		} else {
+			deal.Hands = append(deal.Hands, text)
+		}
+		listed = listed[g.Size:]
 	}
 	return deal
 }

@@ -3,12 +3,17 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"math"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/fairness"
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -20,26 +25,79 @@ type TestedDeals struct {
 	kept   []row.Deal
 }
 
+// A Split says which subsets of a log are judged beside the whole.
+type Split struct {
+	By      string // the column whose values the reader gives
+	Windows int64  // so many stretches of the log
+	Deals   int64  // in all, which windows need to know beforehand
+}
+
+// window names the stretch that starts at deal seq, on a line, and returns the first deal of the next.
+func (s Split) window(seq int64, line int) (name string, end int64) {
+	index := ((seq+1)*s.Windows - 1) / s.Deals
+	end = (index + 1) * s.Deals / s.Windows
+	name = fmt.Sprintf("window %d (deals %s to %s, from line %d)", index+1, humanize.Comma(seq+1), humanize.Comma(end), line)
+	if index >= s.Windows-1 { // a log that is still growing may have more deals than were counted
+		end = math.MaxInt64
+	}
+	return name, end
+}
+
+// CountDeals reads deals to their end, and returns their number.
+func CountDeals(ctx context.Context, deals *datasets.DealReader) (count int64, err error) {
+	for ; ctx.Err() == nil; count++ {
+		if _, err := deals.Next(); errors.Is(err, io.EOF) {
+			return count, nil
+		} else if err != nil {
+			return 0, err
+		}
+	}
+	return 0, ctx.Err()
+}
+
 // TestDeals reads deals to their end, and completes the job with their table and their count.
-func TestDeals(ctx context.Context, deals *datasets.DealReader, job *plan.Job) (*TestedDeals, error) {
-	b, err := fairness.New(fairness.Setup{Rules: deals.Rules, Tests: job.Tests, Alpha: job.Alpha, View: deals.View})
+func TestDeals(ctx context.Context, deals *datasets.DealReader, job *plan.Job, split Split) (*TestedDeals, error) {
+	b, err := fairness.New(fairness.Setup{Rules: deals.Rules, Tests: job.Tests, Alpha: job.Alpha, Look: job.Look, Log: true, View: deals.View})
 	if err != nil {
 		return nil, err
 	}
-	tested, stream := new(TestedDeals), b.NewStream()
+	if most := min(int64(b.MaxSubsets()), split.Deals); split.Windows > most {
+		return nil, inputerr.Inputf("--windows is %d, but the limit for these deals is %d", split.Windows, most)
+	}
+	tested, log := new(TestedDeals), b.NewLog()
+	if split.By != "" {
+		log.Split("by", split.By)
+	}
+	if split.Windows > 0 {
+		log.Split("windows", "window")
+	}
+	var subsets []string
+	window, windowEnd := "", int64(0)
 	for job.Count = 0; ctx.Err() == nil; job.Count++ {
 		deck, err := deals.Next()
 		if errors.Is(err, io.EOF) {
 			job.SetTable(deals.Rules.Spec())
-			b.AppendTo(&tested.Tables, job.Name, stream.Tally, stream.Digests)
+			log.AppendTo(&tested.Tables, job.Name, deals.Skipped())
 			return tested, nil
 		}
 		if err != nil {
 			return nil, err
 		}
-		stream.Add(deck)
+		subsets = subsets[:0]
+		if split.By != "" {
+			subsets = append(subsets, deals.Subset())
+		}
+		if split.Windows > 0 {
+			if job.Count == windowEnd {
+				window, windowEnd = split.window(job.Count, deals.Line())
+			}
+			subsets = append(subsets, window)
+		}
+		if err := log.Add(deck, deals.Groups(), subsets); err != nil {
+			return nil, inputerr.At("", deals.Line(), err)
+		}
 		if job.Count < job.Keep {
-			tested.kept = append(tested.kept, dealRow(job.Name, job.Count, deck, deals.Rules, deals.View))
+			tested.kept = append(tested.kept, dealRow(job.Name, job.Count, deck, deals.Rules, deals.View, deals.Groups()))
 		}
 	}
 	return nil, ctx.Err()

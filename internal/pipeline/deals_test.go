@@ -111,7 +111,7 @@ func TestRealDeals(t *testing.T) {
 			t.Fatal(err)
 		}
 		var job plan.Job
-		tested, err := TestDeals(t.Context(), deals, &job)
+		tested, err := TestDeals(t.Context(), deals, &job, Split{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,7 +2,9 @@ package recipe
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -20,13 +22,44 @@ var cardsKeys = []key{
 	newKey("players", Rules, whole(1), func(s *settings) *int { return &s.Players }, "deal round to this many players"),
 	newKey("kitty", Rules, whole(0), func(s *settings) *int { return &s.Kitty }, "cards set aside from the bottom"),
 	newKey("hand", Rules, whole(1), func(s *settings) *int { return &s.Hand }, "cards for each player (default: as many as go round)"),
+	newKey("cards", Rules, commaList(`a list of cards and their copies, such as "Land*24,Bolt*4"`),
+		func(s *settings) *string { return &s.CardList }, `a deck with uneven copies, such as "Land*24,Bolt*4"`),
+	newKey("groups", Rules, commaList(`a list of sizes, such as [2, 2, 3] or "hole:2,flop:3"`),
+		func(s *settings) *string { return &s.Groups }, "the sizes of the groups that the first cards fall into, such as 2,2,3 or hole:2,flop:3"),
 	newKey("shuffle", Testing, words(`a shuffler in quotes, such as "riffle:7+cut"`, "NAME"), func(s *settings) *string { return &s.Shuffle },
 		"a built-in shuffler, such as fisher-yates or riffle:7+cut"),
 	newKey("tests", Testing, listOf(words("", ""), `a list of tests, such as ["position", "seat"]`, "LIST"),
 		func(s *settings) *[]string { return &s.Tests }, "the tests to run (default: all)"),
 	newKey("alpha", Testing, chance, func(s *settings) *float64 { return &s.Alpha }, "the chance of a false alarm over all tests (default 0.001)"),
+	newKey("look", Testing, whole(1), func(s *settings) *int { return &s.Look }, "which look at a growing log this is; all looks together keep to alpha"),
 	newKey("expect", Testing, oneOf("pass", "fail"), func(s *settings) *string { return &s.Expect }, "fail marks a control that ought to be caught"),
 	newKey("keep", Testing, whole[int64](0), func(s *settings) *int64 { return &s.Keep }, "how many of the first deals to store (default 1000)"),
+}
+
+// commaList takes a list as one text with commas, or as a list of texts and numbers, and gives the former.
+func commaList(want string) kind[string] {
+	read := func(value any) (string, bool) {
+		items, isList := value.([]any)
+		if !isList {
+			items = []any{value}
+		}
+		texts := make([]string, len(items))
+		for i, item := range items {
+			text, isText := item.(string)
+			if size, isNumber := number(item); isNumber {
+				text = fmt.Sprint(size)
+			} else if !isText {
+				return "", false
+			}
+			if isList && strings.Contains(text, ",") {
+				text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+			}
+			texts[i] = strings.TrimSpace(text)
+		}
+		list := strings.Join(texts, ",")
+		return list, list != ""
+	}
+	return kind[string]{want, "LIST", read, asText}
 }
 
 func resolveCards(s *settings) (partRows int64, err error) {

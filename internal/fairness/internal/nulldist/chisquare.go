@@ -71,10 +71,10 @@ func Multinomial(chances []float64, draws float64) ChiSquare {
 // Matching returns the law of (n−1)/n times Pearson's statistic, for a table that sums over so many decks how n cards,
 // in groups of the sizes in rows, fall among n places, in groups of the sizes in columns. The factor is there because
 // a deck is dealt without replacement.
-func Matching(rows, columns []int, decks float64) ChiSquare {
+func Matching(rows, columns []float64, decks float64) ChiSquare {
 	n := 0.0
 	for _, size := range rows {
-		n += float64(size)
+		n += size
 	}
 	c := ChiSquare{DF: float64((len(rows) - 1) * (len(columns) - 1)), Cells: float64(len(rows) * len(columns))}
 	if n > 2 {
@@ -88,10 +88,9 @@ func Matching(rows, columns []int, decks float64) ChiSquare {
 }
 
 // thirdMoments returns ΣP³ᵢⱼ and ΣPᵢᵢPᵢⱼPⱼⱼ for the projection P onto the centred vectors that are level in each group.
-func thirdMoments(groups []int, n float64) (cubes, lean float64) {
+func thirdMoments(groups []float64, n float64) (cubes, lean float64) {
 	apart, trace := n*n, float64(len(groups)-1)
-	for _, group := range groups {
-		size := float64(group)
+	for _, size := range groups {
 		within := 1/size - 1/n
 		cubes += size * size * within * within * within
 		lean += size * within * within
@@ -100,10 +99,10 @@ func thirdMoments(groups []int, n float64) (cubes, lean float64) {
 	return cubes - apart/(n*n*n), lean - trace*trace/n
 }
 
-func meanInverse(sizes []int) float64 {
+func meanInverse(sizes []float64) float64 {
 	sum := 0.0
 	for _, size := range sizes {
-		sum += 1 / float64(size)
+		sum += 1 / size
 	}
 	return sum / float64(len(sizes))
 }

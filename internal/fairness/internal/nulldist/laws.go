@@ -1,6 +1,9 @@
 package nulldist
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Law gives the chance of each whole number from 0.
 type Law []float64
@@ -77,24 +80,29 @@ func Inversions(n int) Law {
 // SuitSquares returns the law of the sum of the squares of a hand's four suit lengths, which grows as the hand gets
 // less even, for a deck with so many cards in each suit and so many jokers. It also returns, for each sum, the
 // likeliest lengths that make it, longest first.
-func SuitSquares(suit, jokers, hand int) (Law, [][4]int) {
+func SuitSquares(suits [4]int, jokers, hand int) (Law, [][4]int) {
 	law, shapes, likeliest := make(Law, hand*hand+1), make([][4]int, hand*hand+1), make([]float64, hand*hand+1)
 	var shape [4]int
 	var fill func(at, left, squares int, logChance float64)
 	fill = func(at, left, squares int, logChance float64) {
 		if at < len(shape) {
-			for length := min(left, suit); length >= 0 && left-length <= (3-at)*suit+jokers; length-- {
+			later := jokers
+			for _, suit := range suits[at+1:] {
+				later += suit
+			}
+			for length := min(left, suits[at]); length >= 0 && left-length <= later; length-- {
 				shape[at] = length
-				fill(at+1, left-length, squares+length*length, logChance+logChoose(float64(suit), float64(length)))
+				fill(at+1, left-length, squares+length*length, logChance+logChoose(float64(suits[at]), float64(length)))
 			}
 			return
 		}
 		p := math.Exp(logChance + logChoose(float64(jokers), float64(left)))
 		law[squares] += p
-		if p > likeliest[squares] && shape[0] >= shape[1] && shape[1] >= shape[2] && shape[2] >= shape[3] {
+		if p > likeliest[squares] {
 			likeliest[squares], shapes[squares] = p, shape
+			slices.SortFunc(shapes[squares][:], func(a, b int) int { return b - a })
 		}
 	}
-	fill(0, hand, 0, -logChoose(float64(4*suit+jokers), float64(hand)))
+	fill(0, hand, 0, -logChoose(float64(suits[0]+suits[1]+suits[2]+suits[3]+jokers), float64(hand)))
 	return law, shapes
 }

@@ -53,11 +53,11 @@ func TestLawsOfLargeDecks(t *testing.T) {
 }
 
 func TestSuitSquares(t *testing.T) {
-	law, shapes := SuitSquares(13, 0, 13)
+	law, shapes := SuitSquares([4]int{13, 13, 13, 13}, 0, 13)
 	if !near(law[43], 0.105361, 1e-5) || !near(law[45], 0.215512, 1e-5) || shapes[45] != [4]int{4, 4, 3, 2} {
 		t.Errorf("4-3-3-3 has chance %v, and %v has %v", law[43], shapes[45], law[45])
 	}
-	law, _ = SuitSquares(26, 4, 25)
+	law, _ = SuitSquares([4]int{26, 26, 26, 26}, 4, 25)
 	if all := law.Pool(math.Inf(1), 0.6); !near(all[0].Chance, 1, 1e-11) {
 		t.Errorf("with jokers the chances sum to %v", all[0].Chance)
 	}
@@ -148,11 +148,11 @@ func TestPositionTailsOfThreeCardsAgainstExactOnes(t *testing.T) {
 		}
 		points = append(points, point{pearson * 2 / 3, chance})
 	})
-	expectHonestTails(t, Matching([]int{1, 1, 1}, []int{1, 1, 1}, decks), points)
+	expectHonestTails(t, Matching([]float64{1, 1, 1}, []float64{1, 1, 1}, decks), points)
 }
 
 func TestPlainChiSquareStandsAtLargeCounts(t *testing.T) {
-	singles := slices.Repeat([]int{1}, 54)
+	singles := slices.Repeat([]float64{1}, 54)
 	law := Matching(singles, singles, 100_000)
 	for x := 2500.0; x < 3200; x += 50 {
 		if got, want := law.Upper(x), (distuv.ChiSquared{K: 53 * 53}).Survival(x); got != want {
@@ -162,7 +162,7 @@ func TestPlainChiSquareStandsAtLargeCounts(t *testing.T) {
 }
 
 func TestUpperNeverRises(t *testing.T) {
-	for _, law := range []ChiSquare{Multinomial([]float64{.01, .49, .5}, 1000), Matching([]int{1, 1, 1, 1}, []int{1, 3}, 50)} {
+	for _, law := range []ChiSquare{Multinomial([]float64{.01, .49, .5}, 1000), Matching([]float64{1, 1, 1, 1}, []float64{1, 3}, 50)} {
 		before := 1.0
 		for x := 0.001; x < 1e15; x *= 1.05 {
 			p := law.Upper(x)
