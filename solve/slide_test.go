@@ -151,7 +151,7 @@ func TestSlideAgreesWithBFSOnLargerBoards(t *testing.T) {
 }
 
 func TestSlideShortScramblesAgreeWithAndWithoutPerimeter(t *testing.T) {
-	for _, spec := range []slide.Spec{{Size: "4x4", Blanks: 2}, {Size: "4x4", Blanks: 3, Costs: []int{4}}, {Size: "3x5", Wrap: true}} {
+	for _, spec := range []slide.Spec{{Size: "4x4", Blanks: 2}, {Size: "4x4", Blanks: 3, Costs: []int{4}}, {Size: "3x5", Wrap: true}, {Size: "4x4"}} {
 		rules := slidetest.MustRules(t, spec)
 		many, one := slideSolver(t, rules, Options{Levels: 20_000, Steps: 30}), slideSolver(t, rules, Options{Levels: 1})
 		for _, board := range slideWalks(t, rules, 150, generate.Walk{Min: 1, Max: 30, Backtrack: true}) {

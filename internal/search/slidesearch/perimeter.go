@@ -16,9 +16,10 @@ import (
 
 // A Perimeter holds every board within some steps of the goal. It is safe for concurrent use.
 type Perimeter struct {
-	bound  *patterndb.Bound // for the boards beyond
-	depth  int
-	stride int // 2 if a board's solutions and its bounds all have one parity, else 1
+	bound     *patterndb.Bound // for the boards beyond
+	depth     int
+	stride    int             // 2 if a board's solutions and its bounds all have one parity, else 1
+	manhattan *manhattanTable // nil unless the board is a grid
 
 	routes []route // open-addressed by key, and at most half full
 	shift  uint    // takes a hash to its first slot
@@ -52,7 +53,7 @@ func keyOf(b slidestate.Board) (key uint64) {
 func NewPerimeter(ctx context.Context, p *slidestate.Puzzle, bound *patterndb.Bound, enough int) (*Perimeter, error) {
 	r := &Perimeter{bound: bound, stride: 1}
 	if p.Grid {
-		r.stride = 2
+		r.stride, r.manhattan = 2, newManhattanTable(p)
 	}
 	boards := []uint64{keyOf(p.Goals[0])}
 	r.resize(2 << bits.Len(uint(2*enough))) // as a rule the last depth doubles the boards
@@ -132,7 +133,7 @@ func (s *Search) ToPerimeter(r *Perimeter) End {
 	key, cost := keyOf(s.start), s.puzzle.Costs[0]
 	way := r.find(key)
 	if way == nil {
-		return s.sleep(r.bound, r, key)
+		return s.sleepSearchTo(r).searchFromOutside(key)
 	}
 	s.begin()
 	if s.Lower = int(way.length) * cost; s.Lower > s.Depth {
@@ -144,6 +145,19 @@ func (s *Search) ToPerimeter(r *Perimeter) End {
 	s.Path = way.appendMoves(s.Path[:0], s.puzzle)
 	slices.Reverse(s.Path)
 	return Solved
+}
+
+func (z *sleepSearch) searchFromOutside(key uint64) End {
+	if z.perimeter.manhattan != nil {
+		most := z.Limits.Nodes
+		z.Limits.Nodes = min(most, z.Nodes+manhattanNodes)
+		end := z.searchByManhattan(key)
+		z.Limits.Nodes = most
+		if end != OutOfNodes || z.Nodes == most {
+			return end
+		}
+	}
+	return z.search(z.perimeter.bound, key)
 }
 
 func (way *route) appendMoves(path []*slidestate.Move, p *slidestate.Puzzle) []*slidestate.Move {

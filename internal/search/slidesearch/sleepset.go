@@ -64,36 +64,45 @@ func newSleepSearch(s *Search) *sleepSearch {
 }
 
 // SleepSets is IDA* for a puzzle that FitsSleepSets. It need not end on a board that cannot be solved.
-func (s *Search) SleepSets(bound *patterndb.Bound) End { return s.sleep(bound, nil, 0) }
+func (s *Search) SleepSets(bound *patterndb.Bound) End { return s.sleepSearchTo(nil).search(bound, 0) }
 
-// sleep takes a perimeter that does not hold the start, and the start's key, or else nil.
-func (s *Search) sleep(bound *patterndb.Bound, perimeter *Perimeter, key uint64) End {
+// sleepSearchTo returns the search that stops at a perimeter, or at the goal if that is nil.
+func (s *Search) sleepSearchTo(perimeter *Perimeter) *sleepSearch {
 	if s.sleepSearch == nil {
 		s.sleepSearch = newSleepSearch(s)
 	}
-	z, flats := s.sleepSearch, bound.Flats()
-	z.flats = [2]*patterndb.Flat{flats[0], flats[len(flats)-1]}
-	copy(z.board[:], s.start)
-	var blanks sleepCell
-	for cell, tile := range s.start {
-		if tile == 0 {
-			blanks.into |= z.cells[cell].into
-			blanks.outOf |= z.cells[cell].outOf
-		}
-	}
-	first, second := z.flats[0].Index(&z.index[0], s.start), z.flats[1].Index(&z.index[1], s.start)
-	estimate := max(first, second)
+	z := s.sleepSearch
 	z.perimeter, z.outside = perimeter, 0
 	if perimeter != nil {
 		z.outside = perimeter.depth + 1
-		for estimate < z.outside {
-			estimate += perimeter.stride
-		}
 	}
-	return s.iterate(estimate, s.puzzle.Costs[0], func(limit int) int {
+	return z
+}
+
+// blanks returns the steps into and out of the start's blanks.
+func (z *sleepSearch) blanks() (blanks sleepCell) {
+	for cell, tile := range z.start {
+		isBlank := uint64((int64(tile) - 1) >> 63) // with no branch, since the blanks may be anywhere
+		blanks.into |= z.cells[cell].into & isBlank
+		blanks.outOf |= z.cells[cell].outOf & isBlank
+	}
+	return blanks
+}
+
+// search takes the start's key if there is a perimeter, which must not hold the start.
+func (z *sleepSearch) search(bound *patterndb.Bound, key uint64) End {
+	flats, blanks := bound.Flats(), z.blanks()
+	z.flats = [2]*patterndb.Flat{flats[0], flats[len(flats)-1]}
+	copy(z.board[:], z.start)
+	first, second := z.flats[0].Index(&z.index[0], z.start), z.flats[1].Index(&z.index[1], z.start)
+	estimate := max(first, second)
+	for estimate < z.outside {
+		estimate += z.perimeter.stride
+	}
+	return z.iterate(estimate, z.puzzle.Costs[0], func(limit int) int {
 		z.over = never - limit
 		z.expand(blanks.into, blanks.outOf, 0, key, limit-first, limit-second, limit)
-		slices.Reverse(s.Path)
+		slices.Reverse(z.Path)
 		return limit + z.over
 	})
 }
