@@ -75,7 +75,7 @@ func foldedGoals(goals []string, level *grid) []string {
 
 // checkUnused refuses a second board of the level's size that is neither the level nor a goal in force.
 func (d *slideDialect) checkUnused(v *value, level reading) error {
-	if len(v.items) > maxCells || v.kind == scalar && (len(v.text) < 4 || len(v.text) > 8*maxCells) {
+	if len(v.items) > maxCells || v.kind == scalar && (len(v.text) < 4 || len(v.text) > 8*maxCells || !strings.Contains(v.text, "1")) {
 		return nil
 	}
 	if v.kind == object { // {"tiles": [...]}
@@ -86,8 +86,12 @@ func (d *slideDialect) checkUnused(v *value, level reading) error {
 		}
 		return nil
 	}
-	second, own := cellsOf(v), cellsOf(&value{text: level.board})
-	if len(second) != len(own) || slices.Equal(second, own) ||
+	second := cellsOf(v)
+	if rows, _, _ := strings.Cut(level.board, "+"); len(second) != strings.Count(rows, " ")+strings.Count(rows, "/")+1 {
+		return nil
+	}
+	own := cellsOf(&value{text: level.board})
+	if slices.Equal(second, own) ||
 		!isWhole(second) && !slices.Equal(slices.Sorted(slices.Values(second)), slices.Sorted(slices.Values(own))) {
 		return nil
 	}

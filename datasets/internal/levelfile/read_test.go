@@ -335,6 +335,7 @@ func BenchmarkRead(b *testing.B) {
 		{"slide-notation", "13 6 8 12/15 14 0 10/11 7 4 5/9 1 3 2\n"},
 		{"slide-json", `{"name": "a", "par": 57, "tiles": [13,6,8,12,15,14,0,10,11,7,4,5,9,1,3,2]}` + "\n"},
 		{"slide-export", string(rowtext.New[row.Level]().AppendJSON(nil, &row.Level{Puzzle: "slide", Board: six, Rules: `{"goal":["1 2 3/4 5 6/7 8 0"]}`})) + "\n"},
+		{"water-objects", `{"tubes": [{"id": 0, "colors": [1,2,1,2], "hideCnt": 2}, {"id": 1, "colors": [2,1,2,1]}, {"id": 2, "colors": []}], "author": "x"}` + "\n"},
 		{"water-notation", "ABCD/EFGH/DGCE/HBBC/ABFA/EIFF/HDIG/IADE/GIHC/-/-\n"},
 		{"water-json", `{"name": "a", "capacity": 4, "tubes": [[4,2,1,3],[1,4,4,2],[3,3,1,2],[2,4,1,3],[],[]]}` + "\n"},
 	} {
