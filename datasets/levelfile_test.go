@@ -53,7 +53,7 @@ func TestAFolderIsOnePack(t *testing.T) {
 	options := datasets.LevelOptions{Puzzle: "water", FileOptions: datasets.FileOptions{Ignore: []string{"notes.txt"}}}
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"p"},
 		"p/l10.yml", "name: Ten\nboard: "+level, "p/L2.txt", level+"\nAB/-\n"+level, "p/l1.json", `[["red","Dark Blue","red","Dark Blue"],["Dark Blue","red","Dark Blue","red"],[]]`,
-		"p/w2/l1.txt", level, "p/pic.png", "\x89PNG\x00", "p/l1.json.meta", "x", "p/.git/x", "x", "p/README.md", "x", "p/notes.txt", "x"),
+		"p/w2/l1.txt", level, "p/pic.png", "\x89PNG\x00", "p/l1.json.meta", "x", "p/.git/x", "x", "p/runs/a/plan.json", "{}", "p/README.md", "x", "p/notes.txt", "x"),
 		`l1: ABAB/BABA/- ["red","darkblue"]`, "L2 #1: ", "p/L2.txt: line 2: the colours", "L2 #3: ", "Ten: ", "p/pic.png: this is not text", "w2/l1: ",
 		"read 5 levels from 5 files as JSON, plain text and YAML; assumed tubes listed from the bottom up")
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"10.txt", "9.txt"}, "10.txt", "..AB/BABA/..AB", "9.txt", "ABAB/BABA/...."),
@@ -111,7 +111,7 @@ func TestAPuzzleOfOnesOwn(t *testing.T) {
 		"name,board,par\na,x=y,3":          {"a: x=y ", "read 1 level as CSV"},
 		"level\tstart\tgoal\n0\tAB/-\tA/B": {"0: AB/-=A/B ", "read 1 level as TSV"},
 		`{"rules": {"a": 1, "b": [true]}, "levels": ["x=y", {"board": "y=x", "rules": {"a": "2"}}]}`:                               {`: x=y {"a":1,"b":[true]}`, `: y=x {"a":"2","b":[true]}`, "read 2"},
-		`[{"id": null, "puzzle": "own", "rules": {}, "board": "x=y"}, {"id": null, "puzzle": "other", "rules": {}, "board": "x"}]`: {": x=y {}", "read 1 level as JSON; left out line 1"},
+		`[{"id": null, "puzzle": "own", "rules": {}, "board": "x=y"}, {"id": null, "puzzle": "other", "rules": {}, "board": "x"}]`: {": x=y {}", "read 1 level as JSON; left out the rows for other"},
 	} {
 		checkPrefixes(t, readFiles(t.Context(), t, options, []string{"f"}, "f", content), want...)
 	}

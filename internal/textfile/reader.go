@@ -48,6 +48,10 @@ const (
 func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	for read < len(src) {
 		rest := src[read:]
+		if n := copy(dst[written:], rest[:plainPrefix(rest)]); n > 0 && !c.afterCR {
+			written, read = written+n, read+n
+			continue
+		}
 		r, size := utf8.DecodeRune(rest)
 		switch {
 		case len(dst)-written < utf8.UTFMax:
@@ -70,4 +74,14 @@ func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err
 		read += size
 	}
 	return written, read, nil
+}
+
+// plainPrefix returns the number of leading bytes that need no change.
+func plainPrefix(text []byte) int {
+	for i, b := range text {
+		if b-' ' >= utf8.RuneSelf-' ' && b != '\n' && b != '\t' {
+			return i
+		}
+	}
+	return len(text)
 }

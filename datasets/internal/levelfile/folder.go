@@ -33,7 +33,7 @@ func (r *Reader) List(paths []string) (sources []Source, err error) {
 			name := filepath.Join(root, path)
 			info, statErr := os.Stat(name) // through a link
 			switch passed := notLevels.MatchString(entry.Name()) || r.Options.Ignores(entry.Name()); {
-			case passed && entry.IsDir():
+			case entry.IsDir() && (passed || isRun(name)): // such as the audit of this folder
 				return fs.SkipDir
 			case passed || entry.IsDir():
 			case statErr == nil && !info.Mode().IsRegular():
@@ -58,6 +58,11 @@ func (r *Reader) List(paths []string) (sources []Source, err error) {
 		}
 	}
 	return sources, nil
+}
+
+func isRun(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "plan.json"))
+	return err == nil
 }
 
 func withoutEnding(name string) string {

@@ -136,7 +136,7 @@ func (f *file) readAll() error {
 		return inputerr.At(f.Name, 0, err)
 	}
 	level := row.Level{Name: row.Some(f.Label), Puzzle: f.puzzle()}
-	return f.pass(heldLevel{Level: invalid(level, "", inputerr.At(f.Name, 0, err).Error())})
+	return f.pass(heldLevel{Level: invalid(level, "", inputerr.At(f.Name, 0, err).Error()+" (--ignore leaves a file out)")})
 }
 
 func (f *file) noLevels() error {
@@ -154,7 +154,7 @@ func (f *file) emit(r record) error {
 	f.records++
 	if puzzle := r.puzzle(); puzzle != "" && puzzle != f.puzzle() {
 		f.other = puzzle
-		f.Notes.LeaveOutLine(r.line)
+		f.Notes.LeaveOutRows("for " + phrase.Shorten(puzzle, 40))
 		return nil
 	}
 	f.levels++

@@ -286,6 +286,10 @@ func TestALargeDocumentLosesNoLevel(t *testing.T) {
 	if err != nil || len(got) != n || got[n-1].Board != "ABAB/BABA/-/-" {
 		t.Errorf("got %d levels of %d, %v", len(got), n, err)
 	}
+	got, _ = readAll(`{"lockedTubes": [2], `+levels[1:]+"}", Water(WaterFlags{}))
+	if len(got) != n || got[n-1].Status != row.Invalid {
+		t.Errorf("a pack's mechanic did not reach the last of %d levels", len(got))
+	}
 	if _, err := readAll(levels+`, "pour": "one"}`, Water(WaterFlags{})); err == nil || !strings.Contains(err.Error(), "move it above") {
 		t.Errorf("a rule that came too late gave %v", err)
 	}

@@ -42,6 +42,9 @@ func (n *Notes) Assume(what string) { n.assumed.add(what) }
 // LeaveOut notes the name of a field, column or file that was not used.
 func (n *Notes) LeaveOut(name string) { n.leftOut.add(phrase.Quote(name)) }
 
+// LeaveOutRows notes a kind of row that was not used, such as those for another puzzle.
+func (n *Notes) LeaveOutRows(kind string) { n.leftOut.add("the rows " + kind) }
+
 // LeaveOutLine notes a line that was not used, and was neither blank nor a comment.
 func (n *Notes) LeaveOutLine(line int) {
 	if n.lines++; n.lines == 1 {
