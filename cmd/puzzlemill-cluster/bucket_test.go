@@ -60,7 +60,8 @@ func TestABucket(t *testing.T) {
 	var running sync.WaitGroup // all at once, however few the cores, since they mostly wait
 	for name, test := range map[string]func(bucketTest){
 		"commands": testEveryCommand, "library": testTheLibrary, "kills": testKills, "race": testARace, "pause": testAPause,
-		"damage": testDamage, "shards": testShardsInOnePrefix, "settings": testWrongSettings,
+		"damage": testDamage, "shards": testShardsApart,
+		"kubernetes": testKubernetesCommands, "github": testGitHubCommands, "settings": testWrongSettings,
 		"workers":         func(t bucketTest) { testWorkers(t, temporal) },
 		"no-sound-worker": func(t bucketTest) { testNoSoundWorker(t, temporal) },
 	} {
@@ -175,15 +176,13 @@ func testDamage(t bucketTest) {
 	t.isTheLocalRun()
 }
 
-func testShardsInOnePrefix(t bucketTest) {
-	for _, shard := range []*testfiles.Process{t.run("--shard", "0/3"), t.run("--shard", "1/3"), t.run("--shard", "2/3")} {
-		shard.Exits(t, 0)
-	}
-	elsewhere := bucketTest{t.T, t.dir, t.prefix + "-merged"}
-	for _, output := range []bucketTest{elsewhere, t, t} {
-		t.start("merge", t.prefix, "-o", output.prefix).Exits(t, 0)
-		output.isTheLocalRun()
-	}
+func testShardsApart(t bucketTest) {
+	near, far := t.TempDir(), t.prefix+"-1"
+	t.run("--shard", "0/2", "-o", near).Exits(t, 0)
+	t.run("--shard", "1/2", "-o", far).Exits(t, 0)
+	says(t.T, t.start("merge", near, far, "-o", far+"/").Exits(t, 2), "one of the shards")
+	t.start("merge", near, far, "-o", t.prefix).Exits(t, 0)
+	t.isTheLocalRun()
 }
 
 func testWrongSettings(t bucketTest) {

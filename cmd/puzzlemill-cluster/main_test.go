@@ -123,6 +123,20 @@ func TestAClusterOnASharedDisk(t *testing.T) {
 			survivor.Exits(t, 130)
 		}
 	})
+	t.Run("keeps apart two runs with one path and two task queues", func(t *testing.T) {
+		// Each machine has a disk of its own at this path. Moving the first folder away stands in for that.
+		args := []string{"run", "recipe.toml", "-o", "twice"}
+		first := server.start(t, dir, append(args, "--task-queue", "elsewhere")...)
+		first.Until(t, func() bool { return strings.Contains(first.Output(), "Waiting for a worker") })
+		if err := os.Rename(filepath.Join(dir, "twice"), filepath.Join(dir, "aside")); err != nil {
+			t.Skip("this system cannot move a folder that is in use")
+		}
+		server.worker(t)
+		server.start(t, dir, args...).Exits(t, 0)
+		if strings.Contains(first.Output(), "was ended") {
+			t.Errorf("the second run ended the first:\n%s", first.Output())
+		}
+	})
 	t.Run("loses its server, says so, and resumes", func(t *testing.T) {
 		args := []string{"run", "recipe.toml", "-o", "orphan", "--heartbeat-timeout"}
 		patient := server.start(t, dir, append(args, "1m")...)

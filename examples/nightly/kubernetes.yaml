@@ -1,10 +1,8 @@
-# Four shards, and a merge. It needs an image with puzzlemill on its PATH, and a ReadWriteMany claim "levels" that
-# holds recipe.toml. Fill in the night's date and create the shards, then the merge:
+# Four shards that write to one prefix of a bucket, and a merge that finishes the run there. kubernetes.sh fills in
+# RUNS and NIGHT, and runs the two in turn. They need Kubernetes 1.31 or later, an image with puzzlemill on its PATH, and:
 #
-#   night=$(date +%F)
-#   sed "s/NIGHT/$night/g" kubernetes.yaml | kubectl apply -l step=shards -f -
-#   kubectl wait --for=condition=complete --timeout=8h "job/shards-$night"
-#   sed "s/NIGHT/$night/g" kubernetes.yaml | kubectl apply -l step=merge -f -
+#   kubectl create configmap levels-recipe --from-file=recipe.toml
+#   kubectl create secret generic levels-bucket --from-env-file=aws.env   # AWS_REGION, the keys, any AWS_ENDPOINT_URL
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -14,26 +12,29 @@ spec:
   completionMode: Indexed
   completions: 4
   parallelism: 4
+  backoffLimitPerIndex: 3 # the pod that replaces a failed one resumes its shard
+  activeDeadlineSeconds: 28800
+  podReplacementPolicy: Failed # a pod that is still terminating holds its shard's lease
+  podFailurePolicy:
+    rules:
+      - action: Ignore # an eviction is not the shard's fault
+        onPodConditions: [{ type: DisruptionTarget, status: "True" }]
+      - action: FailJob # bad input, or a check that did not hold: another try would end the same way
+        onExitCodes: { operator: In, values: [2, 3] }
   template:
-    metadata:
-      labels: { app: puzzlemill }
     spec:
-      restartPolicy: Never # the pod that replaces a lost one resumes its shard
+      restartPolicy: Never
       containers:
         - name: puzzlemill
           image: puzzlemill:v1
-          workingDir: /levels
-          command: [puzzlemill, run, recipe.toml, --seed, "NIGHT", --shard, "$(SHARD)/4", --memory, 3GiB, -o, "shards/NIGHT/$(SHARD)"]
-          env:
-            - name: SHARD
-              valueFrom:
-                fieldRef:
-                  fieldPath: metadata.annotations['batch.kubernetes.io/job-completion-index']
-            - { name: XDG_CACHE_HOME, value: /levels/cache }
+          workingDir: /recipe
+          command: [puzzlemill, run, recipe.toml, --seed, "NIGHT", --shard, "$(JOB_COMPLETION_INDEX)/4", --memory, 3GiB, -o, "RUNS/NIGHT"]
+          envFrom: [{ secretRef: { name: levels-bucket } }]
+          env: [{ name: XDG_CACHE_HOME, value: /tmp/cache }]
           resources:
             limits: { cpu: "4", memory: 4Gi }
-          volumeMounts: [{ name: levels, mountPath: /levels }]
-      volumes: [{ name: levels, persistentVolumeClaim: { claimName: levels } }]
+          volumeMounts: [{ name: recipe, mountPath: /recipe }, { name: scratch, mountPath: /tmp }]
+      volumes: [{ name: recipe, configMap: { name: levels-recipe } }, { name: scratch, emptyDir: {} }]
 ---
 apiVersion: batch/v1
 kind: Job
@@ -41,14 +42,22 @@ metadata:
   name: merge-NIGHT
   labels: { step: merge }
 spec:
-  backoffLimit: 2
+  backoffLimit: 3
+  activeDeadlineSeconds: 7200
+  podReplacementPolicy: Failed
+  podFailurePolicy:
+    rules:
+      - action: Ignore
+        onPodConditions: [{ type: DisruptionTarget, status: "True" }]
+      - action: FailJob
+        onExitCodes: { operator: In, values: [2, 3] }
   template:
     spec:
       restartPolicy: Never
       containers:
         - name: puzzlemill
           image: puzzlemill:v1
-          workingDir: /levels
-          command: [puzzlemill, merge, shards/NIGHT/0, shards/NIGHT/1, shards/NIGHT/2, shards/NIGHT/3, -o, runs/NIGHT]
-          volumeMounts: [{ name: levels, mountPath: /levels }]
-      volumes: [{ name: levels, persistentVolumeClaim: { claimName: levels } }]
+          command: [puzzlemill, merge, "RUNS/NIGHT", -o, "RUNS/NIGHT"]
+          envFrom: [{ secretRef: { name: levels-bucket } }]
+          volumeMounts: [{ name: scratch, mountPath: /tmp }]
+      volumes: [{ name: scratch, emptyDir: {} }]

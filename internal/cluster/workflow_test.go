@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/mock"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/workflow"
 
@@ -56,5 +59,26 @@ func TestEveryPartIsOrderedOnceWithinTheWindowAcrossHistories(t *testing.T) {
 	}
 	if len(orders) != partsPerHistory+4 || histories != 2 || mostPending > left.Window {
 		t.Errorf("%d orders in %d histories, with up to %d pending", len(orders), histories, mostPending)
+	}
+}
+
+func TestFailuresEndARunOnlyWhenNoSoundWorkerIsBusy(t *testing.T) {
+	for _, signalled := range []bool{true, false} {
+		var suite testsuite.WorkflowTestSuite
+		suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
+		env := suite.NewTestWorkflowEnvironment()
+		env.RegisterWorkflowWithOptions(orderParts, workflow.RegisterOptions{Name: workflowName})
+		env.RegisterActivityWithOptions(func(pipeline.PartOrder) error { return nil }, activity.RegisterOptions{Name: activityName})
+		const seconds = 60
+		refusal := temporal.NewNonRetryableApplicationError("it cannot read the run", "setup", nil)
+		env.OnActivity(activityName, mock.Anything).After(time.Second).Return(refusal).Times(seconds)
+		env.OnActivity(activityName, mock.Anything).Return(nil)
+		for at := pollInterval; signalled && at < seconds*time.Second; at += pollInterval {
+			env.RegisterDelayedCallback(func() { env.SignalWorkflow(busySignal, nil) }, at)
+		}
+		env.ExecuteWorkflow(workflowName, agenda{Parts: []int64{1}, Window: 1, Heartbeat: 15 * time.Second})
+		if err := env.GetWorkflowError(); (err == nil) != signalled || err != nil && !strings.Contains(err.Error(), "it cannot read the run") {
+			t.Errorf("signalled: %v, error: %v", signalled, err)
+		}
 	}
 }
