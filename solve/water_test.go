@@ -142,7 +142,7 @@ func TestWaterAgreesWithNaiveSearch(t *testing.T) {
 // Vacating, splitting and the forced moves come into their own only on levels past the naive search.
 func TestWaterAgreesWithBFS(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range watertest.Scale(300) {
+	for range watertest.Scale(300 * *waterRounds) {
 		rules, board := watertest.Level(random, 16+random.IntN(10))
 		waterAgrees(t, rules, board)
 	}

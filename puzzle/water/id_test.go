@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/combin"
@@ -29,6 +28,12 @@ func TestIDsAreFrozen(t *testing.T) {
 		{"ABAB/BABA/-/-:1", water.Spec{}, "a122314174b82ccc3983ba185a77596b"},
 		{"ABCABCABCABC/CCCCBBBBAAAA/BACBACBACBAC/-", water.Spec{Capacity: 12}, "398db828aa98b1c40b28fa67a8fbe546"},
 		{"AB/BC/CA/DE/ED/-", water.Spec{Capacity: 2}, "87962d092aaea88dd5b665b0f5987efe"},
+		{"ABAB/BABA/-/-", water.Spec{Reveal: "one"}, "b75b8074fbc9f786596b9d12b0910f0a"}, // nothing is hidden
+		{"ABA?B/BABA/-/-", water.Spec{Reveal: "one"}, "b75b8074fbc9f786596b9d12b0910f0a"},
+		{"ABAB/BABA/-/-", water.Spec{Seal: true}, "c9f12a978124305d5159bb7629408740"},
+		{"?ABAB/BABA/-/-", water.Spec{}, "272dee1e6df80a061f60e23cc589868c"},
+		{"?ABAB/BABA/-/-", water.Spec{Reveal: "one"}, "116b28b0c72f1c6d62ab4b0ff3bdcc43"},
+		{"ABAB:lock=1:lock=C/BABC:in/CCCA/-:only=B/-:2:spare", water.Spec{}, "a0b5223a68e2e8fbc5d32b0df949ffee"},
 		{twelveColors, water.Spec{}, "342a8f75d630bdbb8fa571c7fd05e657"},
 	} {
 		rules, board := watertest.Parse(t, c.level, c.spec)
@@ -42,11 +47,7 @@ func TestIDsAreFrozen(t *testing.T) {
 func leastKey(b water.Board, renamings [][]int) string {
 	var keys []string
 	for _, names := range renamings {
-		renamed := slices.Clone(b)
-		for i := range renamed {
-			renamed[i].Units = strings.Map(func(letter rune) rune { return 'A' + rune(names[letter-'A']) }, b[i].Units)
-		}
-		keys = append(keys, watertest.Key(renamed))
+		keys = append(keys, watertest.Key(watertest.Rename(b, names)))
 	}
 	return slices.Min(keys)
 }
@@ -62,16 +63,38 @@ func regular(random *rand.Rand, colors, capacity int) water.Board {
 	return board
 }
 
+// markAtRandom draws from few marks, so that the same level comes up in many guises.
+func markAtRandom(random *rand.Rand, board water.Board) {
+	for range 1 + random.IntN(3) {
+		tube, color := &board[random.IntN(len(board))], random.IntN(len(board))
+		switch random.IntN(5) {
+		case 0:
+			tube.Hidden = 1
+		case 1:
+			tube.LockCount = 1 + color%2
+		case 2:
+			tube.LockColors |= 1 << color
+		case 3:
+			tube.Only = byte('A' + color)
+		case 4:
+			tube.In = true
+		}
+	}
+}
+
 func TestIDAgreesWithBruteForce(t *testing.T) {
 	rules, _ := water.NewRules(water.Spec{Finish: water.FinishUniform})
 	random := rand.New(rand.NewPCG(1, 2))
 	keys, ids := map[[16]byte]string{}, map[string][16]byte{}
-	for i := range watertest.Scale(2000) {
+	for i := range watertest.Scale(3000) {
 		colors := 2 + random.IntN(4)
 		board := regular(random, colors, 1+random.IntN(3))
 		if i%2 == 0 {
 			tube := &board[random.IntN(colors)]
 			tube.Units, tube.Capacity = tube.Units[random.IntN(2):], tube.Capacity+random.IntN(2)
+		}
+		if i%2 == 1 && random.IntN(3) > 0 {
+			markAtRandom(random, board)
 		}
 		key, id := leastKey(board, combin.Permutations(colors, colors)), rules.ID(watertest.Disguise(random, board))
 		if known, ok := keys[id]; ok && known != key {
@@ -114,6 +137,11 @@ func TestIDOfSymmetricLevels(t *testing.T) {
 	boards := slices.Clone(symmetric)
 	for range 10 {
 		boards = append(boards, regular(random, 26, 3+random.IntN(14)))
+	}
+	for range 10 {
+		boards = append(boards, rings("", 2, 2, 3, 3, 4))
+		markAtRandom(random, boards[len(boards)-1])
+		boards[len(boards)-1][0].LockCount = len(boards) // so that no two are the same
 	}
 	seen := map[[16]byte]bool{}
 	for _, board := range boards {

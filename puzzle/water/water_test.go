@@ -34,6 +34,11 @@ func TestParseTidies(t *testing.T) {
 		" abab / BABA /-/ - ": "ABAB/BABA/-/-",
 		"AAAA:4/B:1/-: 16":    "AAAA/B:1/-:16",
 		"AAAA/AA:2":           "AAAA/AA:2",
+
+		"?ab?ab: In :LOCK = b:lock=2/baba/-:spare:2:only=a": "?AB?AB:lock=2:lock=B:in/BABA/-:2:only=A:spare",
+		"?A?A?B?B/?BBA?A/-:lock=99":                         "?A?ABB/?BBAA/-:lock=99",   // the top run shows
+		"AAAA/BBB:lock=1:lock=A:lock=B/B:lock=2":            "AAAA/BBB:lock=B/B:lock=2", // some locks are open
+		"AA:2/BB:2/BBBB/BB:lock=A:lock=3":                   "AA:2/BB:2/BBBB/BB:lock=3", // BB:2 is not complete
 	} {
 		if rules, board := watertest.Parse(t, text, water.Spec{}); rules.Format(board) != want {
 			t.Errorf("%q: got %s, want %s", text, rules.Format(board), want)
@@ -51,6 +56,22 @@ func TestParseRefuses(t *testing.T) {
 		"1122/2211":                    `tube 1 holds "1"`,
 		"ſſſſ":                         `tube 1 holds "ſ"`,
 		"AAAA:x":                       `"x" after its colon`,
+		"AAAA:ice":                     `"ice" after its colon, which is neither a capacity from 1 to 16, as in AB:3, nor one of the marks`,
+		"AAAA:in=1":                    `"in=1" after its colon`,
+		"AAAA:lock=AB":                 `"lock=AB" after its colon`,
+		"AAAA:4:4":                     "two capacities",
+		"AAAA:lock=0":                  "tube 1 has lock=0; a lock waits for 1 or more",
+		"AAAA/-:lock=B":                "tube 2 has lock=B, but the level has no unit of B",
+		"AAAA/-:only=B":                "tube 2 has only=B, but",
+		"AAAA/-:in:in":                 `"in" after a mark of the same kind`,
+		"AAAA/-:spare:spare":           "same kind",
+		"AAAA/-:lock=A:lock=a":         "same kind",
+		"AAAA/-:lock=1:lock=2":         "same kind",
+		"AABB/BBAA/-:only=A:only=B":    "same kind",
+		"AAAA:spare":                   "tube 1 is spare but holds AAAA",
+		"???A":                         "a ? with no colour after it",
+		"AAAA?":                        "a ? with no colour after it",
+		"AAAA/?-":                      `tube 2 holds "-"`,
 		"AAAA/-:0":                     "tube 2 has capacity 0",
 		"AAAA/-:17":                    "limit of 16",
 		strings.Repeat("A", 17):        "limit of 16",
@@ -62,7 +83,7 @@ func TestParseRefuses(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
-	for key, spec := range map[string]water.Spec{"capacity": {Capacity: 17}, "pour": {Pour: "all"}, "finish": {Finish: "Full"}} {
+	for key, spec := range map[string]water.Spec{"capacity": {Capacity: 17}, "pour": {Pour: "all"}, "finish": {Finish: "Full"}, "reveal": {Reveal: "all"}} {
 		if _, err := water.NewRules(spec); inputerr.KeyOf(err) != key {
 			t.Errorf("%+v: got %v", spec, err)
 		}
@@ -169,6 +190,7 @@ func TestWords(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("ABAB/BABA/-/-", 0, false)
 	f.Add("cbc:3/ CCBB/CAABA:5/-", 4, true)
+	f.Add("?A?BAB:lock=1/BABA:only=A/-:2:in:lock=B/-:spare", 4, false)
 	f.Fuzz(func(t *testing.T, text string, capacity int, uniform bool) {
 		spec := water.Spec{Capacity: capacity}
 		if uniform {

@@ -24,21 +24,27 @@ func CheckAllowList(t *testing.T, takes func(water.Spec, water.Board) bool, name
 			}
 			spec, board := rules.Spec(), slices.Clone(level)
 			value := reflect.ValueOf([]any{&spec, &board[0]}[part]).Elem().FieldByIndex(field.Index)
-			switch {
-			case value.CanInt():
-				value.SetInt(1)
-			case value.CanUint():
-				value.SetUint(1)
-			case value.Kind() == reflect.Bool:
-				value.SetBool(true)
-			case value.Kind() == reflect.String:
-				value.SetString("new")
-			default:
-				t.Fatalf("this test cannot set %v.%s, which is a %v", typ, field.Name, field.Type)
-			}
+			SetField(t, value)
 			if takes(spec, board) {
 				t.Errorf("a level with %v.%s = %v is taken by code that does not know it", typ, field.Name, value)
 			}
 		}
+	}
+}
+
+// SetField gives a field a value that is not zero.
+func SetField(t *testing.T, field reflect.Value) {
+	t.Helper()
+	switch {
+	case field.CanInt():
+		field.SetInt(1)
+	case field.CanUint():
+		field.SetUint(1)
+	case field.Kind() == reflect.Bool:
+		field.SetBool(true)
+	case field.Kind() == reflect.String:
+		field.SetString("new")
+	default:
+		t.Fatalf("this test cannot set a field of type %v", field.Type())
 	}
 }

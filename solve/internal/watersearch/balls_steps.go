@@ -77,7 +77,7 @@ func (b *ballSteps) number(p placement) uint16 {
 	return number
 }
 
-// kept returns the most balls that can stay where they are, as pourGraph.appraise counts them, and the slot in which
+// kept returns the most balls that can stay where they are, as pourGraph.keptBalls counts them, and the slot in which
 // the colour settles, or -1. It settles in a tube to itself that keeps as many, once those would fit in no mixed tubes.
 func (b *ballSteps) kept(p placement) (balls, home int) {
 	slots := b.slots[p.color]

@@ -43,6 +43,7 @@ func (g *pourGraph) expand(q *moveQueue, left uint16) {
 			g.choices = append(g.choices[:0], g.choices[i])
 			break
 		}
+		v.owned &^= 1 << p.ToAt // the answer would be the same for every pour into it
 	}
 	for _, p := range g.choices {
 		after := uint16(bound + g.change(&v, s, p))
@@ -116,6 +117,9 @@ func (g *pourGraph) forced(v *stateSurvey, s waterstate.State, p waterstate.Choi
 		units = math.MaxInt
 	}
 	for place := 0; place < s.Len() && room < units; place++ {
+		if g.worth[s.At(place)].hosts>>color&1 == 0 {
+			continue
+		}
 		tube := &g.table.Tubes[s.At(place)]
 		switch {
 		case tube.In && tube.Runs > 0 && tube.Top == color:

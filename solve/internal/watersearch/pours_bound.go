@@ -16,16 +16,24 @@ package watersearch
 // give each colour enough of them. Only a pour that empties a tube into one that is not empty lowers that number, and
 // such a pour leaves the rest of the bound as it was.
 //
-// Marks and sealing only take pours away, so the bound holds under them as it stands.
+// Marks and sealing only take pours away, so the bound holds under them. It keeps nothing in a tube that its colour
+// must fill and cannot, for an only mark.
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
 )
 
-type tubeWorth struct{ pieces, keep uint8 }
+// A tubeWorth is what the bound and the forced move read of a kind of tube.
+type tubeWorth struct {
+	pieces, keep uint8
+	bottom       uint8  // its colour there, or NoColor
+	owned        bool   // whether it holds one colour, or is empty and takes only one
+	hosts        uint32 // the set of colours for which it has room, but is not an unmarked tube that they can own
+}
 
 // colorHomes says where a colour can end.
 type colorHomes struct {
@@ -80,66 +88,99 @@ func newColorHomes(table *waterstate.Table, color int) colorHomes {
 	return homes
 }
 
+// appraise takes the tubes in the order of their kinds, in which each comes after what is under it.
 func (g *pourGraph) appraise(tube *waterstate.Tube) tubeWorth {
-	if !g.table.Single {
-		bottom := tube
-		for bottom.Runs > 0 && !bottom.Pure {
-			bottom = &g.table.Tubes[bottom.Under]
-		}
-		return tubeWorth{tube.Runs, bottom.Runs}
+	worth := tubeWorth{bottom: tube.Bottom, owned: tube.Pure, hosts: 1 << tube.Only}
+	if tube.Runs == 0 {
+		worth.bottom, worth.owned = waterstate.NoColor, tube.Only != waterstate.AnyColor
 	}
-	// If the tube is its colour's single home, the units of that colour higher up must leave and then come back.
-	keep := int(tube.Base)
+	if tube.In {
+		worth.hosts = math.MaxUint32
+	}
+	if tube.Runs > 1 {
+		worth.hosts |= g.worth[tube.Under].hosts | oneIf(tube.Room > 0)<<tube.Top
+	}
+	switch {
+	case g.table.Single:
+		worth.pieces, worth.keep = tube.Capacity-tube.Room, g.keptBalls(tube)
+	case tube.Pure || tube.Runs == 0:
+		worth.pieces, worth.keep = tube.Runs, tube.Runs
+	default:
+		worth.pieces, worth.keep = tube.Runs, g.worth[tube.Under].keep
+	}
+	barred := g.table.Full && !tube.Done && tube.Only != waterstate.AnyColor && tube.Only != tube.Bottom
+	if barred || g.colors[tube.Bottom].most[tube.Capacity] == 0 {
+		worth.keep = 0 // the colour at the bottom cannot end here
+	}
+	return worth
+}
+
+// keptBalls returns a tube's bottom run. If the tube is to be its colour's single home, the units of that colour higher
+// up must leave and then come back, and so count against it.
+func (g *pourGraph) keptBalls(tube *waterstate.Tube) uint8 {
+	keep := tube.Base
 	for upper := tube; upper.Runs > 1 && g.colors[tube.Bottom].single; upper = &g.table.Tubes[upper.Under] {
 		if upper.Top == tube.Bottom {
-			keep -= int(upper.Run)
+			keep -= min(keep, upper.Run)
 		}
 	}
-	return tubeWorth{tube.Capacity - tube.Room, uint8(max(keep, 0))}
+	return keep
 }
 
 // A stateSurvey is what the bound needs to know of a state.
 type stateSurvey struct {
 	bottoms [32]uint32 // the set of places with each colour at the bottom
-	owned   uint32     // the set of places that hold one colour, or are empty and take only one
+	owned   uint32     // a set of places
 	crowd   int        // under the uniform finish, the tubes that colours lack, less the empty ones
 }
 
 func (g *pourGraph) survey(v *stateSurvey, s waterstate.State) {
 	for place := range s.Len() {
-		tube := &g.table.Tubes[s.At(place)]
-		v.owned |= oneIf(tube.Pure || tube.Runs == 0 && tube.Only != waterstate.AnyColor) << (place % 32)
-		if tube.Runs == 0 {
-			v.crowd--
-			continue
-		}
-		v.bottoms[tube.Bottom%32] |= 1 << (place % 32)
+		worth := &g.worth[s.At(place)]
+		v.owned |= oneIf(worth.owned) << (place % 32)
+		v.bottoms[worth.bottom%32] |= 1 << (place % 32)
 	}
-	for color := 0; color < len(g.colors) && !g.table.Full; color++ {
+	if g.table.Full {
+		return
+	}
+	v.crowd = -bits.OnesCount32(v.bottoms[waterstate.NoColor])
+	for color := range g.colors {
 		v.crowd += max(0, g.colors[color].fewest-bits.OnesCount32(v.bottoms[color]))
 	}
 }
 
-// kept returns the most pieces that can stay in the tubes at a set of places and in two more, as far as these have a
+// kept returns the most pieces that can stay in the tubes at a set of places and in some more, as far as these have a
 // colour at the bottom.
 func (g *pourGraph) kept(color uint8, s waterstate.State, places uint32, more ...waterstate.Kind) (pieces int) {
-	var best [water.MaxTubes]waterstate.Kind // by falling keep
-	n := 0
-	for places != 0 || len(more) > 0 {
-		var kind waterstate.Kind
-		if places != 0 {
-			kind, places = s.At(bits.TrailingZeros32(places)), places&(places-1)
-		} else if kind, more = more[0], more[1:]; g.table.Tubes[kind].Bottom != color {
-			continue
+	if !g.colors[color].single {
+		return g.keptInSeveral(color, s, places, more)
+	}
+	for ; places != 0; places &= places - 1 {
+		pieces = max(pieces, int(g.worth[s.At(bits.TrailingZeros32(places))].keep))
+	}
+	for _, kind := range more {
+		pieces = max(pieces, int(g.worth[kind].keep)*int(oneIf(g.worth[kind].bottom == color)))
+	}
+	return pieces
+}
+
+func (g *pourGraph) keptInSeveral(color uint8, s waterstate.State, places uint32, more []waterstate.Kind) (pieces int) {
+	tubes := make([]waterstate.Kind, 0, water.MaxTubes)
+	for ; places != 0; places &= places - 1 {
+		tubes = append(tubes, s.At(bits.TrailingZeros32(places)))
+	}
+	for _, kind := range more {
+		if g.worth[kind].bottom == color {
+			tubes = append(tubes, kind)
 		}
-		at := n
-		for n++; at > 0 && g.worth[best[at-1]].keep < g.worth[kind].keep; at-- {
-			best[at] = best[at-1]
+	}
+	for i := range tubes { // by falling keep; there are seldom more than three
+		for ; i > 0 && g.worth[tubes[i-1]].keep < g.worth[tubes[i]].keep; i-- {
+			tubes[i-1], tubes[i] = tubes[i], tubes[i-1]
 		}
-		best[at] = kind
 	}
 	homes := g.colors[color].most
-	for _, kind := range best[:n] {
+	for _, kind := range tubes {
 		if left := &homes[g.table.Tubes[kind].Capacity]; *left > 0 {
 			*left--
 			pieces += int(g.worth[kind].keep)

@@ -19,6 +19,9 @@ func TestBoundsOnWholeSpaces(t *testing.T) {
 	s := new(searcher)
 	for range watertest.Scale(300) {
 		rules, level := watertest.MarkedLevel(random, 4+random.IntN(7))
+		if random.IntN(2) == 0 {
+			rules, level = watertest.Level(random, 4+random.IntN(9))
+		}
 		for _, state := range watertest.Explore(rules, level) {
 			if state.Distance < 0 {
 				continue

@@ -35,7 +35,7 @@ func (t *Table) shutKind(locked shutTube) Kind {
 	at := slices.Index(t.shut, locked)
 	if at < 0 {
 		tube := t.Tubes[locked.open]
-		tube.Gives, tube.Takes = false, NoColor
+		tube.Gives, tube.Takes = NoColor, NoColor
 		at, t.shut, t.Tubes = len(t.shut), append(t.shut, locked), append(t.Tubes, tube)
 	}
 	return t.firstShut + Kind(at)

@@ -78,7 +78,7 @@ type Choice struct {
 func (t *Table) Pour(from, to Kind) (p Pour, legal bool) {
 	source := &t.Tubes[from]
 	units := min(source.Run, t.Tubes[to].Room)
-	if units == 0 || !source.Gives || t.Whole && units < source.Run {
+	if units == 0 || source.Gives == NoColor || t.Whole && units < source.Run {
 		return p, false
 	}
 	if t.Single {
@@ -94,9 +94,9 @@ func (t *Table) Pour(from, to Kind) (p Pour, legal bool) {
 // Choices appends to dst the legal pours that change more than the order of the tubes, one for each pair of kinds.
 func (t *Table) Choices(dst []Choice, s State) []Choice {
 	// Sets of places, each holding the first of equal tubes.
-	var sources, twinned uint32
-	var takers [32]uint32 // by what they take
-	var first uint32
+	var givers, takers [32]uint32 // by colour
+	var all, twinned, first uint32
+	var wanted uint32 // a set of colours
 	last := ^Kind(0)
 	for place := range s.Len() {
 		kind := s.At(place)
@@ -106,9 +106,16 @@ func (t *Table) Choices(dst []Choice, s State) []Choice {
 		}
 		first, last = 1<<(place%water.MaxTubes), kind
 		tube := &t.Tubes[kind]
+		all |= first
+		givers[tube.Gives%32] |= first
 		takers[tube.Takes%32] |= first
-		if tube.Gives {
-			sources |= first
+		wanted |= 1 << (tube.Takes % 32)
+	}
+	sources := all &^ givers[NoColor]
+	if takers[AnyColor] == 0 {
+		sources = 0
+		for rest := wanted &^ (1 << NoColor); rest != 0; rest &= rest - 1 {
+			sources |= givers[bits.TrailingZeros32(rest)%32]
 		}
 	}
 	for ; sources != 0; sources &= sources - 1 {

@@ -18,7 +18,7 @@ import (
 // A Kind numbers a tube with its marks and its contents. With one more unit of its top colour, the number is one more.
 type Kind uint16
 
-// Besides the colours, which count from 0, a tube may take these.
+// Besides the colours, which count from 0, a tube may take either of these, or give NoColor.
 const (
 	AnyColor = water.MaxColors + iota
 	NoColor
@@ -32,8 +32,7 @@ type Tube struct {
 	Runs           uint8 // 0 when it is empty
 	Pure           bool  // whether it holds exactly one colour
 	Done           bool  // whether a finished level may have it
-	Gives          bool  // whether it can be a source now
-	Takes          uint8 // the colour of which it can be a target now
+	Gives, Takes   uint8 // the colour of which it can now be a source, and a target
 	Only           uint8 // its only mark's colour, or AnyColor
 	In             bool
 	complete       bool
@@ -103,7 +102,7 @@ func (t *Table) addEmpty(tube *water.Tube) Kind {
 	if tube.Only != 0 {
 		only = tube.Only - 'A'
 	}
-	empty := Tube{Capacity: uint8(tube.Capacity), Room: uint8(tube.Capacity), Done: true, Takes: only, Only: only, In: tube.In}
+	empty := Tube{Capacity: uint8(tube.Capacity), Room: uint8(tube.Capacity), Done: true, Gives: NoColor, Takes: only, Only: only, In: tube.In}
 	at := slices.Index(t.Tubes, empty)
 	if at < 0 {
 		at, t.Tubes = len(t.Tubes), append(t.Tubes, empty)
@@ -146,9 +145,12 @@ func (t *Table) addRuns(under Kind, color uint8) Kind {
 	first, below := Kind(len(t.Tubes)), t.Tubes[under]
 	t.Tubes = slices.Grow(t.Tubes, water.MaxCapacity)[:len(t.Tubes)+int(below.Room)]
 	shared := below
-	shared.Top, shared.Runs, shared.Under, shared.Gives, shared.Takes = color, below.Runs+1, under, !below.In, NoColor
+	shared.Top, shared.Runs, shared.Under, shared.Gives, shared.Takes = color, below.Runs+1, under, color, NoColor
 	shared.Pure = below.Runs == 0 || below.Pure && below.Top == color
 	shared.Done = shared.Pure && !t.Full
+	if below.In {
+		shared.Gives = NoColor
+	}
 	if below.Only == AnyColor || below.Only == color {
 		shared.Takes = color
 	}
@@ -163,7 +165,9 @@ func (t *Table) addRuns(under Kind, color uint8) Kind {
 	full := &t.Tubes[len(t.Tubes)-1]
 	full.Takes, full.Done = NoColor, full.Pure
 	full.complete = full.Pure && (int(full.Capacity) == t.Largest || int(full.Capacity) == t.Units[color])
-	full.Gives = full.Gives && !(t.Seal && full.complete)
+	if t.Seal && full.complete {
+		full.Gives = NoColor
+	}
 	return first
 }
 
