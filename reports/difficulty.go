@@ -89,15 +89,19 @@ func (j *job) difficultyFacts() (facts []string) {
 		if l.hides {
 			hiding = "hiding the rest"
 		}
+		counting := ""
+		if l.Lengths.Unsolvable > 0 {
+			counting = ", counting the levels that cannot be won"
+		}
 		facts = append(facts, fmt.Sprintf(
-			"The careful player, who looks under the tops, wins %s of games and the random player %s. "+
+			"The careful player, who looks under the tops, wins %s of games and the random player %s%s. "+
 				"With every unit hidden they would be alike, so %s would cost %s.",
-			percent(r.Mean), percent(r.WinRandom), hiding, gainInPoints(r.Mean-r.WinRandom)))
+			percent(r.Mean), percent(r.WinRandom), counting, hiding, gainInPoints(r.Mean-r.WinRandom)))
 	}
 	if r := j.rating(row.WinSpare); r != nil {
 		subject := "Opening the spare tube"
-		if r.Count < l.Difficulties.Count {
-			subject = fmt.Sprintf("In the %s with a spare tube, opening it", phrase.Count(r.Count, "level"))
+		if r.Count < l.Lengths.Count {
+			subject = fmt.Sprintf("In the %s rated with a spare tube, opening it", phrase.Count(r.Count, "level"))
 		}
 		facts = append(facts, fmt.Sprintf("%s takes the random player's wins from %s to %s: it gives %s.",
 			subject, percent(r.WinRandom), percent(r.Mean), gainInPoints(r.Mean-r.WinRandom)))

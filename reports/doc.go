@@ -6,4 +6,5 @@
 //
 // The page's template, styles and scripts are in the web folder. The scripts know no particular level or board.
 // Go draws each empty board and each piece once, and embeds the board's graph and rules as data (playable.go).
+// A level whose rules the scripts do not know is replayed from the frames that [Options] give.
 package reports

@@ -36,10 +36,16 @@ func reportOf(t testing.TB, lines ...string) *reports.Report {
 }
 
 func auditOf(t testing.TB, puzzle, name, content string) *reports.Report {
+	return must(reports.New(auditRun(t, puzzle, name, content), nil))
+}
+
+func auditRun(t testing.TB, puzzle, name, content string) *datasets.Run {
 	job := plan.Job{Name: "audit", Puzzle: puzzle, PartRows: 10_000, Solver: "auto", Source: &plan.Source{File: name}}
 	levels := must(pipeline.NewSpool(datasets.ReadLevels(strings.NewReader(content), name, datasets.LevelOptions{Puzzle: puzzle})))
 	defer levels.Close()
-	return must(pipeline.Audit(t.Context(), plan.New("0", job), levels, pipeline.Options{Dir: t.TempDir()}))
+	options := pipeline.Options{Dir: t.TempDir()}
+	must(pipeline.Audit(t.Context(), plan.New("0", job), levels, options))
+	return must(datasets.Open(options.Dir))
 }
 
 func text(write func(io.Writer) error) string {
@@ -194,6 +200,16 @@ func TestAnAuditKeepsNamesAsText(t *testing.T) {
 	}
 	wantIn(t, "Markdown", forms["Markdown"], "| &lt;/script&gt;&lt;img src=x&gt; \\*a\\* \\[b\\](c) \\| \\`d\\` @&#8288;e ")
 	wantIn(t, "page", forms["page"], "Length in playing order")
+}
+
+func TestAnAuditSaysWhatItReadAndWhatWasMended(t *testing.T) {
+	before := auditRun(t, "water", "old.txt", "ABAB/BABA\nAAAB/BBBA/-\n")
+	now := auditRun(t, "water", "new.txt", "AAAA/BBBB/-\nAAAB/BBBA/-\n")
+	now.Plan.Jobs[0].Source.Read = "read 2 levels as text"
+	for form, got := range prose(must(reports.New(now, before))) {
+		wantIn(t, form, got, "It read 2 levels as text.", "1 new finding and 1 mended one since the run on old.txt",
+			"New: already solved, in level 1", "Mended: unsolvable, in level 1")
+	}
 }
 
 func BenchmarkReport(b *testing.B) {
