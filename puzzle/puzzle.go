@@ -70,7 +70,7 @@ func Costs[S any, M AnyMove](rules Rules[S, M]) func(M) int {
 }
 
 // Replay plays a solution, such as "6>9 5>6", and returns its cost. It fails with an [InputError] unless every move is
-// legal and the last leaves the level solved.
+// legal and the last leaves the level solved. Rules that have the method Refusal(S, M) string say why a move is not.
 func Replay[S any, M AnyMove](rules Rules[S, M], s S, solution string) (cost int, err error) {
 	moves, err := movetext.Parse[M](solution)
 	if err != nil {
@@ -81,7 +81,11 @@ func Replay[S any, M AnyMove](rules Rules[S, M], s S, solution string) (cost int
 	var states [2]S
 	for i, m := range moves {
 		if legal = rules.Moves(legal[:0], s); !slices.Contains(legal, m) {
-			return 0, inputerr.Inputf("move %d, %v, is not legal on %s", i+1, Move(m), rules.Format(s))
+			why := ""
+			if explained, ok := rules.(interface{ Refusal(S, M) string }); ok {
+				why = ": " + explained.Refusal(s, m)
+			}
+			return 0, inputerr.Inputf("move %d, %v, is not legal on %s%s", i+1, Move(m), rules.Format(s), why)
 		}
 		states[i%2] = rules.Play(states[i%2], s, m)
 		s, cost = states[i%2], cost+costOf(m)

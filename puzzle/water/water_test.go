@@ -157,7 +157,7 @@ func TestReplay(t *testing.T) {
 	for solution, want := range map[string]string{
 		"1>3 2>1 2>3": "<nil>",
 		"1>3 2>1":     "the solution ends on AA/B/B, which is not solved",
-		"1>3 2>3":     "move 2, 2>3, is not legal on A/BA/B",
+		"1>3 2>3":     "move 2, 2>3, is not legal on A/BA/B: tube 3 has another colour on top",
 		"1>3 1>1":     "move 2, 1>1, is not",
 		"3>1":         "move 1, 3>1, is not",
 		"1>4":         "move 1, 1>4, is not",

@@ -16,6 +16,7 @@ type benchmark struct {
 	newer  bool // whether the release cannot do it
 
 	versus  string  // the baseline program
+	plain   string  // if set, the keys of the job whose levels the baseline solves instead
 	sample  int     // how many of the same levels the baseline solves, or how many decks it shuffles
 	prepare bool    // whether the time that the baseline takes with no input is left out
 	peer    float64 // if set, the baseline is a public program that takes so many times fifteen's time on Korf's 100
@@ -44,6 +45,10 @@ var benchmarks = []benchmark{
 	{name: "korf-100", file: korf100, versus: "fifteen", sample: 100},
 	{name: "5x5-walks", file: "testdata/cases/slide-5x5.tsv", flags: largeTables, warm: hard5x5, newer: true, versus: "fifteen", peer: 10.3},
 	{name: "water-12", keys: tubes + "colors = 12; count = 30000", versus: "water", sample: 8000},
+	{
+		name: "water-10-marked", keys: tubes + "colors = 10; marks = ['lock=1']; empty = ['-', '-:only=A']; count = 10000", newer: true,
+		versus: "water", plain: tubes + "colors = 10; count = 5000", sample: 5000,
+	},
 	{name: "rated-12", keys: rated + "colors = 12; count = 500", versus: "odds", sample: 500},
 	{name: "shuffle-position", keys: shuffles + "tests = ['position']; count = 3e7", versus: "shuffle", sample: 2e7},
 	{name: "shuffle-battery", keys: shuffles + "players = 3; count = 1e7", versus: "shuffle", sample: 2e7},
@@ -56,6 +61,8 @@ var benchmarks = []benchmark{
 	{name: "lock-100", board: "10 2 3 6/5 1 8 4/9 11 7 12/0 13 14 15", flags: []string{"--locks", "6:100"}, newer: true},
 	{name: "5x5-tables", board: hard5x5, flags: tablesAlone, newer: true},
 	{name: "ball-12", keys: tubes + "colors = 12; pour = 'one'; count = 2000"},
+	{name: "water-12-hidden", keys: tubes + "colors = 12; hidden = 0.5; count = 30000", newer: true},
+	{name: "water-9-bfs", keys: tubes + "colors = 9; solver = 'bfs'; count = 200"},
 	{name: "water-16x5", keys: tubes + "colors = 16; capacity = 5; count = 500"},
 	{name: "rated-10", keys: rated + "colors = 10; count = 500"},
 	{name: "rated-10-marked", keys: rated + "colors = 10; marks = ['lock=1']; empty = ['-', '-:only=A']; count = 500", newer: true},

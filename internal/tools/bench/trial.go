@@ -81,9 +81,16 @@ func (b *bench) try(c benchmark) (t trial, err error) {
 		}
 		t.releaseRate = released.rate()
 	}
-	if c.versus != "" && b.baselines != "" {
-		t.baselineRate, err = b.baseline(c, t.levels)
+	if c.versus == "" || b.baselines == "" {
+		return t, nil
 	}
+	shared := t
+	if c.plain != "" {
+		if shared, err = (side{b, b.program, "this"}).runJob(benchmark{keys: c.plain, sample: c.sample}); err != nil {
+			return t, err
+		}
+	}
+	t.baselineRate, err = b.baseline(c, shared.levels)
 	return t, err
 }
 
