@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/store"
@@ -44,20 +45,28 @@ func ledgerBytes(ctx context.Context, path string) ([]byte, error) {
 
 func parseLedger(data []byte, path string) ([][16]byte, error) {
 	var ids [][16]byte
-	lines := textfile.NewScanner(bytes.NewReader(data), path)
-	for lines.Scan() {
-		entry, _, _ := strings.Cut(lines.Text(), "#")
+	file, err := records.Open(bytes.NewReader(data), path, records.Options{}, new(records.Notes))
+	if err != nil {
+		return nil, err
+	}
+	for {
+		line, err := file.ReadLine()
+		if errors.Is(err, io.EOF) {
+			return ids, nil
+		} else if err != nil {
+			return nil, err
+		}
+		entry, _, _ := strings.Cut(line, "#")
 		if entry = strings.TrimSpace(entry); entry == "" {
 			continue
 		}
 		id, ok := row.ParseID(entry)
 		if !ok {
-			return nil, inputerr.At(path, lines.Line(), inputerr.Inputf(
-				"%.40q is not a level's id; a ledger has 32 hex digits a line, as puzzlemill ship writes it, and a comment starts with #", entry))
+			return nil, file.Errorf(file.Line,
+				"%.40q is not a level's id; a ledger has 32 hex digits a line, as puzzlemill ship writes it, and a comment starts with #", entry)
 		}
 		ids = append(ids, id)
 	}
-	return ids, lines.Err()
 }
 
 // A Shipment counts what Ship did.
@@ -117,9 +126,9 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 }
 
 // readyToAppend returns a ledger's text with its last line ended, and the line end that it uses. The bytes stay as
-// they are, unless they are UTF-16 or UTF-32, after which no ASCII can follow.
+// they are, unless they are UTF-16, after which no ASCII can follow.
 func readyToAppend(data []byte) (ready []byte, lineEnd string, err error) {
-	if bytes.IndexByte(data, 0) >= 0 || bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
 	}
 	lineEnd = "\n"

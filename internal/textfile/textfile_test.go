@@ -1,7 +1,7 @@
 package textfile
 
 import (
-	"errors"
+	"encoding/csv"
 	"io"
 	"slices"
 	"strings"
@@ -34,57 +34,15 @@ func TestReaderGivesCleanUTF8(t *testing.T) {
 	}
 }
 
-func TestScannerNamesWhatItCannotRead(t *testing.T) {
-	for in, want := range map[string]string{
-		"some text and then a \x00":            "f: this is not text",
-		"a\n" + strings.Repeat("b", MaxLine+1): "f: line 2: the line is longer than the limit of 1 MB",
-	} {
-		s := NewScanner(strings.NewReader(in), "f")
-		for s.Scan() {
-		}
-		if err := s.Err(); !inputerr.IsInput(err) || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("%.20q: got %v, want %q", in, err, want)
+func TestTheFallbackIsReportedAndAZeroByteRefused(t *testing.T) {
+	for in, want := range map[string]bool{"été \ufffd": false, "\xe9t\xe9": true} {
+		r := NewReader(strings.NewReader(in))
+		if _, err := io.ReadAll(r); err != nil || r.FellBack() != want {
+			t.Errorf("%q: fell back %v, %v", in, r.FellBack(), err)
 		}
 	}
-}
-
-func TestScannerTakesALineAtTheLimit(t *testing.T) {
-	s := NewScanner(strings.NewReader(strings.Repeat("b", MaxLine)+"\r\n"), "f")
-	if !s.Scan() || len(s.Bytes()) != MaxLine || s.Line() != 1 {
-		t.Errorf("got %d bytes on line %d, %v", len(s.Bytes()), s.Line(), s.Err())
-	}
-}
-
-func TestScannerDropsALineCutByAFailedRead(t *testing.T) {
-	broken := errors.New("disk")
-	s := NewScanner(io.MultiReader(strings.NewReader(strings.Repeat("whole\n", 100)+"cu"), iotest.ErrReader(broken)), "f")
-	for s.Scan() {
-		if s.Text() != "whole" {
-			t.Errorf("got the line %q", s.Text())
-		}
-	}
-	if !errors.Is(s.Err(), broken) {
-		t.Errorf("got %v", s.Err())
-	}
-}
-
-func TestFields(t *testing.T) {
-	for line, want := range map[string][]string{
-		`a, b ,,`:                {"a", "b", "", ""},
-		`a; "1,2;3" ;" x ""y"""`: {"a", "1,2;3", ` x "y"`},
-		"a\t\t1,2":               {"a", "", "1,2"},
-		`5" disk|b`:              {`5" disk`, "b"},
-		`"a,b"`:                  {"a,b"},
-	} {
-		if got, closed := Fields(line, Delimiter(line)); !closed || !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, %v; want %q", line, got, closed, want)
-		}
-	}
-	if _, closed := Fields(`a,"b`, ','); closed {
-		t.Error("an open quote went unseen")
-	}
-	if got := DeclaredDelimiter("sep=;"); got != ';' {
-		t.Errorf("sep=; declares %q", got)
+	if _, err := io.ReadAll(NewReader(strings.NewReader("a\x00"))); !inputerr.IsInput(err) {
+		t.Errorf("a zero byte gave %v", err)
 	}
 }
 
@@ -109,7 +67,7 @@ func TestCellsStayText(t *testing.T) {
 		if slices.Contains(guarded, text) {
 			want = "'" + text
 		}
-		if got, _ := Fields(string(AppendCell(nil, text)), ','); len(got) != 1 || got[0] != want || FromCell(got[0]) != text {
+		if got, _ := csv.NewReader(strings.NewReader(string(AppendCell(nil, text)) + ",")).Read(); len(got) != 2 || got[0] != want || FromCell(got[0]) != text {
 			t.Errorf("%q is written %q, want %q", text, got, want)
 		}
 	}

@@ -13,7 +13,7 @@ const (
 
 // goalName returns the name that a goal's text is, or "".
 func goalName(text string) string {
-	if name := strings.ToLower(strings.TrimSpace(text)); name == spiralGoal || name == blankFirstGoal {
+	if name := strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(text, "_", " ")), "-")); name == spiralGoal || name == blankFirstGoal {
 		return name
 	}
 	return ""

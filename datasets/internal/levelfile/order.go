@@ -3,6 +3,7 @@ package levelfile
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -34,7 +35,7 @@ func statedOrder(v *value) order {
 		"topfirst": topFirst, "toptobottom": topFirst, "topdown": topFirst,
 		"bottomfirst": bottomFirst, "bottomtotop": bottomFirst, "bottomup": bottomFirst,
 	}
-	named := orders[string(appendKey(nil, v.key))]
+	named := orders[strings.TrimPrefix(string(appendKey(nil, v.key)), "is")]
 	switch yes, _ := records.YesOrNo(v.text); {
 	case named == unpadded:
 		return orders[string(appendKey(nil, v.text))]

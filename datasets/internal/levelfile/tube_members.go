@@ -3,10 +3,13 @@ package levelfile
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
 // marksSome reports whether a member that is not read sets some tubes or layers apart, or names a mechanic. One that is
@@ -23,10 +26,12 @@ func marksSome(name string, values []*value, tubes []tube) bool {
 		return false
 	}
 	words := wordsOf(name)
-	switch {
+	switch key := string(appendKey(nil, name)); {
+	case distinct == len(texts) && slices.Contains([]string{"key", "order", "number", "slot"}, key), slices.Contains([]string{"id", "index", "idx", "left", "top"}, key):
+		return false
 	case words&(mechanicWord|menuWord) != 0:
 		return true
-	case distinct == 1, words&placeWord != 0, countsUp(texts), words&indexWord != 0 && (distinct == len(texts) || len(nameWord.FindAllString(name, 2)) == 1):
+	case distinct == 1, words&placeWord != 0, countsUp(texts), words&indexWord != 0 && distinct == len(texts):
 		return false
 	}
 	return tubes == nil || !followsFromContents(texts, tubes, rawTubes{tubes: tubes}.ambiguousPadding(), words&contentsWord != 0)
@@ -96,4 +101,44 @@ func (r *rawTubes) checkLayers() error {
 		}
 	}
 	return nil
+}
+
+// tubeKinds matches the name of a list that gives each tube a kind, or its only colour.
+var tubeKinds = regexp.MustCompile(`^((tube|bottle|vial)(types|kinds|modes|flags)|(target|limit|allowed)colou?rs)$`)
+
+// checkUnused refuses what belongs on single tubes, a count of empty tubes for a level that lists none, and another
+// arrangement of the level's units that is not sorted.
+func (d *waterDialect) checkUnused(v *value, level reading) error {
+	count, isCount := integer(v.text)
+	if count > 0 && d.roles.of(v.key) == hiddenRole && !v.named("hidden") && !v.named("ishidden") ||
+		v.kind == list && tubeKinds.Match(appendKey(nil, v.key)) && len(slices.Compact(v.texts())) > 1 {
+		return refuseMechanic(v)
+	}
+	if isCount {
+		if count > 0 && d.Empty == 0 && !strings.Contains(level.board, "-") && wordsOf(v.key)&(emptyWord|partWord) == emptyWord|partWord {
+			return refuseField(v, "but the level lists no empty tube", fmt.Sprintf("pass --empty %d to add them", count))
+		}
+		return nil
+	}
+	if v.kind == object || len(v.items) > water.MaxTubes || v.kind == scalar && !strings.ContainsAny(v.text, "/;|[") {
+		return nil
+	}
+	other := &waterDialect{WaterFlags: WaterFlags{Spec: d.last.rules.Spec(), TopFirst: d.TopFirst, Empty: d.Empty}, roles: d.roles}
+	second, err := other.read(new(record{}.with(boardField, v)))
+	if err != nil {
+		return nil
+	}
+	a, _ := d.last.rules.Parse(level.board) // both were just read under these rules
+	b, _ := d.last.rules.Parse(second.board)
+	if len(b) != len(a) || unitCount(a) != unitCount(b) || d.last.rules.Solved(b) || d.last.rules.ID(a) == d.last.rules.ID(b) {
+		return nil
+	}
+	return refuseField(v, "a second board that is not sorted", "choose the level with --select")
+}
+
+func unitCount(board water.Board) (units int) {
+	for _, t := range board {
+		units += len(t.Units)
+	}
+	return units
 }

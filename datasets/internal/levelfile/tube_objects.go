@@ -60,7 +60,7 @@ func (d *waterDialect) readObjects(raw *rawTubes, items []value) error {
 		if values := others[name]; values != nil && marksSome(name, values, raw.tubes) {
 			at := max(0, slices.IndexFunc(values, func(v *value) bool { return v != nil && hasContent(v) }))
 			v := cmp.Or(values[at], cmp.Or(values...))
-			return fmt.Errorf("in tube %d, %w", at+1, refuseField(v, "which marks some tubes and may be a mechanic that is not read", "write it as the manual's marks"))
+			return fmt.Errorf("in tube %d, %w", at+1, refuseField(v, "which marks some tubes and may be a mechanic that is not read", "write it as a mark, if one fits"))
 		}
 	}
 	return nil

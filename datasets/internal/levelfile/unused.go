@@ -19,6 +19,7 @@ const (
 	partWord     nameWords = 1 << iota // a part of a level: tube, layer, tile
 	mechanicWord                       // hidden, frozen, locked
 	menuWord                           // a mechanic too, but by itself it belongs to a level-select screen
+	looksWord                          // skin, icon: what only shows a mechanic
 	indexWord
 	emptyWord
 	placeWord    // what a tube has whatever its mechanics: a name, or a place on the screen
@@ -30,8 +31,9 @@ var wordKinds = func() map[string]nameWords {
 	for kind, words := range map[nameWords]string{
 		partWord: "tube bottle vial flask container stack jar beaker glass glasses cup layer unit ball segment slot liquid color colour tile cell piece",
 		mechanicWord: "hide hidden mystery covered curtain masked concealed lock locked frozen freeze ice iced bomb chained sealed " +
-			"blocked blocker obstacle wall fixed pinned immovable restricted disabled",
-		menuWord:     "unlock key ad bonus target",
+			"blocked blocker obstacle wall fixed pinned immovable restricted disabled stone rock fog way special",
+		menuWord:     "unlock key ad bonus",
+		looksWord:    "size skin sprite icon image sound prefab style theme",
 		indexWord:    "index idx id",
 		emptyWord:    "empty free spare extra blank",
 		placeWord:    "uid uuid guid name label position pos x y z row col column layout offset rotation",
@@ -44,13 +46,22 @@ var wordKinds = func() map[string]nameWords {
 	return kinds
 }()
 
-// nameWord matches each word of lockedTubes, locked_tubes or LOCKED TUBES.
-var nameWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
+// nameWord matches each word of lockedTubes or locked_tubes.
+var nameWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}`)
 
 func wordsOf(name string) (kinds nameWords) {
+	if name == strings.ToUpper(name) {
+		name = strings.ToLower(name)
+	}
+	kindsOf := func(word string) nameWords { return wordKinds[word] | wordKinds[strings.TrimSuffix(word, "s")] }
 	for _, word := range nameWord.FindAllString(name, 16) {
 		word = strings.ToLower(word)
-		kinds |= wordKinds[word] | wordKinds[strings.TrimSuffix(word, "s")]
+		kinds |= kindsOf(word)
+		for at := 3; at < min(len(word), 12); at++ { // lockedtubes
+			if first, second := kindsOf(word[:at]), kindsOf(word[at:]); first != 0 && second != 0 {
+				kinds |= first | second
+			}
+		}
 	}
 	return kinds
 }
@@ -73,6 +84,9 @@ func hasContent(v *value) bool {
 func namesMechanic(v *value, words nameWords) bool {
 	if inner, err := v.expanded(); err == nil {
 		v = inner
+	}
+	if words&looksWord != 0 || hexColor.MatchString(v.text) {
+		return false
 	}
 	if words&partWord != 0 && words&(mechanicWord|menuWord) != 0 || words&mechanicWord != 0 && v.kind == list {
 		return hasContent(v) || words&indexWord != 0 && v.text == "0"
@@ -119,7 +133,7 @@ func (f *file) leaveOutUnused(r *record, source *value) {
 // for the dialect to check against the level.
 func (f *file) leaveOut(r *record, v *value) {
 	if r.err == nil && namesMechanic(v, f.leaveOutName(v.key)) {
-		r.err = refuseField(v, "which may be a mechanic that is not read", "write it as the manual's marks")
+		r.err = refuseMechanic(v)
 	}
 	r.unused = append(slices.Clip(r.unused), v)
 }
@@ -135,6 +149,10 @@ func (f *file) leaveOutName(name string) nameWords {
 		f.unused[name] = words
 	}
 	return words
+}
+
+func refuseMechanic(v *value) error {
+	return refuseField(v, "which may be a mechanic that is not read", "write it as a mark or a rule, if one fits")
 }
 
 // refuseField returns the error for a field that could change the answer.

@@ -17,7 +17,7 @@ var waterKeys = newVocabulary("board initialtubes initialbottles tubes bottles v
 	capacityField: "capacity capacities tubecapacity bottlecapacity maxcapacity cap tubesize bottlesize stacksize tubeheight " +
 		"bottleheight vialcapacity flaskcapacity tubevolume tubedepth ballspertube unitspertube layerspertube layersperbottle " +
 		"segmentspertube slotspertube maxballs maxunits maxlayers | height maxheight volume",
-	orderField:     "topfirst bottomfirst toptobottom bottomtotop | tubeorder order direction orientation",
+	orderField:     "topfirst bottomfirst istopfirst isbottomfirst toptobottom bottomtotop | tubeorder order direction orientation",
 	emptiesField:   "emptytubes emptybottles numemptytubes emptytubecount numempty emptycount extratubes sparetubes empties | empty",
 	tubeCountField: "numtubes tubecount totaltubes numbottles bottlecount",
 	pourField:      "pour",
@@ -144,38 +144,6 @@ func exportedColors(v *value) row.JSON {
 		return row.JSON(encode(v.texts()))
 	}
 	return ""
-}
-
-// checkUnused refuses a count of empty tubes for a level that lists none, and another arrangement of the level's units
-// that is not sorted.
-func (d *waterDialect) checkUnused(v *value, level reading) error {
-	if count, ok := integer(v.text); ok {
-		if count > 0 && d.Empty == 0 && !strings.Contains(level.board, "-") && wordsOf(v.key)&(emptyWord|partWord) == emptyWord|partWord {
-			return refuseField(v, "but the level lists no empty tube", fmt.Sprintf("pass --empty %d to add them", count))
-		}
-		return nil
-	}
-	if v.kind == object || len(v.items) > water.MaxTubes || v.kind == scalar && !strings.ContainsAny(v.text, "/;|[") {
-		return nil
-	}
-	other := &waterDialect{WaterFlags: WaterFlags{Spec: d.last.rules.Spec(), TopFirst: d.TopFirst, Empty: d.Empty}, roles: d.roles}
-	second, err := other.read(new(record{}.with(boardField, v)))
-	if err != nil {
-		return nil
-	}
-	a, _ := d.last.rules.Parse(level.board) // both were just read under these rules
-	b, _ := d.last.rules.Parse(second.board)
-	if len(b) != len(a) || unitCount(a) != unitCount(b) || d.last.rules.Solved(b) || d.last.rules.ID(a) == d.last.rules.ID(b) {
-		return nil
-	}
-	return refuseField(v, "a second board that is not sorted", "choose the level with --select")
-}
-
-func unitCount(board water.Board) (units int) {
-	for _, t := range board {
-		units += len(t.Units)
-	}
-	return units
 }
 
 // statedCapacity returns the level's capacity as the record states it, or 0. It gives a list of them to the tubes.
