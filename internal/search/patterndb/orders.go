@@ -7,7 +7,7 @@ import "slices"
 
 func factorial(n int) int { return int(placements(n, n)) }
 
-// PassGain[i][j] is what an order gains when the ith tile of a group moves forward past the jth.
+// PassGain holds at [i][j] what an order gains when the ith tile of a group moves forward past the jth.
 var PassGain = func() (gain [groupTiles][groupTiles]int) {
 	for i := range gain {
 		for j := range i {

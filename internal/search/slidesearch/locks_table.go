@@ -63,10 +63,8 @@ func (t *lockTable) addSources(s *Search, f *lockPhase) bool {
 	reached.Reset(len(state))
 	reached.Add(state)
 	t.patterns.Reset(p.Cells)
-	for next := 0; next < reached.Len(); next++ {
-		if int64(reached.Len()) > min(s.States, lockStates) || !s.countNodes(1) {
-			return false
-		}
+	next := 0
+	for ; next < reached.Len() && int64(reached.Len()) <= min(s.States, lockStates) && s.countNodes(1); next++ {
 		copy(state, reached.At(next))
 		if int(*parity) == f.puzzle.Opening%2 {
 			t.add(board, 0)
@@ -79,7 +77,7 @@ func (t *lockTable) addSources(s *Search, f *lockPhase) bool {
 			p.Apply(board, m.Reverse)
 		}
 	}
-	return true
+	return next == reached.Len()
 }
 
 func (t *lockTable) add(pattern []byte, depth int) {

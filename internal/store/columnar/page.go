@@ -63,16 +63,16 @@ func (p *page) addPlaces() {
 		p.data = append(appendRepeatHeader(append(p.data, 8), len(p.places)), 0)
 		return
 	}
-	places := append(p.places, make([]uint16, -len(p.places)&7)...)
+	p.places = append(p.places, make([]uint16, -len(p.places)&7)...) // to a whole group
 	if p.entries <= 1<<8 {
-		p.data = appendPackedHeader(append(p.data, 8), len(places))
-		for _, place := range places {
+		p.data = appendPackedHeader(append(p.data, 8), len(p.places))
+		for _, place := range p.places {
 			p.data = append(p.data, uint8(place))
 		}
 		return
 	}
-	p.data = appendPackedHeader(append(p.data, 16), len(places))
-	for _, place := range places {
+	p.data = appendPackedHeader(append(p.data, 16), len(p.places))
+	for _, place := range p.places {
 		p.data = binary.LittleEndian.AppendUint16(p.data, place)
 	}
 }
