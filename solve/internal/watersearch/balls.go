@@ -144,6 +144,9 @@ func (g *ballGraph) reach(parent int32, move edge) bool {
 	g.skipped = (1<<(g.steps[lift].color%32) - 1) * oneIf(g.steps[lift].steady)
 	g.take(s, lift)
 	g.skipped *= oneIf(s.empty == states[parent].empty)
+	if s.movable|uint32(s.empty) == 0 && s.unsettled > 0 {
+		return false // a dead end is not worth keeping
+	}
 
 	at, known := g.index.find(s.hash, g.index.first(s.hash))
 	for ; known >= 0; at, known = g.index.find(s.hash, at+1) {
@@ -160,7 +163,7 @@ func (g *ballGraph) reach(parent int32, move edge) bool {
 func (g *ballGraph) take(s *ballState, number uint32) {
 	step := &g.steps[number]
 	if g.log != nil {
-		g.log.write(&g.ballSteps, g.known[s.numbers[step.color]].placement, g.afters[number])
+		g.log.write(g.slots[step.color], &g.known[s.numbers[step.color]], &g.known[g.afters[number]])
 	}
 	s.numbers[step.color] = step.next
 	s.hash += step.hash

@@ -24,8 +24,8 @@ func newBallLog(table *waterstate.Table) *ballLog {
 }
 
 // write adds the moves from one placement to the next, and those that take its balls home if it settles.
-func (l *ballLog) write(steps *ballSteps, before, after placement) {
-	color, slots := after.color, steps.slots[after.color]
+func (l *ballLog) write(slots []slot, before, after *knownPlacement) {
+	color := after.color
 	if before.balls[openedSlot] == 0 && after.balls[openedSlot] > 0 {
 		l.opened[color] = uint8(slices.Index(l.heights, 0))
 	}
@@ -41,7 +41,7 @@ func (l *ballLog) write(steps *ballSteps, before, after placement) {
 			l.move(tube(lifted), tube(slot), after.balls[slot]-before.balls[slot])
 		}
 	}
-	if _, home := steps.kept(after); home >= 0 {
+	if home := int(after.home); home >= 0 {
 		l.homes[color] = tube(home)
 		for rest := after.showing &^ (1 << home); rest != 0; rest &= rest - 1 {
 			slot := bits.TrailingZeros8(rest)

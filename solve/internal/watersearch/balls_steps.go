@@ -29,7 +29,7 @@ type placement struct {
 	balls   [maxBalls + 1]uint8 // by slot
 }
 
-// settled is the number of every placement in which a colour has its home.
+// settled is the number that a state has for a colour once it has its home.
 const settled = 0
 
 // A step changes a colour's placement: one of its runs is lifted, or one is uncovered.
@@ -50,12 +50,16 @@ type ballSteps struct {
 	slots   [32][]slot // by colour
 	numbers map[placement]uint16
 	known   []knownPlacement
-	steps   []step      // from 1
-	afters  []placement // by step: where it leaves the balls, before any go home
+	steps   []step   // from 1
+	afters  []uint16 // by step: the placement that it makes, before any balls go home
 }
 
+// A knownPlacement holds what ballSteps.kept and ballSteps.movable say of a placement, and the steps from it.
 type knownPlacement struct {
 	placement
+	kept      uint8
+	home      int8
+	movable   bool
 	lifts     [2]struct{ first, end uint32 } // their steps, with no tube empty and with some; 0 until they are listed
 	uncovered [maxBalls + 1]uint32           // the step for each slot, likewise
 }
@@ -65,14 +69,16 @@ func (b *ballSteps) reset() {
 		b.numbers = map[placement]uint16{}
 	}
 	clear(b.numbers)
-	b.known, b.steps, b.afters = append(b.known[:0], knownPlacement{}), append(b.steps[:0], step{}), append(b.afters[:0], placement{})
+	b.known, b.steps, b.afters = append(b.known[:0], knownPlacement{}), append(b.steps[:0], step{}), append(b.afters[:0], 0)
 }
 
 func (b *ballSteps) number(p placement) uint16 {
 	number, known := b.numbers[p]
 	if !known {
 		number = uint16(len(b.known))
-		b.numbers[p], b.known = number, append(b.known, knownPlacement{placement: p})
+		kept, home := b.kept(p)
+		b.numbers[p] = number
+		b.known = append(b.known, knownPlacement{placement: p, kept: uint8(kept), home: int8(home), movable: b.movable(p)})
 	}
 	return number
 }
@@ -119,15 +125,16 @@ func (b *ballSteps) movable(p placement) bool {
 
 // addStep completes a step from a placement, given its rise before the balls that it comes to keep are taken off.
 func (b *ballSteps) addStep(from uint16, after placement, s step) {
-	kept, home := b.kept(after)
-	if home < 0 {
-		s.next = b.number(after)
-	} else {
-		s.next, s.settles, s.cleared = settled, 1, s.cleared|after.showing&^(1<<home)
+	s.next = b.number(after)
+	b.afters = append(b.afters, s.next)
+	known := &b.known[s.next]
+	s.color, s.rise = after.color, s.rise-known.kept
+	if known.home >= 0 {
+		s.next, s.settles, s.cleared = settled, 1, s.cleared|after.showing&^(1<<known.home)
 	}
-	s.color, s.rise, s.hash = after.color, s.rise-uint8(kept), placementHash(s.next)-placementHash(from)
-	s.movable = oneIf(b.movable(b.known[from].placement) != b.movable(b.known[s.next].placement)) << s.color
-	b.steps, b.afters = append(b.steps, s), append(b.afters, after)
+	s.hash = placementHash(s.next) - placementHash(from)
+	s.movable = oneIf(b.known[from].movable != b.known[s.next].movable) << s.color
+	b.steps = append(b.steps, s)
 }
 
 func placementHash(number uint16) uint32 {
@@ -154,7 +161,7 @@ func (b *ballSteps) listLifts(number uint16, anyEmpty uint32) {
 		}
 	}
 	kept, homeOnceShown := b.kept(placement{p.color, math.MaxUint8, p.balls})
-	for rest := p.showing; rest != 0; rest &= rest - 1 {
+	for rest := p.showing; rest != 0 && targets&(targets-1) != 0; rest &= rest - 1 {
 		from, lifted := bits.TrailingZeros8(rest), p
 		lifted.balls[from], lifted.showing = 0, p.showing&^(1<<from)
 		lift := step{cleared: 1 << from, rise: p.balls[from] + uint8(kept), steady: homeOnceShown < 0}
