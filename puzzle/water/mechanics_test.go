@@ -36,7 +36,7 @@ func TestRandomGames(t *testing.T) {
 	for range watertest.Scale(300) {
 		rules, level := watertest.MarkedLevel(random, 6+random.IntN(30))
 		keys, packs := map[string]string{}, map[string]string{}
-		for game := 0; game < 4; game++ {
+		for range 4 {
 			for board, left := level, 12; left > 0; left-- {
 				if again, err := rules.Parse(rules.Format(board)); err != nil || !slices.Equal(again, board) {
 					t.Fatalf("%v came back as %v, %v", board, again, err)

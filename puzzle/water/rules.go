@@ -144,9 +144,9 @@ func (b Board) unlock() {
 
 // Play returns the board after a legal move, in the memory of spare.
 func (r *Rules) Play(spare, b Board, m Move) Board {
-	after := append(spare[:0], b...)
-	r.Apply(after, m)
-	return after
+	spare = append(spare[:0], b...)
+	r.Apply(spare, m)
+	return spare
 }
 
 // Replay plays a solution on a copy of b and counts its moves. It fails unless all are legal and they finish the level.

@@ -32,7 +32,7 @@ import (
 type ballGraph struct {
 	ballSteps
 	table    *waterstate.Table
-	estimate int     // of the start
+	estimate int     // the bound on pours at the start, which the caller sets
 	colors   uint32  // the set of those in the level
 	tops     []*slot // of the level's tubes; nil for an empty one
 	states   []ballState
@@ -55,13 +55,13 @@ type ballState struct {
 const ballStateBytes = 64
 
 // reset reports whether a level of plain tubes of one size is one that the graph can hold.
-func (g *ballGraph) reset(table *waterstate.Table, estimate int) bool {
+func (g *ballGraph) reset(table *waterstate.Table) bool {
 	capacity := table.Tubes[emptyKind].Capacity
 	if !table.Single || !table.Full || capacity > maxBalls || slices.Max(table.Units[:]) > int(capacity) {
 		return false
 	}
 	g.ballSteps.reset()
-	g.table, g.estimate, g.colors, g.tops = table, estimate, 0, g.tops[:0]
+	g.table, g.colors, g.tops = table, 0, g.tops[:0]
 	for color, units := range table.Units {
 		g.colors |= oneIf(units > 0) << color
 		// The slots point at each other, so they must not move as they grow.

@@ -16,7 +16,6 @@ import (
 var ballLevels = flag.Int("balls.levels", 1000, "how many random levels of ball sort to solve by two graphs")
 
 // The true graph is checked against the general search on small levels, and it reaches levels as large as games have.
-// The lifts are left out, so that the graph of balls has to settle the easy and the unsolvable levels too.
 func TestBallsAgreeWithPours(t *testing.T) {
 	random, bounds := rand.New(rand.NewPCG(1, 2)), Bounds{MaxNodes: 1e6, MaxStates: 1e7}
 	s := new(searcher)
@@ -35,7 +34,8 @@ func TestBallsAgreeWithPours(t *testing.T) {
 		s.progress = progress{ctx: t.Context(), bounds: bounds, upper: math.MaxInt}
 		s.table.Reset(rules.Spec(), board)
 		s.pours.reset(&s.table)
-		if estimate, _ := s.pours.begin(); !s.balls.reset(&s.table, estimate) {
+		s.balls.estimate, _ = s.pours.begin()
+		if !s.balls.reset(&s.table) {
 			t.Fatalf("%s is declined", rules.Format(board))
 		}
 		s.astar(&s.balls, s.offerBalls)

@@ -46,7 +46,7 @@ func TestBoundsOnWholeSpaces(t *testing.T) {
 				s.progress = progress{ctx: t.Context(), bounds: Bounds{MaxNodes: 1e6, MaxStates: 1e6}, upper: 1000}
 				s.astar(lifts, func([]edge) {})
 				if s.stop != Proved || s.lower > state.Distance {
-					t.Fatalf("%s under %+v: lifts give %d %s, length %d", rules.Format(state.Board), rules.Spec(), s.lower, s.stop, state.Distance)
+					t.Fatalf("%s under %+v: lifts give %d and stop %d, length %d", rules.Format(state.Board), rules.Spec(), s.lower, s.stop, state.Distance)
 				}
 			}
 		}

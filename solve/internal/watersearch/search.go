@@ -47,6 +47,10 @@ type progress struct {
 	moves        []water.Move // upper of them
 }
 
+// The lifts of ball sort serve only to prove a level unsolvable. With up to so many tubes the graph of balls does that
+// quickly too.
+const fewBallTubes = 16
+
 // prove tries the lifts, which settle most levels, and then the graph of balls or of the pours themselves.
 func (s *searcher) prove(b water.Board) {
 	s.solver = "astar"
@@ -54,7 +58,9 @@ func (s *searcher) prove(b water.Board) {
 		s.stop = Invariant
 		return
 	}
-	if s.lifts = s.relax(); s.lifts != nil {
+	s.lifts = s.relax()
+	balls := s.lifts != nil && s.balls.reset(&s.table)
+	if s.lifts != nil && (!balls || len(s.table.Start) > fewBallTubes) {
 		s.solver = "lifts"
 		s.astar(s.lifts, s.offerPlan)
 		if s.lower == s.upper || s.stop == Exhausted || s.err != nil {
@@ -66,8 +72,8 @@ func (s *searcher) prove(b water.Board) {
 	switch {
 	case s.stop != Proved:
 		s.lower = max(s.lower, estimate)
-	case s.lifts != nil && s.balls.reset(&s.table, estimate):
-		s.solver = "balls"
+	case balls:
+		s.solver, s.balls.estimate = "balls", estimate
 		s.astar(&s.balls, s.offerBalls)
 	default:
 		s.solver = "astar"
