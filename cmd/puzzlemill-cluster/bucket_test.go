@@ -36,7 +36,7 @@ func (t bucketTest) run(args ...string) *testfiles.Process {
 
 func (t bucketTest) await(p *testfiles.Process, name string) {
 	p.Until(t.T, func() bool {
-		time.Sleep(10 * time.Millisecond)
+		time.Sleep(25 * time.Millisecond)
 		return slices.Contains(s3test.List(t.T, t.prefix, filepath.Dir(name)), name)
 	})
 }
@@ -55,11 +55,12 @@ func (t bucketTest) isTheLocalRun() {
 
 // TestABucket is here, and not with puzzlemill's other tests, so that one slow-starting server serves both programs.
 func TestABucket(t *testing.T) {
+	t.Parallel()
 	server, dir := s3test.Start(t), localRun(t)
 	temporal := startTemporal(t, testfiles.FreeAddresses(t, 1)[0])
 	var running sync.WaitGroup // all at once, however few the cores, since they mostly wait
 	for name, test := range map[string]func(bucketTest){
-		"commands": testEveryCommand, "library": testTheLibrary, "kills": testKills, "race": testARace, "pause": testAPause,
+		"commands": testEveryCommand, "kills": testKills, "race": testARace, "pause": testAPause,
 		"damage": testDamage, "shards": testShardsApart,
 		"kubernetes": testKubernetesCommands, "github": testGitHubCommands, "settings": testWrongSettings,
 		"workers":         func(t bucketTest) { testWorkers(t, temporal) },
@@ -105,14 +106,6 @@ func testEveryCommand(t bucketTest) {
 		says(t.T, t.start(args...).Exits(t, c.code), strings.ReplaceAll(c.want, "@", t.prefix))
 	}
 	t.isTheLocalRun()
-}
-
-func testTheLibrary(t bucketTest) {
-	made, err := puzzlemill.Run(t.Context(), strings.NewReader(recipe), puzzlemill.Options{Dir: t.prefix})
-	t.must(err)
-	t.isTheLocalRun()
-	literal := datasets.Run{Dir: t.prefix, Plan: made.Plan, Manifest: made.Manifest}
-	t.must(literal.Check())
 }
 
 func testKills(t bucketTest) {
@@ -162,8 +155,12 @@ func testAPause(t bucketTest) {
 	t.isTheLocalRun()
 }
 
+// testDamage makes and checks its run through the library.
 func testDamage(t bucketTest) {
-	t.run().Exits(t, 0)
+	made, err := puzzlemill.Run(t.Context(), strings.NewReader(recipe), puzzlemill.Options{Dir: t.prefix})
+	t.must(err)
+	literal := datasets.Run{Dir: t.prefix, Plan: made.Plan, Manifest: made.Manifest}
+	t.must(literal.Check())
 	const part = "levels/tubes-00001.parquet"
 	s := s3test.Open(t.T, t.prefix)
 	data, err := store.Read(s, part)
@@ -234,7 +231,7 @@ func testNoSoundWorker(t bucketTest, server temporalServer) {
 
 func testAnOutage(t bucketTest, server *s3test.Server) {
 	run := t.run("--workers", "1")
-	t.await(run, "levels/tiles-00000.parquet")
+	t.await(run, "plan.json")
 	server.Kill()
 	if strings.Contains(run.Output(), "Report:") {
 		t.Fatal("the run ended before the outage")

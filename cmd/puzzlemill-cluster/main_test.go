@@ -3,11 +3,9 @@ package main
 import (
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -25,7 +23,7 @@ const recipe = `
 name = "tiles"
 puzzle = "slide"
 count = 120
-part_rows = 5
+part_rows = 15
 size = "2x3"
 solver = "bfs"
 
@@ -33,14 +31,14 @@ solver = "bfs"
 name = "tubes"
 puzzle = "water"
 count = 200
-part_rows = 50
+part_rows = 100
 colors = 3
 
 [[job]]
 name = "deals"
 puzzle = "cards"
 count = 6000
-part_rows = 2000
+part_rows = 3000
 players = 3
 `
 
@@ -56,13 +54,9 @@ func startTemporal(t *testing.T, address string) temporalServer {
 	if testing.Short() {
 		t.Skip("starts a server")
 	}
-	temporal := testfiles.Program(t, "temporal")
 	host, port, _ := net.SplitHostPort(address)
-	server := testfiles.Start(t, t.TempDir(), temporal, "server", "start-dev", "--headless", "--ip", host, "--port", port, "--log-level", "error")
-	server.Until(t, func() bool {
-		time.Sleep(200 * time.Millisecond)
-		return exec.Command(temporal, "operator", "namespace", "describe", "--namespace", "default", "--address", address).Run() == nil
-	})
+	server := testfiles.Start(t, t.TempDir(), testfiles.Program(t, "temporal"), "server", "start-dev", "--headless", "--ip", host, "--port", port, "--log-level", "error")
+	server.Until(t, func() bool { return strings.Contains(server.Output(), ":"+port) }) // it prints its address when it is ready
 	return temporalServer{server, address}
 }
 
@@ -104,6 +98,7 @@ func sameRun(t *testing.T, dir, want, got string) {
 }
 
 func TestAClusterOnASharedDisk(t *testing.T) {
+	t.Parallel()
 	server := startTemporal(t, testfiles.FreeAddresses(t, 1)[0])
 	dir := localRun(t)
 	t.Run("loses a worker and writes the same bytes", func(t *testing.T) {

@@ -54,7 +54,7 @@ func (r *remote) key(name string) string { return path.Join("/", r.prefix, name)
 // try makes a request until it succeeds, fails for good, or patience runs out. No attempt starts without every lease.
 // The verb and the file's name are for the error.
 func (r *remote) try(verb, name string, request func() error) error {
-	var failingSince time.Time
+	failingSince, failed := time.Now(), false
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
 		err := r.checkLeases()
 		if err == nil {
@@ -63,12 +63,12 @@ func (r *remote) try(verb, name string, request func() error) error {
 		if err == nil || errors.Is(err, ErrLockLost) {
 			return err
 		}
-		if failingSince.IsZero() {
-			failingSince = time.Now()
-		}
 		patience, advice := firstPatience, "check AWS_ENDPOINT_URL and the network"
 		if r.bucket.Answered() {
 			patience, advice = outagePatience, "run the same command again when it is back"
+			if !failed {
+				failingSince, failed = time.Now(), true // a long transfer may have gone well until now
+			}
 		}
 		switch {
 		case !errors.Is(err, bucket.ErrUnavailable):

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/s3test"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 func must(t *testing.T, err error) {
@@ -189,9 +191,26 @@ func testWrongSettings(t *testing.T) {
 }
 
 func TestALocalFolderNeedsNoAWSSettings(t *testing.T) {
-	s3test.Point(t, "not an address")
+	t.Setenv("AWS_ENDPOINT_URL", "not an address")
+	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 	t.Setenv("AWS_PROFILE", "none")
 	must(t, store.WriteBytes(s3test.Open(t, t.TempDir()), "file"))
+}
+
+// NFS refuses an exclusive lock on a file that is open only for reading.
+func TestALocalLockIsOpenForWriting(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("reads /proc")
+	}
+	dir := t.TempDir()
+	defer lock(t, s3test.Open(t, dir))()
+	for _, descriptor := range testfiles.Glob("/proc/self/fd", "*") {
+		// The link of a descriptor has the permissions with which its file was opened.
+		if link, err := os.Lstat(descriptor); err == nil && store.Same(descriptor, store.Join(dir, "lock")) && link.Mode()&0o200 != 0 {
+			return
+		}
+	}
+	t.Error("no descriptor has the lock open for writing")
 }
 
 func TestALocalListingThatFailsIsNotEmpty(t *testing.T) {

@@ -21,7 +21,6 @@ const (
 
 	// Lease is the term of a lease, short so that tests wait little for a killed run's.
 	Lease = 2 * time.Second
-
 )
 
 // A Server keeps its objects and its address from one start to the next.
@@ -35,7 +34,8 @@ type Server struct {
 	process *testfiles.Process
 }
 
-// Start starts a server, and points the AWS settings of the test and of its child processes at it alone.
+// Start starts a server, and points the AWS settings of this process and of its children at it alone. They stay so,
+// which lets a test run in parallel with others while it waits. A package may therefore have only one server.
 func Start(t *testing.T) *Server {
 	t.Helper()
 	if testing.Short() {
@@ -53,25 +53,28 @@ func Start(t *testing.T) *Server {
 		t.Cleanup(func() { _ = os.Remove("/tmp/seaweedfs-" + part + "-grpc-" + port(4+i) + ".sock") }) // no flag moves it
 	}
 	s.URL, s.filer = "http://"+addresses[0], "http://"+addresses[1]
-	Point(t, s.URL) // the server takes its keys from these settings too
+	point(t, s.URL) // the server takes its keys from these settings too
 	s.Restart()
 	return s
 }
 
-// Point replaces all AWS settings, so that no client can fall back on a real account or a metadata address.
-func Point(t *testing.T, url string) {
+// point replaces all AWS settings, so that no client can fall back on a real account or a metadata address.
+func point(t *testing.T, url string) {
 	t.Helper()
-	for _, setting := range os.Environ() {
-		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "AWS_") {
-			t.Setenv(name, "")
-		}
-	}
-	for name, value := range map[string]string{
+	settings := map[string]string{
 		"AWS_ENDPOINT_URL": url, "AWS_ACCESS_KEY_ID": "tests", "AWS_SECRET_ACCESS_KEY": Secret,
 		"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
 		"PUZZLEMILL_LEASE": Lease.String(),
-	} {
-		t.Setenv(name, value)
+	}
+	for _, setting := range os.Environ() {
+		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "AWS_") && settings[name] == "" {
+			settings[name] = ""
+		}
+	}
+	for name, value := range settings {
+		if err := os.Setenv(name, value); err != nil { //nolint:usetesting // t.Setenv forbids t.Parallel
+			t.Fatal(err)
+		}
 	}
 }
 
@@ -83,7 +86,7 @@ func (s *Server) Restart() {
 	s.t.Helper()
 	s.process = testfiles.Start(s.t, s.dir, s.command[0], s.command[1:]...)
 	s.process.Until(s.t, func() bool {
-		time.Sleep(50 * time.Millisecond)
+		time.Sleep(200 * time.Millisecond)
 		// The filer's own protocol needs no signature, and makes the bucket as it writes.
 		// A new server takes one write at once, and only then starts to hold the others back.
 		ready := s.filer + "/buckets/levels/ready/ready"

@@ -69,7 +69,7 @@ var benchmarks = []benchmark{
 	{name: "rated-16x5", keys: rated + "colors = 16; capacity = 5; count = 100"},
 	{name: "rated-3-empty", keys: rated + "colors = 12; empty = 3; count = 10"},
 	{name: "campaign", keys: rated + "colors = 5; count = 10500", stages: "curve = { from = 0, to = 0.5, slots = 10000, tooth = 5 }; tolerance = 0.5"},
-	{name: "audit", keys: fifteen + "steps = '8..24'; count = 400000", audit: true},
+	{name: "audit", keys: fifteen + "steps = '16..22'; count = 400000", audit: true},
 	{name: "12x12", keys: "puzzle = 'slide'; size = '12x12'; method = 'deal'; count = 3"},
 
 	{name: "long-24-puzzles", file: "korf-felner50.tsv", long: true},
