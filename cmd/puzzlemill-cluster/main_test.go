@@ -67,9 +67,9 @@ func (s temporalServer) start(t *testing.T, dir string, args ...string) *testfil
 }
 
 // worker starts one in a folder of its own, from which it can see neither the recipe nor what is excluded.
-func (s temporalServer) worker(t *testing.T, args ...string) *testfiles.Process {
+func (s temporalServer) worker(t *testing.T) *testfiles.Process {
 	t.Helper()
-	return s.start(t, t.TempDir(), append([]string{"worker", "--workers", "1"}, args...)...)
+	return s.start(t, t.TempDir(), "worker", "--workers", "1")
 }
 
 // localRun returns a folder with the recipe, and with its run in "want".

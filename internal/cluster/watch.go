@@ -90,10 +90,11 @@ func (w *watcher) warnOfNoWorkers(ctx context.Context) {
 func (w *watcher) checkWorkers(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
-	state, err := w.server.DescribeWorkflowExecution(ctx, w.id, "")
+	description, err := w.server.DescribeWorkflow(ctx, w.id, "")
 	if err != nil {
 		return err
 	}
+	state := description.RawResponse
 	var f failures
 	if err := converter.GetDefaultDataConverter().FromPayload(state.GetWorkflowExecutionInfo().GetMemo().GetFields()[failuresMemo], &f); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -131,7 +132,7 @@ func TestSearchesAndGivingUpDoNotDependOnWorkersOrShards(t *testing.T) {
 	var shards []string
 	for i := range 3 {
 		shards = append(shards, filepath.Join(t.TempDir(), "shard"))
-		if _, err := RunShard(t.Context(), planOf(t, jobs...), Shard{i, 3}, Options{Dir: shards[i], Resources: Resources{Workers: 5}}); err != nil {
+		if _, err := RunShard(t.Context(), planOf(t, jobs...), folder.Shard{Index: i, Of: 3}, Options{Dir: shards[i], Resources: Resources{Workers: 5}}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -89,8 +89,8 @@ func (s *Server) Restart() {
 		time.Sleep(200 * time.Millisecond)
 		// The filer's own protocol needs no signature, and makes the bucket as it writes.
 		// A new server takes one write at once, and only then starts to hold the others back.
-		ready := s.filer + "/buckets/levels/ready/ready"
-		return answers(http.MethodPut, ready) && answers(http.MethodPut, ready) && answers(http.MethodGet, s.URL+"/status")
+		ready := s.filer + "/buckets/levels/ready/"
+		return answers(http.MethodPut, ready+"1") && answers(http.MethodPut, ready+"2") && answers(http.MethodGet, s.URL+"/status")
 	})
 }
 
