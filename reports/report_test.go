@@ -92,6 +92,15 @@ func TestEveryFormSaysWhatARunMade(t *testing.T) {
 	}
 }
 
+func TestASearchIsNoSample(t *testing.T) {
+	for form, got := range prose(reportOf(t, `puzzle = "water"; colors = 4; count = 3; difficulty = "0..0.1"`)) {
+		wantIn(t, form, got, "they are no uniform sample, and another version may find others", "The run went well.")
+		if strings.Contains(got, "were unsolvable") {
+			t.Errorf("the %s takes the steps of a search for fair draws", form)
+		}
+	}
+}
+
 func TestAWellTunedRunNeedsNoAttention(t *testing.T) {
 	r := reportOf(t, eightWalk, smallWater, douDizhu, control)
 	for form, got := range prose(r) {
