@@ -15,6 +15,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
 // The limits on --select, for each document.
@@ -110,7 +111,7 @@ func (s *selector) collect(ctx context.Context, input any, line int) (results []
 	budget, outputs := maxSelectValues, s.code.RunWithContext(ctx, input)
 	for output, more := outputs.Next(); more; output, more = outputs.Next() {
 		if err, failed := output.(error); failed {
-			return nil, fmt.Errorf("--select fails: %.200s", err)
+			return nil, errors.New("--select fails: " + phrase.Shorten(err.Error(), 200))
 		}
 		if output == nil {
 			return nil, errors.New("--select gives null; check the names in it")

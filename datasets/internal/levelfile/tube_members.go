@@ -124,16 +124,18 @@ func (d *waterDialect) checkUnused(v *value, level reading) error {
 		return nil
 	}
 	other := &waterDialect{WaterFlags: WaterFlags{Spec: d.last.rules.Spec(), TopFirst: d.TopFirst, Empty: d.Empty}, roles: d.roles}
-	second, err := other.read(new(record{}.with(boardField, v)))
-	if err != nil {
-		return nil
+	if second, err := other.read(new(record{}.with(boardField, v))); err == nil && d.rearranges(level.board, second.board) {
+		return refuseField(v, "a second board that is not sorted", "choose the level with --select")
 	}
-	a, _ := d.last.rules.Parse(level.board) // both were just read under these rules
-	b, _ := d.last.rules.Parse(second.board)
-	if len(b) != len(a) || unitCount(a) != unitCount(b) || d.last.rules.Solved(b) || d.last.rules.ID(a) == d.last.rules.ID(b) {
-		return nil
-	}
-	return refuseField(v, "a second board that is not sorted", "choose the level with --select")
+	return nil
+}
+
+// rearranges reports whether a second board, which is not sorted, is another level with as many tubes and units.
+func (d *waterDialect) rearranges(first, second string) bool {
+	rules := d.last.rules
+	a, _ := rules.Parse(first) // both were just read under these rules
+	b, _ := rules.Parse(second)
+	return len(a) == len(b) && unitCount(a) == unitCount(b) && !rules.Solved(b) && rules.ID(a) != rules.ID(b)
 }
 
 func unitCount(board water.Board) (units int) {

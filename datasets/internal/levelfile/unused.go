@@ -31,8 +31,8 @@ var wordKinds = func() map[string]nameWords {
 	for kind, words := range map[nameWords]string{
 		partWord: "tube bottle vial flask container stack jar beaker glass glasses cup layer unit ball segment slot liquid color colour tile cell piece",
 		mechanicWord: "hide hidden mystery covered curtain masked concealed lock locked frozen freeze ice iced bomb chained sealed " +
-			"blocked blocker obstacle wall fixed pinned immovable restricted disabled stone rock fog way special",
-		menuWord:     "unlock key ad bonus",
+			"blocked blocker obstacle wall fixed pinned immovable restricted disabled stone rock fog",
+		menuWord:     "unlock key ad bonus way special",
 		looksWord:    "size skin sprite icon image sound prefab style theme",
 		indexWord:    "index idx id",
 		emptyWord:    "empty free spare extra blank",

@@ -44,13 +44,25 @@ func Fields(dst []string, record string, delimiter byte) (fields []string, close
 	fields, err := p.parse(record, delimiter, false)
 	closed = err == nil
 	if !closed { // as typed by hand: a, "b,c" ,5" disk
-		fields, err = p.parse(looseField(delimiter).ReplaceAllString(record, `$1"$2$3"`)+"\n", delimiter, true)
+		fields, err = p.parse(requoted(record, delimiter)+"\n", delimiter, true)
 		closed = err == nil && !strings.HasSuffix(fields[len(fields)-1], "\n")
 	}
 	for _, field := range fields {
 		dst = append(dst, strings.TrimSpace(field))
 	}
 	return dst, closed
+}
+
+// requoted drops the spaces before each quoted field, and moves any text after its quotes inside them.
+func requoted(record string, delimiter byte) string {
+	var strict strings.Builder
+	done := 0
+	for _, at := range looseField(delimiter).FindAllStringSubmatchIndex(record, -1) {
+		after := record[at[5]+1 : at[1]]
+		strict.WriteString(record[done:at[3]] + `"` + record[at[4]:at[5]] + strings.ReplaceAll(after, `"`, `""`) + `"`)
+		done = at[1]
+	}
+	return strict.String() + record[done:]
 }
 
 // looseFields holds, for each delimiter, the pattern of a quoted field that has text outside its quotes.
@@ -60,7 +72,7 @@ func looseField(delimiter byte) *regexp.Regexp {
 	pattern, ok := looseFields.Load(delimiter)
 	if !ok {
 		d := regexp.QuoteMeta(string(rune(delimiter)))
-		pattern = regexp.MustCompile(`(^|` + d + `)(?:[^\S` + d + `]|\x{a0})*"((?:[^"]|"")*)"([^"` + d + `]*)`)
+		pattern = regexp.MustCompile(`(^|` + d + `)(?:[^\S` + d + `]|\x{a0})*"((?:[^"]|"")*)"([^"` + d + `][^` + d + `\n]*)?`)
 		looseFields.Store(delimiter, pattern)
 	}
 	return pattern.(*regexp.Regexp)

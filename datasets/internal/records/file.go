@@ -184,11 +184,12 @@ func PeekLine(r *bufio.Reader, from, limit int) ([]byte, error) {
 func (f *File) Head(enough func(head []string) bool) (head []string, err error) {
 	for from := 0; len(head) < maxHeadLines && from < maxHeadBytes; {
 		peeked, err := PeekLine(f.Text, from, maxHeadBytes)
-		if err != nil && !errors.Is(err, io.EOF) {
+		ended := errors.Is(err, io.EOF)
+		if err != nil && !ended {
 			return nil, inputerr.At(f.Name, 0, err)
 		}
 		head, from = append(head, strings.TrimSuffix(string(peeked[from:]), "\n")), len(peeked)
-		if err != nil || enough != nil && enough(head) {
+		if ended || enough != nil && enough(head) {
 			break
 		}
 	}

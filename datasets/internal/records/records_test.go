@@ -101,6 +101,7 @@ func TestFields(t *testing.T) {
 		`a, b ,,`:                {"a", "b", "", ""},
 		`a; "1,2;3" ;" x ""y"""`: {"a", "1,2;3", `x "y"`},
 		"a\t\t \"1,2\"":          {"a", "", "1,2"},
+		`"a" or "b",c`:           {`a or "b"`, "c"},
 		`5" disk|b`:              {`5" disk`, "b"},
 		`"Big" one,"a,", "b"`:    {"Big one", "a,", "b"},
 	} {
