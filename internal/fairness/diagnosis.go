@@ -80,9 +80,11 @@ func (j *judge) shortSeed() string {
 
 func (j *judge) dependence() string {
 	switch {
+	case j.failed(adjacency): // cuts alone move the counts together, which can look like either
+		return ""
 	case j.found[position].tooEven || j.found[seat].tooEven || j.found[permutations].tooEven:
 		return "a generator that runs through a cycle, or deals that are balanced on purpose"
-	case j.failed(serial) && j.found[position].verdict == row.Pass && !j.failed(adjacency):
+	case j.failed(serial) && j.found[position].verdict == row.Pass:
 		return "decks that follow from one another, by seeds that are related or an imperfect shuffle of the deck before"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package fairness
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
@@ -144,8 +145,9 @@ func (c *groupCounter) gather(deck cards.Order, groups []cards.Group) {
 		copy(c.held, deck)
 	} else {
 		groups = c.dealtGroups
+		held := c.held[:len(c.dealtFrom)]
 		for i, position := range c.dealtFrom {
-			c.held[i] = deck[position]
+			held[i] = deck[position]
 		}
 	}
 	if c.setup.Sorted && !(slices.Equal(groups, c.groups) && slices.Equal(c.groups, c.groupsBefore)) {
@@ -213,14 +215,7 @@ func (c *groupCounter) countRanks() {
 	allSets, allPairs := 0, 0
 	for i := range c.bound {
 		g := &c.bound[i]
-		sets, pairs, points, alike := 0, 0, 0, 0
-		for _, card := range c.held[g.start:][:g.Size] {
-			t := &traits[card]
-			earlier := inGroup[t.rank]
-			inGroup[t.rank] = earlier + 1
-			sets += negative(int(earlier^t.others) - 1)
-			pairs, points, alike = pairs+int(earlier), points+int(t.points), alike+inDeal[t.rank]
-		}
+		sets, pairs, points, alike := countHand(c.held[g.start:][:g.Size], traits, inGroup, inDeal)
 		clear(inGroup)
 		g.sets.raise(sets)
 		g.shape.raise(pairs)
@@ -232,6 +227,20 @@ func (c *groupCounter) countRanks() {
 	c.shape.raise(allPairs)
 }
 
+// countHand returns a hand's sets, pairs of one rank and points, and how many cards of the deal have each card's rank.
+func countHand(hand cards.Order, traits []trait, inHand []uint8, inDeal []int) (sets, pairs, points, alike int) {
+	inDeal = inDeal[:len(inHand)]
+	for _, card := range hand {
+		t := &traits[card]
+		rank := t.rank
+		earlier := inHand[rank]
+		inHand[rank] = earlier + 1
+		sets += negative(int(earlier^t.others) - 1)
+		pairs, points, alike = pairs+int(earlier), points+int(t.points), alike+inDeal[rank]
+	}
+	return sets, pairs, points, alike
+}
+
 func (s *stratum) raise(value int) {
 	if s != nil {
 		s.counts[value]++
@@ -240,6 +249,9 @@ func (s *stratum) raise(value int) {
 
 // kept returns how many cards two hands have in common.
 func (c *groupCounter) kept(before, hand cards.Order) (common int) {
+	if c.size <= 64 && !c.setup.Alike {
+		return bits.OnesCount64(maskOf(before) & maskOf(hand))
+	}
 	traits, left := c.traits, c.inGroup
 	for _, card := range before {
 		left[traits[card].kind]++

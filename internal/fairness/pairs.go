@@ -46,19 +46,38 @@ func (p *pairCounter) add(deck cards.Order) (inverted int) {
 func (p *pairCounter) addGroups(held cards.Order, groups []cards.Group) {
 	slot := uint(p.held) % pairBatch
 	for _, g := range groups {
-		for word := range p.words {
-			var mask uint64
-			for _, card := range held[:g.Size] {
-				mask |= 1 << (uint(card) - 64*uint(word)) // a card of another word shifts out
-			}
-			for _, card := range held[:g.Size] {
-				p.columns[int(card)*p.words+word].masks[slot] = mask
+		hand := held[:g.Size]
+		held = held[g.Size:]
+		if p.words == 1 {
+			storeMask(p.columns, slot, hand, maskOf(hand))
+			continue
+		}
+		var masks [cards.MaxCards / 64]uint64
+		for _, card := range hand {
+			masks[card/64] |= 1 << (card % 64)
+		}
+		for _, card := range hand {
+			for word := int(card / 64); word < p.words; word++ {
+				p.columns[int(card)*p.words+word].masks[slot] = masks[word]
 			}
 		}
-		held = held[g.Size:]
 	}
 	p.sparse = true
 	p.advance()
+}
+
+// maskOf returns a bit for each card of a hand, from a deck of up to 64.
+func maskOf(hand cards.Order) (mask uint64) {
+	for _, card := range hand {
+		mask |= 1 << (card % 64)
+	}
+	return mask
+}
+
+func storeMask(columns []pairColumn, slot uint, hand cards.Order, mask uint64) {
+	for _, card := range hand {
+		columns[card].masks[slot%pairBatch] = mask
+	}
 }
 
 func (p *pairCounter) advance() {

@@ -37,12 +37,12 @@ var faultPatterns = []struct {
 // faultPattern returns the fault whose pattern explains the position test's failure: it is there at its own strength,
 // and what it leaves is no more than noise.
 func (j *judge) faultPattern() string {
-	if !j.traceable() || !j.failed(position) || j.size < 3 || j.size > maxPatternDeck {
+	if !j.traceable() || !j.failed(position) || j.found[position].tooEven || j.size < 3 || j.size > maxPatternDeck {
 		return ""
 	}
 	law, statistic := j.square(&survey{decks: j.decks}, j.tables[position])
 	excess, n := statistic-law.DF, float64(j.size)
-	fault, best := "", max(excess/2, 0.98*excess-3.5*math.Sqrt(2*law.DF))
+	fault, best := "", max(25, excess/2, 0.98*excess-3.5*math.Sqrt(2*law.DF))
 	for _, known := range faultPatterns {
 		var product, length float64
 		for at, row := range known.pattern(j.size) {

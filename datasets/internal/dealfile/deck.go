@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -156,6 +157,8 @@ func wholeDeck(deals [][]label, whole bool, given cards.Spec) (deck, error) {
 		return d, inputerr.Inputf("a line holds only %s; write a deck a line, with spaces or commas between its cards", phrase.Quote(d.faces[0].text))
 	case len(d.faces) < 2:
 		return d, inputerr.Inputf("the card %s is repeated, and there is no other", phrase.Quote(d.faces[0].text))
+	case !whole && rankRun.MatchString(deals[0][0].text):
+		return d, inputerr.Inputf("%s looks like ranks with nothing between them; put spaces between the cards", phrase.Quote(deals[0][0].text))
 	case !whole && len(deals) >= 20 && given.Deck == 0:
 		return d, inputerr.Inputf("the lines hold different cards, so they are not whole decks; if each holds the first cards of one, " +
 			`give its size with --deck, or its cards with --cards, as in --cards "Land*24,Bolt*4"`)
@@ -168,6 +171,8 @@ func wholeDeck(deals [][]label, whole bool, given cards.Spec) (deck, error) {
 	}
 	return d, nil
 }
+
+var rankRun = regexp.MustCompile(`^[2-9TJQKAXDBR]{5,}$`)
 
 // fixedMark returns any punctuation that never moves, which as a card would fail a fair shuffle.
 func fixedMark(deals [][]label) string {

@@ -59,7 +59,7 @@ func (l *loggedDeals) again(others []string, order cards.Order) bool {
 }
 
 var (
-	idWords    = regexp.MustCompile(`(?i)(^|[^a-z])(id|no|nr|num|number|n|seq|index|game|hand|deal|round|board|draw|match)($|[^a-z])|id$|^#$`)
+	idWords    = regexp.MustCompile(`(?i)(^|[^a-z])(n|seq|index|game|hand|deal|round|board|draw|match)($|[^a-z])|(id|idx|no|nr|num|number|index)\.?$|^#$`)
 	placeWords = regexp.MustCompile(`(?i)table|tbl|room|session|server|venue|shoe|seat|player|user|dealer|club`)
 	// A generator that is seeded from one of these gives the same deal for the same value.
 	seedWords = regexp.MustCompile(`(?i)seed|rng|nonce|hash|time|date|stamp`)

@@ -211,7 +211,7 @@ func TestLogs(t *testing.T) {
 			return fmt.Sprintf(`{"landlord":%d,"hands":[%s],"kitty":%s}`, 3+d.IntN(3), d.each(3, ",", func() string { return d.numbers(17) }), d.numbers(3))
 		}, Options{}, row.Pass, "a favoured seat"},
 		{"ranks of a few cards", "", rankNames, func(d *dealer) string { return d.hand(5) + "|" + d.hand(5) }, of52, row.Pass, "10 of 52 cards of 13 kinds"},
-		{"rows logged twice", "id,deck", french, func(d *dealer) string {
+		{"rows logged twice", "handNumber,deck", french, func(d *dealer) string {
 			return strings.Repeat(fmt.Sprint("\n", d.seq, ",", d.hand(52)), 1+d.seq%100/99)
 		}, Options{}, row.Pass, "counted once 4 rows logged twice"},
 		{"a short seed behind a table", "", french, shortSeed(func(d *dealer) string { return "table 1 " + d.bridge() }), Options{}, row.Fail, "read 400 deals"},

@@ -415,10 +415,14 @@ func FuzzReader(f *testing.F) {
 		f.Add(s.write(shuffled(f, 3, 3, "fisher-yates")), uint8(0), uint8(0))
 	}
 	f.Add("[Board \"1\"]\n[Deal \"E:"+bridgeDeal+"\"]\n", uint8(0), uint8(0))
+	f.Add("id,hands,flop,turn\n1,AsKd|2c3c,4c 5c 6c,\n2,|7c8c|9cTc,4d 5d 6d,Ah\n", uint8(52), uint8(0))
+	f.Add(`{"id":1,"hands":[[1,1],[]],"board":{"flop":[2,3]}}`+"\n"+`{"id":2,"hands":[[2,1]],"x":1}`, uint8(0), uint8(0))
 	f.Add(bridgeDeal, uint8(52), uint8(1))
 	f.Add("1 2|3 4|5\n2 3|4 5|1\n", uint8(6), uint8(2))
 	f.Fuzz(func(t *testing.T, text string, deck, decks uint8) {
-		r, orders, err := readAll(text, cards.Spec{Deck: int(deck), Decks: int(decks % 3)})
+		given := cards.Spec{Deck: int(deck), Decks: int(decks % 3)}
+		judgeLog(t, text, Options{Table: given, SkipBad: true, Ordered: decks%5 == 4})
+		r, orders, err := readAll(text, given)
 		if err != nil && !inputerr.IsInput(err) {
 			t.Fatalf("%v does not blame the input", err)
 		}

@@ -205,7 +205,7 @@ func (f *rows) read() error {
 	if f.ragged && f.chosen.lists {
 		nameBySize(f.deal.groups)
 	}
-	if o := f.syntax.objects; o != nil && len(f.deal.faces) == 0 && f.cells[columns[0]] == "" {
+	if o := f.syntax.objects; o != nil && len(f.deal.faces) == 0 && len(columns) > 0 && f.cells[columns[0]] == "" {
 		return inputerr.Inputf("the field %s is missing or empty; mend or remove the line", phrase.Quote(o.names[columns[0]]))
 	}
 	return nil

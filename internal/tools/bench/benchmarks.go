@@ -51,7 +51,8 @@ var benchmarks = []benchmark{
 	},
 	{name: "rated-12", keys: rated + "colors = 12; count = 500", versus: "odds", sample: 500},
 	{name: "shuffle-position", keys: shuffles + "tests = ['position']; count = 3e7", versus: "shuffle", sample: 2e7},
-	{name: "shuffle-battery", keys: shuffles + "players = 3; count = 1e7", versus: "shuffle", sample: 2e7},
+	{name: "shuffle-battery", keys: shuffles + "count = 1e7", versus: "shuffle", sample: 2e7},
+	{name: "shuffle-dou-dizhu", keys: shuffles + "players = 3; kitty = 3; count = 1e7", versus: "shuffle", sample: 2e7},
 
 	{name: "3x3", keys: "puzzle = 'slide'; size = '3x3'; method = 'deal'; count = 500000"},
 	{name: "3x5", keys: "puzzle = 'slide'; size = '3x5'; method = 'deal'; count = 300"},
