@@ -26,7 +26,8 @@ func NewReader(r io.Reader) *Reader { return Decode(r, encoding.Nop) }
 // Decode reads text in an encoding, unless a byte-order mark names another.
 func Decode(r io.Reader, e encoding.Encoding) *Reader {
 	text := new(Reader)
-	text.Reader = transform.NewReader(r, transform.Chain(unicode.BOMOverride(e.NewDecoder()), &text.cleaner))
+	// Not transform.Chain, which gives up when its buffer is left with nothing but part of a character.
+	text.Reader = transform.NewReader(transform.NewReader(r, unicode.BOMOverride(e.NewDecoder())), &text.cleaner)
 	return text
 }
 

@@ -72,3 +72,12 @@ func TestCellsStayText(t *testing.T) {
 		}
 	}
 }
+
+func TestCharactersMayStraddleAnyBuffer(t *testing.T) {
+	for pad := range 12 {
+		want := strings.Repeat("x", pad) + strings.Repeat("♠A ♥10 小王\n", 5000)
+		if got, err := io.ReadAll(NewReader(strings.NewReader(want))); err != nil || string(got) != want {
+			t.Errorf("after %d letters: got %d of %d bytes, and %v", pad, len(got), len(want), err)
+		}
+	}
+}
