@@ -26,7 +26,7 @@ func withFormat1(t *testing.T) (dir string, puzzlemill func(command string) stri
 	}
 	return dir, func(command string) string {
 		t.Helper()
-		return testfiles.Start(t, dir, "puzzlemill", strings.Fields(command)...).Exits(t, 0)
+		return testfiles.Start(t, dir, "puzzlemill", strings.Fields(command)...).Result(t)
 	}
 }
 

@@ -1,7 +1,9 @@
 package testfiles
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,6 +33,7 @@ func OwnCache(t testing.TB) string {
 type Process struct {
 	*exec.Cmd
 	output syncBuffer
+	stdout bytes.Buffer
 	ended  chan struct{}
 	err    error
 }
@@ -39,7 +42,7 @@ type Process struct {
 func Start(t testing.TB, dir, program string, args ...string) *Process {
 	t.Helper()
 	p := &Process{Cmd: exec.Command(program, args...), ended: make(chan struct{})}
-	p.Dir, p.Stdout, p.Stderr, p.Env = dir, &p.output, &p.output, os.Environ()
+	p.Dir, p.Stdout, p.Stderr, p.Env = dir, io.MultiWriter(&p.output, &p.stdout), &p.output, os.Environ()
 	for _, name := range CacheVariables {
 		p.Env = append(p.Env, name+"="+filepath.Join(dir, ".home"))
 	}
@@ -88,6 +91,13 @@ func (p *Process) Exits(t testing.TB, code int) string {
 		t.Fatalf("%v: exit code %d, want %d\n%s", p.Args[1:], got, code, p.Output())
 	}
 	return p.Output()
+}
+
+// Result waits for the process, which must succeed, and returns its standard output alone.
+func (p *Process) Result(t testing.TB) string {
+	t.Helper()
+	p.Exits(t, 0)
+	return p.stdout.String()
 }
 
 // Until waits, while the process runs, for something to be so.

@@ -14,9 +14,6 @@ import (
 
 // baseline returns the baseline's rate on the same levels, whose results it must agree on.
 func (b *bench) baseline(c benchmark, levels []row.Level) (float64, error) {
-	if c.peer > 0 {
-		return b.peer(c, len(levels))
-	}
 	program, err := filepath.Abs(filepath.Join(b.baselines, c.versus))
 	if err != nil {
 		return 0, err
@@ -56,8 +53,8 @@ func agrees(line string, level row.Level) bool {
 	return figures == 2 && count == level.States.V && math.Abs(chance-level.WinRandom.V) < 1e-6
 }
 
-// peer estimates a public program's rate from the baseline's time on Korf's 100. It is 0 without those boards.
-func (b *bench) peer(c benchmark, count int) (float64, error) {
+// peer works out a rate from a multiple of the baseline's time on Korf's 100. It is 0 without those boards.
+func (b *bench) peer(c benchmark, count int64) (float64, error) {
 	if b.data == "" {
 		return 0, nil
 	}

@@ -13,13 +13,13 @@ type benchmark struct {
 	flags  []string
 	warm   string // a board whose large tables are cached first
 	long   bool
-	newer  bool // whether the release cannot do it
+	newer  bool // whether the release of format 1 cannot do it, or not in minutes
 
 	versus  string  // the baseline program
 	plain   string  // if set, the keys of the job whose levels the baseline solves instead
 	sample  int     // how many of the same levels the baseline solves, or how many decks it shuffles
 	prepare bool    // whether the time that the baseline takes with no input is left out
-	peer    float64 // if set, the baseline is a public program that takes so many times fifteen's time on Korf's 100
+	peer    float64 // if set, the baseline takes so many times fifteen's time on Korf's 100 for the whole job
 }
 
 const (
@@ -50,6 +50,15 @@ var benchmarks = []benchmark{
 		versus: "water", plain: tubes + "colors = 10; count = 5000", sample: 5000,
 	},
 	{name: "rated-12", keys: rated + "colors = 12; count = 500", versus: "odds", sample: 500},
+	{
+		name: "search-12-bits", keys: tubes + "colors = 10; difficulty = '11.5..12.5'; count = 100", newer: true,
+		versus: "odds", plain: rated + "colors = 10; count = 300", sample: 300,
+	},
+	{name: "search-70-moves", keys: fifteen + "method = 'search'; length = 70; tables = 'large'; count = 20", warm: hard4x4, newer: true, versus: "fifteen", peer: 1},
+	{
+		name: "campaign", keys: rated + "colors = 5; count = 10500", newer: true, versus: "fifteen", peer: 1,
+		stages: "curve = { from = 0, to = 0.5, slots = 10000, tooth = 5 }; tolerance = 0.5",
+	},
 	{name: "shuffle-position", keys: shuffles + "tests = ['position']; count = 3e7", versus: "shuffle", sample: 2e7},
 	{name: "shuffle-battery", keys: shuffles + "count = 1e7", versus: "shuffle", sample: 2e7},
 	{name: "shuffle-dou-dizhu", keys: shuffles + "players = 3; kitty = 3; count = 1e7", versus: "shuffle", sample: 2e7},
@@ -69,7 +78,6 @@ var benchmarks = []benchmark{
 	{name: "rated-10-marked", keys: rated + "colors = 10; marks = ['lock=1']; empty = ['-', '-:only=A']; count = 500", newer: true},
 	{name: "rated-16x5", keys: rated + "colors = 16; capacity = 5; count = 100"},
 	{name: "rated-3-empty", keys: rated + "colors = 12; empty = 3; count = 10"},
-	{name: "campaign", keys: rated + "colors = 5; count = 10500", stages: "curve = { from = 0, to = 0.5, slots = 10000, tooth = 5 }; tolerance = 0.5"},
 	{name: "audit", keys: fifteen + "steps = '16..22'; count = 400000", audit: true},
 	{name: "12x12", keys: "puzzle = 'slide'; size = '12x12'; method = 'deal'; count = 3"},
 

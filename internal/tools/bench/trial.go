@@ -84,6 +84,10 @@ func (b *bench) try(c benchmark) (t trial, err error) {
 	if c.versus == "" || b.baselines == "" {
 		return t, nil
 	}
+	if c.peer > 0 {
+		t.baselineRate, err = b.peer(c, t.count)
+		return t, err
+	}
 	shared := t
 	if c.plain != "" {
 		if shared, err = (side{b, b.program, "this"}).runJob(benchmark{keys: c.plain, sample: c.sample}); err != nil {
