@@ -51,7 +51,7 @@ a row for each attempt: player, level and won. A level is an id, a name, a slot 
 		}
 		var files pagedFile
 		if flags.Changed("output") {
-			if files, err = newPagedFile("model", "Calibration", *output, args, runs); err != nil {
+			if files, err = newPagedFile(command.Context(), "model", "Calibration", *output, args, runs); err != nil {
 				return err
 			}
 		}

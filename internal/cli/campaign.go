@@ -10,7 +10,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
@@ -54,7 +53,7 @@ STAGES is a TOML file with one or more entries like this:
 		if err != nil {
 			return err
 		}
-		files, err := newPagedFile("pack", "Campaign", *output, slices.Concat(args[:1], *exclude, []string{*modelPath}), runs)
+		files, err := newPagedFile(ctx, "pack", "Campaign", *output, slices.Concat(args[:1], *exclude, []string{*modelPath}), runs)
 		if err != nil {
 			return err
 		}
@@ -67,7 +66,7 @@ STAGES is a TOML file with one or more entries like this:
 		}
 		options.Resources = resources()
 		if model != nil {
-			options.Derived = map[string]func(*row.Level) (float64, bool){passRate: model.Predictor()}
+			options.PredictPassRate = model.Predictor()
 		}
 		pack, err := pipeline.Campaign(ctx, runs, stages.List, options)
 		if short, ok := errors.AsType[*analyze.Shortfall](err); ok {

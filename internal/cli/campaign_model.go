@@ -2,18 +2,16 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
-
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/calibration"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
-
-// passRate is the column that a model gives a campaign's stages.
-const passRate = "pass_rate"
 
 // readModel returns the model that a campaign names, once it is sure to suit every stage that goes by it.
 func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages) (*calibration.Model, error) {
@@ -30,12 +28,16 @@ func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages
 	}
 	used := false
 	for i, stage := range stages.List {
-		if stage.By != passRate {
+		if stage.By != pipeline.PassRate {
 			continue
 		}
 		used = true
 		if model == nil {
 			return nil, stages.Place(&analyze.StageError{Stage: i, Key: "by", Text: "pass_rate needs a model of your players; make one with calibrate, and pass it as --model"})
+		}
+		if !stage.Untargeted && slices.Max(stage.Targets) > 1+stage.Tolerance {
+			return nil, stages.Place(&analyze.StageError{Stage: i, Key: "by", Text: fmt.Sprintf(
+				"a pass_rate is a share from 0 to 1, and this stage aims at %g; write 80%% as 0.8", slices.Max(stage.Targets))})
 		}
 		for _, job := range stage.Jobs() {
 			for _, run := range runs {
@@ -57,7 +59,7 @@ func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages
 func (a *app) warnOfGuesses(pack *datasets.Pack, model *calibration.Model) {
 	var slots []string
 	for _, slot := range pack.Levels {
-		if slot.By != passRate {
+		if slot.By != pipeline.PassRate {
 			continue
 		}
 		if what := model.Outside(slot.Row()); what != "" {

@@ -118,5 +118,9 @@ func moreUnfilled(slots []analyze.Unfilled) string {
 	} else if len(places) > 1 {
 		where = "slots " + phrase.List(places)
 	}
-	return fmt.Sprintf("stage %d: and %d more, with targets from %.4g to %.4g (%s); --json lists them all", slots[0].Stage, len(slots), least, most, where)
+	targets := fmt.Sprintf("targets from %.4g to %.4g", least, most)
+	if least == most {
+		targets = fmt.Sprintf("a target of %.4g", least)
+	}
+	return fmt.Sprintf("stage %d: and %d more, with %s (%s); --json lists them all", slots[0].Stage, len(slots), targets, where)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,7 +58,7 @@ list directly inside a list, so that Unity's JsonUtility can read it.`,
 			if e.File == "" {
 				return write(a.stdout)
 			}
-			if err := e.checkTarget(sources); err != nil {
+			if err := e.checkTarget(command.Context(), sources); err != nil {
 				return err
 			}
 			if err := store.WriteFile(command.Context(), e.File, write); err != nil {
@@ -106,9 +105,12 @@ func (e *export) settleFormat(asJSON bool) error {
 
 // openExport returns the function that writes an export and counts its rows, and the files that it comes from.
 func (a *app) openExport(ctx context.Context, source string, e *export) (write func(io.Writer) error, files []string, err error) {
-	info, _ := os.Stat(source)
+	isFolder, err := store.IsFolder(ctx, source)
+	if err != nil {
+		return nil, nil, err
+	}
 	switch slim := e.Format == slimFormat; {
-	case slim && info != nil && info.IsDir():
+	case slim && isFolder:
 		return nil, nil, inputerr.Inputf("--format slim is for a campaign's pack, and %s is a folder; give the file that puzzlemill campaign wrote", source)
 	case slim:
 		pack, err := a.readPack(source)
@@ -117,7 +119,7 @@ func (a *app) openExport(ctx context.Context, source string, e *export) (write f
 		}
 		e.Rows = int64(len(pack.Levels))
 		return pack.WriteSlim, []string{source}, nil
-	case info != nil && !info.IsDir():
+	case !isFolder && store.IsFile(ctx, source):
 		return nil, nil, inputerr.Inputf("%s is a file, and a run is a folder; if it is a campaign's pack, add --format slim", source)
 	}
 	run, err := datasets.Open(source)
@@ -131,8 +133,10 @@ func (a *app) openExport(ctx context.Context, source string, e *export) (write f
 }
 
 // checkTarget refuses a file that is a folder, or one of the export's sources.
-func (e *export) checkTarget(sources []string) error {
-	if target, err := os.Stat(e.File); err == nil && target.IsDir() { // any other trouble shows when the file is written
+func (e *export) checkTarget(ctx context.Context, sources []string) error {
+	if isFolder, err := store.IsFolder(ctx, e.File); err != nil {
+		return err
+	} else if isFolder {
 		return inputerr.Inputf("%s is a folder; name a file with -o", e.File)
 	}
 	what := "part of the run"

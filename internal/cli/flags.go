@@ -177,6 +177,9 @@ func (a *app) open(path string) (file io.ReadCloser, name string, err error) {
 		return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
 	}
 	if file, err = store.OpenFile(context.Background(), path); errors.Is(err, fs.ErrNotExist) {
+		if isPrefix, _ := store.IsFolder(context.Background(), path); isPrefix {
+			return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
+		}
 		return nil, "", &inputerr.Input{File: path, Text: "there is no such file", Err: err}
 	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, "", inputerr.Inputf("cannot open %s: %w", path, pathErr.Err)

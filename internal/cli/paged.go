@@ -12,11 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/store"
-
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/store"
 	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
@@ -28,9 +27,13 @@ type pagedFile struct {
 }
 
 // newPagedFile makes sure that neither file would replace an input or a run's files.
-func newPagedFile(noun, title, path string, inputs []string, runs []*datasets.Run) (pagedFile, error) {
+func newPagedFile(ctx context.Context, noun, title, path string, inputs []string, runs []*datasets.Run) (pagedFile, error) {
 	f := pagedFile{noun, title, path, strings.TrimSuffix(path, filepath.Ext(path)) + ".html"}
-	if info, err := os.Stat(path); err == nil && info.IsDir() || path == "" || path == "-" || os.IsPathSeparator(path[len(path)-1]) {
+	isFolder, err := store.IsFolder(ctx, path)
+	if err != nil {
+		return f, err
+	}
+	if isFolder || path == "" || path == "-" || os.IsPathSeparator(path[len(path)-1]) {
 		return f, inputerr.Inputf("-o must name the %s's file, such as %[1]s.json, not %q", noun, path)
 	}
 	if strings.EqualFold(f.page, path) {

@@ -43,6 +43,9 @@ func (d *levelGenerator[R, S, B, M]) try(ctx context.Context, board B, back []M,
 		d.useWalk(&t.result, board, back)
 		t.outcome = d.classify(&t.result)
 		err = d.holdToBands(ctx, t)
+		if d.passRate != nil && err == nil {
+			err = d.holdToPassRate(ctx, t)
+		}
 	}
 	out.draws.Add(t.outcome)
 	return err

@@ -20,9 +20,12 @@ type CampaignOptions struct {
 	Exclude *Exclusion
 	Make    bool // search for the levels that the runs lack
 
-	// Derived holds further columns that a stage may go by, as in analyze.Supply.
-	Derived map[string]func(*row.Level) (float64, bool)
+	// PredictPassRate, if set, lets a stage go by PassRate. It is safe for concurrent use.
+	PredictPassRate func(*row.Level) (rate float64, ok bool)
 }
+
+// PassRate is the column that a model of players gives a campaign's stages.
+const PassRate = "pass_rate"
 
 // Campaign fills the stages from the runs. Its errors are those of analyze.FillCampaign, and of reading the runs.
 func Campaign(ctx context.Context, runs []*datasets.Run, stages []recipe.Stage, options CampaignOptions) (*datasets.Pack, error) {
@@ -40,8 +43,10 @@ func Campaign(ctx context.Context, runs []*datasets.Run, stages []recipe.Stage, 
 	supply := analyze.Supply{
 		Levels:   pool.levels,
 		Excluded: options.Exclude.Has,
-		Derived:  options.Derived,
 		Progress: func(n, total int64) { options.Progress.Add("choosing levels", n, total) },
+	}
+	if options.PredictPassRate != nil {
+		supply.Derived = map[string]func(*row.Level) (float64, bool){PassRate: options.PredictPassRate}
 	}
 	if options.Make {
 		supply.Make = newCampaignMaker(pool, options).make

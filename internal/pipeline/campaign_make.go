@@ -132,7 +132,7 @@ func (m *campaignMaker) finder(name string) (levelFinder, error) {
 // search looks for an order's level, starting from the random numbers of seq.
 func (m *campaignMaker) search(ctx context.Context, find levelFinder, order *analyze.Order, seq int64, reject func([16]byte) bool) (level *row.Level, obstacle string, err error) {
 	source, _ := m.pool[order.Job].generated()
-	wanted, obstacle := bandsOf(order, source.job)
+	wanted, obstacle := m.bandsOf(order, source.job)
 	if obstacle != "" {
 		return nil, obstacle, nil
 	}
@@ -155,7 +155,7 @@ func (m *campaignMaker) search(ctx context.Context, find levelFinder, order *ana
 }
 
 // bandsOf returns an order's band with the job's own bands of the other columns, or why no search could meet it.
-func bandsOf(order *analyze.Order, job *plan.Job) (wanted levelOrder, obstacle string) {
+func (m *campaignMaker) bandsOf(order *analyze.Order, job *plan.Job) (wanted levelOrder, obstacle string) {
 	wanted = levelOrder{length: job.Length, difficulty: job.Difficulty, carefulDifficulty: job.CarefulDifficulty}
 	band := &plan.Band{Min: max(order.Min, 0), Max: order.Max}
 	switch order.By {
@@ -166,14 +166,16 @@ func bandsOf(order *analyze.Order, job *plan.Job) (wanted levelOrder, obstacle s
 		wanted.difficulty = band
 	case "careful_difficulty":
 		wanted.carefulDifficulty = band
+	case PassRate:
+		wanted.passRate = &rateBand{*band, m.PredictPassRate}
 	default:
-		return wanted, "A search can aim only at length, difficulty and careful_difficulty."
+		return wanted, "A search can aim only at length, difficulty, careful_difficulty and pass_rate."
 	}
 	switch {
-	case band.Min > band.Max:
+	case band.Min > band.Max, order.By == PassRate && (band.Min >= 1 || band.Max <= 0):
 		return wanted, fmt.Sprintf("No level can have such a %s.", order.By)
 	case order.By != "length" && band.Min == band.Max && band.Min > 0:
-		return wanted, "A search cannot hit an exact difficulty; give the stage a tolerance."
+		return wanted, fmt.Sprintf("A search cannot hit an exact %s; give the stage a tolerance.", order.By)
 	}
 	return wanted, ""
 }

@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
-
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
 
@@ -17,6 +16,7 @@ type levelOrder struct {
 	seq                           int64 // picks the random numbers
 	length                        *plan.Range
 	difficulty, carefulDifficulty *plan.Band
+	passRate                      *rateBand
 	reject                        func(id [16]byte) bool // may be nil
 }
 
@@ -40,7 +40,7 @@ func (a *adapter[R, S, B, M]) newLevelFinder(seed string, job *plan.Job, progres
 		banded.Length, banded.Difficulty, banded.CarefulDifficulty = order.length, order.difficulty, order.carefulDifficulty
 		set.job = &banded
 		d := newLevelGenerator(&set, seed)
-		d.excluded = order.reject
+		d.excluded, d.passRate = order.reject, order.passRate
 		return d.findOne(ctx, order.seq)
 	}, err
 }

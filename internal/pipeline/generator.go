@@ -29,6 +29,7 @@ type levelGenerator[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	*ruleSet[R, S, B, M]
 	seed     string
 	excluded func(id [16]byte) bool // may be nil
+	passRate *rateBand              // of a campaign's order; may be nil
 
 	solvableIfSearched bool // whether the solver knows an unsolvable board without a search
 	impossible         *lazy.Value[string]
@@ -76,6 +77,8 @@ func newLevelGenerator[R rules[S, B, M], S, B any, M movetext.Move](set *ruleSet
 	d.impossible = lazy.New(func(ctx context.Context) (string, error) {
 		job := set.job
 		switch {
+		case job.Difficulty != nil && job.CarefulDifficulty != nil && job.CarefulDifficulty.Min > job.Difficulty.Max:
+			return "No level's careful_difficulty is above its difficulty, so none is in both bands. Lower the first, or raise the second.", nil
 		case job.Length == nil:
 			return "", nil
 		case job.MaxDepth > 0 && job.MaxDepth < job.Length.Min:

@@ -96,6 +96,9 @@ func (d *levelGenerator[R, S, B, M]) pick(ctx context.Context, w *levelSource[B,
 // exhausted says why a listing gave fewer levels than the job's count.
 func exhausted(kept int64, excluded bool) string {
 	text := fmt.Sprintf("Every board was tried, and the bands hold only %s", phrase.Count(kept, "different level"))
+	if kept == 0 {
+		text = "Every board was tried, and the bands hold no level"
+	}
 	if excluded {
 		text += " besides the excluded ones"
 	}

@@ -86,7 +86,11 @@ func (d *levelGenerator[R, S, B, M]) overshoots(t *trial[B, M]) bool {
 func (d *levelGenerator[R, S, B, M]) shorten(t *trial[B, M]) B {
 	moves := t.result.Moves
 	excess := -t.lacksMoves * len(moves) / t.result.Upper
-	if t.lacksMoves == 0 {
+	switch {
+	case t.lacksMoves != 0:
+	case t.metrics == nil: // a pass rate may need none
+		excess = int(-t.lacksBits / bitsPerMove)
+	default:
 		excess = int(-t.lacksBits / t.metrics.Difficulty.V * float64(len(moves)))
 	}
 	board := d.search.clone(t.board)

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/internal/inputerr"
@@ -106,6 +107,10 @@ func (l *lease) acquire(waiting func(time.Duration)) error {
 	abandoned, err := l.awaitVacancy(ctx, waiting)
 	if err != nil {
 		return err
+	}
+	// A server that keeps folders, as SeaweedFS does, would make one of the object.
+	if l.store.bucket.HasContent(ctx, l.store.prefix) {
+		return syscall.ENOTDIR
 	}
 	if err := l.write(ctx, abandoned); errors.Is(err, bucket.ErrConflict) {
 		return ErrBusy

@@ -65,7 +65,7 @@ func Same(a, b string) bool {
 	return os.SameFile(infoA, infoB)
 }
 
-// IsFolder reports whether a location is a folder. In a bucket that is a prefix with an object right under it.
+// IsFolder reports whether a location is a folder. In a bucket that is the root, or a prefix with an object right under it.
 func IsFolder(ctx context.Context, location string) (bool, error) {
 	if !isURL(location) {
 		info, err := os.Stat(location)
@@ -76,7 +76,17 @@ func IsFolder(ctx context.Context, location string) (bool, error) {
 		return false, err
 	}
 	names, err := s.List(".")
-	return len(names) > 0, err
+	return len(names) > 0 || s.prefix == "" && err == nil, err
+}
+
+// IsFile reports whether a location is known to be a file, for a message that says so.
+func IsFile(ctx context.Context, location string) bool {
+	if !isURL(location) {
+		info, err := os.Stat(location)
+		return err == nil && !info.IsDir()
+	}
+	s, err := newRemote(ctx, location)
+	return err == nil && s.bucket.HasContent(ctx, s.prefix)
 }
 
 // Parent returns the store that a file is in, and the file's name there. It follows a link to the file.
@@ -94,7 +104,7 @@ func Parent(ctx context.Context, file string) (s Store, name string, err error) 
 	if key == "" || strings.HasSuffix(file, "/") {
 		return nil, "", inputerr.Inputf("%s is a folder; name a file", file)
 	}
-	s, err = newRemote(ctx, scheme+path.Join(bucket, path.Dir(key)))
+	s, err = At(ctx, scheme+path.Join(bucket, path.Dir(key)))
 	return s, path.Base(key), err
 }
 

@@ -37,7 +37,7 @@ type remote struct {
 	leases   sync.Map // the *lease of each lock that it holds, as keys
 }
 
-func newRemote(ctx context.Context, location string) (Store, error) {
+func newRemote(ctx context.Context, location string) (*remote, error) {
 	name, prefix, err := parseURL(location)
 	if err != nil {
 		return nil, err

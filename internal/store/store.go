@@ -58,10 +58,14 @@ var ErrBusy = errors.New("another process holds the lock")
 
 // At returns the store of a folder, which need not exist yet. Its calls stop waiting for a server when ctx ends.
 func At(ctx context.Context, dir string) (Store, error) {
-	if isURL(dir) {
-		return newRemote(ctx, dir)
+	if !isURL(dir) {
+		return local(dir), nil
 	}
-	return local(dir), nil
+	r, err := newRemote(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 // WaitForLock takes a lock as soon as its holder lets go.

@@ -69,6 +69,16 @@ func (b *Bucket) ETag(ctx context.Context, key string) (string, error) {
 	return aws.ToString(out.ETag), nil
 }
 
+// HasContent reports whether a key is known to hold some bytes. A request that fails says no, since credentials may be
+// good only for what lies under the key.
+func (b *Bucket) HasContent(ctx context.Context, key string) bool {
+	if key == "" {
+		return false
+	}
+	out, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &key})
+	return err == nil && aws.ToInt64(out.ContentLength) > 0
+}
+
 // Put writes an object in place of the one whose ETag is old, or where there is none if old is "". It returns the new
 // ETag, or ErrConflict if it finds anything else there.
 func (b *Bucket) Put(ctx context.Context, key string, content io.ReadSeeker, old string) (etag string, err error) {

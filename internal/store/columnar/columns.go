@@ -95,7 +95,7 @@ func columnsOf(rowType reflect.Type) []column {
 		}
 		c, known := codecs[field.Type]
 		if !known {
-			panic(fmt.Sprintf("table: no column type for %v.%s", rowType, field.Name))
+			panic(fmt.Sprintf("columnar: no column type for %v.%s", rowType, field.Name))
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		columns = append(columns, column{name, field.Offset, c})
