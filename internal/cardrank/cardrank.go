@@ -74,7 +74,7 @@ func Value(name string) int { return values[strings.ToUpper(name)] }
 
 var values = func() map[string]int {
 	byName := map[string]int{}
-	for i, names := range []string{"2", "3", "4", "5", "6", "7", "8", "9", "T 10", "J", "Q", "K", "A", "BJ B X JOKER 小王", "RJ R D 大王"} {
+	for i, names := range []string{"2", "3", "4", "5", "6", "7", "8", "9", "T 10", "J", "Q", "K", "A", "BJ B X JOKER JK JO 小王", "RJ R D 大王"} {
 		for name := range strings.FieldsSeq(names) {
 			byName[name] = i + 2
 		}

@@ -182,7 +182,7 @@ func (g *grid) fits(s selection, column int) fit {
 	}
 	inDeck, isPlaying := deckOfLabels(known), g.playingShare(s.columns...) > 0.75
 	fitting, whole := share(own, inDeck), g.agree(s)
-	c := g.clashes(s, column)
+	c, named := g.clashes(s, column), cardWords.MatchString(g.name(column))
 	switch {
 	case whole && (c.held > 0 || !isPlaying && g.deckName(s.columns[0]) >= 0):
 		return never
@@ -198,11 +198,15 @@ func (g *grid) fits(s selection, column int) fit {
 		return perhaps
 	case fitting < 0.9 || g.isID(column):
 		return never
+	case !c.copies && c.held >= max(5, c.expected/3) && (named || g.holdsLists(column)) && 10*len(setOf(own)) > 8*len(setOf(known)):
+		return perhaps // a river that may be a card already dealt is just the fault to look for
 	case !c.copies && c.held >= max(5, c.expected/3):
 		return never // cards of one deal would not clash
 	case !c.copies && c.held == 0 && c.expected >= 5 && len(setOf(own)) > 1, g.holdsLists(column) && len(setOf(own)) > len(setOf(known))/2,
-		cardWords.MatchString(g.name(column)) && len(setOf(own)) > len(setOf(known))/2:
+		named && len(setOf(own)) > len(setOf(known))/2:
 		return surely
+	case share(own, func(l label) bool { return l.kind == word }) > 0.9, named && len(setOf(own)) > 1:
+		return perhaps // however few of the cards it shows, since that may be the rig
 	case len(setOf(own)) == 1 || len(g.probe()) >= 50 && len(setOf(own)) < len(setOf(known))/2:
 		return never
 	}
@@ -237,7 +241,9 @@ func (g *grid) clashes(s selection, column int) (c clash) {
 			}
 		}
 	}
-	c.copies = 20*repeats > len(g.probe())
+	// Ranks without suits are far fewer than the deck's cards.
+	c.copies = 20*repeats > len(g.probe()) || g.copies && g.playingShare(s.columns...) < 0.75 ||
+		(g.deck == 52 || g.deck == 54) && faces <= 15 && len(g.probe()) >= 50
 	return c
 }
 

@@ -14,6 +14,7 @@ import (
 type syntax struct {
 	delimiter byte     // of CSV, or 0 for words
 	objects   *objects // for JSON objects
+	ranks     []int    // the columns of ranks with nothing between them
 }
 
 // slash divides hands in the CSV that puzzlemill exports.
@@ -62,6 +63,16 @@ func (s syntax) name() string {
 
 // split returns a record's cells, in the place of those of the last.
 func (s syntax) split(cells []string, record string) ([]string, error) {
+	cells, err := s.cells(cells, record)
+	for _, column := range s.ranks {
+		if column < len(cells) {
+			cells[column] = spaceRanks(cells[column])
+		}
+	}
+	return cells, err
+}
+
+func (s syntax) cells(cells []string, record string) ([]string, error) {
 	switch {
 	case s.objects != nil:
 		return s.objects.split(cells, record)
@@ -107,6 +118,9 @@ func cardsOf(texts []string, cell string) []string {
 	} else {
 		texts = words(texts, cell)
 	}
+	if strings.Contains(cell, "null") || strings.Contains(cell, `""`) { // a card that was not dealt
+		texts = texts[:start+len(slices.DeleteFunc(texts[start:], func(text string) bool { return text == "null" || text == "" }))]
+	}
 	if len(texts) > start+1 && len(texts[start]) < 4 && len(texts[len(texts)-1]) < 4 {
 		return texts // the usual list, of cards or numbers
 	}
@@ -130,7 +144,7 @@ func isSpelledCard(text string) bool { return labelOf(text).kind != word }
 
 // isEmpty reports whether a cell stands for no cards, as for an empty seat.
 func isEmpty(cell string) bool {
-	return len(cell) <= 4 && slices.Contains([]string{"", "-", "--", "—", "null", "none", "n/a", "nan"}, strings.ToLower(cell))
+	return len(cell) <= 4 && slices.Contains([]string{"", "-", "--", "—", "null", "none", "n/a", "nan"}, strings.ToLower(cell)) || cell == "empty"
 }
 
 func unescapeJSON(escapes string) string {

@@ -11,11 +11,14 @@ import (
 type grid struct {
 	header []string // nil if there is none, or if it is not known yet
 	rows   [][]string
+	probed [][]string
 	labels map[string]label // a memo of labelOf
 
 	cells map[string][]label // a memo of the labels in a cell
 
 	objects  bool  // the rows are JSON objects
+	copies   bool  // the user says that the deck has several of a card
+	deck     int   // its size, if the user gave it
 	excluded []int // the columns that the user says hold no cards
 }
 
@@ -60,7 +63,31 @@ func (g *grid) labelsOf(s selection, row []string) (labels []label) {
 }
 
 // probe returns enough of the rows for a question that is asked of each column.
-func (g *grid) probe() [][]string { return g.rows[:min(len(g.rows), 200)] }
+func (g *grid) probe() [][]string { return g.probed }
+
+// setRows sets the rows, and probes the first of them and any that fill a column which those leave nearly empty.
+func (g *grid) setRows(rows [][]string) {
+	const first, filledEnough = 200, 40
+	g.rows, g.probed = rows, nil
+	filled := make([]int, len(rows[0]))
+	for i, row := range rows {
+		wanted := i < first
+		for column, cell := range row {
+			wanted = wanted || filled[column] < filledEnough && !holdsNothing(cell)
+		}
+		if !wanted {
+			continue
+		}
+		g.probed = append(g.probed, row)
+		for column, cell := range row {
+			if !holdsNothing(cell) {
+				filled[column]++
+			}
+		}
+	}
+}
+
+func holdsNothing(cell string) bool { return isEmpty(strings.Trim(cell, "[] "+partEnd)) }
 
 // alike returns the most rows that hold the same cards.
 func (g *grid) alike(s selection) (most [][]string) {
@@ -96,6 +123,9 @@ func (g *grid) choose() selection {
 	}
 	if g.objects || g.header != nil && len(suited) > 1 && len(g.series()) < len(suited) {
 		return selection{columns: suited}
+	}
+	if len(suited) == 1 && len(all.columns) <= 5 && !g.agree(all) && !g.agree(selection{columns: without(all.columns, suited...)}) {
+		return selection{columns: suited} // a card a row
 	}
 	if series := g.series(); len(series) > 1 && (2*len(series) > len(all.columns) || g.agree(selection{columns: series})) {
 		return selection{columns: series}

@@ -108,8 +108,15 @@ func deckOf(deals [][]label, whole bool, given cards.Spec) (d deck, err error) {
 		return deck{}, inputerr.Inputf("the deck is past the limit of 1,024 cards; if this line holds many decks, give each a line of its own")
 	}
 	isPlaying, copies := share(all, func(l label) bool { return l.kind == playing }) > 0.9, cmp.Or(given.Decks, 1)
-	// Jokers that are not told apart make a deck of its own.
-	isPlaying = isPlaying && !(whole && slices.ContainsFunc(deals[0], func(l label) bool { return strings.EqualFold(l.text, "joker") }))
+	// Jokers that are not told apart, or have other names, make a deck of its own.
+	isOther := func(l label) bool {
+		return l.kind != playing && (strings.EqualFold(l.text, "joker") ||
+			len(deals) >= 20 && share(deals, func(deal []label) bool { return slices.Contains(deal, l) }) > 0.9)
+	}
+	isPlaying = isPlaying && !(whole && slices.ContainsFunc(deals[len(deals)/2], isOther))
+	// With a standard deck declared, other words are to be named as the fault.
+	isPlaying = isPlaying || !whole && (given.Deck == 52 || given.Deck == 54) && len(setOf(all)) > given.Deck &&
+		share(all, func(l label) bool { return l.kind == playing }) > 0.5
 	switch standard := standardDeck(shown, given); {
 	case given.Cards != "":
 		d, err = listedDeck(given)
@@ -236,7 +243,8 @@ func partlyShown(all []label, size, copies int) (deck, error) {
 		}
 		return countedDeck(counts), nil
 	}
-	if len(faces) == size && !numbers {
+	// Numbers may be codes with gaps, such as 101 to 413. A few strays among 1 to 52 are damage.
+	if len(faces) == size && (!numbers || share(faces, func(l label) bool { return l.value > size }) > 0.1) {
 		return evenDeck(faces, copies), nil
 	}
 	if !numbers {

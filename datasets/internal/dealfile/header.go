@@ -35,6 +35,8 @@ func (f *rows) findTable() (*grid, int) {
 		return nil, 0
 	}
 	g := &grid{labels: map[string]label{}, cells: map[string][]label{}, objects: f.syntax.objects != nil}
+	given := f.options.Table
+	g.deck, g.copies = given.Deck, given.Decks > 1 || strings.Contains(given.Cards, "*")
 	if g.objects {
 		g.header, f.width = slices.Clone(f.syntax.objects.names), len(f.syntax.objects.names)
 	} else {
@@ -89,7 +91,7 @@ func (f *rows) fill(g *grid, candidates []sampled, pad bool) bool {
 		}
 	}
 	if len(usual) > 0 {
-		g.rows = usual
+		g.setRows(usual)
 	}
 	return len(usual) > 0
 }
@@ -109,8 +111,16 @@ func (f *rows) isHeading(g *grid, all []sampled, known map[label]bool) bool {
 		captioned := f.chosen.columns[0] > 0 && g.label(first[0]).kind == word && g.label(g.rows[0][0]).kind != word
 		return captioned || !isCard(names[0]) || f.syntax.delimiter != 0 && len(names) >= 12 && !again
 	}
+	if own := f.chosen.cards(nil, first); len(first) == f.width && len(model) == 1 && len(own) == 1 && isCard(own[0]) {
+		return false
+	}
 	var pieces []string
 	for column, cell := range first {
+		// After s1, which is no card, s2 is a name too.
+		if one := lastNumber.ReplaceAllString(cell, "1"); usual == playing && one != cell && slices.Contains(first[:column], one) && !isCard(one) {
+			pieces = append(pieces, one)
+			continue
+		}
 		if len(first) == f.width && !slices.Contains(f.chosen.columns, column) && g.label(cell).kind == number && g.counts(column) {
 			return false // it has a deal's number
 		}
@@ -124,11 +134,17 @@ func (f *rows) isHeading(g *grid, all []sampled, known map[label]bool) bool {
 	return 2*held <= len(pieces) && 2*held <= len(model)+1
 }
 
-// captions names the columns of a file with no header after the words that stand before them, as in "table 7".
+// captions names the columns of a file with no header after the words that stand before them, as in "table 7"
+// and "table=7".
 func (g *grid) captions() []string {
 	names := make([]string, len(g.rows[0]))
 	for column := range len(names) - 1 {
 		text := g.rows[0][column]
+		if caption, _ := cutCaption(text); caption != "" && g.label(text).kind != playing &&
+			share(g.probe(), func(row []string) bool { return strings.HasPrefix(row[column], text[:len(caption)+1]) }) > 0.9 {
+			names[column] = caption
+			continue
+		}
 		isCaption := idWords.MatchString(text) || placeWords.MatchString(text) || seedWords.MatchString(text)
 		if isCaption && len(g.seen([]int{column})) == 1 && g.label(g.rows[0][column+1]).kind != playing && !digits.MatchString(text) {
 			names[column+1] = strings.TrimRight(text, "=#")

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
@@ -62,7 +64,7 @@ var (
 	idWords    = regexp.MustCompile(`(?i)(^|[^a-z])(n|seq|index|game|hand|deal|round|board|draw|match)($|[^a-z])|(id|idx|no|nr|num|number|index)\.?$|^#$`)
 	placeWords = regexp.MustCompile(`(?i)table|tbl|room|session|server|venue|shoe|seat|player|user|dealer|club`)
 	// A generator that is seeded from one of these gives the same deal for the same value.
-	seedWords = regexp.MustCompile(`(?i)seed|rng|nonce|hash|time|date|stamp`)
+	seedWords = regexp.MustCompile(`(?i)seed|rng|nonce|hash|time|date|stamp|clock|tick|epoch|^(ts?|secs?|seconds?|ms)$`)
 	serial    = regexp.MustCompile(`^[^0-9]*[0-9]{1,8}$`)
 	uuid      = regexp.MustCompile(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 )
@@ -75,13 +77,16 @@ func findID(sample []deal, names []string) *loggedDeals {
 		case len(sample) == 0 || seedWords.MatchString(name):
 		case placeWords.MatchString(name) || name == "" && placeWords.MatchString(sample[0].others[cell]):
 			places = append(places, cell)
-		case idWords.MatchString(name) || name == "" && looksLikeID(sample, cell):
+		case idWords.MatchString(name) || name == "" && looksLikeID(sample, cell) || countsRows(sample, cell):
 			ids = append(ids, cell)
 		}
 	}
 	for _, cell := range ids {
 		for _, cells := range [][]int{{cell}, slices.Concat([]int{cell}, ids, places)} {
 			if keys, deals := countKeys(sample, cells); keys > 1 && 10*keys >= 9*deals {
+				if len(cells) == 1 && drawnAtRandom(sample, cell) {
+					break
+				}
 				return newLoggedDeals(cmp.Or(names[cell], "id"), cells, false)
 			}
 		}
@@ -99,6 +104,47 @@ func looksLikeID(sample []deal, cell int) bool {
 		}
 	}
 	return 10*rises >= 9*(len(sample)-1)
+}
+
+// serialOf returns the number in a value such as 17 or g17.
+func serialOf(value string) (int, bool) {
+	n, err := strconv.Atoi(digits.FindString(value))
+	return n, err == nil && serial.MatchString(value)
+}
+
+// countsRows reports whether a cell goes up by one from nearly each row to the next, whatever its name.
+func countsRows(sample []deal, cell int) bool {
+	steps := 0
+	for i, d := range sample[1:] {
+		before, _ := serialOf(sample[i].others[cell])
+		if now, ok := serialOf(d.others[cell]); ok && now == before+1 {
+			steps++
+		}
+	}
+	return 10*steps >= 9*len(sample)
+}
+
+// drawnAtRandom reports whether a cell's numbers come in no order, and coincide about as often as chance would have it
+// in their range. A game's number is then its seed, as in FreeCell, and a repeat is a deal that was dealt twice.
+// Boards that are each played at several tables coincide less often.
+func drawnAtRandom(sample []deal, cell int) bool {
+	const narrowest = 50 // of a range in which the two can be told apart
+	var numbers []int
+	seen, falls, pairs := map[int]float64{}, 0, 0.0
+	for i, d := range sample {
+		n, ok := serialOf(d.others[cell])
+		if !ok {
+			return false
+		}
+		if i > 0 && n < numbers[i-1] {
+			falls++
+		}
+		numbers, pairs = append(numbers, n), pairs+seen[n]
+		seen[n]++
+	}
+	span := slices.Max(numbers) - slices.Min(numbers) + 1
+	byChance := float64(len(sample)*(len(sample)-1)/2) / float64(span)
+	return 3*falls > len(sample) && span >= narrowest && byChance >= 1 && math.Abs(pairs-byChance) < 4*math.Sqrt(byChance)
 }
 
 // countKeys returns how many different values some cells have, and how many different deals there are under them.
@@ -126,7 +172,8 @@ func findBoards(sample []deal) *loggedDeals {
 	const fewestBoards = 8
 	numbers, pairs := countKeys(sample, []int{0})
 	_, deals := countKeys(sample, nil)
-	if numbers < min(fewestBoards, deals) || pairs-deals > max(1, len(sample)-pairs) && 2*numbers < pairs {
+	if numbers < min(fewestBoards, deals) || pairs-deals > max(1, len(sample)-pairs) && 2*numbers < pairs ||
+		numbers > 0 && numbers == pairs && drawnAtRandom(sample, 0) {
 		return nil
 	}
 	return newLoggedDeals("board number", []int{0}, true)

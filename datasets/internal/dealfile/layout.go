@@ -105,6 +105,9 @@ func (l *layout) lookAtOrder(sample []deal, d deck, given cards.Spec) error {
 		if len(hands) == 1 && !d.playing {
 			hands[0].Name = "the draw"
 		}
+		if len(hands) > 1 && slices.Equal(sizesOf(hands), sizesOf(l.usual)) {
+			hands = l.usual // under their columns' names
+		}
 		l.usual, l.cut, l.view.Sorted = hands, true, true
 		return l.seat(d, given)
 	case sizes == nil:
@@ -254,8 +257,12 @@ func (l *layout) describe(rules *cards.Rules) string {
 	switch {
 	case l.shown == 0:
 		return ""
+	case !l.view.Sorted && rules.Spec().Players > 1:
+		return fmt.Sprintf(" (%s, in the order dealt, a card at a time to %d players)", deck, rules.Spec().Players)
 	case !l.view.Sorted:
 		return fmt.Sprintf(" (%s, in the order dealt)", deck)
+	case len(l.usual) > 12 && len(slices.Compact(sizesOf(l.usual))) == 1:
+		return fmt.Sprintf(" (%s, in %d groups of %d whose order means nothing)", deck, len(l.usual), l.usual[0].Size)
 	}
 	return fmt.Sprintf(" (%s, in groups of %s whose order means nothing)", deck, phrase.List(numerals(sizesOf(l.usual))))
 }

@@ -189,6 +189,56 @@ func TestLogs(t *testing.T) {
 			sizes[d.IntN(3)] = 20
 			return fmt.Sprint(d.hand(sizes[0]), ",", d.hand(sizes[1]), ",", d.hand(sizes[2]))
 		}, Options{}, row.Pass, "had other groups"},
+		{"seats named like cards", "s1,s2,s3,s4,board", french, func(d *dealer) string {
+			return d.each(4, ",", func() string { return d.hand(2) }) + "," + d.hand(5)
+		}, of52, row.Pass, "read 400 deals (13 of 52"},
+		{"nulls in lists", "", french, func(d *dealer) string {
+			return fmt.Sprintf(`{"seats":[null,"%s","%s"],"board":[%q,%q,null]}`, strings.Join(d.take(2), ""), strings.Join(d.take(2), ""), d.hand(1), d.hand(1))
+		}, of52, row.Pass, "6 of 52 cards, in groups of 2, 2 and 2"},
+		{"captions", "", french, func(d *dealer) string {
+			cells := strings.Split(strings.ReplaceAll(riverNoAce(d), " ", ""), ",")
+			return fmt.Sprintf("table=%d hole=%s flop=%s turn=%s river=%s took=5s", d.IntN(2), cells[0], cells[1], cells[2], cells[3])
+		}, Options{Table: of52.Table, By: "table"}, row.Fail, "in groups of 2, 3, 1 and 1"},
+		{"a river from another deck", "hole,flop,river", codes, func(d *dealer) string { return fmt.Sprint(d.hand(2), ",", d.hand(3), ",", d.IntN(52)) }, of52, refused, `"river" may hold cards`},
+		{"balls between dashes", "date,numbers", balls, func(d *dealer) string {
+			return "01-02-26," + strings.ReplaceAll(d.sorted(5, byNumber), " ", "-")
+		}, of39, row.Pass, "5 of 39 cards"},
+		{"jokers of another name", "", append(slices.Clone(french), "JK", "JK"), func(d *dealer) string { return d.hand(27) + "|" + d.hand(27) }, Options{}, row.Pass, "added bombs"},
+		{"ranks with nothing between them", "id,a,b,c,kitty", append(slices.Clone(rankNames), "X", "D"), func(d *dealer) string {
+			run := func() string { return strings.Join(d.take(min(17, len(d.left))), "") }
+			return fmt.Sprint(222+d.seq, ",", d.each(4, ",", run))
+		}, Options{}, row.Pass, `54 cards of 15 kinds, in groups of 17, 17, 17 and 3 whose order means nothing) as a table; left out "id"`},
+		{"a row for each hand", "deal,seat,hole,board", french, func(d *dealer) string {
+			board, seat := d.hand(3), 0
+			return d.each(2+d.IntN(3), "\n", func() string { seat++; return fmt.Sprint(d.seq, ",", seat, ",", d.hand(2), ",", board) })
+		}, of52, row.Pass, `assumed that the rows under one "deal" are one deal`},
+		{"a row for each hand, the best first", "deal,seat,hand", french, func(d *dealer) string {
+			hands := []string{d.hand(5), d.hand(5)}
+			slices.SortStableFunc(hands, func(a, b string) int { return strings.Count(b, "A") - strings.Count(a, "A") })
+			return fmt.Sprintf("%d,N,%s\n%[1]d,S,%[3]s", d.seq, hands[0], hands[1])
+		}, of52, row.Fail, "Seat "},
+		{"a row for each card", "game_id,seat,card", french, func(d *dealer) string {
+			at := 0
+			return d.each(6, "\n", func() string { at++; return fmt.Sprint(d.seq, ",", at%2, ",", d.hand(1)) })
+		}, of52, row.Pass, "read 400 deals (6 of 52 cards, in groups of 3 and 3"},
+		{"a river that the first hands never see", "hole,flop,river", french, func(d *dealer) string {
+			return d.hand(2) + "," + d.hand(3) + "," + strings.Repeat(d.hand(1), d.seq/250)
+		}, of52, row.Pass, "as a table; 150 deals had other groups"},
+		{"two hands of ranks", "player,dealer", rankNames, func(d *dealer) string { return d.hand(2) + "," + d.hand(2) }, of52, row.Pass, "4 of 52 cards of 13 kinds"},
+		{"a draw that is always a land", "", magic, func(d *dealer) string { return fmt.Sprintf(`{"hand":%s,"draw":"Land"}`, d.list(7)) },
+			Options{Table: cards.Spec{Cards: "Land*24," + strings.Join(namesOf(9, numberedAs("Spell %c*4", 'A')), ",")}}, refused, `"draw" may hold cards`},
+		{"codes with gaps", "", namesOf(52, func(card int) string { return fmt.Sprint(101 + card/13*100 + card%13) }),
+			func(d *dealer) string { return d.hand(7) }, of52, row.Pass, "7 of 52 cards"},
+		{"deals of one match", "match,hand", french, func(d *dealer) string { return fmt.Sprint(d.seq/4, ",", d.hand(5)) }, of52, row.Pass, "read 400 deals"},
+		{"rows logged twice under any counter", "shuffle,deck", french, func(d *dealer) string {
+			return strings.Repeat(fmt.Sprint("\n", d.seq, ",", d.hand(52)), 1+d.seq%100/99)
+		}, Options{}, row.Pass, "counted once 4 rows logged twice"},
+		{"a game's number that is its seed", "game,deck", french, func(d *dealer) string {
+			seed := d.Uint64N(1024)
+			d.left = slices.Clone(french)
+			rand.New(rand.NewPCG(seed, 0)).Shuffle(52, func(i, j int) { d.left[i], d.left[j] = d.left[j], d.left[i] })
+			return fmt.Sprint(seed, ",", d.hand(52))
+		}, Options{}, row.Fail, "read 400 deals"},
 		{"a column that shows cards again", "hole,board,best", french, func(d *dealer) string {
 			best := strings.Join(d.left[1:6], " ")
 			return fmt.Sprint(d.hand(2), ",", d.hand(5), ",", best)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -91,7 +92,7 @@ func divides(value jsontext.Value, isHands bool) bool {
 		if bytes.IndexByte(inside, '[') >= 0 {
 			return true
 		}
-		first := words(nil, string(value[:min(len(value), 200)]))
+		first := slices.DeleteFunc(words(nil, string(value[:min(len(value), 200)])), isEmpty)
 		switch at := bytes.IndexByte(inside, '{'); {
 		case len(first) == 0 || labelOf(first[0]).kind != word:
 			return false

@@ -62,6 +62,11 @@ type deal struct {
 	err    error // why the record cannot be read
 }
 
+func (d deal) clone() deal {
+	d.faces, d.groups, d.others = slices.Clone(d.faces), slices.Clone(d.groups), slices.Clone(d.others)
+	return d
+}
+
 // A format turns records into deals.
 type format interface {
 	// next returns io.EOF after the last deal. Any other error ends the file too.
@@ -83,20 +88,37 @@ func Open(input io.Reader, name string, options Options) (*Reader, error) {
 	} else {
 		r.format, d, err = newRows(source, options)
 	}
-	for size := 0; err == nil && len(r.sample) < sampleRecords && size < sampleBytes/4; {
-		var next deal
-		if next, err = r.format.next(); err == nil {
-			next.faces, next.groups, next.others = slices.Clone(next.faces), slices.Clone(next.groups), slices.Clone(next.others)
-			r.sample, size = append(r.sample, next), size+len(next.faces)
+	if err == nil {
+		r.sample, err = sampleOf(r.format)
+	}
+	if f, isRows := r.format.(*rows); err == nil && isRows {
+		if h := findHandRows(f, r.sample); h != nil {
+			source.Notes.Assume("that the rows under one " + h.idName() + " are one deal")
+			r.format, d.flat = h, false
+			r.sample, err = sampleOf(h)
 		}
 	}
-	if err == nil || errors.Is(err, io.EOF) {
+	if err == nil {
 		err = r.settle(d)
 	}
 	if err != nil {
 		return nil, source.errorAt(0, err)
 	}
 	return r, nil
+}
+
+// sampleOf returns the first deals.
+func sampleOf(f format) (sample []deal, _ error) {
+	for size := 0; len(sample) < sampleRecords && size < sampleBytes/4; {
+		next, err := f.next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		sample, size = append(sample, next.clone()), size+len(next.faces)
+	}
+	return sample, nil
 }
 
 func (r *Reader) settle(d deck) (err error) {

@@ -50,7 +50,9 @@ var notComment = regexp.MustCompile(`^#([0-9]|N/A|[A-Z/0]+[!?])`)
 
 func newRows(source *source, options Options) (*rows, deck, error) {
 	f := &rows{source: source, options: options, by: -1}
-	f.syntax = syntaxOf(slices.DeleteFunc(slices.Clone(source.sample), func(r record) bool { return blank(r.text) }))
+	filled := slices.DeleteFunc(slices.Clone(source.sample), func(r record) bool { return blank(r.text) })
+	f.syntax = syntaxOf(filled)
+	f.syntax.ranks = rankColumns(f.syntax, filled)
 	g, line := f.findTable()
 	if g == nil {
 		return f, deck{}, nil

@@ -70,6 +70,9 @@ type label struct {
 
 var unicodeEscapes = regexp.MustCompile(`(\\u[0-9a-fA-F]{4})+`)
 
+// timeWords are captions after which 5s is not a card.
+var timeWords = regexp.MustCompile(`(?i)time|took|dur|elapsed|wait|delay`)
+
 func labelOf(cell string) label {
 	if strings.Contains(cell, `\u`) {
 		cell = unicodeEscapes.ReplaceAllStringFunc(cell, unescapeJSON)
@@ -81,6 +84,11 @@ func labelOf(cell string) label {
 	}
 	if card, known := playingCard(cell); known {
 		return label{playing, card.String(), int(card)}
+	}
+	if caption, value := cutCaption(cell); caption != "" && !timeWords.MatchString(caption) {
+		if card, known := playingCard(value); known {
+			return label{playing, card.String(), int(card)}
+		}
 	}
 	return label{word, cell, 0}
 }

@@ -2,7 +2,10 @@ package dealfile
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // separators marks the bytes that end a word.
@@ -49,14 +52,29 @@ var runs = []*regexp.Regexp{
 	regexp.MustCompile(`(?i)[shdc♠♥♦♣♤♡♢♧]\x{fe0f}?(10|[2-9TJQKA])|[BR]J|[小大]王`),
 }
 
-// splitRun appends the cards of such a run, or else the word itself.
+// dashed matches a lottery's draw, which has more numbers than a date.
+var dashed = regexp.MustCompile(`^[0-9]{1,2}(-[0-9]{1,2}){3,}$`)
+
+// splitRun appends the cards of such a run or of a draw, or else the word itself.
 func splitRun(texts []string, word string) []string {
-	if len(word) >= 4 && !strings.ContainsAny(word, "eilnoEILNO_") { // which spares most names the cost of a match
+	if strings.Contains(word, "-") && dashed.MatchString(word) {
+		return slices.AppendSeq(texts, strings.SplitSeq(word, "-"))
+	}
+	if _, value := cutCaption(word); len(value) >= 4 && !strings.ContainsAny(value, "eilnoEILNO_") { // which spares most names the cost of a match
 		for _, run := range runs {
-			if cards := run.FindAllString(word, -1); len(strings.Join(cards, "")) == len(word) {
+			if cards := run.FindAllString(value, -1); len(strings.Join(cards, "")) == len(value) {
 				return append(texts, cards...)
 			}
 		}
 	}
 	return append(texts, word)
+}
+
+// cutCaption divides a word such as river=As or table:7. Any other is all value.
+func cutCaption(word string) (caption, value string) {
+	at := strings.IndexAny(word, "=:")
+	if first, _ := utf8.DecodeRuneInString(word); at < 2 || !unicode.IsLetter(first) || strings.Contains(word[:at], " ") {
+		return "", word
+	}
+	return word[:at], word[at+1:]
 }

@@ -1,0 +1,219 @@
+package dealfile
+
+// A database exports a row for each hand, and not for each deal:
+//
+//	deal,seat,hole,board
+//	7,1,As Kd,2c 7h 9d
+//	7,2,Qs Qh,2c 7h 9d
+//
+// Taken for deals, such rows would avoid each other's cards, and a fair log would fail. The cards show which it is: rows
+// under one id never clash, while those on either side of a change of id often do.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+)
+
+var (
+	seatWords = regexp.MustCompile(`(?i)seat|pos|player|direction|group|street`)
+	dayWords  = regexp.MustCompile(`(?i)date|day|week`)
+)
+
+// handRows is the format of a deal in several rows, one after another under one id.
+type handRows struct {
+	*rows
+	ahead  []deal          // rows that have been read, and not yet joined
+	id     int             // among a row's other cells
+	seat   int             // likewise, or -1
+	seats  map[string]bool // those of the sample, since players' names have no end
+	shared map[string]bool // the groups that every row of a deal shows again, as they do a board
+}
+
+// findHandRows returns nil unless the sample shows that its rows are parts of deals.
+func findHandRows(f *rows, sample []deal) *handRows {
+	good := slices.DeleteFunc(slices.Clone(sample), func(d deal) bool { return d.err != nil })
+	for id, name := range f.otherNames {
+		h := &handRows{rows: f, ahead: sample, id: id, seat: -1, seats: map[string]bool{}}
+		if f.deck.whole || placeWords.MatchString(name) || dayWords.MatchString(name) || !h.explains(good) {
+			continue
+		}
+		for cell, name := range f.otherNames {
+			if h.seat < 0 && cell != id && seatWords.MatchString(name) && h.differs(good, cell) {
+				h.seat = cell
+			}
+		}
+		for _, d := range good {
+			if h.seat >= 0 {
+				h.seats[d.others[h.seat]] = true
+			}
+		}
+		return h
+	}
+	return nil
+}
+
+func (h *handRows) sameDeal(a, b deal) bool { return a.others[h.id] == b.others[h.id] }
+
+// differs reports whether a cell ever changes from one row of a deal to the next.
+func (h *handRows) differs(sample []deal, cell int) bool {
+	for i, d := range sample[1:] {
+		if h.sameDeal(sample[i], d) && d.others[cell] != sample[i].others[cell] {
+			return true
+		}
+	}
+	return false
+}
+
+// explains reports whether the rows under each id come from one deck, and would not by chance. It notes the shared groups.
+func (h *handRows) explains(sample []deal) bool {
+	const fewestClashes = 8
+	var runs [][]deal
+	again := map[string]int{}
+	for i, d := range sample {
+		if i == 0 || !h.sameDeal(sample[i-1], d) {
+			runs = append(runs, sample[i:i+1])
+			continue
+		}
+		runs[len(runs)-1] = sample[i-len(runs[len(runs)-1]) : i+1]
+		before := facesByGroup(sample[i-1])
+		for name, faces := range facesByGroup(d) {
+			if slices.Equal(faces, before[name]) {
+				again[name]++
+			} else {
+				again[name]--
+			}
+		}
+	}
+	if 4*len(runs) > 3*len(sample) {
+		return false
+	}
+	h.shared = map[string]bool{}
+	for name, excess := range again {
+		h.shared[name] = excess > 0
+	}
+	within, across := 0, 0
+	for i := 1; i < len(runs); i++ {
+		if h.clash(runs[i]) {
+			within++
+		}
+		half := len(runs[i]) / 2
+		if h.clash(slices.Concat(runs[i-1][max(0, len(runs[i-1])-half):], runs[i][:len(runs[i])-half])) {
+			across++
+		}
+	}
+	return across >= fewestClashes && 20*within <= across
+}
+
+func facesByGroup(d deal) map[string][]cards.Card {
+	byName, rest := map[string][]cards.Card{}, d.faces
+	for _, g := range d.groups {
+		byName[g.Name], rest = append(byName[g.Name], rest[:g.Size]...), rest[g.Size:]
+	}
+	return byName
+}
+
+// clash reports whether rows hold more copies of a card than the deck, leaving out the shared groups.
+func (h *handRows) clash(rows []deal) bool {
+	left := slices.Clone(h.deck.copies)
+	for _, d := range rows {
+		for name, faces := range facesByGroup(d) {
+			for _, face := range faces {
+				if !h.shared[name] {
+					left[face]--
+				}
+			}
+		}
+	}
+	return slices.Min(left) < 0
+}
+
+// idName names the id's column in a message.
+func (h *handRows) idName() string {
+	return phrase.Quote(cmp.Or(h.otherNames[h.id], fmt.Sprint("column ", h.others[h.id]+1)))
+}
+
+func (h *handRows) identify([]deal) *loggedDeals {
+	return newLoggedDeals(cmp.Or(h.otherNames[h.id], "id"), []int{h.id}, false)
+}
+
+func (h *handRows) next() (deal, error) {
+	var run []deal
+	for len(run) <= cards.MaxCards {
+		if len(h.ahead) == 0 {
+			row, err := h.rows.next()
+			if errors.Is(err, io.EOF) && run != nil {
+				break
+			} else if err != nil {
+				return deal{}, err
+			}
+			h.ahead = []deal{row.clone()}
+		}
+		row := h.ahead[0]
+		if run != nil && (row.err != nil || !h.sameDeal(run[0], row)) {
+			break
+		}
+		if h.ahead = h.ahead[1:]; row.err != nil {
+			return row, nil
+		}
+		run = append(run, row)
+	}
+	return h.join(run), nil
+}
+
+// join makes one deal of its rows. Single cards of no seat are a list.
+func (h *handRows) join(run []deal) deal {
+	d := deal{line: run[0].line, others: run[0].others, subset: run[0].subset}
+	var hands, shared []string
+	faces := map[string][]cards.Card{}
+	for i, row := range run {
+		if row.subset != d.subset {
+			d.err = inputerr.Inputf("the rows under one %s are one deal, and --by %s would divide it; leave the flag out, "+
+				"since each row is tested as a group of its own", h.idName(), h.options.By)
+		}
+		own, byGroup := 0, facesByGroup(row)
+		for _, g := range row.groups {
+			if !h.shared[g.Name] {
+				own++
+			}
+		}
+		for _, g := range row.groups {
+			name := h.seatOf(row, i)
+			switch {
+			case h.shared[g.Name] && faces[g.Name] == nil:
+				shared, faces[g.Name] = append(shared, g.Name), byGroup[g.Name]
+				continue
+			case h.shared[g.Name] && slices.Equal(faces[g.Name], byGroup[g.Name]):
+				continue
+			case own > 1 || h.shared[g.Name]:
+				name += " " + g.Name
+			}
+			if faces[name] == nil {
+				hands = append(hands, name)
+			}
+			faces[name] = append(faces[name], byGroup[g.Name]...)
+		}
+	}
+	for _, name := range append(hands, shared...) {
+		d.faces, d.groups = append(d.faces, faces[name]...), append(d.groups, cards.Group{Name: name, Size: len(faces[name])})
+	}
+	return d
+}
+
+// seatOf names the group of a deal's i-th row.
+func (h *handRows) seatOf(row deal, i int) string {
+	switch {
+	case h.seat >= 0 && h.seats[row.others[h.seat]]:
+		return h.otherNames[h.seat] + " " + row.others[h.seat]
+	case len(row.faces) == 1:
+		return anonymous(0)
+	}
+	return anonymous(i)
+}
