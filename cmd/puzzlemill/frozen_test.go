@@ -6,75 +6,16 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/parquet/file"
 
-	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
-// withFormat1 returns a copy of testdata/format1, and a function that runs a command there and returns what it prints.
-func withFormat1(t *testing.T) (dir string, puzzlemill func(command string) string) {
-	t.Helper()
-	t.Parallel()
-	dir = t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(testfiles.Path(t, "testdata/format1"))); err != nil {
-		t.Fatal(err)
-	}
-	return dir, func(command string) string {
-		t.Helper()
-		return testfiles.Start(t, dir, "puzzlemill", strings.Fields(command)...).Result(t)
-	}
-}
-
-func TestRunsOfFormat1OpenWholeAndTheirSeedDrawsTheSame(t *testing.T) {
-	dir, puzzlemill := withFormat1(t)
-	puzzlemill("run recipe.toml -o fresh --against parquet")
-	// What a seed and a level alone decide; a later solver may find another solution with other effort.
-	lasting := func(export string) (rows []string) {
-		for line := range strings.Lines(export) {
-			var r struct {
-				row.Level
-				Deck string
-			}
-			if err := json.Unmarshal([]byte(line), &r); err != nil {
-				t.Fatal(err)
-			}
-			rows = append(rows, fmt.Sprintln(r.Job, r.Seq, r.ID, r.Rules, r.Board, r.Steps, r.Draws, r.Status, r.Length, r.Deck))
-		}
-		return rows
-	}
-	var facts []string
-	for _, job := range []string{"walks", "variant", "tubes", "poured", "deals"} {
-		stored := puzzlemill("export parquet --format jsonl --job " + job)
-		if other := puzzlemill("export arrow --format jsonl --job " + job); other != stored {
-			t.Errorf("%s: the stored runs differ:\n%s\n%s", job, stored, other)
-		}
-		if fresh := puzzlemill("export fresh --format jsonl --job " + job); !slices.Equal(lasting(fresh), lasting(stored)) {
-			t.Errorf("%s: the seed gave\n%v\nand now gives\n%v", job, lasting(stored), lasting(fresh))
-		}
-		for _, r := range lasting(stored) {
-			facts = append(facts, strings.TrimSpace(r))
-		}
-	}
-	testfiles.Frozen(t, "format1-rows.txt", facts)
-	for _, run := range []string{"parquet", "arrow"} {
-		if got := puzzlemill("verify --json " + run); !strings.Contains(got, `"tables":17,"levels":30,`) {
-			t.Errorf("%s: %s", run, got)
-		}
-		puzzlemill("report " + run)
-		puzzlemill("campaign stages.toml " + run + " -o " + run + ".json")
-		if page := testfiles.Read(t, filepath.Join(dir, run, "report.html")); !strings.Contains(string(page), "poured") {
-			t.Errorf("%s: the report lacks a job", run)
-		}
-	}
-}
-
 func TestTableSchemasAreFrozen(t *testing.T) {
-	dir, puzzlemill := withFormat1(t)
+	dir, puzzlemill := withStored(t, "format1")
 	puzzlemill("run recipe.toml -o fresh")
 	var facts []string
 	for _, path := range append(testfiles.Glob(dir, "fresh/*.parquet"), testfiles.Glob(dir, "fresh/*/*.parquet")...) {
@@ -96,7 +37,7 @@ func TestTableSchemasAreFrozen(t *testing.T) {
 
 var fieldName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
-// fields lists the paths to a JSON value's fields, but for those whose names are data, such as an order of cards.
+// fields lists the paths to a JSON value's fields, but for those whose names are data, such as an order of cards or an id.
 func fields(path string, value any) (paths []string) {
 	switch v := value.(type) {
 	case []any:
@@ -105,7 +46,7 @@ func fields(path string, value any) (paths []string) {
 		}
 	case map[string]any:
 		for name, item := range v {
-			if fieldName.MatchString(name) {
+			if fieldName.MatchString(name) && !strings.HasSuffix(path, ".played") {
 				paths = append(append(paths, path+"."+name), fields(path+"."+name, item)...)
 			}
 		}
@@ -114,7 +55,7 @@ func fields(path string, value any) (paths []string) {
 }
 
 func TestJSONFieldNamesAreFrozen(t *testing.T) {
-	dir, puzzlemill := withFormat1(t)
+	dir, puzzlemill := withStored(t, "format1")
 	testfiles.Write(t, dir, "levels.txt", "AABB/BBAA/-/-\n")
 	var facts []string
 	add := func(name, text string) {
@@ -146,11 +87,26 @@ func TestJSONFieldNamesAreFrozen(t *testing.T) {
 	for _, path := range []string{"pack.json", "excluding/plan.json", "excluding/manifest.json", "runs/audit-levels/plan.json"} {
 		add(filepath.Base(path), string(testfiles.Read(t, filepath.Join(dir, path))))
 	}
+	if err := os.CopyFS(filepath.Join(dir, "2"), os.DirFS(testfiles.Path(t, "testdata/format2"))); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{
+		"run 2/recipe.toml -o fresh2",
+		"calibrate 2/plays.csv fresh2 -o model.json",
+		"campaign 2/stages.toml fresh2 -o pack.json",
+		"solve water ?AB?AB/BABA:lock=1/-/-:only=A/-:spare --metrics",
+	} {
+		add(strings.Fields(command)[0], puzzlemill(command+" --json"))
+	}
+	add("slim", puzzlemill("export pack.json --format slim"))
+	for _, path := range []string{"pack.json", "model.json", "fresh2/plan.json"} {
+		add(filepath.Base(path), string(testfiles.Read(t, filepath.Join(dir, path))))
+	}
 	testfiles.Frozen(t, "json-fields.txt", facts)
 }
 
 func TestFlagsAndRecipeKeysAreFrozenAndEveryCommandHasAnExample(t *testing.T) {
-	dir, puzzlemill := withFormat1(t)
+	dir, puzzlemill := withStored(t, "format1")
 	var facts []string
 	for commands := []string{""}; len(commands) > 0; commands = commands[1:] {
 		command, help := strings.TrimSpace(commands[0]), puzzlemill(commands[0]+" --help")
