@@ -104,8 +104,7 @@ type adapter[R rules[S, B, M], S, B any, M movetext.Move] struct {
 
 	search searcher[R, B, M]
 
-	// outOfReach says in sentences why no level of a job can have a length in its band, if the recipe alone tells.
-	outOfReach func(ctx context.Context, job *plan.Job, rules R) (string, error)
+	newReachCheck func(rules R) reachCheck
 
 	// hasTheory reports whether the solver knows every unsolvable board without a search. It may be nil.
 	hasTheory func(rules R) bool

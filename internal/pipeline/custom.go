@@ -62,9 +62,9 @@ func customAdapter[S any](open func(specs ...row.JSON) (*customRules[S], error))
 		newMeter: func(rules *customRules[S], options solve.Options) (meter[S, puzzle.Move], error) {
 			return analyze.NewMeter(rules.Rules, options)
 		},
-		search:     customSearch[S](),
-		outOfReach: customOutOfReach[S],
-		modelName:  analyze.SlideModel,
+		search:        customSearch[S](),
+		newReachCheck: customReach[S],
+		modelName:     analyze.SlideModel,
 		fileOptions: func(job *plan.Job) datasets.LevelOptions {
 			return datasets.LevelOptions{Parse: func(text string, spec row.JSON) (row.Level, error) {
 				rules, s, err := parse(text, job.Custom, spec)

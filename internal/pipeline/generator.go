@@ -76,15 +76,10 @@ func newLevelGenerator[R rules[S, B, M], S, B any, M movetext.Move](set *ruleSet
 	d.probe.rows = make([]probeRow, probeRows(set.job))
 	d.impossible = lazy.New(func(ctx context.Context) (string, error) {
 		job := set.job
-		switch {
-		case job.Difficulty != nil && job.CarefulDifficulty != nil && job.CarefulDifficulty.Min > job.Difficulty.Max:
-			return "No level's careful_difficulty is above its difficulty, so none is in both bands. Lower the first, or raise the second.", nil
-		case job.Length == nil:
-			return "", nil
-		case job.MaxDepth > 0 && job.MaxDepth < job.Length.Min:
+		if job.Length != nil && job.MaxDepth > 0 && job.MaxDepth < job.Length.Min {
 			return fmt.Sprintf("max_depth = %d stops every search short of the length %v. Raise max_depth, or remove it.", job.MaxDepth, job.Length), nil
 		}
-		return set.outOfReach(ctx, job, set.rules)
+		return set.outOfReach(ctx, job)
 	})
 	return d
 }

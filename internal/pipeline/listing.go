@@ -16,10 +16,16 @@ import (
 // maxListed is the most boards of a space that is listed whole. A 2x5 sliding puzzle has 3,628,800.
 const maxListed = 4_000_000
 
+// A screen costs about as much to set up as solving one board in so many, and a band that is not rare is filled sooner.
+const screenShare = 1000
+
 // A space is every board that a job could start from, by number.
 type space[B any] struct {
 	size int
 	at   func(number int) B
+
+	// screen, if set, returns why a board is outside the job's band of length, or row.Kept if it may not be.
+	screen func(ctx context.Context, number int) (outcome string, err error)
 }
 
 // A listing does a search whose whole space can be listed. It tries the boards in an order that the seed decides, and
@@ -55,20 +61,11 @@ func (d *levelGenerator[R, S, B, M]) find(ctx context.Context, seq int64) (level
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var scratch batch
-	var t trial[B, M]
 	for ; int64(len(l.found)) <= seq && l.tried < l.size; l.tried++ {
 		l.random.Start(int64(l.tried), 0)
 		pick := l.tried + l.random.Below(l.size-l.tried)
-		board := l.at(int(l.order[pick]))
-		if !l.ids[d.rules.ID(board)] {
-			before := scratch.draws
-			if err := d.try(ctx, board, nil, &t, &scratch); err != nil {
-				return listed{}, false, err
-			}
-			if t.outcome == row.Kept {
-				l.ids[d.rules.ID(board)] = true
-				l.found, scratch.draws = append(l.found, listed{int(l.order[pick]), before}), tally.Draws{}
-			}
+		if err := d.tryListed(ctx, int(l.order[pick]), &scratch); err != nil {
+			return listed{}, false, err
 		}
 		l.order[pick] = l.order[l.tried]
 	}
@@ -76,6 +73,32 @@ func (d *levelGenerator[R, S, B, M]) find(ctx context.Context, seq int64) (level
 		return listed{}, false, nil
 	}
 	return l.found[seq], true, nil
+}
+
+// tryListed adds a board to those found if it is new and in the bands. Scratch counts the draws since the last that was.
+func (d *levelGenerator[R, S, B, M]) tryListed(ctx context.Context, number int, scratch *batch) error {
+	l := d.listing
+	if l.screen != nil && l.tried >= l.size/screenShare {
+		outcome, err := l.screen(ctx, number)
+		if err != nil {
+			return err
+		}
+		if outcome != row.Kept {
+			scratch.draws.Add(outcome)
+			return nil
+		}
+	}
+	board, before := l.at(number), scratch.draws
+	id := d.rules.ID(board)
+	if l.ids[id] {
+		return nil
+	}
+	var t trial[B, M]
+	if err := d.try(ctx, board, nil, &t, scratch); err != nil || t.outcome != row.Kept {
+		return err
+	}
+	l.ids[id], l.found, scratch.draws = true, append(l.found, listed{number, before}), tally.Draws{}
+	return nil
 }
 
 // pick fills a row from the listing.
@@ -131,4 +154,20 @@ func arrangements[P int | byte, B any](pieces []P, build func(order []P) B) (s s
 		return build(order)
 	}
 	return s, true
+}
+
+// arrangementNumber returns the number of an order among the arrangements of its pieces, of which there are so many.
+func arrangementNumber(order []int, orders int) (number int) {
+	for i, piece := range order {
+		less, copies, left := 0, 0, order[i:]
+		for _, other := range left {
+			if other < piece {
+				less++
+			} else if other == piece {
+				copies++
+			}
+		}
+		number, orders = number+orders*less/len(left), orders*copies/len(left)
+	}
+	return number
 }

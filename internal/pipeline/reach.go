@@ -1,8 +1,9 @@
 package pipeline
 
-// What a recipe alone tells about the lengths that a job can give.
+// What a recipe alone tells about the lengths and difficulties that a job can give.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -10,37 +11,95 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
+	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
+// A reachCheck says in sentences why no level of a job can be in its bands, if the recipe alone tells.
+type reachCheck func(ctx context.Context, job *plan.Job) (string, error)
+
 // walkTooShort is for rules under which the way back along a walk is a solution, and no move costs more than dearest.
 func walkTooShort(job *plan.Job, dearest int) string {
-	if job.Steps == nil || job.Steps.Max*dearest >= job.Length.Min {
+	if job.Steps == nil || job.Length == nil || job.Steps.Max*dearest >= job.Length.Min {
 		return ""
 	}
 	return fmt.Sprintf(`A walk of at most %d steps makes no level longer than %d, and length is %v. Raise steps, or use method = "search".`,
 		job.Steps.Max, job.Steps.Max*dearest, job.Length)
 }
 
-func slideOutOfReach(ctx context.Context, job *plan.Job, rules *slide.Rules) (string, error) {
-	if len(job.Locks) > 0 {
-		return "", nil
+// slideReach finds the longest length once, since a campaign asks about each of its slots.
+func slideReach(rules *slide.Rules) reachCheck {
+	longest := lazy.New(func(ctx context.Context) (int, error) { return slideLongest(ctx, rules) })
+	return func(ctx context.Context, job *plan.Job) (string, error) {
+		if len(job.Locks) > 0 || job.Length == nil && job.Difficulty == nil {
+			return "", nil
+		}
+		longest, err := longest.Get(ctx)
+		if err != nil {
+			return "", err
+		}
+		return cmp.Or(slideLengthOutOfReach(job, rules, longest), slideDifficultyOutOfReach(job, rules, longest)), nil
 	}
-	longest, err := slideLongest(ctx, rules)
-	steps, length := job.Steps, job.Length
+}
+
+func slideLengthOutOfReach(job *plan.Job, rules *slide.Rules, longest int) string {
+	steps, length, unit := job.Steps, job.Length, costUnit(rules.Spec().Costs)
 	switch {
-	case err != nil:
-		return "", err
+	case length == nil:
+		return ""
 	case longest < length.Min:
-		return fmt.Sprintf("No board under these rules has a length above %d, and length is %v. Lower length, or use a larger board.", longest, length), nil
+		return fmt.Sprintf("No board under these rules has a length above %d, and length is %v. Lower length, or use a larger board.", longest, length)
+	case length.Max/unit*unit < length.Min:
+		return fmt.Sprintf("Under these costs every length is a multiple of %d, and length is %v. Change length.", unit, length)
 	case steps != nil && steps.Min == steps.Max && length.Min == length.Max && length.Min > 0 &&
 		rules.KeepsParity() && dearestMove(job) == 1 && (steps.Min-length.Min)%2 != 0:
-		return fmt.Sprintf("On this board a length is even or odd as the steps are, so %v steps cannot give the length %v. Give steps a range.", steps, length), nil
+		return fmt.Sprintf("On this board a length is even or odd as the steps are, so %v steps cannot give the length %v. Give steps a range.", steps, length)
 	}
-	return walkTooShort(job, dearestMove(job)), nil
+	return walkTooShort(job, dearestMove(job))
+}
+
+// costUnit returns the greatest common divisor of the costs of moves.
+func costUnit(costs []int) (unit int) {
+	for _, cost := range costs {
+		for cost > 0 {
+			unit, cost = cost, unit%cost
+		}
+	}
+	return max(unit, 1)
+}
+
+// slideDifficultyOutOfReach rests on one shortest solution alone: each of its moves costs at least 1, and is one of at
+// most so many choices.
+func slideDifficultyOutOfReach(job *plan.Job, rules *slide.Rules, longest int) string {
+	if job.Length != nil {
+		longest = min(longest, job.Length.Max)
+	}
+	if job.Steps != nil {
+		longest = min(longest, job.Steps.Max*dearestMove(job))
+	}
+	if job.Difficulty == nil || longest == math.MaxInt || !slidestate.Knows(rules.Spec()) {
+		return ""
+	}
+	rows, columns := rules.Size()
+	blanks, intoOneBlank := 0, 1
+	for cell, tile := range rules.Goals()[0] {
+		intoOneBlank = max(intoOneBlank, len(rules.Neighbors(cell)))
+		if tile == slide.Blank {
+			blanks++
+		}
+	}
+	if move := rules.Spec().Move; move == "push" || move == "glide" {
+		intoOneBlank = rows + columns - 2
+	}
+	bits := math.Ceil(float64(longest) * math.Log2(float64(max(1, blanks*intoOneBlank))))
+	if job.Difficulty.Min <= bits {
+		return ""
+	}
+	return fmt.Sprintf("This job has no level longer than %d, and so none with a difficulty above %.0f bits. Lower difficulty, or allow longer levels.", longest, bits)
 }
 
 // slideLongest returns a length that no board has more than, or MaxInt.
@@ -63,7 +122,10 @@ func slideLongest(ctx context.Context, rules *slide.Rules) (int, error) {
 	return 80 + min(blank/4, 3-blank/4) + min(blank%4, 3-blank%4), nil
 }
 
-func waterOutOfReach(_ context.Context, job *plan.Job, _ *water.Rules) (string, error) {
+func waterOutOfReach(_ context.Context, job *plan.Job) (string, error) {
+	if job.Difficulty != nil && job.CarefulDifficulty != nil && job.CarefulDifficulty.Min > job.Difficulty.Max {
+		return "No level's careful_difficulty is above its difficulty, so none is in both bands. Lower the first, or raise the second.", nil
+	}
 	plain := water.Spec{Capacity: job.Capacity, Pour: job.Pour, Finish: job.Finish, Reveal: job.Reveal}
 	if job.Water != plain || job.Marks != nil || job.EmptyMarks != nil || job.Hidden > 0 && job.Reveal == water.RevealOne {
 		return "", nil
@@ -71,9 +133,11 @@ func waterOutOfReach(_ context.Context, job *plan.Job, _ *water.Rules) (string, 
 	return walkTooShort(job, 1), nil
 }
 
-func customOutOfReach[S any](_ context.Context, job *plan.Job, rules *customRules[S]) (string, error) {
-	if _, priced := rules.Rules.(interface{ Cost(puzzle.Move) int }); priced {
-		return "", nil
+func customReach[S any](rules *customRules[S]) reachCheck {
+	return func(_ context.Context, job *plan.Job) (string, error) {
+		if _, priced := rules.Rules.(interface{ Cost(puzzle.Move) int }); priced {
+			return "", nil
+		}
+		return walkTooShort(job, 1), nil
 	}
-	return walkTooShort(job, 1), nil
 }

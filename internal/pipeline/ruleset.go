@@ -47,15 +47,16 @@ func (b *batch) recycle() {
 // A ruleSet is a puzzle under one set of rules, with the solver that all workers share.
 type ruleSet[R rules[S, B, M], S, B any, M movetext.Move] struct {
 	*adapter[R, S, B, M]
-	job       *plan.Job
-	rules     R
-	rulesJSON row.JSON
-	solver    solver[B, M]
-	meter     func() (meter[B, M], error) // made when first needed
+	job        *plan.Job
+	rules      R
+	rulesJSON  row.JSON
+	solver     solver[B, M]
+	meter      func() (meter[B, M], error) // made when first needed
+	outOfReach reachCheck
 }
 
 func (a *adapter[R, S, B, M]) newRuleSet(job *plan.Job, rules R, options solve.Options) (*ruleSet[R, S, B, M], error) {
-	g := &ruleSet[R, S, B, M]{adapter: a, job: job, rules: rules, rulesJSON: specJSON(rules.Spec())}
+	g := &ruleSet[R, S, B, M]{adapter: a, job: job, rules: rules, rulesJSON: specJSON(rules.Spec()), outOfReach: a.newReachCheck(rules)}
 	g.meter = sync.OnceValues(func() (meter[B, M], error) {
 		untimed := options
 		untimed.Timeout = 0             // a meter could not say that it had fired

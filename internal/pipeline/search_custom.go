@@ -68,7 +68,7 @@ func everyDeal[S any](dealer puzzle.Dealer[S]) (s space[S], small bool) {
 			digits = digits[:len(digits)-1]
 		}
 		if len(digits) == 0 {
-			return space[S]{len(deals), func(number int) S { return deals[number] }}, true
+			return space[S]{size: len(deals), at: func(number int) S { return deals[number] }}, true
 		}
 		digits[len(digits)-1].value++
 	}

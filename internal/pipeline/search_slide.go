@@ -14,7 +14,7 @@ var slideSearch = searcher[*slide.Rules, slide.Board, slide.Move]{
 	newVariation: newSlideClimber,
 	clone:        slices.Clone[slide.Board],
 	shortens:     true,
-	list:         func(_ *plan.Job, rules *slide.Rules) (space[slide.Board], bool) { return slideBoards(rules) },
+	list:         screenedSlideBoards,
 }
 
 func dearestMove(job *plan.Job) int { return slices.Max(append([]int{1}, job.Costs...)) }

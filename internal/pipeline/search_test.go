@@ -90,6 +90,9 @@ func TestWhatCannotBeHadIsGivenUpWithItsObstacle(t *testing.T) {
 		`puzzle = "slide"; size = "4x4"; steps = 30; length = 25`:                           {0, "even or odd"},
 		`puzzle = "slide"; size = "4x4"; max_depth = 5; length = 25`:                        {0, "max_depth = 5"},
 		`puzzle = "slide"; size = "4x4"; method = "deal"; length = "10..20"; max_draws = 3`: {600, "first 200 rows"},
+		`puzzle = "slide"; size = "4x4"; method = "search"; costs = [2]; length = 31`:       {0, "multiple of 2"},
+		`puzzle = "slide"; size = "4x4"; difficulty = "200..300"`:                           {0, "above 160 bits"},
+		`puzzle = "slide"; size = "5x5"; length = 10; difficulty = "30..40"`:                {0, "above 20 bits"},
 		`puzzle = "water"; colors = 7; difficulty = "2..3"; careful_difficulty = "4..5"`:    {0, "none is in both bands"},
 		`puzzle = "water"; colors = 4; difficulty = "50..60"; max_draws = 2`:                {400, "first 200 rows"},
 	} {

@@ -42,14 +42,14 @@ var slideAdapter = &adapter[*slide.Rules, slide.Spec, slide.Board, slide.Move]{
 	newMeter: func(rules *slide.Rules, options solve.Options) (meter[slide.Board, slide.Move], error) {
 		return analyze.NewSlideMeter(rules, options)
 	},
-	search:     slideSearch,
-	outOfReach: slideOutOfReach,
-	hasTheory:  func(rules *slide.Rules) bool { return len(rules.Spec().Locks) == 0 && slidestate.Knows(rules.Spec()) },
-	modelName:  analyze.SlideModel,
-	pieces:     func(dst []int, board slide.Board) []int { return append(dst, board...) }, // a Wall is tally.NoPiece
-	pieceName:  strconv.Itoa,
-	plain:      plainSlide,
-	even:       slideDealsEven,
+	search:        slideSearch,
+	newReachCheck: slideReach,
+	hasTheory:     func(rules *slide.Rules) bool { return len(rules.Spec().Locks) == 0 && slidestate.Knows(rules.Spec()) },
+	modelName:     analyze.SlideModel,
+	pieces:        func(dst []int, board slide.Board) []int { return append(dst, board...) }, // a Wall is tally.NoPiece
+	pieceName:     strconv.Itoa,
+	plain:         plainSlide,
+	even:          slideDealsEven,
 }
 
 func plainSlide(rules *slide.Rules, board slide.Board) datasets.PlainBoard {

@@ -35,12 +35,12 @@ var waterAdapter = &adapter[*water.Rules, water.Spec, water.Board, water.Move]{
 	newMeter: func(rules *water.Rules, options solve.Options) (meter[water.Board, water.Move], error) {
 		return analyze.NewWaterMeter(rules, options)
 	},
-	search:     waterSearch,
-	outOfReach: waterOutOfReach,
-	modelName:  analyze.WaterModel,
-	pieces:     waterUnits,
-	pieceName:  func(letter int) string { return string(rune(letter)) },
-	plain:      plainWater,
+	search:        waterSearch,
+	newReachCheck: func(*water.Rules) reachCheck { return waterOutOfReach },
+	modelName:     analyze.WaterModel,
+	pieces:        waterUnits,
+	pieceName:     func(letter int) string { return string(rune(letter)) },
+	plain:         plainWater,
 	// Without these keys a deal fills every place, and no cause of drawing again depends on the colours' names, so each
 	// is as likely as any other in any place.
 	even: func(job *plan.Job, _ *tally.Levels) bool {
