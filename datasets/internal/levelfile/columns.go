@@ -21,7 +21,7 @@ var digits = regexp.MustCompile(`\d+`)
 
 // stem returns what the names of a series share, or "" for a name that cannot be in one.
 func stem(name string) string {
-	if !digits.MatchString(name) || !nameWord.MatchString(name) || strings.ContainsAny(name, separators) {
+	if !digits.MatchString(name) || !nameWord.MatchString(name) && !isDigits(name) || strings.ContainsAny(name, separators) {
 		return ""
 	}
 	return strings.ToLower(digits.ReplaceAllString(name, "0"))
@@ -44,10 +44,15 @@ func seriesOf(names []string) (series []columnSeries) {
 	return series
 }
 
-// boardSeries returns a table's series, of which the first long one is the board, unless a column has that name.
+// boardSeries returns a table's series, of which a long one is the board, unless a column has that name: the first
+// that is named for a part of a level, else the first.
 func (f *file) boardSeries(names []string) []columnSeries {
 	series := seriesOf(names)
-	at := slices.IndexFunc(series, func(s columnSeries) bool { return len(s.columns) > 1 && !f.keys().of(s.name).field.inherited() })
+	long := func(s columnSeries) bool { return len(s.columns) > 1 && !f.keys().of(s.name).field.inherited() }
+	at := slices.IndexFunc(series, func(s columnSeries) bool { return long(s) && wordsOf(s.name) == partWord })
+	if at < 0 {
+		at = slices.IndexFunc(series, long)
+	}
 	if at >= 0 && !slices.ContainsFunc(names, func(name string) bool {
 		m := f.keys().of(name)
 		return m.boardRank > 0 && (!m.vagueBoard || m.field == unknownField)
@@ -87,12 +92,15 @@ func (s columnSeries) value(row *records.Row) value {
 }
 
 // namesCells reports whether a line has a series of names that count from 0 or 1. A tube such as c1,c2,c3,c4 is none,
-// since more such colours come in the other lines.
-func namesCells(h records.Header, head []string) bool {
+// since more such colours come in the other lines. Bare numbers are names only beside a known one, as in id,0,1,2,3.
+func namesCells(h records.Header, head []string, known bool) bool {
 	return len(significant(head[h.Index:])) > 1 && slices.ContainsFunc(seriesOf(h.Names), func(s columnSeries) bool {
 		first := h.Names[s.columns[0]]
 		if number, _ := integer(digits.FindString(first)); len(s.columns) == 1 || number > 1 || first == h.Names[s.columns[1]] || isColorName(first) {
 			return false
+		}
+		if isDigits(first) {
+			return known && countsUp(h.Names[slices.Min(s.columns):slices.Max(s.columns)+1])
 		}
 		return !slices.ContainsFunc(head, func(line string) bool {
 			cells, _ := records.Fields(nil, line, h.Delimiter)

@@ -2,6 +2,7 @@ package levelfile
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,8 +74,15 @@ func foldedGoals(goals []string, level *grid) []string {
 	return goals
 }
 
-// checkUnused refuses a second board of the level's size that is neither the level nor a goal in force.
+// otherGoal matches the words for a goal other than the default.
+var otherGoal = regexp.MustCompile(`(?i)spiral|snail|(blank|empty|zero).?first`)
+
+// checkUnused refuses a goal in words if the default is assumed, and a second board of the level's size that is neither
+// the level nor a goal in force.
 func (d *slideDialect) checkUnused(v *value, level reading) error {
+	if len(level.assumed) > 0 && len(v.text) < 40 && otherGoal.MatchString(v.text) && wordsOf(v.key)&goalWord != 0 {
+		return refuseField(v, "which may name another goal", "pass --goal spiral or --goal blank-first")
+	}
 	if len(v.items) > maxCells || v.kind == scalar && (len(v.text) < 4 || len(v.text) > 8*maxCells || !strings.Contains(v.text, "1")) {
 		return nil
 	}

@@ -154,7 +154,7 @@ func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
 	var boardLike [object + 1]bool // by kind
 	for i := range v.items {
 		member := &v.items[i]
-		if field := f.keys().of(member.key).field; (field == unknownField || field == levelsField) &&
+		if m := f.keys().of(member.key); (m.field == unknownField || m.field == levelsField || m.vagueBoard && member.kind == object && f.wraps(member)) &&
 			(member.kind != scalar || looksLikeBoard.MatchString(member.text)) {
 			members = append(members, member)
 			boardLike[member.kind] = boardLike[member.kind] || where >= possible && !isPack && f.resemblesLevels(member, &r)
@@ -162,13 +162,18 @@ func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
 			others = append(others, member)
 		}
 	}
+	keyedByName := f.keys().of(v.key).field == levelsField
+	isGoal := func(member *value) bool { return wordsOf(member.key)&goalWord != 0 }
+	if len(members) == 2 && !isPack && !keyedByName && boardLike[members[0].kind] && countFunc(members, isGoal) == 1 { // "from" and "to"
+		at := slices.IndexFunc(members, isGoal)
+		others, members = append(others, members[at]), members[1-at:2-at]
+	}
 	for _, member := range slices.Concat(members, others) {
 		walked := slices.Index(others, member) < 0 && boardLike[member.kind]
 		if !f.holdsLevels(member) && (!walked || len(members) > 1 && namesMechanic(member, wordsOf(member.key))) {
 			f.leaveOutUnused(&r, &value{items: []value{*member}})
 		}
 	}
-	keyedByName := f.keys().of(v.key).field == levelsField
 	for _, member := range members {
 		inner, place := r.inner().with(nameField, &value{text: member.key}), min(where, possible)
 		switch {
@@ -197,13 +202,18 @@ func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
 // holdsLevels reports whether a member has a name for levels or a board, at any depth, or is a list of tube objects.
 func (f *file) holdsLevels(v *value) bool {
 	m := f.keys().of(v.key)
-	return m.field == levelsField && v.kind != scalar || f.holdsBoard(m, v, &record{}) || f.listsObjects(v) ||
-		slices.ContainsFunc(v.items, func(item value) bool { return f.holdsLevels(&item) })
+	return m.field == levelsField && v.kind != scalar || f.holdsBoard(m, v, &record{}) || f.listsObjects(v) || f.wraps(v)
+}
+
+// wraps reports whether an object has a member that holds levels.
+func (f *file) wraps(v *value) bool {
+	return slices.ContainsFunc(v.items, func(item value) bool { return f.holdsLevels(&item) })
 }
 
 // listsObjects reports whether a value is a level whose parts are objects.
 func (f *file) listsObjects(v *value) bool {
-	return v.kind == list && len(v.items) > 2 && every(v.items, func(item value) bool { return item.kind == object && f.isPart(&item) })
+	return v.kind == list && len(v.items) > 1 && (len(v.items) > 2 || usualUnits(&v.items[0]) != nil) &&
+		every(v.items, func(item value) bool { return item.kind == object && f.isPart(&item) })
 }
 
 // resemblesLevels reports whether a value under an unknown name is a level, or a list of them, by its look alone.

@@ -117,7 +117,7 @@ func appendKey(dst []byte, name string) []byte {
 			return dst
 		case 'A' <= c && c <= 'Z':
 			dst = append(dst, c-'A'+'a')
-		case strings.IndexByte(" \t_-.:*", c) < 0:
+		case strings.IndexByte(" \t_-.:*?", c) < 0:
 			dst = append(dst, c)
 		}
 	}

@@ -46,7 +46,7 @@ func (r role) meaning() string {
 
 // roleNames match names as appendKey gives them.
 var roleNames = func() (names [roleCount]*regexp.Regexp) {
-	const color, tube = `colou?r(id|index|type)?`, `(tube|bottle)?s?`
+	const color, tube = `colou?r(id|index|type|name)?`, `(tube|bottle)?s?`
 	for role, pattern := range [roleCount]string{
 		hiddenRole:      `(is|num)?(hide|hidden|mystery|covered|masked|concealed)((layer|unit|ball|slot|segment)s?)?(cnt|count|num|index(es|s)|indices|flags|list)?`,
 		shownRole:       `(is)?revealed`,
@@ -103,10 +103,14 @@ func (t *tube) addMechanics(own members, all []members) (err error) {
 			return err
 		}
 	}
-	anyHas := func(role role) bool { return slices.ContainsFunc(all, func(m members) bool { return m[role] != nil }) }
-	// A game writes a default count and colour on every tube, so where it has flags they say which of those apply.
-	byCount := flags[lockedRole] || !anyHas(lockedRole) && !anyHas(colorLockedRole)
-	byColor := flags[colorLockedRole] || byCount && !anyHas(colorLockedRole)
+	// A game writes a default count and colour on every tube, so where it has flags they say which of those apply. A
+	// missing flag is false only in a level that never writes false.
+	flagged := func(role role) bool {
+		written := countFunc(all, func(m members) bool { return m[role] != nil })
+		return own[role] != nil || written > 0 && every(all, func(m members) bool { return m[role] == nil || hasContent(m[role]) })
+	}
+	byCount := flags[lockedRole] || !flagged(lockedRole) && !flagged(colorLockedRole)
+	byColor := flags[colorLockedRole] || byCount && !flagged(colorLockedRole)
 	before := len(t.marks)
 	if v := own[lockCountRole]; byCount && v != nil && hasContent(v) {
 		count, ok := integer(v.text)

@@ -3,7 +3,7 @@ package levelfile
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"regexp"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -29,34 +29,41 @@ func (o order) remedy() string {
 	return "leave out --top-first if tubes are listed from the bottom"
 }
 
-// statedOrder returns the order that a field such as "topFirst": true or "order": "bottom-up" names, or unpadded.
+// namedOrder matches a name or a value such as colorsTopToBottom or bottom-up, as appendKey gives it.
+var namedOrder = regexp.MustCompile(`toptobottom|topfirst|topdown|fromtop|(bottomtotop|bottomfirst|bottomup|frombottom)`)
+
+// statedOrder returns the order that a field names, or unpadded: "topFirst": true, "order": "bottom-up", or
+// "colorsTopToBottom": [1, 2].
 func statedOrder(v *value) order {
-	orders := map[string]order{
-		"topfirst": topFirst, "toptobottom": topFirst, "topdown": topFirst,
-		"bottomfirst": bottomFirst, "bottomtotop": bottomFirst, "bottomup": bottomFirst,
+	match, yes := namedOrder.FindSubmatch(appendKey(nil, v.key)), true
+	if match == nil && waterKeys.of(v.key).field == orderField {
+		match = namedOrder.FindSubmatch(appendKey(nil, v.text))
+	} else if stated, ok := records.YesOrNo(v.text); ok {
+		yes = stated
 	}
-	named := orders[strings.TrimPrefix(string(appendKey(nil, v.key)), "is")]
-	switch yes, _ := records.YesOrNo(v.text); {
-	case named == unpadded:
-		return orders[string(appendKey(nil, v.text))]
-	case yes:
-		return named
-	case named == topFirst:
-		return bottomFirst
+	switch {
+	case match == nil:
+		return unpadded
+	case (match[1] == nil) == yes:
+		return topFirst
 	}
-	return topFirst
+	return bottomFirst
 }
 
 // checkStatedOrder refuses a level whose file says that its tubes are listed from the other end than was asked for.
-func checkStatedOrder(v *value, askedTopFirst bool) error {
-	if v == nil {
+func (d *waterDialect) checkStatedOrder(v *value) error {
+	if v == nil || v.key == "" {
 		return nil
 	}
-	if _, err := flag(v); err != nil && namedOrder.Match(appendKey(nil, v.key)) {
+	m := waterKeys.of(v.key)
+	if m.boardRank > 0 {
+		return nil
+	}
+	if _, err := flag(v); err != nil && m.field == orderField && !m.vague {
 		return err
 	}
-	if stated := statedOrder(v); stated != unpadded && (stated == topFirst) != askedTopFirst {
-		return fmt.Errorf("%s is %s; %s", v.key, phrase.Quote(v.text), stated.remedy())
+	if stated := statedOrder(v); stated != unpadded && (stated == topFirst) != d.TopFirst {
+		return fmt.Errorf("%s is %s; %s", v.key, phrase.Quote(v.String()), stated.remedy())
 	}
 	return nil
 }

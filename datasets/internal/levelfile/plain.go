@@ -45,20 +45,28 @@ type plain struct {
 	above   record  // the fields that the lines so far have set
 	block   []value // the lines since the last blank one
 	listing bool    // the block is known to be of one level a line, so it is not held
+	last    record  // the last level
+	below   *value  // the first line since that level which sets a rule or names a mechanic
 }
 
-func (f *file) readPlain() error {
+func (f *file) readPlain(head []string) error {
 	if f.selector != nil {
 		return f.in.Errorf(0, "--select is for JSON, YAML and tables, and this is plain text")
 	}
 	f.Notes.Shape("plain text")
 	p := &plain{file: f}
+	from, to, err := p.takeGoal(head)
+	if err != nil {
+		return err
+	}
 	for {
 		text, err := f.in.ReadLine()
 		switch {
 		case errors.Is(err, io.EOF):
-			return p.endBlock(true)
+			return cmp.Or(p.endBlock(true), p.checkBelow())
 		case err != nil:
+		case from <= f.in.Line && f.in.Line <= to:
+			err = p.endBlock(false)
 		case f.isCustom():
 			err = p.addCustom(value{line: f.in.Line, text: text})
 		default:
@@ -77,7 +85,7 @@ func (p *plain) add(line value) error {
 		return p.endBlock(false)
 	case isComment(bare) && !p.startsRow(line.text), bare[0] < 'A' && frame.MatchString(bare), records.DeclaredDelimiter(line.text) != 0:
 		return nil
-	case p.records == 0 && p.keys().of(bare).boardRank > 0 && len(p.block) <= 2 && every(p.block, p.isTitle): // the header of a single column
+	case p.records == 0 && p.keys().of(bare).boardRank > 0 && !labelled.MatchString(bare) && len(p.block) <= 2 && every(p.block, p.isTitle): // the header of a single column
 		p.dropTitle()
 		return nil
 	}
@@ -127,6 +135,7 @@ func (p *plain) addLabelled(line value) error {
 	}
 	if !looksLikeBoard.MatchString(strings.Trim(line.text, "[]")) && namesMechanic(&line, wordsOf(line.key)) { // of the level on either side
 		p.leaveOut(&p.above, &line)
+		p.below = cmp.Or(p.below, &line)
 		return nil
 	}
 	if err := p.endBlock(false); err != nil {
@@ -137,6 +146,7 @@ func (p *plain) addLabelled(line value) error {
 		return &inputerr.Input{Line: line.line, Text: phrase.Quote(line.key) + " has no value; write it on the same line, or use the flag"}
 	case m.field.inherited() && (m.boardRank == 0 || !looksLikeBoard.MatchString(line.text)):
 		p.above = p.gather(&value{kind: object, items: []value{line}}, p.above)
+		p.below = cmp.Or(p.below, &line)
 	case m.field == parField && isDigits(line.text):
 		return p.emit(record{err: errors.New("plain text cannot say which level a par belongs to; use JSON, or CSV with the header name,board,par")}.with(boardField, &line))
 	case m.boardRank > 0 && line.empty():
@@ -187,12 +197,20 @@ func (p *plain) endBlock(endOfFile bool) error {
 		return p.endLines()
 	}
 	if rest := (&value{items: p.block[1:]}).texts(); len(rest) > 1 && standsApart(p.block[0].text, strings.Join(rest, " ")) {
+		if isDigits(p.block[0].text) {
+			p.Notes.Assume("that a number above a level is its name")
+		}
 		p.above.fields[nameField], p.block = &p.block[0], p.block[1:]
 	}
 	r := p.above.with(boardField, &value{kind: list, line: p.block[0].line, items: p.block})
 	r.block = true
 	p.block, p.above = nil, p.above.inner()
 	return p.emit(r)
+}
+
+func (p *plain) emit(r record) error {
+	p.last, p.below = r, nil
+	return p.file.emit(r)
 }
 
 func (p *plain) dropTitle() {

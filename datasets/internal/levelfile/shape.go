@@ -16,7 +16,7 @@ func (f *file) readShape() error {
 	alone := false
 	head, err := f.in.Head(func(head []string) bool {
 		lines := significant(head)
-		alone = len(lines) == 1 && f.standsAlone(lines[0])
+		alone = len(lines) == 1 && f.standsAlone(lines[0]) && (f.isCustom() || !tomlTable.MatchString(lines[0]))
 		return alone
 	})
 	if err != nil {
@@ -24,7 +24,9 @@ func (f *file) readShape() error {
 	}
 	switch lines := significant(head); {
 	case alone && f.isCustom() && f.several([]value{{text: lines[0]}}, nil):
-		return f.readPlain()
+		return f.readPlain(nil)
+	case len(lines) > 1 && tomlTable.MatchString(lines[0]) && strings.Contains(lines[1], "="):
+		return f.in.Errorf(0, "this is TOML, which is not read; save the levels alone, as JSON or one a line")
 	case f.isJSON(head):
 		return f.readJSON(head)
 	case !alone && f.isYAML(lines):
@@ -42,12 +44,14 @@ func (f *file) readShape() error {
 	if err != nil {
 		return err
 	}
-	return f.readPlain()
+	return f.readPlain(head)
 }
 
 // sourceCode matches a line of a program, of PDDL or of XML.
 var sourceCode = regexp.MustCompile(`^(export|const|let|var|val|local|static|public|private|def|using|package|import)\s+\S.*(=|[;"']$|\):$)|` +
-	`^\(\s*(function|define)\b|^<[?!\pL].*>|\{$|\}[;)]+$`)
+	`^(import [a-z.]+|from \S+ import .+|class \w+.*:|(if|for|while) .*[)\]]:|print\(.*)$|\) *:- |^\(\s*(function|define)\b|^<[?!\pL].*>|\{$|\}[;)]+$`)
+
+var tomlTable = regexp.MustCompile(`^\[\[[a-z][\w.]+\]\]$`)
 
 // significant returns the lines of a head that are neither blank nor comments.
 func significant(head []string) (lines []string) {

@@ -42,7 +42,7 @@ var slideCases = []shapeCase{
 	{"a name before each", "a," + six + "\nb\t" + eight + "\nc,\"4,1,3,7,2,6,0,5,8\"", want("[a] "+six, "[b] "+eight, "[c] "+six)},
 	{"columns without a header", "a," + six + ",6", want("!name the columns")},
 	{"a rule line", "goal: 1 2/0 3\n1 2/3 0", want(`1 2/3 0 {"goal":["1 2/0 3"]}`)},
-	{"a goal as a block", "Goal:\n1 2\n0 3", want("!!has no value")},
+	{"a rule without a value", "Size:\n1 2\n0 3", want("!!has no value")},
 	{"not square", "1 2 3 4 5 0", want("!--size")},
 	{"too many cells", strings.Repeat("1 ", 145), want("!limit of 144")},
 	{"a dropped zero", "12345678", want("!leading 0")},

@@ -13,6 +13,9 @@ import (
 func (f *file) findHeader(head []string) (*records.Header, error) {
 	var weak, vague, boardless *records.Header
 	for _, h := range records.Headers(head) {
+		if line := head[h.Index]; strings.Contains(line, ": [") || strings.Contains(line, "= [") { // tubes: [[1, 2], [2, 1]]
+			continue
+		}
 		var known, boards, vagueBoards int
 		for _, name := range h.Names {
 			switch m := f.keys().of(strings.TrimLeft(name, "#/")); {
@@ -29,7 +32,7 @@ func (f *file) findHeader(head []string) (*records.Header, error) {
 		case boards > 0 && known+vagueBoards > 0:
 			return &h, nil
 		case isComment(head[h.Index]):
-		case namesCells(h, head), first && f.selector != nil:
+		case namesCells(h, head, known > 0), first && f.selector != nil:
 			return &h, nil
 		case boards > 0: // perhaps a note above the header, such as Tubes,4
 			weak = cmp.Or(weak, &h)

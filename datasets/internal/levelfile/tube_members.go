@@ -13,7 +13,7 @@ import (
 )
 
 // marksSome reports whether a member that is not read sets some tubes or layers apart, or names a mechanic. One that is
-// absent counts as one without content. Tubes is nil for layers.
+// absent counts as one without content, unless few tubes have it: "enabled": false. Tubes is nil for layers.
 func marksSome(name string, values []*value, tubes []tube) bool {
 	texts := make([]string, len(values))
 	for i, v := range values {
@@ -23,7 +23,8 @@ func marksSome(name string, values []*value, tubes []tube) bool {
 	}
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(texts))))
 	if distinct == 1 && texts[0] == "" {
-		return false
+		written := countFunc(values, func(v *value) bool { return v != nil && v.kind == scalar && !v.empty() })
+		return written > 0 && 2*written < len(values) && wordsOf(name)&^partWord == 0
 	}
 	words := wordsOf(name)
 	switch key := string(appendKey(nil, name)); {
@@ -31,10 +32,18 @@ func marksSome(name string, values []*value, tubes []tube) bool {
 		return false
 	case words&(mechanicWord|menuWord) != 0:
 		return true
-	case distinct == 1, words&placeWord != 0, countsUp(texts), words&indexWord != 0 && distinct == len(texts):
+	case distinct == 1, words&placeWord != 0 && !strings.Contains(key, "colo"), countsUp(texts), words&indexWord != 0 && distinct == len(texts):
 		return false
 	}
 	return tubes == nil || !followsFromContents(texts, tubes, rawTubes{tubes: tubes}.ambiguousPadding(), words&contentsWord != 0)
+}
+
+// firstMarked returns the place of the first member with content, or else of the first that is there.
+func firstMarked(values []*value) int {
+	if at := slices.IndexFunc(values, func(v *value) bool { return v != nil && hasContent(v) }); at >= 0 {
+		return at
+	}
+	return slices.Index(values, cmp.Or(values...))
 }
 
 // countsUp reports whether three texts or more count from 0 or 1, as an index does. The empty text is 0.
@@ -48,9 +57,9 @@ func countsUp(texts []string) bool {
 }
 
 // followsFromContents reports whether each tube's value is its number of units, or, if the name says so, whether it is
-// empty, full or finished, or its top colour. A mark on the one empty tube must not pass for "is empty".
+// empty, full or finished, its top colour or its room. A mark on the one empty tube must not pass for "is empty".
 func followsFromContents(texts []string, tubes []tube, padding string, named bool) bool {
-	facts := make([][]string, 6)
+	facts := make([][]string, 7)
 	tallest := len(slices.MaxFunc(tubes, func(a, b tube) int { return len(a.units) - len(b.units) }).units)
 	for _, t := range tubes {
 		units := slices.DeleteFunc(slices.Clone(t.units), func(unit string) bool { return isPadding(unit) || unit == padding })
@@ -59,7 +68,7 @@ func followsFromContents(texts []string, tubes []tube, padding string, named boo
 			top = units[len(units)-1]
 		}
 		uniform := every(units, func(unit string) bool { return unit == top })
-		for i, fact := range []any{len(units), top, len(units) == 0, len(units) > 0, full, full && uniform} {
+		for i, fact := range []any{len(units), top, len(units) == 0, len(units) > 0, full, full && uniform, cmp.Or(t.capacity, tallest) - len(units)} {
 			facts[i] = append(facts[i], fmt.Sprint(fact))
 		}
 	}
@@ -96,17 +105,16 @@ func (r *rawTubes) checkLayers() error {
 			follows = follows && text != "" && byColor[color] == text && byValue[text] == color
 		}
 		if !follows && marksSome(name, others[name], nil) {
-			at := max(0, slices.IndexFunc(others[name], func(v *value) bool { return v != nil && hasContent(v) }))
-			return refuseField(others[name][at], "which marks some layers and may be a mechanic that is not read", "take it out")
+			return refuseField(others[name][firstMarked(others[name])], "which marks some layers and may be a mechanic that is not read", "take it out")
 		}
 	}
 	return nil
 }
 
 // tubeKinds matches the name of a list that gives each tube a kind, or its only colour.
-var tubeKinds = regexp.MustCompile(`^((tube|bottle|vial)(types|kinds|modes|flags)|(target|limit|allowed)colou?rs)$`)
+var tubeKinds = regexp.MustCompile(`^((tube|bottle|vial)(types|kinds|modes|flags)|(tube|bottle|vial)?(target|limit|allowed|required)colou?rs)$`)
 
-// checkUnused refuses what belongs on single tubes, a count of empty tubes for a level that lists none, and another
+// checkUnused refuses what belongs on single tubes, another tube order, a count of empty tubes for a level that lists none, and another
 // arrangement of the level's units that is not sorted.
 func (d *waterDialect) checkUnused(v *value, level reading) error {
 	count, isCount := integer(v.text)
@@ -114,11 +122,17 @@ func (d *waterDialect) checkUnused(v *value, level reading) error {
 		v.kind == list && tubeKinds.Match(appendKey(nil, v.key)) && len(slices.Compact(v.texts())) > 1 {
 		return refuseMechanic(v)
 	}
+	if _, isFlag := records.YesOrNo(v.text); isFlag && d.checkStatedOrder(v) != nil {
+		return refuseField(v, "which may be the order of the tubes", statedOrder(v).remedy())
+	}
 	if isCount {
 		if count > 0 && d.Empty == 0 && !strings.Contains(level.board, "-") && wordsOf(v.key)&(emptyWord|partWord) == emptyWord|partWord {
 			return refuseField(v, "but the level lists no empty tube", fmt.Sprintf("pass --empty %d to add them", count))
 		}
 		return nil
+	}
+	if v.kind == object && wordsOf(v.key)&goalWord != 0 && slices.ContainsFunc(v.items, func(item value) bool { return d.checkUnused(&item, level) != nil }) {
+		return refuseField(v, "a second board that is not sorted", "choose the level with --select")
 	}
 	if v.kind == object || len(v.items) > water.MaxTubes || v.kind == scalar && !strings.ContainsAny(v.text, "/;|[") {
 		return nil

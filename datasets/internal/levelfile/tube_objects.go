@@ -3,8 +3,8 @@ package levelfile
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
@@ -29,11 +29,14 @@ func (d *waterDialect) readObjects(raw *rawTubes, items []value) error {
 		if items[i].kind != object {
 			continue
 		}
-		units := cmp.Or(items[i].member(unitsNames...), items[i].member(unitsName))
+		units := cmp.Or(usualUnits(&items[i]), items[i].member(unitsName), items[i].member(unitsNames...))
 		if units == nil && unitsName == "" || units != nil && units.kind == object {
 			return fmt.Errorf(`tube %d is %s; put its units in a list named "colors"`, i+1, phrase.Quote(items[i].String()))
 		}
 		capacity := items[i].member(capacityNames...)
+		if capacity != nil && capacity.named("size") && sizeCounts(items, unitsName) {
+			capacity = nil
+		}
 		for j := range items[i].items {
 			v := &items[i].items[j]
 			role := d.roles.of(v.key)
@@ -58,9 +61,8 @@ func (d *waterDialect) readObjects(raw *rawTubes, items []value) error {
 	}
 	for _, name := range raw.leftOut {
 		if values := others[name]; values != nil && marksSome(name, values, raw.tubes) {
-			at := max(0, slices.IndexFunc(values, func(v *value) bool { return v != nil && hasContent(v) }))
-			v := cmp.Or(values[at], cmp.Or(values...))
-			return fmt.Errorf("in tube %d, %w", at+1, refuseField(v, "which marks some tubes and may be a mechanic that is not read", "write it as a mark, if one fits"))
+			at := firstMarked(values)
+			return fmt.Errorf("in tube %d, %w", at+1, refuseField(values[at], "which marks some tubes and may be a mechanic that is not read", "write it as a mark, if one fits"))
 		}
 	}
 	return nil
@@ -74,14 +76,11 @@ func (r *rawTubes) addOther(others map[string][]*value, v *value, at, count int)
 	others[v.key][at] = v
 }
 
-// namedOrder matches a name such as colorsTopToBottom.
-var namedOrder = regexp.MustCompile(`toptobottom|topfirst|topdown|fromtop|(bottomtotop|bottomfirst|bottomup|frombottom)`)
-
 func (d *waterDialect) readObject(raw *rawTubes, at int, all []members) (err error) {
 	t, own := &raw.tubes[at], all[at]
 	if units := own[unitsRole]; units != nil {
-		if match := namedOrder.FindSubmatch(appendKey(nil, units.key)); match != nil && (match[1] == nil) != d.TopFirst {
-			return fmt.Errorf("the units are named %s; %s", units.key, map[bool]order{false: topFirst, true: bottomFirst}[d.TopFirst].remedy())
+		if err := d.checkStatedOrder(units); err != nil {
+			return err
 		}
 		if *t, err = d.tubeOf(raw, units, unitSeparator([]value{*units})); err != nil {
 			return fmt.Errorf("%s %w", units.key, err)
@@ -101,12 +100,35 @@ func (d *waterDialect) readObject(raw *rawTubes, at int, all []members) (err err
 	return t.addMechanics(own, all)
 }
 
+// usualUnits returns the first member of a tube that has a usual name for its units and is not empty, or nil.
+func usualUnits(tube *value) *value {
+	for _, name := range unitsNames {
+		if v := tube.member(name); v != nil && (len(v.items) > 0 || v.kind == scalar && !v.empty()) {
+			return v
+		}
+	}
+	return nil
+}
+
+// sizeCounts reports whether the tubes' "size" is how many units each holds, and so no capacity.
+func sizeCounts(tubes []value, unitsName string) bool {
+	sizes := map[string]bool{}
+	return every(tubes, func(t value) bool {
+		size, units := t.member("size"), cmp.Or(usualUnits(&t), t.member(unitsName), new(value))
+		if size != nil {
+			sizes[size.text] = true
+		}
+		return size != nil && size.text == strconv.Itoa(len(units.items))
+	}) && len(sizes) > 1
+}
+
 // onlyList returns the name, as appendKey gives it, of the only list with content in tubes that have no usual name for
 // their units. Lists that are mechanics or positions do not count.
 func (d *waterDialect) onlyList(tubes []value) (string, error) {
 	var names []string
+	named := slices.ContainsFunc(tubes, func(t value) bool { return usualUnits(&t) != nil })
 	for i := range tubes {
-		if tubes[i].kind != object || tubes[i].member(unitsNames...) != nil {
+		if tubes[i].kind != object || named && tubes[i].member(unitsNames...) != nil {
 			continue
 		}
 		for j := range tubes[i].items {

@@ -13,7 +13,7 @@ import (
 )
 
 // nameWords is the set of the kinds of word that a name holds.
-type nameWords uint8
+type nameWords uint16
 
 const (
 	partWord     nameWords = 1 << iota // a part of a level: tube, layer, tile
@@ -24,6 +24,7 @@ const (
 	emptyWord
 	placeWord    // what a tube has whatever its mechanics: a name, or a place on the screen
 	contentsWord // what may follow from a tube's contents
+	goalWord
 )
 
 var wordKinds = func() map[string]nameWords {
@@ -32,12 +33,13 @@ var wordKinds = func() map[string]nameWords {
 		partWord: "tube bottle vial flask container stack jar beaker glass glasses cup layer unit ball segment slot liquid color colour tile cell piece",
 		mechanicWord: "hide hidden mystery covered curtain masked concealed lock locked frozen freeze ice iced bomb chained sealed " +
 			"blocked blocker obstacle wall fixed pinned immovable restricted disabled stone rock fog",
-		menuWord:     "unlock key ad bonus way special",
+		menuWord:     "unlock key ad bonus way special only unknown question invisible capped corked closed shut sink",
 		looksWord:    "size skin sprite icon image sound prefab style theme",
 		indexWord:    "index idx id",
 		emptyWord:    "empty free spare extra blank",
-		placeWord:    "uid uuid guid name label position pos x y z row col column layout offset rotation",
-		contentsWord: "empty blank full filled complete completed sorted solved finished done top",
+		placeWord:    "uid uuid guid name label title position pos x y z row col column layout offset rotation angle coord coordinate point location anchor transform",
+		contentsWord: "empty blank full filled complete completed sorted solved finished done top free space remaining",
+		goalWord:     "goal target win winning solved final finish finished end desired expected destination answer result to",
 	} {
 		for word := range strings.FieldsSeq(words) {
 			kinds[word] |= kind
@@ -80,7 +82,7 @@ func hasContent(v *value) bool {
 }
 
 // namesMechanic reports whether a field with these words in its name, or something inside it, has content and names
-// both a part of a level and a mechanic. A list needs only the mechanic: "frozen": [2].
+// both a part of a level and a mechanic. A list, an index or an object by indexes needs only the mechanic: "frozen": [2].
 func namesMechanic(v *value, words nameWords) bool {
 	if inner, err := v.expanded(); err == nil {
 		v = inner
@@ -88,7 +90,8 @@ func namesMechanic(v *value, words nameWords) bool {
 	if words&looksWord != 0 || hexColor.MatchString(v.text) {
 		return false
 	}
-	if words&partWord != 0 && words&(mechanicWord|menuWord) != 0 || words&mechanicWord != 0 && v.kind == list {
+	points := v.kind == list || words&indexWord != 0 || len(v.items) > 0 && isDigits(v.items[0].key)
+	if words&partWord != 0 && words&(mechanicWord|menuWord) != 0 || words&mechanicWord != 0 && points {
 		return hasContent(v) || words&indexWord != 0 && v.text == "0"
 	}
 	if v.kind == object { // {"type": "ice", "tube": 2}

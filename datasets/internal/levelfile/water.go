@@ -14,7 +14,7 @@ import (
 )
 
 var waterKeys = newVocabulary("board initialtubes initialbottles tubes bottles vials flasks containers stacks testtubes jars beakers glasses cups", map[field]string{
-	capacityField: "capacity capacities tubecapacity bottlecapacity maxcapacity cap tubesize bottlesize stacksize tubeheight " +
+	capacityField: "capacity capacities tubecapacities bottlecapacities tubesizes bottlesizes tubeheights bottleheights tubecapacity bottlecapacity maxcapacity cap tubesize bottlesize stacksize tubeheight " +
 		"bottleheight vialcapacity flaskcapacity tubevolume tubedepth ballspertube unitspertube layerspertube layersperbottle " +
 		"segmentspertube slotspertube maxballs maxunits maxlayers | height maxheight volume",
 	orderField:     "topfirst bottomfirst istopfirst isbottomfirst toptobottom bottomtotop | tubeorder order direction orientation",
@@ -69,7 +69,7 @@ func (d *waterDialect) read(r *record) (reading, error) {
 	if d.TopFirst && r.exported() {
 		return reading{}, errors.New("puzzlemill wrote this level, so its tubes are listed from the bottom; leave out --top-first")
 	}
-	if err := checkStatedOrder(r.fields[orderField], d.TopFirst); err != nil {
+	if err := cmp.Or(d.checkStatedOrder(r.fields[orderField]), d.checkStatedOrder(r.fields[boardField])); err != nil {
 		return reading{}, err
 	}
 	if got, ok := d.readNotation(r); ok {
@@ -207,6 +207,9 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads fun
 		}
 		if !written.notation { // where a misreading is likelier than other rules
 			err = errors.New(strings.Replace(err.Error(), ", or set finish to uniform", "", 1))
+		}
+		if lines := r.fields[boardField].items; r.block && len(written.tubes[0].units) < rules.Spec().Capacity {
+			return got, fmt.Errorf("%w%s, or pass --skip-lines if line %d is a heading", err, legend(names), lines[0].line)
 		}
 		return got, fmt.Errorf("%w%s", err, legend(names))
 	}

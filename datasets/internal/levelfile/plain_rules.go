@@ -1,0 +1,57 @@
+package levelfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+)
+
+// takeGoal finds a board under a heading such as "Goal state:" in the head of plain text, and makes it the goal of all
+// the file's levels. It returns the first and last lines that they take, or zeros.
+func (p *plain) takeGoal(head []string) (from, to int, err error) {
+	for i, line := range head {
+		goal := value{kind: list, line: p.in.Line + i + 1, key: strings.Trim(tidy(line), ":=\t ")}
+		if p.keys().of(goal.key).field != goalField || strings.ContainsAny(goal.key, "[(") || p.isCustom() ||
+			slices.ContainsFunc([]string{"solved", "final", "end"}, goal.named) { // which may name a level
+			continue
+		}
+		rest := head[i+1:]
+		blanks := max(0, slices.IndexFunc(rest, func(line string) bool { return strings.TrimSpace(line) != "" }))
+		for _, row := range rest[blanks:] {
+			if cells := cellsOf(&value{text: row}); len(cells) == 0 || !every(cells, isCell) {
+				break
+			}
+			goal.items = append(goal.items, value{text: tidy(row)})
+		}
+		switch {
+		case len(goal.items) == 0:
+			continue
+		case from > 0:
+			return 0, 0, p.in.Errorf(goal.line, "%s heads a second goal; give each level its own in JSON, or in CSV with the header board,goal", phrase.Quote(line))
+		case p.Options.Ignores(goal.key):
+			p.leaveOutName(goal.key)
+		default:
+			p.above.fields[goalField] = &goal
+			p.Notes.Assume("the goal under " + phrase.Quote(goal.key))
+		}
+		from, to = goal.line, goal.line+blanks+len(goal.items)
+	}
+	return from, to, nil
+}
+
+// checkBelow refuses a file whose last lines, which hold for no level, would change the level above them.
+func (p *plain) checkBelow() error {
+	if p.below == nil || p.last.fields[boardField] == nil {
+		return nil
+	}
+	r := p.above.with(boardField, p.last.fields[boardField])
+	r.block = p.last.block
+	before, beforeErr := p.read(&p.last)
+	after, err := p.read(&r)
+	if beforeErr != nil || p.last.err != nil || r.err == nil && err == nil && after.board == before.board && after.rules == before.rules {
+		return nil //nolint:nilerr // that level was refused already
+	}
+	return p.in.Errorf(p.below.line, "%s stands below the last level, and holds only for levels below it; move it up, or pass --ignore %s",
+		phrase.Quote(p.below.key), shellWord(p.below.key))
+}
