@@ -58,6 +58,9 @@ func TestAFolderIsOnePack(t *testing.T) {
 		"read 5 levels from 5 files as JSON, plain text and YAML; assumed tubes listed from the bottom up")
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"10.txt", "9.txt"}, "10.txt", "..AB/BABA/..AB", "9.txt", "ABAB/BABA/...."),
 		"9.txt: line 1: the level may be upside down, like the one on line 1 of 10.txt", "10.txt: line 1: tube 1 has empty places under", "read 0 levels")
+	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"easy", "hard/1.txt", "hard/1.txt.meta", "README_zh.md", "notes.txt"},
+		"easy/1.txt", level, "easy/2.txt", level, "hard/1.txt", level, "hard/1.txt.meta", "x", "README_zh.md", "x", "notes.txt", "x"),
+		"easy/1: ", "2: ", "hard/1: ", `read 3 levels from 3 files as plain text; assumed tubes listed from the bottom up; left out "notes.txt"`)
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"p"}, "p/README", "x"), "error true: p: the folder holds no files of levels")
 }
 

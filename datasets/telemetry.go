@@ -130,6 +130,10 @@ func (t *telemetryReader) add(row *records.Row) error {
 		t.leaveOut(row, "it names no level")
 		return nil
 	}
+	if c.totals() && totalRow.MatchString(spelling) {
+		t.leaveOut(row, "it is the total of other rows")
+		return nil
+	}
 	attempts, wins, impossible, err := c.outcome(row)
 	if err != nil {
 		return err

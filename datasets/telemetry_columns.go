@@ -165,7 +165,11 @@ func (c *telemetryColumns) outcome(row *records.Row) (attempts, wins int64, impo
 	return attempts, wins, "", nil
 }
 
-var timeLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700", time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateOnly}
+// timeLayouts leave no doubt which number is the day.
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z0700", "2006-01-02T15:04:05Z0700",
+	"2006-01-02 15:04:05Z07", "2006-01-02 15:04", "2006-01-02T15:04", time.DateOnly, "2006/1/2 15:04:05", "2006/1/2 15:04", "2 Jan 2006 15:04:05",
+}
 
 // when returns a number that is less for an earlier attempt.
 func (c *telemetryColumns) when(row *records.Row) (float64, error) {
@@ -174,7 +178,7 @@ func (c *telemetryColumns) when(row *records.Row) (float64, error) {
 		return float64(row.Line), nil
 	}
 	text := order.of(row)
-	if isDate := len(text) >= len(time.DateOnly) && text[4] == '-'; isDate {
+	if isDate := len(text) >= len(time.DateOnly) && (text[4] == '-' || strings.Contains(text, ":")); isDate {
 		for _, layout := range timeLayouts {
 			if t, err := time.Parse(layout, strings.TrimSuffix(text, " UTC")); err == nil {
 				return float64(t.UnixMicro()), nil
@@ -203,6 +207,7 @@ var (
 	grouped      = regexp.MustCompile(`^[1-9]\d{0,2}([, '\x{A0}\x{202F}]\d{3})+$`)
 	groupedOrNot = regexp.MustCompile(`^-?[1-9]\d{0,2}([.,]\d{3})+$`)
 	notDigit     = regexp.MustCompile(`\D`)
+	totalRow     = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum):?$`)
 )
 
 // parseCount returns a whole number from 0, or else -1.

@@ -40,11 +40,20 @@ func TestTelemetryAsPeopleSaveIt(t *testing.T) {
 		"player,level,won,time\np,a,TRUE,2026-03-01 10:00:00\np,a,FALSE,2026-03-01T10:30:00+01:00":           attempts,
 		"player,level,won,timestamp\np,a,1,1772359200\np,a,0,1772359200":                                     attempts,
 		"player,level,won,time\np,a,0,35.5\np,a,1,20":                                                        attempts,
+		"level,attempts,wins,x\na,1200,500,1.5\nb,3,0,\nTotal,1203,500,1.5":                                  totals,
+		"player,level,won,time\np,a,1,2026-03-01 10:00:00+00\np,a,0,2026/3/1 09:00":                          attempts,
 		"level,won\na,1\na,0": "a 1/2 map[];",
 	} {
 		if got, err := readTelemetry(t, text); err != nil || summed(got) != want {
 			t.Errorf("%q: got %+v, %v; want %s", text, got, err, want)
 		}
+	}
+}
+
+func TestTelemetrySaysWhatWasLeftOut(t *testing.T) {
+	const want = `read 1 row of 1 level as CSV; left out "country" and line 1`
+	if got, err := readTelemetry(t, "Weekly export\n\nlevel,won,country\na,1,fr"); err != nil || got.Read != want {
+		t.Errorf("got %+v, %v; want %s", got, err, want)
 	}
 }
 

@@ -40,7 +40,7 @@ func TestRows(t *testing.T) {
 		want         []string
 	}{
 		{"a title, a short row and joined files", "sep=;\nPlays, March\nlevel; won\n a ;1\n;\nlevel;won\n'007", Options{},
-			[]string{"4: level|won = a|1", "7: level|won = 007|", "read it as CSV"}},
+			[]string{"4: level|won = a|1", "7: level|won = 007|", "read it as CSV; left out line 2"}},
 		{"line ends in a cell", "level\twon\n\"a\nb\"\t1\nc\t0", Options{}, []string{"2: level|won = a\nb|1", "4: level|won = c|0", "read it as TSV"}},
 		{"a missing quote spoils one row", "level,won\n\"a,1\n\"b\",0\nc,1,2", Options{},
 			[]string{`2: a closing " is missin`, "3: level|won = b|0", "4: the row has 3 cells b", "read it as CSV"}},

@@ -59,6 +59,11 @@ func (f *File) Rows(wanted func(names []string) bool, columns string) iter.Seq2[
 	}
 	for _, h := range Headers(head) {
 		if wanted(slices.DeleteFunc(slices.Clone(h.Names), f.Ignores)) {
+			for i, line := range head[:h.Index] {
+				if !holdsNoCells(line) && DeclaredDelimiter(line) == 0 {
+					f.Notes.LeaveOutLine(f.Line + i + 1)
+				}
+			}
 			return f.Table(h)
 		}
 	}
