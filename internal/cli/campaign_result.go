@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -97,7 +98,7 @@ func (a *app) showShortfall(short *analyze.Shortfall, searched bool) error {
 		rest = rest[n:]
 	}
 	verdict := short.Error() + ", so no pack was written"
-	if !searched {
+	if !searched && slices.ContainsFunc(short.Unfilled, func(u analyze.Unfilled) bool { return pipeline.CanMake(u.By) }) {
 		verdict += "; --make searches for the levels that are lacking"
 	}
 	return append(lines, verdict)

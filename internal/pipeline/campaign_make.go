@@ -12,10 +12,17 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
 
 // orderSearches is how many searches an order gets. One empty slot costs the whole pack, so it is more than a row does.
 const orderSearches = 2
+
+var searchedColumns = []string{"length", "difficulty", "careful_difficulty", PassRate}
+
+// CanMake reports whether a campaign can search for the levels of a stage that goes by a column.
+func CanMake(column string) bool { return slices.Contains(searchedColumns, column) }
 
 // A campaignMaker searches for the levels that a campaign lacks, and adds them to its pool. Searches run at once, but
 // each depends only on its slot and on earlier passes, and they are judged in order, so any workers give the same levels.
@@ -165,11 +172,14 @@ func (m *campaignMaker) bandsOf(order *analyze.Order, job *plan.Job) (wanted lev
 	case "difficulty":
 		wanted.difficulty = band
 	case "careful_difficulty":
+		if job.Puzzle != recipe.Water.Name {
+			return wanted, "Only water sort has a careful_difficulty; go by difficulty."
+		}
 		wanted.carefulDifficulty = band
 	case PassRate:
 		wanted.passRate = &rateBand{*band, m.PredictPassRate}
 	default:
-		return wanted, "A search can aim only at length, difficulty, careful_difficulty and pass_rate."
+		return wanted, fmt.Sprintf("A search can aim only at %s.", phrase.List(searchedColumns))
 	}
 	switch {
 	case band.Min > band.Max, order.By == PassRate && (band.Min >= 1 || band.Max <= 0):

@@ -134,7 +134,7 @@ func readStage(s *section, plans []*plan.Plan) (Stage, error) {
 	case curved && stage.Targets != nil:
 		return stage, inputerr.Keyf("curve", "a stage has targets or a curve, not both; remove one")
 	case curved:
-		if stage.Targets, err = readCurve(s); err != nil {
+		if stage.Targets, err = readCurve(s, stage.By); err != nil {
 			return stage, err
 		}
 	case stage.Targets == nil && len(pins.values) > 0:

@@ -14,10 +14,14 @@ import (
 
 const curveExample = "curve = { from = 1, to = 4, slots = 50, tooth = 5 }"
 
-func readCurve(stage *section) ([]float64, error) {
+func readCurve(stage *section, by string) ([]float64, error) {
 	s, err := stage.table("curve", curveExample)
 	if err != nil {
 		return nil, err
+	}
+	dipKind := gapKind
+	if by == "pass_rate" { // which is higher for the easier levels that start a tooth
+		dipKind = targetKind
 	}
 	var c analyze.Curve
 	err = cmp.Or(
@@ -26,7 +30,7 @@ func readCurve(stage *section) ([]float64, error) {
 		readKey(s, "to", targetKind, &c.To),
 		readKey(s, "slots", whole(1), &c.Slots),
 		readKey(s, "tooth", whole(0), &c.Tooth),
-		readKey(s, "dip", gapKind, &c.Dip),
+		readKey(s, "dip", dipKind, &c.Dip),
 	)
 	if err != nil {
 		return nil, s.place(err)
@@ -39,7 +43,7 @@ func readCurve(stage *section) ([]float64, error) {
 	switch {
 	case c.Slots > maxSlots:
 		return nil, s.place(errTooManySlots)
-	case c.Dip > 0 && c.Tooth < 2:
+	case c.Dip != 0 && c.Tooth < 2:
 		return nil, s.place(inputerr.Keyf("dip", "a dip needs teeth; add tooth, the slots from one dip to the next, which is 2 or more"))
 	case c.Dip == 0 && s.values["dip"] != nil:
 		c.Tooth = 0 // To a Curve, no dip means the usual one.

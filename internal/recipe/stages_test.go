@@ -68,6 +68,16 @@ func TestReadStages(t *testing.T) {
 	}
 }
 
+func TestTheTeethOfAPassRateMayStartHigh(t *testing.T) {
+	stages, err := stagesOf("[[stage]]\njob = 'water'\nby = 'pass_rate'\ncurve = { from = 0.8, to = 0.5, slots = 4, tooth = 2, dip = -0.15 }")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]float64{0.8, 0.7, 0.75, 0.5}, stages.List[0].Targets); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestBadStagesGetLineAndRemedy(t *testing.T) {
 	const stage, slots = "[[stage]]\njob = 'water'\n", "targets = [1, 2]\n"
 	for _, c := range [][2]string{
