@@ -29,6 +29,9 @@ const (
 
 	// releaseTimeout is short, for a lease that is left behind only makes the next run wait.
 	releaseTimeout = 5 * time.Second
+
+	// lastRenewalPolls is how long a renewal may still be on its way to the object after its sender has died.
+	lastRenewalPolls = 4
 )
 
 // ErrLockLost says that a process was silent for so long that its lock is no longer its own.
@@ -128,16 +131,18 @@ func (l *lease) acquire(waiting func(time.Duration)) error {
 }
 
 // awaitVacancy watches the object until it is gone or a term old, and returns the ETag to replace. If the object
-// changes, its holder is alive.
+// changes, its holder is alive, unless that is once and at the very start.
 func (l *lease) awaitVacancy(ctx context.Context, waiting func(time.Duration)) (abandoned string, err error) {
 	record, first, err := l.read(ctx)
-	expiry := time.Now().Add(record.Term - first.Age)
+	expiry, changed := time.Now().Add(record.Term-first.Age), false
 	for poll, latest := 0, first; ; poll++ {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return "", nil
 		case err != nil:
 			return "", err
+		case latest.ETag != first.ETag && !changed && poll <= lastRenewalPolls:
+			first, expiry, changed = latest, time.Now().Add(record.Term), true
 		case latest.ETag != first.ETag:
 			return "", ErrBusy
 		case record.Holder == l.record.Holder, !time.Now().Before(expiry):

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -89,6 +90,16 @@ var overABadNetwork = map[string]func(t *testing.T, n *network, dir string){
 		if names := s3test.List(t, dir, "."); strings.Join(names, " ") != "lock part" || waited <= 0 || waited > s3test.Lease {
 			t.Errorf("after a wait of %v, the folder has %q", waited, names)
 		}
+	},
+	"a dead holder's last renewal does not keep the folder busy": func(t *testing.T, _ *network, dir string) {
+		dead := s3test.Open(t, dir)
+		renew := func(renewal int) {
+			must(t, store.WriteBytes(dead, "lock", fmt.Appendf(nil, `{"holder":"dead","term_ns":%d,"renewal":%d}`, s3test.Lease, renewal)))
+		}
+		renew(1)
+		unlock, err := s3test.Open(t, dir).Lock("lock", store.LockEvents{Waiting: func(time.Duration) { renew(2) }})
+		must(t, err)
+		unlock()
 	},
 	"answers that are lost cost no lease and no file": func(t *testing.T, n *network, dir string) {
 		var puts atomic.Int32
