@@ -41,7 +41,7 @@ func (j *judge) invariants() string {
 	switch n := float64(j.size); {
 	case j.diagonal(position, 0) == n:
 		return "a deck that is never shuffled"
-	case j.failed(adjacency) && j.diagonal(adjacency, 1) == n:
+	case j.failed(adjacency) && j.diagonal(adjacency, 1) == n && (j.size > 3 || j.diagonal(position, 0) > 0): // Sattolo's only cuts 3 cards
 		return "a deck that is only cut (cut)"
 	case j.failed(duplicates):
 		return ""
@@ -60,6 +60,15 @@ func (j *judge) shortSeed() string {
 		return ""
 	case j.repeats == decks-1:
 		return "a generator that starts from the same seed for every deck"
+	}
+	inARow := 0.0
+	for i, digest := range j.digests[1:] {
+		if digest == j.digests[i] {
+			inARow++
+		}
+	}
+	if inARow > 0.9*j.repeats { // a short seed would scatter them
+		return "deals that were recorded twice, or a generator that is seeded from the clock for each deck"
 	}
 	bits := 1.0
 	for nulldist.MeanRepeats(decks, math.Exp2(bits+0.5)) > j.repeats {
@@ -83,7 +92,7 @@ func (j *judge) dependence() string {
 	case j.failed(adjacency): // cuts alone move the counts together, which can look like either
 		return ""
 	case j.found[position].tooEven || j.found[seat].tooEven || j.found[permutations].tooEven:
-		return "a generator that runs through a cycle, or deals that are balanced on purpose"
+		return "a generator that runs through a cycle or is given consecutive seeds, or deals that are balanced on purpose"
 	case j.failed(serial) && j.found[position].verdict == row.Pass:
 		return "decks that follow from one another, by seeds that are related or an imperfect shuffle of the deck before"
 	}
@@ -117,7 +126,7 @@ func (j *judge) residualOrder() string {
 	case allEven && fewDescents > max(plain*nearNoise, 2*math.Abs(near)) && math.Abs(far-tied) < tied/3+1/math.Sqrt(j.decks):
 		return "a sort by random keys of which many are tied (random-key:K)"
 	case j.failed(adjacency) && !j.failed(duplicates) && neighbors*n > plain*math.Sqrt(2/j.decks) && neighbors > 3*likeliest*likeliest &&
-		j.diagonal(adjacency, j.size-1) > n/(n-1) && j.endsAlike():
+		min(j.diagonal(adjacency, 1), j.diagonal(adjacency, j.size-1)) > n/(n-1) && j.endsAlike():
 		return "a shuffle that moves cards in packets, such as too few overhand shuffles (overhand:K)"
 	}
 	return ""

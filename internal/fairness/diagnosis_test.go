@@ -105,3 +105,25 @@ func TestHintsAreRightOrAbsent(t *testing.T) {
 		t.Error("that is too few hints")
 	}
 }
+
+func TestHintsForLookalikes(t *testing.T) {
+	full, three := batteryOf(cards.Spec{Deck: 52}, Setup{}), batteryOf(cards.Spec{Deck: 3}, Setup{})
+	fair, riffled := full.source("1", "fisher-yates"), full.source("1", "riffle:5")
+	for _, c := range []struct {
+		*Battery
+		suspect
+	}{
+		{full, suspect{"three deals a second", "seeded from the clock", func(seq int64) cards.Order { return fair(seq / 3) }}},
+		{three, suspect{"Sattolo's of three", "(sattolo)", three.source("1", "sattolo")}},
+		{full, suspect{"riffles, listed from the bottom", "", func(seq int64) cards.Order {
+			deck := slices.Clone(riffled(seq))
+			slices.Reverse(deck)
+			return deck
+		}}},
+	} {
+		verdict, reason := Verdict(c.test(c.draw, 3000))
+		if _, hint, hinted := strings.Cut(reason, "This resembles "); verdict != row.Fail || hinted != (c.hint != "") || !strings.Contains(hint, c.hint) {
+			t.Errorf("%s: %s", c.suspect.name, reason)
+		}
+	}
+}

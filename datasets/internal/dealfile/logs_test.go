@@ -270,6 +270,24 @@ func TestLogs(t *testing.T) {
 		{"a short seed behind a table's id", "table_id,deck", french, shortSeed(func(d *dealer) string { return fmt.Sprint(d.IntN(3), ",", d.hand(52)) }), Options{}, row.Fail, "read 400 deals"},
 		{"codes behind a table", "", codes, func(d *dealer) string { return fmt.Sprint("table ", d.IntN(1), " ", d.hand(52)) }, Options{By: "table"}, row.Pass, "52 cards, in the order"},
 		{"tags that span lines", "", french, func(d *dealer) string { return fmt.Sprintf("[Board\n\"%d\"] [Deal\n  %q\n]\n", d.seq, d.bridge()) }, Options{}, row.Pass, "read 400 deals"},
+		{"dealt into random piles", "", codes, func(d *dealer) string {
+			var piles [6][]string
+			for _, card := range codes {
+				pile := d.IntN(len(piles))
+				piles[pile] = append(piles[pile], card)
+			}
+			return strings.Join(slices.Concat(piles[:]...), " ")
+		}, Options{}, row.Fail, "in the order dealt"},
+		{"the low bits of a congruential generator", "", codes, func(d *dealer) string {
+			deck, state := slices.Clone(codes), d.Uint32()
+			for i := len(deck) - 1; i > 0; i-- {
+				state = (state*1103515245 + 12345) % (1 << 31)
+				other := int(state) % (i + 1)
+				deck[i], deck[other] = deck[other], deck[i]
+			}
+			return strings.Join(deck, " ")
+		}, Options{}, row.Fail, "in the order dealt"},
+		{"a whole deck with one hand sorted", "", french, func(d *dealer) string { return d.sorted(5, byRank("23456789TJQKA")) + " " + d.hand(47) }, Options{}, refused, "--groups 5,"},
 		{"only cut", "", french, func(d *dealer) string {
 			at := d.IntN(52)
 			return strings.Join(slices.Concat(french[at:], french[:at])[:7], " ")

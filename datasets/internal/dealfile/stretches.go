@@ -51,18 +51,44 @@ func sortedStretches(deals [][]cards.Card, d deck) (best []int) {
 // in the stretches that look sorted.
 func stretchesOf(deals [][]cards.Card, d deck, with, against []int) (sizes []int, steps int) {
 	const plain = 6.5 // standard errors, which chance reaches once in 10¹⁰
+	// A hand ends at a fixed place. The runs that a poor shuffle leaves end anywhere, so their order fades step by step.
+	sharp := func(at int) bool { return at == 0 || at == len(with) || 4*against[at] >= with[at] }
+	var unsorted []int // places
 	for start, end := 0, 1; start < len(with); start, end = end, end+1 {
 		kept, broken := 0, 0
 		for ; end < len(with) && 9*against[end] <= with[end]+9; end++ {
 			kept, broken = kept+with[end], broken+against[end]
 		}
-		if kept > 0 && float64(kept-broken) > plain*math.Sqrt(float64(kept+broken)) && wellMixed(deals, d, start, end) {
+		if kept > 0 && float64(kept-broken) > plain*math.Sqrt(float64(kept+broken)) && sharp(start) && sharp(end) && wellMixed(deals, d, start, end) {
 			sizes, steps = append(sizes, end-start), steps+kept
 		} else {
-			sizes = append(sizes, slices.Repeat([]int{1}, end-start)...)
+			for at := start; at < end; at++ {
+				sizes, unsorted = append(sizes, 1), append(unsorted, at)
+			}
 		}
 	}
+	// A few cards in order, in a whole deck that is plainly biased elsewhere, are one more sign of that bias.
+	if steps > 0 && len(with) == d.size() && 4*len(unsorted) > 3*len(with) && biasedAt(deals, d, unsorted) {
+		return nil, 0
+	}
 	return sizes, steps
+}
+
+// biasedAt reports whether the cards at some places are far from even, by Pearson's X² over them all.
+func biasedAt(deals [][]cards.Card, d deck, places []int) bool {
+	each, pearson, counts := float64(len(deals))/float64(d.size()), 0.0, make([]float64, len(d.faces))
+	for _, at := range places {
+		clear(counts)
+		for _, deal := range deals {
+			counts[deal[at]]++
+		}
+		for face, count := range counts {
+			expected := each * float64(d.copies[face])
+			pearson += (count - expected) * (count - expected) / expected
+		}
+	}
+	freedom := float64(len(places) * (len(d.faces) - 1))
+	return pearson > freedom+5*math.Sqrt(2*freedom)
 }
 
 // wellMixed reports whether a stretch holds every card about as often as any other, and neighbours of the fresh deck
