@@ -72,7 +72,11 @@ func Drift(now, before *plan.Plan, nowTables, beforeTables *row.Tables) []Change
 		}
 		keys, edits := changedKeys(&job, old)
 		if len(keys) > 0 {
-			text := "The recipe changed: " + strings.Join(edits, "; ") + "."
+			what := "The recipe changed: "
+			if slices.Contains(keys, "source") {
+				what = "The input changed: "
+			}
+			text := what + strings.Join(edits, "; ") + "."
 			changes = append(changes, Change{Job: job.Name, Subject: "recipe", Cause: CauseRecipe, Keys: keys, Text: text})
 		}
 		is, was := nowTables.Of(job.Name), beforeTables.Of(old.Name)
@@ -157,7 +161,7 @@ func changedKeys(now, before *plan.Job) (keys, edits []string) {
 		case key == "name", key == "part_rows":
 			continue
 		case key == "source":
-			edits = append(edits, "the input file is not the same")
+			edits = append(edits, "the file is not the same")
 		case was[key] == "":
 			edits = append(edits, fmt.Sprintf("%s is now %s", key, is[key]))
 		case is[key] == "":

@@ -33,6 +33,8 @@ var browserTests = []struct {
 	{"the level browser", testLevelBrowser, true},
 	{"a run", testRunPage, false},
 	{"an audit", testAuditPage, false},
+	{"a sweep", testSweepTable, false},
+	{"a calibration", testCalibrationPage, false},
 }
 
 func TestInChromium(t *testing.T) { testIn(t, false) }

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -80,6 +81,10 @@ type Candidate struct {
 	Name      string  `json:"name"`
 	Board     string  `json:"board"`
 	Predicted float64 `json:"predicted"`
+
+	// With these the page draws the board, and without them it shows its text.
+	Puzzle string   `json:"-"`
+	Rules  row.JSON `json:"-"`
 }
 
 // A Surprise is a played level that is far harder or easier than the others predict.
@@ -139,10 +144,17 @@ func (c *Calibration) Terminal(w io.Writer) error {
 // HTML writes the calibration as one page that needs no network.
 func (c *Calibration) HTML(w io.Writer) error {
 	const mostDrawn, mostListed = 1000, 300
+	named := map[string]string{}
+	for _, p := range c.Predictions {
+		named[p.Level] = p.Name
+	}
 	var drawn []chart.Interval
 	for i, h := range c.HeldOut {
 		if i%(1+len(c.HeldOut)/mostDrawn) == 0 {
-			drawn = append(drawn, chart.Interval{X: 100 * h.Observed, Y: 100 * h.Predicted, Low: 100 * h.Low, High: 100 * h.High})
+			drawn = append(drawn, chart.Interval{
+				X: 100 * h.Observed, Y: 100 * h.Predicted, Low: 100 * h.Low, High: 100 * h.High,
+				Title: fmt.Sprintf("%s: %s observed, %s predicted", clip(cmp.Or(named[h.Level], h.Level)), percent(h.Observed), percent(h.Predicted)),
+			})
 		}
 	}
 	names, errors := []string{"Constant"}, []float64{100 * c.Baselines.Constant}
@@ -163,10 +175,14 @@ func (c *Calibration) HTML(w io.Writer) error {
 	if c.Beats == BeatsClearly && len(c.Warnings)+len(c.Surprises) == 0 {
 		t = good
 	}
-	facts := c.facts()
+	facts, set := c.facts(), newLevelSet("levels", "", Options{})
+	surprises, err := showSurprises(first(mostListed, c.Surprises), set, pageLimit-len(figures[0].SVG))
+	if err != nil {
+		return err
+	}
 	return templates().ExecuteTemplate(w, "calibration", map[string]any{
 		"Title": "Calibration", "Tone": t, "Headline": c.headline(), "Made": facts[0], "Facts": facts[1:],
 		"Read": oneLine(clip(c.File) + ": " + c.Read + "."), "Warnings": c.Warnings, "Figures": figures,
-		"Surprises": first(mostListed, c.Surprises), "MoreSurprises": max(0, len(c.Surprises)-mostListed),
+		"Surprises": surprises, "MoreSurprises": len(c.Surprises) - len(surprises), "Set": set,
 	})
 }

@@ -151,6 +151,9 @@ func fitFacts(slots []datasets.Slot) string {
 	for _, s := range slots {
 		sum, widest = sum+math.Abs(s.Value-s.Target), max(widest, math.Abs(s.Value-s.Target))
 	}
+	if widest == 0 && !slices.ContainsFunc(slots, func(s datasets.Slot) bool { return !s.Pinned }) {
+		return phrase.Count(len(slots), "pinned level") + "."
+	}
 	return fmt.Sprintf("%s chosen by %s, with a tolerance of %g. They miss their targets by %s on average and %s at most.",
 		phrase.Count(len(slots), "level"), spelled(clip(slots[0].By)), slots[0].Tolerance, decimal(sum/float64(len(slots))), decimal(widest))
 }

@@ -93,18 +93,22 @@ func (j *job) difficultyFacts() (facts []string) {
 		if l.Lengths.Unsolvable > 0 {
 			counting = ", counting the levels that cannot be won"
 		}
+		random, careful, gap := compareChances(r.WinRandom, r.Mean)
 		facts = append(facts, fmt.Sprintf(
 			"The careful player, who looks under the tops, wins %s of games and the random player %s%s. "+
 				"With every unit hidden they would be alike, so %s would cost %s.",
-			percent(r.Mean), percent(r.WinRandom), counting, hiding, gainInPoints(r.Mean-r.WinRandom)))
+			careful, random, counting, hiding, gap))
+	}
+	if l.hiding != nil {
+		facts = append(facts, l.hiding.fact())
 	}
 	if r := j.rating(row.WinSpare); r != nil {
 		subject := "Opening the spare tube"
 		if r.Count < l.Lengths.Count {
 			subject = fmt.Sprintf("In the %s rated with a spare tube, opening it", phrase.Count(r.Count, "level"))
 		}
-		facts = append(facts, fmt.Sprintf("%s takes the random player's wins from %s to %s: it gives %s.",
-			subject, percent(r.WinRandom), percent(r.Mean), gainInPoints(r.Mean-r.WinRandom)))
+		shut, open, gain := compareChances(r.WinRandom, r.Mean)
+		facts = append(facts, fmt.Sprintf("%s takes the random player's wins from %s to %s: it gives %s.", subject, shut, open, gain))
 	}
 	return facts
 }
@@ -127,14 +131,25 @@ func bitsRange(least, mean, most float64) string {
 	return fmt.Sprintf("runs from %s to %s bits, with a mean of %s", decimal(least), decimal(most), decimal(mean))
 }
 
-// gainInPoints words a gain in a share, which sampling can make a little less than none.
-func gainInPoints(gain float64) string {
-	text := strings.TrimSuffix(percent(gain), "%")
+// compareChances words two chances, to as many decimals as show their gap, and what the second gains on the first.
+// Sampling can make that a little less than nothing. Between chances too small for points to tell, it is in bits.
+func compareChances(from, to float64) (fromText, toText, gain string) {
+	const negligible, rare = 1e-9, 0.001
+	gap, decimals := to-from, max(percentDecimals(from), percentDecimals(to))
 	switch {
-	case gain < 0.0005:
-		return "nothing"
-	case text == "1":
-		return "1 point"
+	case gap <= negligible*to:
+		gain = "nothing"
+	case to < rare && from > 0:
+		gain = counted(decimal(math.Log2(to/from)), "bit")
+	default:
+		gain, decimals = counted(strings.TrimSuffix(percent(gap), "%"), "point"), max(decimals, percentDecimals(gap))
 	}
-	return text + " points"
+	return percentTo(from, decimals), percentTo(to, decimals), gain
+}
+
+func counted(figure, unit string) string {
+	if figure != "1" {
+		unit += "s"
+	}
+	return figure + " " + unit
 }

@@ -122,6 +122,21 @@ func TestTheFiguresOfARatedJobAreTheTables(t *testing.T) {
 	}
 }
 
+// Hiding is drawn last, so the same job without it has the same levels, and its table says what they are like when shown.
+func TestWhatHidingCostsIsMeasuredOnTheSameLevelsShown(t *testing.T) {
+	const keys = `puzzle = "water"; colors = 4; empty = 1; count = 12; metrics = true; hidden = `
+	carefulWins := func(run *datasets.Run) float64 {
+		return 100 * columnOf(levelsOf(run, "a"), func(l row.Level) row.Opt[float64] { return l.WinCareful }).mean()
+	}
+	hidden, shown := runOf(t, jobs(keys+"1"), 1), runOf(t, jobs(keys+"0"), 1)
+	wantFigures(t, text(must(reports.New(hidden, nil)).Terminal),
+		"The hiding costs # points: in # levels rated again with every unit shown, the careful player wins #% of games in place of #%.",
+		carefulWins(shown)-carefulWins(hidden), 12, carefulWins(shown), carefulWins(hidden))
+	if summary := text(must(reports.New(shown, nil)).Terminal); strings.Contains(summary, "The hiding") {
+		t.Errorf("nothing is hidden in:\n%s", summary)
+	}
+}
+
 func TestTheFiguresOfAWalkAreTheTables(t *testing.T) {
 	run := runOf(t, jobs(`puzzle = "slide"; size = "2x3"; count = 400; steps = "2..11"`), 1)
 	summary, levels := text(must(reports.New(run, nil)).Terminal), levelsOf(run, "a")
@@ -235,6 +250,9 @@ func TestAChangedVerdictIsSaidFirst(t *testing.T) {
 		if strings.Contains(got, "sampling noise") {
 			t.Errorf("the %s calls the change noise", form)
 		}
+	}
+	if first, _, _ := strings.Cut(text(r.Terminal), "\n"); first != "The verdict went from pass to fail." {
+		t.Errorf("the terminal starts with %q", first)
 	}
 }
 

@@ -21,6 +21,7 @@ type levels struct {
 	Difficulties analyze.Difficulties
 	sample       []row.Level
 	hides        bool // some levels have hidden units
+	hiding       *hidingCost
 	duplicates   int64
 	saturation   *analyze.Saturation // of a walk job with a range of steps
 	unsolvable   *analyze.Share      // of a deal job
@@ -39,6 +40,9 @@ func (j *job) readLevels(run *datasets.Run) error {
 		l.sample, err = run.Sample(j.Name, j.sampleSize)
 	}
 	if err != nil {
+		return err
+	}
+	if l.hiding, err = measureHiding(l.sample, j.uncovered); err != nil {
 		return err
 	}
 	if j.total.Distinct.OK {

@@ -41,7 +41,6 @@ var templates = sync.OnceValue(func() *template.Template {
 		"comma":      humanize.Comma,
 		"line":       oneLine,
 		"pValue":     pValue,
-		"percent":    percent,
 		"sentence":   sentence,
 		"subject":    func(test string) string { return testSubjects[test] },
 	}).ParseFS(web, "web/*.html"))

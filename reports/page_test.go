@@ -81,9 +81,25 @@ func testLevelBrowser(b *browser) {
 	b.wantCount(`.cards [aria-pressed="true"]`, 2)
 }
 
+func testSweepTable(b *browser) {
+	const keys = `puzzle = "water"; count = 2; colors = 3; metrics = true; sweep = { empty = [["-", "-"], ["-", "-:only=A", "-:spare"]] }`
+	run := runOf(b, strings.Replace(jobs(keys), `"a"`, `"`+strings.Repeat("long", 15)+`"`, 1), 1)
+	r, name := must(reports.New(run, nil)), run.Plan.Jobs[1].Name
+	// The first is a phone held sideways.
+	for _, screen := range []struct {
+		width int64
+		cues  int
+	}{{740, 1}, {1200, 0}} {
+		b.open(screen.width, r.HTML)
+		b.wantCount(".scroll-cue:not([hidden])", screen.cues)
+		b.wantText(".sweep tr:last-child a", name[len(name)-12:])
+	}
+}
+
 func testAuditPage(b *browser) {
 	b.open(340, oddAudit(b).HTML)
 	b.wantSoundPage()
+	b.wantCount(".cards .star:not([hidden])", 3) // a campaign would refuse the unsolvable one
 	name, _, _ := strings.Cut(oddName, "\x1b")
 	b.wantText(".findings tr:last-child th[scope]", name)
 	b.click(".findings tr:last-child button")

@@ -108,6 +108,9 @@ func testMarks(b *browser) {
 	b.click(`[data-level="0"]`)
 	b.wantText("dialog[open] .par", "par 9 for a player who sees everything")
 	b.wantText("dialog[open] .marks", "Tube 6 takes only C.")
+	b.wantCount("dialog[open] .notation code[hidden]", 1)
+	b.click(action("notation"))
+	b.wantCount("dialog[open] .notation code[hidden]", 0)
 	for _, refused := range []struct {
 		from, to int
 		why      string
@@ -226,6 +229,8 @@ func testKeyboardAndTouch(b *browser) {
 	eval[bool](b, `$('[data-level="0"]').focus(); true`)
 	// The focus starts on the first tile that can move, which is 1.
 	b.press(kb.Enter + kb.Enter + "u" + kb.ArrowDown + kb.ArrowRight + kb.Enter + kb.ArrowRight + " ")
+	b.wantText("dialog[open] .status", "Solved in par.")
+	b.press("rh" + kb.Enter + "h" + kb.Enter) // a hint takes the focus to its move
 	b.wantText("dialog[open] .status", "Solved in par.")
 	b.press(kb.Escape)
 	for _, selector := range []string{`[data-level="1"]`, target(1), target(3), target(2), target(1), target(2), target(3)} {

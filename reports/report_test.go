@@ -217,7 +217,7 @@ func TestAnAuditSaysWhatItReadAndWhatWasMended(t *testing.T) {
 	now.Plan.Jobs[0].Source.Read = "read 2 levels as text"
 	for form, got := range prose(must(reports.New(now, before))) {
 		wantIn(t, form, got, "It read 2 levels as text.", "1 new finding and 1 mended one since the run on old.txt",
-			"New: already solved, in level 1", "Mended: unsolvable, in level 1")
+			"The input changed: the file is not the same.", "New: already solved, in level 1", "Mended: unsolvable, in level 1")
 	}
 }
 

@@ -26,6 +26,9 @@ type sweepRow struct {
 	Cells []string
 }
 
+// ShortName keeps the end of the job's name, which tells it from the others.
+func (r sweepRow) ShortName() string { return abbreviate(r.Name, 33) }
+
 // A sweepColumn is a result that a sweep shows if any of its jobs has it.
 type sweepColumn struct {
 	title string
@@ -39,15 +42,6 @@ func levelColumn(title string, cell func(l *levels) (text string, ok bool)) swee
 			if text, ok := cell(j.Levels); ok {
 				return text
 			}
-		}
-		return ""
-	}}
-}
-
-func ratingColumn(title, metric string, format func(float64) string) sweepColumn {
-	return sweepColumn{title, func(j *job) string {
-		if r := j.rating(metric); r != nil {
-			return format(r.Mean)
 		}
 		return ""
 	}}
@@ -68,8 +62,25 @@ var sweepColumns = []sweepColumn{
 	levelColumn("Difficulty range", func(l *levels) (string, bool) {
 		return span(decimal(l.Difficulties.Min), decimal(l.Difficulties.Max)), l.Difficulties.Count > 0
 	}),
-	ratingColumn("Careful difficulty", row.CarefulDifficulty, decimal),
-	ratingColumn("Wins with spare", row.WinSpare, percent),
+	{"Careful difficulty", func(j *job) string {
+		if r := j.rating(row.CarefulDifficulty); r != nil {
+			return decimal(r.Mean)
+		}
+		return ""
+	}},
+	levelColumn("Hiding costs", func(l *levels) (string, bool) {
+		if l.hiding == nil {
+			return "", false
+		}
+		_, _, cost := compareChances(l.hiding.hidden, l.hiding.shown)
+		return cost, true
+	}),
+	{"Spare gives", func(j *job) (gain string) {
+		if r := j.rating(row.WinSpare); r != nil {
+			_, _, gain = compareChances(r.WinRandom, r.Mean)
+		}
+		return gain
+	}},
 	levelColumn("Unsolvable draws", func(l *levels) (string, bool) {
 		if l.unsolvable == nil {
 			return "", false
@@ -115,12 +126,17 @@ func newSweep(jobs []*job) sweep {
 // Figure returns the chart of the jobs' difficulties, or else of their lengths, or nil if they have neither.
 func (s sweep) Figure() *figure {
 	var difficulties, lengths []chart.Range
+	note := "Each bar runs from a job's least to its greatest, and the dot is its mean."
 	for _, r := range s.Rows {
 		if r.Levels == nil {
 			continue
 		}
 		name, d, n := abbreviate(strings.Join(r.Sweep.Values, ", "), 24), r.Levels.Difficulties, r.Levels.Lengths
-		difficulties = append(difficulties, when(d.Mean.OK, chart.Range{Name: name, Min: d.Min, Mean: d.Mean.V, Max: d.Max})...)
+		bits := chart.Range{Name: name, Min: d.Min, Mean: d.Mean.V, Max: d.Max}
+		if careful := r.rating(row.CarefulDifficulty); careful != nil {
+			bits.Ticks = []float64{careful.Mean}
+		}
+		difficulties = append(difficulties, when(d.Mean.OK, bits)...)
 		lengths = append(lengths, when(n.Optimal > 0, chart.Range{Name: name, Min: float64(n.Min), Mean: n.Mean, Max: float64(n.Max)})...)
 	}
 	title, axis, ranges := "Difficulty by job", difficultyAxis, difficulties
@@ -130,8 +146,11 @@ func (s sweep) Figure() *figure {
 	if ranges == nil {
 		return nil
 	}
+	if slices.ContainsFunc(ranges, func(r chart.Range) bool { return r.Ticks != nil }) {
+		note += " The orange tick is the careful player's mean."
+	}
 	return &figure{
-		Title: title, Note: "Each bar runs from a job's least to its greatest, and the dot is its mean.",
+		Title: title, Note: note,
 		SVG: chart.Ranges(chart.Axes{X: axis, Y: strings.Join(s.Rows[0].Sweep.Keys, ", ")}, ranges),
 	}
 }

@@ -15,10 +15,15 @@ import (
 // maxPrinted is the number of an audit's findings that the terminal and Markdown list.
 const maxPrinted = 50
 
-// Terminal writes the report as plain text. The conclusion comes last, where a terminal leaves it in view.
+// Terminal writes the report as plain text. A verdict that changed comes first, and the conclusion last, where a
+// terminal leaves it in view.
 func (r *Report) Terminal(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	line := func(format string, args ...any) { fmt.Fprintln(out, shorten(fmt.Sprintf(format, args...), 1000)) }
+	if news := r.verdictNews(); news != "" {
+		line("%s", news)
+		line("")
+	}
 	for _, j := range r.jobs {
 		line("%s (%s)", j.Name, j.Title)
 		for _, fact := range j.Facts {

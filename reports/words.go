@@ -21,12 +21,18 @@ func when[T any](condition bool, item T) []T {
 
 // percent shows two figures of a small fraction and one of what a large one lacks, so that only none reads 0% and only
 // all 100%.
-func percent(fraction float64) string {
-	decimals := 0.0
+func percent(fraction float64) string { return percentTo(fraction, percentDecimals(fraction)) }
+
+func percentDecimals(fraction float64) int {
 	if edge := min(10*fraction, 100*(1-fraction)); edge > 0 {
-		decimals = max(0, -math.Floor(math.Log10(edge)))
+		return int(max(0, -math.Floor(math.Log10(edge))))
 	}
-	text := strconv.FormatFloat(100*fraction, 'f', int(decimals), 64)
+	return 0
+}
+
+// percentTo shows a fraction to so many decimals of a percent, without trailing zeros.
+func percentTo(fraction float64, decimals int) string {
+	text := strconv.FormatFloat(100*fraction, 'f', decimals, 64)
 	if decimals > 0 {
 		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 	}

@@ -48,3 +48,22 @@ func TestNamedColorsAreDrawnAsNamed(t *testing.T) {
 		t.Errorf("the key is %q, want %q", key, want)
 	}
 }
+
+func TestTwoChancesShowTheirGap(t *testing.T) {
+	for _, c := range []struct {
+		from, to float64
+		want     [3]string
+	}{
+		{0.52, 0.86, [3]string{"52%", "86%", "34 points"}},
+		{0.9376, 0.945, [3]string{"93.76%", "94.5%", "0.74 points"}}, // both round to 94%
+		{0.9999, 1, [3]string{"99.99%", "100%", "0.01 points"}},
+		{1e-5, 8e-5, [3]string{"0.001%", "0.008%", "3 bits"}},
+		{0, 1e-5, [3]string{"0%", "0.001%", "0.001 points"}},
+		{0.51, 0.5, [3]string{"51%", "50%", "nothing"}}, // sampling noise
+		{0, 0, [3]string{"0%", "0%", "nothing"}},
+	} {
+		if from, to, gain := compareChances(c.from, c.to); [3]string{from, to, gain} != c.want {
+			t.Errorf("%g and %g read %s, %s and %s, want %q", c.from, c.to, from, to, gain, c.want)
+		}
+	}
+}

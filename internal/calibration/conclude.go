@@ -171,7 +171,7 @@ func (c *calibration) findSurprises(r *regression) {
 			continue
 		}
 		c.result.Surprises = append(c.result.Surprises, reports.Surprise{
-			Candidate: reports.Candidate{Level: l.id, Name: l.label, Board: l.board, Predicted: logistic(l.held.logOdds)},
+			Candidate: reports.Candidate{Level: l.id, Name: l.label, Board: l.board, Puzzle: l.puzzle, Rules: l.rules, Predicted: logistic(l.held.logOdds)},
 			Attempts:  l.played.Attempts, Observed: l.seen.rate, Alternates: c.alternates(l, r, offered),
 		})
 	}
@@ -200,7 +200,7 @@ func (c *calibration) alternates(l *level, r *regression, offered map[*level]boo
 	for _, o := range options {
 		if len(better) < most && !offered[o.level] {
 			offered[o.level] = true
-			better = append(better, reports.Candidate{Level: o.id, Name: o.label, Board: o.board, Predicted: o.rate})
+			better = append(better, reports.Candidate{Level: o.id, Name: o.label, Board: o.board, Puzzle: o.puzzle, Rules: o.rules, Predicted: o.rate})
 		}
 	}
 	return better

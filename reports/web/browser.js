@@ -2,7 +2,7 @@
 /** @import { Level, LevelSet } from "./types.js" */
 import { counted, element, fromTemplate, hit, part } from "./dom.js";
 import { pictureOf } from "./drawing.js";
-import { Pins } from "./pins.js";
+import { canPin, Pins } from "./pins.js";
 
 /** @typedef {"length" | "difficulty" | "steps" | "nodes"} Figure */
 
@@ -158,7 +158,7 @@ export class Browser {
     const star = element("button", "star");
     star.ariaLabel = `Star ${level.label}`;
     star.dataset.match = String(index);
-    star.hidden = !level.id;
+    star.hidden = !canPin(level);
     star.addEventListener("click", () => this.pins.toggle(level));
     const card = element("div", "slot");
     card.append(play, star);

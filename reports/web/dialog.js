@@ -1,5 +1,6 @@
 /** @import { Pins } from "./pins.js" */
 /** @import { Level, LevelSet } from "./types.js" */
+import { canPin } from "./pins.js";
 import { Player } from "./player.js";
 import { replay } from "./replay.js";
 import { Sheet } from "./sheet.js";
@@ -50,12 +51,17 @@ export class LevelDialog {
     const actions = { close: () => this.dialog.close() };
     const next = levels.findIndex((other, i) => i > index && (level.alternate || !other.alternate));
     if (next >= 0) actions.next = () => this.open(set, levels, next, pins);
-    if (pins && level.id) {
+    if (pins && canPin(level)) {
       sheet.control("star").ariaPressed = String(pins.has(level));
       actions.star = () => {
         pins.toggle(level);
         sheet.control("star").ariaPressed = String(pins.has(level));
       };
+    }
+    if (layout?.puzzle === "water" && level.text.includes("?")) {
+      const notation = sheet.part(".notation code");
+      notation.hidden = true;
+      actions.notation = () => notation.toggleAttribute("hidden");
     }
     if (!layout) sheet.say(level.solution ? `Solution: ${level.solution}` : "There is no solution to show.");
     sheet.connect(actions, layout && (level.frames ? replay(sheet, layout, level) : new Player(sheet, layout, level)));

@@ -39,5 +39,12 @@ const undrawn = new IntersectionObserver((entries) => {
 });
 for (const level of document.querySelectorAll(".level.undrawn")) undrawn.observe(level);
 
+for (const cue of document.querySelectorAll(".scroll-cue")) {
+  const box = /** @type {Element} */ (cue.nextElementSibling);
+  const fit = () => cue.toggleAttribute("hidden", box.scrollWidth <= box.clientWidth);
+  addEventListener("resize", fit);
+  fit();
+}
+
 for (const table of document.querySelectorAll("div.card-table")) setUpTable(/** @type {HTMLElement} */ (table));
 for (const figure of document.querySelectorAll("div.heat-map")) setUpHeatMap(/** @type {HTMLElement} */ (figure));

@@ -1,5 +1,13 @@
 /** @import { Level } from "./types.js" */
 
+/**
+ * Reports whether a campaign would take a level, which it does only with a solution.
+ * @param {Level} level
+ */
+export function canPin({ id, solution }) {
+  return Boolean(id && solution);
+}
+
 /** The levels of one job that a designer has starred, in the order of starring. It fires "change". */
 export class Pins extends EventTarget {
   /** @type {Set<string | undefined>} */

@@ -203,6 +203,8 @@ export class Player {
     if (!route) return;
     const [from, to] = route[0];
     this.#show([], from, to);
+    // The keyboard's focus goes where Enter makes the move.
+    if (document.activeElement?.matches(".target")) this.targets[to].focus({ preventScroll: true });
     const words = this.game.rules.narrate(this.game.state, route[0]);
     this.sheet.say(`Hint: ${words}. That way the level takes ${counted(route.length, "more move")}.`, "hint");
   }

@@ -1,0 +1,46 @@
+package reports_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/puzzlemill/puzzlemill/reports"
+)
+
+// surprising has a level that is harder than predicted, with one alternate, and one that only the telemetry knows.
+func surprising() *reports.Calibration {
+	candidate := func(id, name, board string, predicted float64) reports.Candidate {
+		return reports.Candidate{Level: id, Name: name, Board: board, Predicted: predicted, Puzzle: "water", Rules: "{}"}
+	}
+	const large = "ABCD/EFGH/IJAB/CDEF/GHIJ/ABCD/EFGH/IJAB/CDEF/GHIJ/-/-/-:only=A/-:spare"
+	return &reports.Calibration{
+		Levels: 2, Error: 0.05, Baselines: reports.Baselines{Constant: 0.2}, Beats: reports.BeatsClearly,
+		HeldOut:     []reports.HeldOut{{Level: "01", Observed: 0.25, Predicted: 0.8, Low: 0.6, High: 0.9}},
+		Predictions: []reports.Prediction{{Level: "01", Name: "<b>level 8"}},
+		Surprises: []reports.Surprise{
+			{
+				Candidate: candidate("01", "<b>level 8", large, 0.8), Attempts: 1200, Observed: 0.25,
+				Alternates: []reports.Candidate{candidate("02", "an alternate", "AAAB/BBBA/-", 0.77)},
+			},
+			{Candidate: reports.Candidate{Level: "boss", Name: "boss", Predicted: 0.3}, Attempts: 1, Observed: 1},
+		},
+	}
+}
+
+func TestACalibrationsPageNamesAndDrawsItsSurprises(t *testing.T) {
+	page := text(surprising().HTML)
+	wantIn(t, "page", page, "<title>&lt;b&gt;level 8: 25% observed, 80% predicted</title>", "&lt;b&gt;level 8 is harder than predicted",
+		"25% from 1,200 attempts, and the other levels predict 80%", "77% predicted", `<p class="id">02</p>`,
+		"boss is easier than predicted", "100% from 1 attempt, and the other levels predict 30%.</p>")
+	if got := strings.Count(page, `<svg class="board"`); got != 2 {
+		t.Errorf("the page draws %d boards, want 2", got)
+	}
+}
+
+func testCalibrationPage(b *browser) {
+	b.open(340, surprising().HTML)
+	b.wantSoundPage()
+	// It has no stored solution, so the page must find one.
+	b.click(`[data-level="1"]`, action("step"), action("step"), action("step"))
+	b.wantText(status, "Solved.")
+}

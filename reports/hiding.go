@@ -1,0 +1,77 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve"
+)
+
+// The tables rate a level only as it is, so to say what its hiding costs a report rates it again with every unit
+// shown. These bound that work, whatever the size of the run and of its levels.
+const (
+	maxUncovered      = 30  // levels of a job
+	maxUncoveredOfAll = 600 // and of all jobs together
+	uncoveredStates   = 50_000
+)
+
+// A hidingCost is the careful player's mean chance in some levels, as they are and with every unit shown.
+type hidingCost struct {
+	levels        int
+	hidden, shown float64
+}
+
+// measureHiding rates again an even few of the levels that hide units and can be won. It returns nil if there are none.
+func measureHiding(sample []row.Level, most int) (*hidingCost, error) {
+	var c hidingCost
+	for _, i := range spreadOrder(len(sample)) {
+		level := &sample[i]
+		var spec water.Spec
+		if most == 0 || !hidesUnits(level) || !level.CarefulDifficulty.OK || decodeSpec(level.Rules, &spec) != nil {
+			continue
+		}
+		most--
+		bits, err := uncoveredDifficulty(spec, level.Board)
+		if err != nil {
+			return nil, fmt.Errorf("row %d cannot be rated with its units shown: %w", level.Seq, err)
+		}
+		if bits.OK {
+			c = hidingCost{c.levels + 1, c.hidden + level.WinCareful.V, c.shown + math.Exp2(-bits.V)}
+		}
+	}
+	if c.levels == 0 {
+		return nil, nil
+	}
+	return &hidingCost{c.levels, c.hidden / float64(c.levels), c.shown / float64(c.levels)}, nil
+}
+
+// uncoveredDifficulty returns the careful player's difficulty of a board with every unit shown.
+func uncoveredDifficulty(spec water.Spec, board string) (bits row.Opt[float64], err error) {
+	rules, err := water.NewRules(spec)
+	if err != nil {
+		return bits, err
+	}
+	tubes, err := rules.Parse(board)
+	if err != nil {
+		return bits, err
+	}
+	for i := range tubes {
+		tubes[i].Hidden = 0
+	}
+	meter, err := analyze.NewWaterMeter(rules, solve.Options{Bounds: solve.Bounds{MaxStates: uncoveredStates}})
+	if err != nil {
+		return bits, err
+	}
+	return meter.CarefulDifficulty(context.Background(), tubes)
+}
+
+func (c *hidingCost) fact() string {
+	hidden, shown, cost := compareChances(c.hidden, c.shown)
+	return fmt.Sprintf("The hiding costs %s: in %s rated again with every unit shown, the careful player wins %s of games in place of %s.",
+		cost, phrase.Count(c.levels, "level"), shown, hidden)
+}
