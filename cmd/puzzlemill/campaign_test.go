@@ -57,13 +57,14 @@ func TestTheCampaignInTheDocs(t *testing.T) {
 // checkReadBack solves one puzzle's levels from a pack's file, which must give what the pack says of them.
 func checkReadBack(t *testing.T, dir, name, puzzle string, slots []datasets.Slot) {
 	t.Helper()
-	output := testfiles.Start(t, dir, "puzzlemill", "solve", puzzle, "-f", name, "--json").Exits(t, 0)
+	output := testfiles.Start(t, dir, "puzzlemill", "solve", puzzle, "-f", name, "--json").Result(t)
 	var got, want []string
 	for line := range strings.Lines(output) {
-		// Progress, on standard error, is among the lines.
-		if level := new(row.Level); json.Unmarshal([]byte(line), level) == nil {
-			got = append(got, fmt.Sprint(level.ID.V, level.Board, level.Rules, level.Length))
+		var level row.Level
+		if err := json.Unmarshal([]byte(line), &level); err != nil {
+			t.Fatal(err)
 		}
+		got = append(got, fmt.Sprint(level.ID.V, level.Board, level.Rules, level.Length))
 	}
 	for _, slot := range slots {
 		want = append(want, fmt.Sprint(slot.ID, slot.Board, slot.Rules, slot.Length))
