@@ -13,5 +13,5 @@ func ExampleReplay() {
 	fmt.Println(puzzle.Replay(rules, board, "1>3 2>3"))
 	// Output:
 	// 3 <nil>
-	// 0 move 2, 2>3, is not legal on A/BA/B
+	// 0 move 2, 2>3, is not legal on A/BA/B: tube 3 has another colour on top
 }
