@@ -243,7 +243,7 @@ func (g *grid) clashes(s selection, column int) (c clash) {
 	}
 	// Ranks without suits are far fewer than the deck's cards.
 	c.copies = 20*repeats > len(g.probe()) || g.copies && g.playingShare(s.columns...) < 0.75 ||
-		(g.deck == 52 || g.deck == 54) && faces <= 15 && len(g.probe()) >= 50
+		g.ofStandardDeck() && faces <= 15 && len(g.probe()) >= 50
 	return c
 }
 

@@ -118,7 +118,7 @@ func cardsOf(texts []string, cell string) []string {
 	} else {
 		texts = words(texts, cell)
 	}
-	if strings.Contains(cell, "null") || strings.Contains(cell, `""`) { // a card that was not dealt
+	if strings.Contains(cell, "null") && !strings.Contains(cell, `"null"`) || strings.Contains(cell, `""`) { // a card that was not dealt
 		texts = texts[:start+len(slices.DeleteFunc(texts[start:], func(text string) bool { return text == "null" || text == "" }))]
 	}
 	if len(texts) > start+1 && len(texts[start]) < 4 && len(texts[len(texts)-1]) < 4 {
@@ -144,7 +144,7 @@ func isSpelledCard(text string) bool { return labelOf(text).kind != word }
 
 // isEmpty reports whether a cell stands for no cards, as for an empty seat.
 func isEmpty(cell string) bool {
-	return len(cell) <= 4 && slices.Contains([]string{"", "-", "--", "—", "null", "none", "n/a", "nan"}, strings.ToLower(cell)) || cell == "empty"
+	return len(cell) <= 4 && slices.Contains([]string{"", "-", "--", "—", "null", "none", "n/a", "nan"}, strings.ToLower(cell))
 }
 
 func unescapeJSON(escapes string) string {

@@ -124,7 +124,7 @@ func (g *grid) choose() selection {
 	if g.objects || g.header != nil && len(suited) > 1 && len(g.series()) < len(suited) {
 		return selection{columns: suited}
 	}
-	if len(suited) == 1 && len(all.columns) <= 5 && !g.agree(all) && !g.agree(selection{columns: without(all.columns, suited...)}) {
+	if len(suited) == 1 && len(all.columns) <= 5 && g.ofStandardDeck() && !g.agree(all) && !g.agree(selection{columns: without(all.columns, suited...)}) {
 		return selection{columns: suited} // a card a row
 	}
 	if series := g.series(); len(series) > 1 && (2*len(series) > len(all.columns) || g.agree(selection{columns: series})) {
@@ -145,6 +145,8 @@ func (g *grid) choose() selection {
 	}
 	return all
 }
+
+func (g *grid) ofStandardDeck() bool { return g.deck == 52 || g.deck == 54 }
 
 var idNames = []string{"id", "seq", "index", "#", "no", "job", "seed", "table", "game", "round", "board", "deal", "date", "time", "timestamp"}
 

@@ -227,6 +227,10 @@ func TestLogs(t *testing.T) {
 		{"two hands of ranks", "player,dealer", rankNames, func(d *dealer) string { return d.hand(2) + "," + d.hand(2) }, of52, row.Pass, "4 of 52 cards of 13 kinds"},
 		{"a draw that is always a land", "", magic, func(d *dealer) string { return fmt.Sprintf(`{"hand":%s,"draw":"Land"}`, d.list(7)) },
 			Options{Table: cards.Spec{Cards: "Land*24," + strings.Join(namesOf(9, numberedAs("Spell %c*4", 'A')), ",")}}, refused, `"draw" may hold cards`},
+		{"names that look like empty cells", "", strings.Fields("Dong Nan Xi Bei None"), func(d *dealer) string { return strings.Join(d.take(5), ",") }, Options{}, row.Pass, "(5 cards,"},
+		{"a time between dashes", "", balls, func(d *dealer) string {
+			return fmt.Sprintf("26-01-02-%02d-%02d,%s", d.seq/60, d.seq%60, strings.Join(d.take(39), ","))
+		}, Options{}, row.Pass, "(39 cards,"},
 		{"codes with gaps", "", namesOf(52, func(card int) string { return fmt.Sprint(101 + card/13*100 + card%13) }),
 			func(d *dealer) string { return d.hand(7) }, of52, row.Pass, "7 of 52 cards"},
 		{"deals of one match", "match,hand", french, func(d *dealer) string { return fmt.Sprint(d.seq/4, ",", d.hand(5)) }, of52, row.Pass, "read 400 deals"},

@@ -60,6 +60,9 @@ func newRows(source *source, options Options) (*rows, deck, error) {
 	source.Notes.Shape(f.syntax.name())
 	err := f.findCards(g, options)
 	deals := f.labelled(g)
+	if named := g.wholeDecksOfNames(f.chosen); named != nil {
+		deals = named
+	}
 	switch {
 	case err != nil:
 		return nil, deck{}, err
@@ -87,6 +90,29 @@ func (f *rows) labelled(g *grid) [][]label {
 	}
 	length := commonest(deals, func(deal []label) int { return len(deal) })
 	return slices.DeleteFunc(deals, func(deal []label) bool { return len(deal) != length || length == 0 })
+}
+
+// wholeDecksOfNames returns the rows' labels if they are a name a column and the same on nearly every row, or else nil.
+// A name such as None, or Nan for the south wind, is then a card and not an empty cell.
+func (g *grid) wholeDecksOfNames(s selection) (deals [][]label) {
+	if s.lists {
+		return nil
+	}
+	for _, row := range g.probe() {
+		var deal []label
+		for _, column := range s.columns {
+			deal = append(deal, g.label(row[column]))
+		}
+		deals = append(deals, deal)
+	}
+	usual := commonest(deals, bagOf)
+	alike := slices.DeleteFunc(slices.Clone(deals), func(deal []label) bool { return bagOf(deal) != usual })
+	isName := func(l label) bool { return l.kind == word && strings.ContainsFunc(l.text, unicode.IsLetter) }
+	if len(alike) < 20 || 10*len(alike) < 9*len(deals) || share(alike[0], isName) < 0.5 ||
+		slices.ContainsFunc(alike[0], func(l label) bool { return isEmpty(l.text) && !isName(l) }) {
+		return nil
+	}
+	return alike
 }
 
 // leaveOut notes the columns that hold no cards.

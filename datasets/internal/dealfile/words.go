@@ -52,13 +52,15 @@ var runs = []*regexp.Regexp{
 	regexp.MustCompile(`(?i)[shdc♠♥♦♣♤♡♢♧]\x{fe0f}?(10|[2-9TJQKA])|[BR]J|[小大]王`),
 }
 
-// dashed matches a lottery's draw, which has more numbers than a date.
+// dashed matches a lottery's draw, which has more numbers than a date, and unlike a time has them in order.
 var dashed = regexp.MustCompile(`^[0-9]{1,2}(-[0-9]{1,2}){3,}$`)
 
 // splitRun appends the cards of such a run or of a draw, or else the word itself.
 func splitRun(texts []string, word string) []string {
 	if strings.Contains(word, "-") && dashed.MatchString(word) {
-		return slices.AppendSeq(texts, strings.SplitSeq(word, "-"))
+		if balls := strings.Split(word, "-"); slices.IsSortedFunc(balls, func(a, b string) int { return labelOf(a).value - labelOf(b).value }) {
+			return append(texts, balls...)
+		}
 	}
 	if _, value := cutCaption(word); len(value) >= 4 && !strings.ContainsAny(value, "eilnoEILNO_") { // which spares most names the cost of a match
 		for _, run := range runs {
