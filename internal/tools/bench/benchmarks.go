@@ -64,6 +64,7 @@ var benchmarks = []benchmark{
 	{name: "shuffle-dou-dizhu", keys: shuffles + "players = 3; kitty = 3; count = 1e7", versus: "shuffle", sample: 2e7},
 
 	{name: "3x3", keys: "puzzle = 'slide'; size = '3x3'; method = 'deal'; count = 500000"},
+	{name: "3x3-bfs", keys: "puzzle = 'slide'; size = '3x3'; steps = '5..60'; solver = 'bfs'; count = 100"},
 	{name: "3x5", keys: "puzzle = 'slide'; size = '3x5'; method = 'deal'; count = 300"},
 	{name: "three-blank", keys: fifteen + "blanks = 3; steps = 40; count = 5000"},
 	{name: "push", keys: fifteen + "move = 'push'; steps = 20; count = 2000"},
