@@ -94,7 +94,7 @@ func TestChartsAreSmallAndWellFormed(t *testing.T) {
 			"scatter":       Scatter(axes, clusters, 1),
 			"curve":         Curve(axes, series, nil),
 			"targets":       Curve(axes, series, series),
-			"ranges":        Ranges(axes, []Range{{names[0], 0, 0, counts[n-1]}}),
+			"ranges":        Ranges(axes, []Range{{names[0], 0, 0, counts[n-1], nil}}),
 			"heat map":      HeatMap("id", axes, Grid{names[:1], names[:1], []int{3}}),
 		} {
 			var texts struct {
