@@ -19,6 +19,8 @@ var goalCases = []shapeCase{
 	{"a goal as a block, above the levels", "Goal:\n1 2 3\n8 0 4\n7 6 5\n\n" + six + "\n413726058", want(six+spiralRules, six+spiralRules)},
 	{"two such goals", "start:\n1 2\n0 3\ngoal:\n1 2\n3 0\nstart:\n1 2\n0 3\ngoal:\n0 1\n2 3", want("!!heads a second goal")},
 	{"a goal below the last level", six + "\ngoal: spiral", want(six, "!!below the last level")},
+	{"the only goal, on the last line", "Start: 4 1 3 7 2 6 0 5 8\nEnd: 1 2 3 8 0 4 7 6 5\n", want(six + spiralRules)},
+	{"a goal below each level", "413726058\ngoal: blank-first\n413726058\ngoal: spiral", want(six, six, "!!below the last level")},
 	{"a rule there that changes nothing", six + "\nsize: 3x3", want(six)},
 	{"a level and its goal under other names", `{"from": [4,1,3,7,2,6,0,5,8], "winTiles": [0,1,2,3,4,5,6,7,8]}`, want("!--ignore winTiles")},
 	{"the same with the default goal", `{"to": [1,2,3,4,5,6,7,8,0], "from": [4,1,3,7,2,6,0,5,8]}`, want("[from] " + six)},

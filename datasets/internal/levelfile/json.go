@@ -163,7 +163,9 @@ func (f *file) walkMembers(v *value, r record, where place, isPack bool) error {
 		}
 	}
 	keyedByName := f.keys().of(v.key).field == levelsField
-	isGoal := func(member *value) bool { return wordsOf(member.key)&goalWord != 0 }
+	isGoal := func(member *value) bool {
+		return wordsOf(member.key)&goalWord != 0 && !strings.Contains(member.key, " ")
+	}
 	if len(members) == 2 && !isPack && !keyedByName && boardLike[members[0].kind] && countFunc(members, isGoal) == 1 { // "from" and "to"
 		at := slices.IndexFunc(members, isGoal)
 		others, members = append(others, members[at]), members[1-at:2-at]

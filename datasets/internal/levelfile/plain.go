@@ -55,6 +55,7 @@ func (f *file) readPlain(head []string) error {
 	}
 	f.Notes.Shape("plain text")
 	p := &plain{file: f}
+	p.takeLastGoal(head)
 	from, to, err := p.takeGoal(head)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/internal/phrase"
 )
 
@@ -33,11 +34,25 @@ func (p *plain) takeGoal(head []string) (from, to int, err error) {
 			p.leaveOutName(goal.key)
 		default:
 			p.above.fields[goalField] = &goal
-			p.Notes.Assume("the goal under " + phrase.Quote(goal.key))
 		}
 		from, to = goal.line, goal.line+blanks+len(goal.items)
 	}
 	return from, to, nil
+}
+
+// takeLastGoal makes a line such as "Goal: 123804765" hold for the levels above it too, if it ends a file that the head
+// holds whole, and no other line gives a goal.
+func (p *plain) takeLastGoal(head []string) {
+	var goals []value
+	lines := significant(head)
+	for i, line := range lines {
+		if match := labelled.FindStringSubmatch(tidy(line)); match != nil && p.keys().of(match[1]).field == goalField && !p.Options.Ignores(match[1]) {
+			goals = append(goals, value{line: i, key: match[1], text: match[2]})
+		}
+	}
+	if len(goals) == 1 && goals[0].line == len(lines)-1 && len(head) < records.MaxHeadLines && !p.isCustom() {
+		p.above = p.gather(&value{kind: object, items: goals}, p.above)
+	}
 }
 
 // checkBelow refuses a file whose last lines, which hold for no level, would change the level above them.

@@ -223,6 +223,9 @@ func (f *file) readLevel(r *record, level *heldLevel) error {
 	for _, what := range got.assumed {
 		f.Notes.Assume(what)
 	}
+	if goal := r.fields[goalField]; goal != nil && !goal.named("goal") {
+		f.Notes.Assume("the goal in " + phrase.Quote(goal.key))
+	}
 	for _, name := range got.leftOut {
 		f.leaveOutName(name)
 	}

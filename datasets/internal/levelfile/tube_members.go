@@ -112,14 +112,28 @@ func (r *rawTubes) checkLayers() error {
 }
 
 // tubeKinds matches the name of a list that gives each tube a kind, or its only colour.
-var tubeKinds = regexp.MustCompile(`^((tube|bottle|vial)(types|kinds|modes|flags)|(tube|bottle|vial)?(target|limit|allowed|required)colou?rs)$`)
+var tubeKinds = regexp.MustCompile(`^((tube|bottle|vial)(types|kinds|modes|flags|states)|(tube|bottle|vial)?(target|limit|allowed|required)colou?rs)$`)
+
+// marksTubes reports whether a list beside a level of so many tubes has what belongs on single tubes: "isAd": [0, 0, 1],
+// "sizes": [4, 4, 2], or "extras": [{"tube": 2, "targetColor": 1}].
+func (d *waterDialect) marksTubes(list *value, tubes int) bool {
+	isMark := func(v value) bool { return d.roles.of(strings.TrimSuffix(v.key, "s")) >= hiddenRole && hasContent(&v) }
+	namesTube := func(v value) bool { return wordsOf(v.key)&partWord != 0 && isDigits(v.text) || v.named("index") }
+	isKinds := tubeKinds.Match(appendKey(nil, list.key)) || len(list.items) == tubes && (list.named("sizes") || list.named("heights"))
+	if isKinds && len(slices.Compact(list.texts())) > 1 || list.flat() && !list.named("ads") && isMark(*list) {
+		return true
+	}
+	return wordsOf(list.key)&looksWord == 0 && slices.ContainsFunc(list.items, func(item value) bool {
+		return slices.ContainsFunc(item.items, isMark) && (len(list.items) == tubes || slices.ContainsFunc(item.items, namesTube))
+	})
+}
 
 // checkUnused refuses what belongs on single tubes, another tube order, a count of empty tubes for a level that lists none, and another
 // arrangement of the level's units that is not sorted.
 func (d *waterDialect) checkUnused(v *value, level reading) error {
 	count, isCount := integer(v.text)
 	if count > 0 && d.roles.of(v.key) == hiddenRole && !v.named("hidden") && !v.named("ishidden") ||
-		v.kind == list && tubeKinds.Match(appendKey(nil, v.key)) && len(slices.Compact(v.texts())) > 1 {
+		v.kind == list && d.marksTubes(v, strings.Count(level.board, "/")+1) {
 		return refuseMechanic(v)
 	}
 	if _, isFlag := records.YesOrNo(v.text); isFlag && d.checkStatedOrder(v) != nil {

@@ -39,7 +39,7 @@ var wordKinds = func() map[string]nameWords {
 		emptyWord:    "empty free spare extra blank",
 		placeWord:    "uid uuid guid name label title position pos x y z row col column layout offset rotation angle coord coordinate point location anchor transform",
 		contentsWord: "empty blank full filled complete completed sorted solved finished done top free space remaining",
-		goalWord:     "goal target win winning solved final finish finished end desired expected destination answer result to",
+		goalWord:     "goal target win winning solved final finish finished end desired expected destination answer result ordered correct to",
 	} {
 		for word := range strings.FieldsSeq(words) {
 			kinds[word] |= kind

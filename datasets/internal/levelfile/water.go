@@ -19,7 +19,7 @@ var waterKeys = newVocabulary("board initialtubes initialbottles tubes bottles v
 		"segmentspertube slotspertube maxballs maxunits maxlayers | height maxheight volume",
 	orderField:     "topfirst bottomfirst istopfirst isbottomfirst toptobottom bottomtotop | tubeorder order direction orientation",
 	emptiesField:   "emptytubes emptybottles numemptytubes emptytubecount numempty emptycount extratubes sparetubes empties | empty",
-	tubeCountField: "numtubes tubecount totaltubes numbottles bottlecount",
+	tubeCountField: "numtubes tubecount totaltubes numberoftubes numbottles bottlecount numberofbottles",
 	pourField:      "pour",
 	finishField:    "finish",
 	revealField:    "reveal",

@@ -24,7 +24,9 @@ const (
 	// MaxLine is the most bytes that a line may hold.
 	MaxLine = 1 << 20
 
-	maxHeadLines = 50
+	// MaxHeadLines is the most lines that Head returns.
+	MaxHeadLines = 50
+
 	maxHeadBytes = 64 << 10
 )
 
@@ -182,7 +184,7 @@ func PeekLine(r *bufio.Reader, from, limit int) ([]byte, error) {
 // Head returns the lines that decide a file's shape, and leaves them to be read: the next 50, or 64 KB of them, or as
 // few as are enough. Enough may be nil.
 func (f *File) Head(enough func(head []string) bool) (head []string, err error) {
-	for from := 0; len(head) < maxHeadLines && from < maxHeadBytes; {
+	for from := 0; len(head) < MaxHeadLines && from < maxHeadBytes; {
 		peeked, err := PeekLine(f.Text, from, maxHeadBytes)
 		ended := errors.Is(err, io.EOF)
 		if err != nil && !ended {
