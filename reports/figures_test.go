@@ -130,9 +130,9 @@ func TestWhatHidingCostsIsMeasuredOnTheSameLevelsShown(t *testing.T) {
 	}
 	hidden, shown := runOf(t, jobs(keys+"1"), 1), runOf(t, jobs(keys+"0"), 1)
 	wantFigures(t, text(must(reports.New(hidden, nil)).Terminal),
-		"The hiding costs # points: in # levels rated again with every unit shown, the careful player wins #% of games in place of #%.",
+		"The job's own hiding costs # points: in # levels rated again with every unit shown, the careful player wins #% of games in place of #%.",
 		carefulWins(shown)-carefulWins(hidden), 12, carefulWins(shown), carefulWins(hidden))
-	if summary := text(must(reports.New(shown, nil)).Terminal); strings.Contains(summary, "The hiding") {
+	if summary := text(must(reports.New(shown, nil)).Terminal); strings.Contains(summary, "own hiding") {
 		t.Errorf("nothing is hidden in:\n%s", summary)
 	}
 }

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -17,7 +18,9 @@ import (
 const (
 	maxUncovered      = 30  // levels of a job
 	maxUncoveredOfAll = 600 // and of all jobs together
-	uncoveredStates   = 50_000
+
+	// A large level counts as one for each so many of its states, and one that was sampled as if it had the most.
+	statesPerLevel, mostStates = 50_000, 1_000_000
 )
 
 // A hidingCost is the careful player's mean chance in some levels, as they are and with every unit shown.
@@ -32,10 +35,10 @@ func measureHiding(sample []row.Level, most int) (*hidingCost, error) {
 	for _, i := range spreadOrder(len(sample)) {
 		level := &sample[i]
 		var spec water.Spec
-		if most == 0 || !hidesUnits(level) || !level.CarefulDifficulty.OK || decodeSpec(level.Rules, &spec) != nil {
+		if most <= 0 || !hidesUnits(level) || !level.CarefulDifficulty.OK || decodeSpec(level.Rules, &spec) != nil {
 			continue
 		}
-		most--
+		most -= 1 + int(cmp.Or(level.States.V, mostStates)/statesPerLevel)
 		bits, err := uncoveredDifficulty(spec, level.Board)
 		if err != nil {
 			return nil, fmt.Errorf("row %d cannot be rated with its units shown: %w", level.Seq, err)
@@ -63,7 +66,7 @@ func uncoveredDifficulty(spec water.Spec, board string) (bits row.Opt[float64], 
 	for i := range tubes {
 		tubes[i].Hidden = 0
 	}
-	meter, err := analyze.NewWaterMeter(rules, solve.Options{Bounds: solve.Bounds{MaxStates: uncoveredStates}})
+	meter, err := analyze.NewWaterMeter(rules, solve.Options{})
 	if err != nil {
 		return bits, err
 	}
@@ -72,6 +75,6 @@ func uncoveredDifficulty(spec water.Spec, board string) (bits row.Opt[float64], 
 
 func (c *hidingCost) fact() string {
 	hidden, shown, cost := compareChances(c.hidden, c.shown)
-	return fmt.Sprintf("The hiding costs %s: in %s rated again with every unit shown, the careful player wins %s of games in place of %s.",
+	return fmt.Sprintf("The job's own hiding costs %s: in %s rated again with every unit shown, the careful player wins %s of games in place of %s.",
 		cost, phrase.Count(c.levels, "level"), shown, hidden)
 }
