@@ -1,7 +1,9 @@
 package analyze
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -55,6 +57,7 @@ func findingChanges(c Change, now, before []row.Finding) (changes []Change) {
 	for _, identity := range levelIdentities {
 		now, before = unmatched(now, before, identity), unmatched(before, now, identity)
 	}
+	before = checkedAgain(before, now)
 	list := func(subject, word string, findings []row.Finding, serious bool) {
 		for _, f := range findings {
 			if f.Serious() == serious {
@@ -69,6 +72,24 @@ func findingChanges(c Change, now, before []row.Finding) (changes []Change) {
 		list("mended_finding", "Mended", before, serious)
 	}
 	return changes
+}
+
+// checkedAgain leaves out the findings that went only because the later audit, which has these new ones, could not look
+// for them: it could not read the level, or gave up on one that had been proved unsolvable.
+func checkedAgain(gone, added []row.Finding) []row.Finding {
+	place := func(f row.Finding) string { return cmp.Or(f.Name.V, fmt.Sprint("\x00", f.Seq)) }
+	unread, unproved := map[string]bool{}, map[string]bool{}
+	for _, f := range added {
+		switch f.Finding {
+		case row.Invalid:
+			unread[place(f)] = true
+		case row.Unproved:
+			unproved[f.ID.V] = true
+		}
+	}
+	return slices.DeleteFunc(gone, func(f row.Finding) bool {
+		return unread[place(f)] || f.Finding == row.Unsolvable && unproved[f.ID.V]
+	})
 }
 
 // levelIdentities say, the surest first, when two findings are of the same level, though levels were added, moved or

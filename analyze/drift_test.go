@@ -236,16 +236,20 @@ func TestDriftComparesAuditsFindingByFinding(t *testing.T) {
 	lengths := []row.Length{{Job: "a", Status: row.Optimal, Length: row.Some[int64](3), Count: 9}}
 	before := &row.Tables{Lengths: lengths, Findings: []row.Finding{
 		found(1, row.Unsolvable, "moved", ""), found(2, row.WrongPar, "old", "Edited"), found(3, row.Duplicate, "mended", "Twin"),
+		found(7, row.Unsolvable, "typo", "Typo"), found(8, row.Unsolvable, "deep", ""), // neither is checked again
 	}}
 	now := &row.Tables{Lengths: lengths, Findings: []row.Finding{
 		found(0, row.Spike, "added", ""), found(2, row.Unsolvable, "moved", ""), found(3, row.WrongPar, "new", "Edited"),
-		found(5, row.Unsolvable, "broken", ""),
+		found(5, row.Unsolvable, "broken", ""), found(8, row.Invalid, "", "Typo"), found(9, row.Unproved, "deep", ""),
 	}}
 	var got []string
 	for _, c := range Drift(p, p, now, before) {
 		got = append(got, c.Text)
 	}
-	want := []string{"New: unsolvable, in level 6: why.", `Mended: duplicate, in "Twin": why.`, "New: spike, in level 1: why."}
+	want := []string{
+		"New: unsolvable, in level 6: why.", `New: invalid, in "Typo": why.`, `Mended: duplicate, in "Twin": why.`,
+		"New: spike, in level 1: why.", "New: unproved, in level 10: why.",
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
