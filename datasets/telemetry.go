@@ -116,7 +116,7 @@ type telemetryReader struct {
 func (t *telemetryReader) add(row *records.Row) error {
 	if row.Err != nil {
 		t.leaveOut(row, "it cannot be split into its columns")
-		return nil
+		return nil //nolint:nilerr // the row is counted and named, and reading goes on
 	}
 	c := &t.columns
 	if len(row.Names) != len(c.names) { // JSON Lines add names as they go

@@ -33,14 +33,14 @@ func BFS[M any](ctx context.Context, space Space[M], start []byte, bounds Bounds
 
 // A bfsSpace is a puzzle as the search sees it, with states known by their numbers in a bfsTree.
 type bfsSpace[M any] interface {
-	// expand calls visit with each state one move on, packed.
-	expand(tree *bfsTree, state int, visit func(child []byte, move M, cost int))
+	// Expand calls visit with each state one move on, packed.
+	Expand(tree *bfsTree, state int, visit func(child []byte, move M, cost int))
 
-	// reach is told that the child being visited has a new cheapest way, and reports whether it wins.
-	reach(tree *bfsTree, state int, move M) (wins bool)
+	// Reach is told that the child being visited has a new cheapest way, and reports whether it wins.
+	Reach(tree *bfsTree, state int, move M) (wins bool)
 
-	// path returns the moves from the start to a state.
-	path(tree *bfsTree, state int) []M
+	// Path returns the moves from the start to a state.
+	Path(tree *bfsTree, state int) []M
 }
 
 func searchBreadthFirst[M any](ctx context.Context, space bfsSpace[M], start []byte, won bool, bounds Bounds) (Result[M], error) {
@@ -63,18 +63,18 @@ func bfsStateBytes(width int) int64 { return stateset.PeakBytes(width) + 56 }
 
 type packedSpace[M any] struct{ Space[M] }
 
-func (s packedSpace[M]) expand(tree *bfsTree, state int, visit func([]byte, M, int)) {
+func (s packedSpace[M]) Expand(tree *bfsTree, state int, visit func([]byte, M, int)) {
 	s.Next(tree.seen.At(state), visit)
 }
 
-func (s packedSpace[M]) reach(tree *bfsTree, state int, _ M) bool { return s.Goal(tree.seen.At(state)) }
+func (s packedSpace[M]) Reach(tree *bfsTree, state int, _ M) bool { return s.Goal(tree.seen.At(state)) }
 
-// path finds the moves by expanding the state's ancestors again, which spares storing a move with every state.
-func (s packedSpace[M]) path(tree *bfsTree, state int) []M {
+// Path finds the moves by expanding the state's ancestors again, which spares storing a move with every state.
+func (s packedSpace[M]) Path(tree *bfsTree, state int) []M {
 	var moves []M
 	for ; state != 0; state = int(tree.parents[state]) {
 		parent, found := int(tree.parents[state]), false
-		s.expand(tree, parent, func(child []byte, move M, cost int) {
+		s.Expand(tree, parent, func(child []byte, move M, cost int) {
 			if !found && tree.costs[parent]+cost == tree.costs[state] && bytes.Equal(child, tree.seen.At(state)) {
 				moves, found = append(moves, move), true
 			}
@@ -152,7 +152,7 @@ func (s *bfs[M]) run(ctx context.Context) error {
 			}
 			s.current = int(state)
 			s.nodes++
-			s.space.expand(s.bfsTree, s.current, visit)
+			s.space.Expand(s.bfsTree, s.current, visit)
 			if s.stopped != "" || s.err != nil {
 				return s.err
 			}
@@ -207,7 +207,7 @@ func (s *bfs[M]) visit(child []byte, move M, cost int) {
 	default:
 		return
 	}
-	if s.space.reach(s.bfsTree, state, move) {
+	if s.space.Reach(s.bfsTree, state, move) {
 		s.best, s.goal = cost, state
 	} else {
 		s.enqueue(state, cost)
@@ -218,7 +218,7 @@ func (s *bfs[M]) result() Result[M] {
 	result := Result[M]{Status: Unknown, Reason: s.stopped, Lower: s.lower, Solver: "bfs", Nodes: s.nodes}
 	switch {
 	case s.best < math.MaxInt:
-		result.Status, result.Upper, result.Moves = Solvable, s.best, s.space.path(s.bfsTree, s.goal)
+		result.Status, result.Upper, result.Moves = Solvable, s.best, s.space.Path(s.bfsTree, s.goal)
 		if s.best <= s.lower {
 			result.Status, result.Reason, result.Lower = Optimal, "", s.best
 		}

@@ -89,7 +89,7 @@ func (r *rulesSpace[S, M]) restore(tree *bfsTree, state int32) S {
 	return r.states[depth]
 }
 
-func (r *rulesSpace[S, M]) expand(tree *bfsTree, state int, visit func([]byte, M, int)) {
+func (r *rulesSpace[S, M]) Expand(tree *bfsTree, state int, visit func([]byte, M, int)) {
 	parent := r.restore(tree, int32(state))
 	r.moves = r.rules.Moves(r.moves[:0], parent)
 	for _, move := range r.moves {
@@ -99,7 +99,7 @@ func (r *rulesSpace[S, M]) expand(tree *bfsTree, state int, visit func([]byte, M
 	}
 }
 
-func (r *rulesSpace[S, M]) reach(_ *bfsTree, state int, move M) bool {
+func (r *rulesSpace[S, M]) Reach(_ *bfsTree, state int, move M) bool {
 	if state == len(r.steps) {
 		r.steps = append(r.steps, step{})
 	}
@@ -107,7 +107,7 @@ func (r *rulesSpace[S, M]) reach(_ *bfsTree, state int, move M) bool {
 	return r.rules.Solved(r.child)
 }
 
-func (r *rulesSpace[S, M]) path(tree *bfsTree, state int) []M {
+func (r *rulesSpace[S, M]) Path(tree *bfsTree, state int) []M {
 	var moves []M
 	for ; state != 0; state = int(tree.parents[state]) {
 		moves = append(moves, M(r.steps[state].move()))

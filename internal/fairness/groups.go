@@ -150,7 +150,7 @@ func (c *groupCounter) gather(deck cards.Order, groups []cards.Group) {
 			held[i] = deck[position]
 		}
 	}
-	if c.setup.Sorted && !(slices.Equal(groups, c.groups) && slices.Equal(c.groups, c.groupsBefore)) {
+	if c.setup.Sorted && (!slices.Equal(groups, c.groups) || !slices.Equal(c.groups, c.groupsBefore)) {
 		c.bind(groups, c.groups)
 	}
 }

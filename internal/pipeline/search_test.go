@@ -43,7 +43,7 @@ func TestEveryLevelIsInItsBands(t *testing.T) {
 				!in(l.Difficulty, job.Difficulty) || !in(l.CarefulDifficulty, job.CarefulDifficulty) {
 				t.Errorf("%s: %s has length %v and difficulty %v, or %v if careful", keys, l.Board, l.Length, l.Difficulty, l.CarefulDifficulty)
 			}
-			if job.Marks != nil && !(strings.Contains(l.Board, ":lock=1") && strings.Contains(l.Board, ":only=A") && strings.Contains(l.Board, "?")) {
+			if job.Marks != nil && (!strings.Contains(l.Board, ":lock=1") || !strings.Contains(l.Board, ":only=A") || !strings.Contains(l.Board, "?")) {
 				t.Errorf("%s: %s has lost a mechanic", keys, l.Board)
 			}
 		}

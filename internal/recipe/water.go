@@ -121,7 +121,7 @@ func (s *settings) resolveEmpty(rules *water.Rules) error {
 		case tube.Units != "":
 			return inputerr.Keyf("empty", `empty has %s, which holds units; write an empty tube, as in "-:only=A"`, phrase.Quote(text))
 		}
-		s.Empty, marks[i] = append(s.Empty, tube.Capacity), tube.Marks.Text()
+		s.Empty, marks[i] = append(s.Empty, tube.Capacity), tube.Text()
 	}
 	if strings.Join(marks, "") != "" {
 		s.EmptyMarks = marks

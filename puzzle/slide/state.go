@@ -34,9 +34,9 @@ func (g *general) Moves(dst []Move, s State) []Move { return g.Rules.Moves(dst, 
 func (g *general) Solved(s State) bool              { return g.Rules.Solved(s.Board) }
 
 func (g *general) Play(spare, s State, m Move) State {
-	board := append(spare.Board[:0], s.Board...)
-	g.Apply(board, m)
-	return State{board, s.Played + 1}
+	spare.Board = append(spare.Board[:0], s.Board...)
+	g.Apply(spare.Board, m)
+	return State{spare.Board, s.Played + 1}
 }
 
 // Pack gives each cell as few bytes as the largest tile needs. A wall may look like a tile, since it never moves.

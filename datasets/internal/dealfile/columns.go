@@ -37,18 +37,18 @@ type selection struct {
 	lists   bool // each holds a list of cards, not one
 }
 
-// cards appends the text of a row's cards to dst.
-func (s selection) cards(dst, row []string) []string {
+// cards returns the text of a row's cards.
+func (s selection) cards(row []string) (texts []string) {
 	for _, column := range s.columns {
 		switch {
 		case column >= len(row) || !s.lists && isEmpty(row[column]):
 		case s.lists:
-			dst = cardsOf(dst, row[column])
+			texts = cardsOf(texts, row[column])
 		default:
-			dst = append(dst, row[column])
+			texts = append(texts, row[column])
 		}
 	}
-	return dst
+	return texts
 }
 
 // labelsOf returns the labels of a row's cards.
@@ -56,7 +56,7 @@ func (g *grid) labelsOf(s selection, row []string) (labels []label) {
 	if s.lists {
 		return g.labelsIn(row, s.columns...)
 	}
-	for _, text := range s.cards(nil, row) {
+	for _, text := range s.cards(row) {
 		labels = append(labels, g.label(text))
 	}
 	return labels

@@ -113,7 +113,7 @@ func deckOf(deals [][]label, whole bool, given cards.Spec) (d deck, err error) {
 		return l.kind != playing && (strings.EqualFold(l.text, "joker") ||
 			len(deals) >= 20 && share(deals, func(deal []label) bool { return slices.Contains(deal, l) }) > 0.9)
 	}
-	isPlaying = isPlaying && !(whole && slices.ContainsFunc(deals[len(deals)/2], isOther))
+	isPlaying = isPlaying && (!whole || !slices.ContainsFunc(deals[len(deals)/2], isOther))
 	// With a standard deck declared, other words are to be named as the fault.
 	isPlaying = isPlaying || !whole && (given.Deck == 52 || given.Deck == 54) && len(setOf(all)) > given.Deck &&
 		share(all, func(l label) bool { return l.kind == playing }) > 0.5

@@ -144,6 +144,7 @@ func (h *handRows) identify([]deal) *loggedDeals {
 	return newLoggedDeals(cmp.Or(h.otherNames[h.id], "id"), []int{h.id}, false)
 }
 
+//nolint:nilerr // a bad line is passed on as a deal with its error, to be named or skipped
 func (h *handRows) next() (deal, error) {
 	var run []deal
 	for len(run) <= cards.MaxCards {
@@ -157,10 +158,12 @@ func (h *handRows) next() (deal, error) {
 			h.ahead = []deal{row.clone()}
 		}
 		row := h.ahead[0]
-		if run != nil && (row.err != nil || !h.sameDeal(run[0], row)) {
+		isBad := row.err != nil
+		if run != nil && (isBad || !h.sameDeal(run[0], row)) {
 			break
 		}
-		if h.ahead = h.ahead[1:]; row.err != nil {
+		h.ahead = h.ahead[1:]
+		if isBad {
 			return row, nil
 		}
 		run = append(run, row)

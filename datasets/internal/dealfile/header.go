@@ -99,19 +99,19 @@ func (f *rows) fill(g *grid, candidates []sampled, pad bool) bool {
 // isHeading reports whether the first of the rows is a title or a header rather than a deal, good or bad. Known holds
 // the labels of the deals lower down.
 func (f *rows) isHeading(g *grid, all []sampled, known map[label]bool) bool {
-	first, model := all[0].cells, f.chosen.cards(nil, g.rows[0])
+	first, model := all[0].cells, f.chosen.cards(g.rows[0])
 	usual := commonest(model, func(cell string) kind { return g.label(cell).kind })
 	isCard := func(cell string) bool {
 		l := g.label(cell)
 		return known[l] || usual != word && l.kind == usual
 	}
-	if names := f.chosen.cards(nil, first); !f.chosen.lists && len(first) == f.width && numbered(names) {
+	if names := f.chosen.cards(first); !f.chosen.lists && len(first) == f.width && numbered(names) {
 		// Data frames name their columns 0, 1, 2. A dozen cards do not come in that order by chance.
-		again := slices.ContainsFunc(all[1:], func(s sampled) bool { return slices.Equal(f.chosen.cards(nil, s.cells), names) })
+		again := slices.ContainsFunc(all[1:], func(s sampled) bool { return slices.Equal(f.chosen.cards(s.cells), names) })
 		captioned := f.chosen.columns[0] > 0 && g.label(first[0]).kind == word && g.label(g.rows[0][0]).kind != word
 		return captioned || !isCard(names[0]) || f.syntax.delimiter != 0 && len(names) >= 12 && !again
 	}
-	if own := f.chosen.cards(nil, first); len(first) == f.width && len(model) == 1 && len(own) == 1 && isCard(own[0]) {
+	if own := f.chosen.cards(first); len(first) == f.width && len(model) == 1 && len(own) == 1 && isCard(own[0]) {
 		return false
 	}
 	var pieces []string

@@ -272,7 +272,7 @@ func TestLogs(t *testing.T) {
 		{"a short seed behind one board", "", french, shortSeed(func(d *dealer) string { return "[Board \"1\"]\n[Deal \"" + d.bridge() + "\"]\n" }), Options{}, row.Fail, "read 400 deals"},
 		{"a short seed behind any number", "", french, shortSeed(func(d *dealer) string { return fmt.Sprint(d.IntN(20), " ", d.bridge()) }), Options{}, row.Fail, "read 400 deals"},
 		{"a short seed behind a table's id", "table_id,deck", french, shortSeed(func(d *dealer) string { return fmt.Sprint(d.IntN(3), ",", d.hand(52)) }), Options{}, row.Fail, "read 400 deals"},
-		{"codes behind a table", "", codes, func(d *dealer) string { return fmt.Sprint("table ", d.IntN(1), " ", d.hand(52)) }, Options{By: "table"}, row.Pass, "52 cards, in the order"},
+		{"codes behind a table", "", codes, func(d *dealer) string { return fmt.Sprint("table 0 ", d.hand(52)) }, Options{By: "table"}, row.Pass, "52 cards, in the order"},
 		{"tags that span lines", "", french, func(d *dealer) string { return fmt.Sprintf("[Board\n\"%d\"] [Deal\n  %q\n]\n", d.seq, d.bridge()) }, Options{}, row.Pass, "read 400 deals"},
 		{"dealt into random piles", "", codes, func(d *dealer) string {
 			var piles [6][]string

@@ -34,7 +34,8 @@ type objects struct {
 }
 
 func (o *objects) split(cells []string, record string) ([]string, error) {
-	o.cells = append(cells, make([]string, len(o.names))...)
+	o.cells = cells
+	o.cells = append(o.cells, make([]string, len(o.names))...)
 	if !strings.HasPrefix(record, "{") || o.walk("", jsontext.Value(strings.TrimSuffix(record, ",")), 0, false) != nil {
 		return nil, inputerr.Inputf("this is not a JSON object, as the other lines are; mend or remove it")
 	}

@@ -150,7 +150,7 @@ func (p *pbn) game() (d deal, hands string, err error) {
 			text += " " + more
 		}
 		another := p.takeTags(text, at)
-		if !another && !(ended && p.inGame["deal"]) {
+		if !another && (!ended || !p.inGame["deal"]) {
 			continue
 		}
 		d, hands = deal{line: p.line, others: []string{strings.Trim(p.tag("board"), "?")}, subset: p.tag(p.by)}, p.tag("deal")

@@ -40,7 +40,7 @@ func newSource(r io.Reader, name string, options records.Options) (*source, erro
 	}
 	s := &source{File: file}
 	head, err := file.Text.Peek(file.Text.Size())
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, s.errorAt(0, err)
 	}
 	switch inObject := objectOfDeals.Match(head); {

@@ -136,7 +136,7 @@ func displayOrders(deals [][]cards.Card, d deck) (orders [][]float64) {
 	})
 	// Numbers may be codes for playing cards, suit by suit or rank by rank.
 	for _, card := range []func(face int, l label) (value, suit int){
-		func(face int, l label) (int, int) {
+		func(_ int, l label) (int, int) {
 			if l.kind == playing {
 				return cards.Card(l.value).Value(), int(cards.Card(l.value).Suit())
 			}
