@@ -77,9 +77,21 @@ func foldedGoals(goals []string, level *grid) []string {
 // otherGoal matches the words for a goal other than the default.
 var otherGoal = regexp.MustCompile(`(?i)spiral|snail|(blank|empty|zero).?first`)
 
-// checkUnused refuses a goal in words if the default is assumed, and a second board of the level's size that is neither
-// the level nor a goal in force.
+// blankGoal matches the name of a field that says where the blank ends.
+var blankGoal = regexp.MustCompile(`(?i)^(goal|target|final|solved)_?(blank|empty)|^(blank|empty)_?(goal|target|home)`)
+
+// otherMoves matches the name of a field that changes which cells are neighbours.
+var otherMoves = regexp.MustCompile(`(?i)^(is|allow|can)?_?(wrap(s|ped|ping|_?around|_?edges)|torus|toroidal|diagonals?(_?moves)?)$`)
+
+// checkUnused refuses other neighbours, a goal in words or a place for the blank if the default is assumed, and a second
+// board of the level's size that is neither the level nor a goal in force.
 func (d *slideDialect) checkUnused(v *value, level reading) error {
+	if otherMoves.MatchString(v.key) && hasContent(v) {
+		return refuseMechanic(v)
+	}
+	if len(level.assumed) > 0 && blankGoal.MatchString(v.key) {
+		return refuseField(v, "which may put the blank elsewhere in the goal", "pass the goal as --goal")
+	}
 	if len(level.assumed) > 0 && len(v.text) < 40 && otherGoal.MatchString(v.text) && wordsOf(v.key)&goalWord != 0 {
 		return refuseField(v, "which may name another goal", "pass --goal spiral or --goal blank-first")
 	}

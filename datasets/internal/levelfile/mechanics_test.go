@@ -2,6 +2,7 @@ package levelfile
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -110,6 +111,7 @@ var mechanicsCases = []shapeCase{
 	{"TOML", "[[level]]\nname = 'a'\ntubes = [[1,2,1,2],[2,1,2,1],[]]", want("!!this is TOML")},
 	{"a column for each unit", "t1_1,t1_2,t2_1,t2_2,t3_1,t3_2,par\nred,blue,blue,red,,,3", want("AB/BA/- (3)")},
 	{"source code", "\n\ndef main():\n    levels = [1]\n", want("!!line 3: \"def main():\" is source code")},
+	{"prose", strings.Repeat("Pour the water until all tubes are sorted.\n", 5), want("!!this is prose")},
 }
 
 func TestMechanicsAreReadOrRefused(t *testing.T) {

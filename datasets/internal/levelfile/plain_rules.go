@@ -1,6 +1,7 @@
 package levelfile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,14 @@ import (
 func (p *plain) takeGoal(head []string) (from, to int, err error) {
 	for i, line := range head {
 		goal := value{kind: list, line: p.in.Line + i + 1, key: strings.Trim(tidy(line), ":=\t ")}
-		if p.keys().of(goal.key).field != goalField || strings.ContainsAny(goal.key, "[(") || p.isCustom() ||
+		label, _, _ := strings.Cut(strings.ReplaceAll(goal.key, "=", ":"), ":")
+		label = strings.TrimSpace(label)
+		unknown := p.mayNameGoal(label)
+		if unknown && !p.Options.Ignores(label) {
+			return 0, 0, p.in.Errorf(goal.line, `%s may be the goal, not a level; if it is, name it "goal", or pass --ignore %s to solve without it`,
+				phrase.Quote(label), shellWord(label))
+		}
+		if p.keys().of(goal.key).field != goalField && (!unknown || label != goal.key) || strings.ContainsAny(goal.key, "[(") || p.isCustom() ||
 			slices.ContainsFunc([]string{"solved", "final", "end"}, goal.named) { // which may name a level
 			continue
 		}
@@ -38,6 +46,16 @@ func (p *plain) takeGoal(head []string) (from, to int, err error) {
 		from, to = goal.line, goal.line+blanks+len(goal.items)
 	}
 	return from, to, nil
+}
+
+// goalLike matches a label that speaks of a goal and of nothing else. "Final" and "Target practice" are levels' names.
+var goalLike = regexp.MustCompile(`(?i)^(the )?((win|winning|desired|expected|destination|wanted)|` +
+	`(goal|target|win|winning|desired|expected|destination|wanted|solved|final|finish|finished|end|ending|result|solution)` +
+	`[ _-]?(state|board|grid|position|config|configuration|layout|tiles|order|pattern|matrix|arrangement))$`)
+
+// mayNameGoal reports whether a label that is no field's name may stand for a goal.
+func (p *plain) mayNameGoal(label string) bool {
+	return goalLike.MatchString(label) && !p.isCustom() && p.keys().of("goal").field == goalField && p.keys().of(label).field != goalField
 }
 
 // takeLastGoal makes a line such as "Goal: 123804765" hold for the levels above it too, if it ends a file that the head
