@@ -21,12 +21,9 @@ func withLongLocks(t *testing.T, level slidetest.Level, random *rand.Rand) *slid
 }
 
 func TestLongLocksAgreesWithOracle(t *testing.T) {
-	count := 800
-	if testing.Short() {
-		count = 100
-	}
-	random, tried, proved := rand.New(rand.NewPCG(1, 1)), 0, 0
-	for level := range slidetest.Levels(count, 7) {
+	random, count, tried, proved := rand.New(rand.NewPCG(1, 1)), 0, 0, 0
+	for level := range slidetest.Levels(800, 7) {
+		count++
 		rules := withLongLocks(t, level, random)
 		want, solvable := slidetest.Shortest(rules, level.Board)
 		if !solvable || want == 0 {
