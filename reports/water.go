@@ -105,7 +105,7 @@ func waterReader(spec row.JSON) (boardReader, error) {
 			return nil, err
 		}
 		var shape waterShape
-		var board []int
+		board := make([]int, 0, len(tubes)*tubes[0].Capacity)
 		for i, tube := range tubes {
 			if !scriptedTube(tube) {
 				return nil, errNotScripted
@@ -116,10 +116,12 @@ func waterReader(spec row.JSON) (boardReader, error) {
 			}
 			board = append(board, make([]int, tube.Capacity-len(tube.Units))...)
 		}
-		if layouts[shape] == nil {
-			layouts[shape] = layOutWater(rules, tubes)
+		laidOut := layouts[shape]
+		if laidOut == nil {
+			laidOut = layOutWater(rules, tubes)
+			layouts[shape] = laidOut
 		}
-		return &start{layouts[shape], board, waterMechanics(s, tubes)}, nil
+		return &start{laidOut, board, waterMechanics(s, tubes)}, nil
 	}, nil
 }
 
