@@ -78,11 +78,13 @@ func (r *remote) Lock(name string, events LockEvents) (unlock func(), err error)
 		return nil, err
 	}
 	r.leases.Store(l, nil)
-	renewing, stop := context.WithCancel(context.WithoutCancel(r.ctx))
+	// A renewal under way gets time to finish. Cut short, it would go on at the server and hold up the release.
+	requests, abandon := context.WithCancel(context.WithoutCancel(r.ctx))
+	renewing, stop := context.WithCancel(requests)
 	var renewer sync.WaitGroup
 	renewer.Go(func() {
 		for sleep(renewing, term/renewalsPerTerm) == nil {
-			if err := l.renewIfOlder(renewing, 0); errors.Is(err, ErrLockLost) && events.Lost != nil {
+			if err := l.renewIfOlder(requests, 0); errors.Is(err, ErrLockLost) && events.Lost != nil {
 				events.Lost(err)
 			}
 		}
@@ -90,8 +92,10 @@ func (r *remote) Lock(name string, events LockEvents) (unlock func(), err error)
 	return func() {
 		r.leases.Delete(l)
 		stop()
+		defer abandon()
+		defer time.AfterFunc(releaseTimeout, abandon).Stop()
 		renewer.Wait()
-		l.release()
+		l.release(requests)
 	}, nil
 }
 
@@ -122,7 +126,7 @@ func (l *lease) acquire(waiting func(time.Duration)) error {
 	}
 	// The object is there now, so a server that takes this request would also give the lease to a second process.
 	if err := l.put(ctx, ""); err == nil {
-		l.release()
+		l.release(ctx)
 		return inputerr.Inputf("the server ignores If-None-Match, so it cannot keep two runs apart; use one that has conditional writes")
 	} else if !errors.Is(err, bucket.ErrConflict) {
 		return err
@@ -215,11 +219,9 @@ func (l *lease) renewIfOlder(ctx context.Context, limit time.Duration) (err erro
 	return err
 }
 
-// release removes the object, also after an interrupt. It renews first, since the last renewal may have been cut short
-// with its new ETag unknown, and since not every server honours If-Match on a removal.
-func (l *lease) release() {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(l.store.ctx), releaseTimeout)
-	defer cancel()
+// release removes the object. It renews first, since the last renewal's answer may have been lost with its new ETag,
+// and since not every server honours If-Match on a removal.
+func (l *lease) release(ctx context.Context) {
 	if l.renewIfOlder(ctx, 0) == nil {
 		_ = l.store.bucket.Delete(ctx, l.key, l.etag)
 	}

@@ -55,6 +55,12 @@ func (n *network) open(t *testing.T, dir string) store.Store {
 	return s3test.Open(t, dir)
 }
 
+func relay(w http.ResponseWriter, answer *httptest.ResponseRecorder) {
+	maps.Copy(w.Header(), answer.Header())
+	w.WriteHeader(answer.Code)
+	_, _ = answer.Body.WriteTo(w)
+}
+
 func lock(t *testing.T, s store.Store) (unlock func()) {
 	t.Helper()
 	unlock, err := s.Lock("lock", store.LockEvents{})
@@ -101,6 +107,28 @@ var overABadNetwork = map[string]func(t *testing.T, n *network, dir string){
 		must(t, err)
 		unlock()
 	},
+	"a release lets a renewal finish": func(t *testing.T, n *network, dir string) {
+		unlock, renewing := lock(t, n.open(t, dir)), make(chan struct{})
+		var seen, cutShort atomic.Bool
+		n.fail(func(w http.ResponseWriter, r *http.Request, pass http.HandlerFunc) {
+			answer := httptest.NewRecorder()
+			pass(answer, r)
+			if !seen.Swap(true) {
+				close(renewing)
+				select {
+				case <-r.Context().Done():
+					cutShort.Store(true)
+				case <-time.After(300 * time.Millisecond):
+				}
+			}
+			relay(w, answer)
+		})
+		<-renewing
+		unlock()
+		if names := s3test.List(t, dir, "."); cutShort.Load() || len(names) > 0 {
+			t.Errorf("the renewal was cut short: %t; the folder has %q", cutShort.Load(), names)
+		}
+	},
 	"answers that are lost cost no lease and no file": func(t *testing.T, n *network, dir string) {
 		var puts atomic.Int32
 		n.fail(func(w http.ResponseWriter, r *http.Request, pass http.HandlerFunc) {
@@ -109,9 +137,7 @@ var overABadNetwork = map[string]func(t *testing.T, n *network, dir string){
 			if r.Method == http.MethodPut && answer.Code == http.StatusOK && puts.Add(1)%2 == 1 {
 				panic(http.ErrAbortHandler)
 			}
-			maps.Copy(w.Header(), answer.Header())
-			w.WriteHeader(answer.Code)
-			_, _ = answer.Body.WriteTo(w)
+			relay(w, answer)
 		})
 		s := n.open(t, dir)
 		unlock := lock(t, s)
