@@ -108,6 +108,7 @@ func driftPlan(counts ...int64) *plan.Plan {
 
 // Alarms at one in a thousand are too rare to count well, so the same nights are also judged at looser levels.
 func TestDriftSeldomRaisesAFalseAlarm(t *testing.T) {
+	t.Parallel()
 	nights := 3000
 	if testing.Short() {
 		nights = 100

@@ -86,6 +86,7 @@ func randomWaterLevel(random *rand.Rand, units int) (*water.Rules, water.Board) 
 }
 
 func TestWaterMetricsAgreeWithOracle(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	for range watertest.Scale(400) {
 		rules, board := randomWaterLevel(random, 4+random.IntN(9))
@@ -129,6 +130,7 @@ func TestWaterMetricsAgreeWithOracle(t *testing.T) {
 
 // The two paths play the same seeded games, so even their stars and their samples agree.
 func TestTunedWaterMetricsAgreeWithGeneral(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(7, 8))
 	for i := range watertest.Scale(100) {
 		rules, board := randomWaterLevel(random, 6+random.IntN(10))

@@ -94,6 +94,7 @@ func slideRows(t testing.TB, rows []map[string]string) (rules *slide.Rules, boar
 }
 
 func TestSlideCases(t *testing.T) {
+	t.Parallel()
 	for _, c := range testfiles.Cases(t, "slide", "slide.jsonl", "field.jsonl") {
 		if c.Status == "invalid" {
 			continue
@@ -108,6 +109,7 @@ func TestSlideCases(t *testing.T) {
 }
 
 func TestSlideAgreesWithOracle(t *testing.T) {
+	t.Parallel()
 	for level := range slidetest.Levels(400, 7) {
 		length, solvable := slidetest.Shortest(level.Rules, level.Board)
 		for _, options := range []Options{{BFS: true}, {Levels: 1}, {Levels: 1e9}} {
@@ -161,6 +163,7 @@ func TestSlideShortScramblesAgreeWithAndWithoutPerimeter(t *testing.T) {
 }
 
 func TestSlideKorf100(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("takes a second or two")
 	}
@@ -173,8 +176,9 @@ func TestSlideKorf100(t *testing.T) {
 
 // The first few boards get the default bounds, and the rest a sliver of them. The benchmark gives all the defaults.
 func TestSlideBracketsKorfFelner50(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
-		t.Skip("takes a second or two")
+		t.Skip("takes several seconds")
 	}
 	const few = 3
 	rules, boards, lengths := slidePublic(t, "korf-felner50.tsv")

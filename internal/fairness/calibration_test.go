@@ -84,6 +84,7 @@ func tooOften(times, samples int, level float64) bool {
 }
 
 func TestFalseAlarms(t *testing.T) {
+	t.Parallel()
 	const alpha = 0.05
 	levels := []float64{0.2, 0.05, 0.01, 1e-3, 1e-4}
 	hands, alike := cards.View{Sorted: true, Alike: true}, cards.View{Alike: true}

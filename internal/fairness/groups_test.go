@@ -60,6 +60,7 @@ func slowGroups(b *Battery, counts map[countedValue]uint64, shared []uint64, han
 }
 
 func TestGroupsAgreeWithTheDefinitions(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		spec   cards.Spec
 		view   cards.View

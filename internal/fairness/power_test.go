@@ -133,6 +133,7 @@ var faults = []struct {
 }
 
 func TestFaultsAreCaughtAndNamed(t *testing.T) {
+	t.Parallel()
 	for _, c := range faults {
 		if testing.Short() && c.count > 1000 {
 			continue
