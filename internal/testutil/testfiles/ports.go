@@ -1,6 +1,7 @@
 package testfiles
 
 import (
+	"errors"
 	"net"
 	"testing"
 )
@@ -15,7 +16,24 @@ func FreeAddresses(t testing.TB, n int) []string {
 			t.Fatal(err)
 		}
 		defer func() { _ = listener.Close() }()
+		if err := reserve(listener); err != nil {
+			t.Fatal(err)
+		}
 		addresses[i] = listener.Addr().String()
 	}
 	return addresses
+}
+
+// reserve leaves a connection to a port in TIME_WAIT. For a minute Linux then gives the port only to a server that asks
+// for it by number, and so no other test can get it while this one's server starts.
+func reserve(listener net.Listener) error {
+	client, err := net.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		return err
+	}
+	server, err := listener.Accept()
+	if err == nil {
+		err = server.Close() // the side that closes first is the one that waits
+	}
+	return errors.Join(err, client.Close())
 }
