@@ -87,19 +87,25 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 	if err != nil {
 		return Shipment{}, err
 	}
-	unlock, err := store.WaitForLock(ctx, dir, ledgerLock(name))
-	if err != nil {
-		return Shipment{}, err
-	}
-	defer unlock()
+	var s Shipment
+	err = store.InTurn(ctx, dir, ledgerLock(name), func() error {
+		data, err := ledgerBytes(ctx, ledger)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if data, s, err = appendIDs(data, ledger, ids); err != nil || s.Added == 0 {
+			return err
+		}
+		return store.WriteBytes(dir, name, data)
+	})
+	return s, err
+}
 
-	data, err := ledgerBytes(ctx, ledger)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Shipment{}, err
-	}
+// appendIDs returns a ledger's text with those of the ids that it lacked.
+func appendIDs(data []byte, ledger string, ids [][16]byte) ([]byte, Shipment, error) {
 	old, err := parseLedger(data, ledger)
 	if err != nil {
-		return Shipment{}, err
+		return nil, Shipment{}, err
 	}
 	shipped := make(map[[16]byte]bool, len(old))
 	for _, id := range old {
@@ -107,7 +113,7 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 	}
 	data, lineEnd, err := readyToAppend(data)
 	if err != nil {
-		return Shipment{}, err
+		return nil, Shipment{}, err
 	}
 	var s Shipment
 	for _, id := range ids {
@@ -119,10 +125,7 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 		s.Added++
 	}
 	s.Total = len(shipped)
-	if s.Added == 0 {
-		return s, nil
-	}
-	return s, store.WriteBytes(dir, name, data)
+	return data, s, nil
 }
 
 // readyToAppend returns a ledger's text with its last line ended, and the line end that it uses. The bytes stay as

@@ -127,14 +127,14 @@ func testKills(t bucketTest) {
 // endless has parts so long that it writes nothing but its plan.
 const endless = "[[job]]\nname = 'endless'\npuzzle = 'slide'\nsize = '3x3'\nsolver = 'bfs'\ncount = 1e12\n"
 
-func (t bucketTest) runEndless() *testfiles.Process {
+func (t bucketTest) runEndless(term time.Duration) *testfiles.Process {
 	dir := t.TempDir()
 	testfiles.Write(t.T, dir, "endless.toml", endless)
-	return testfiles.Start(t.T, dir, "puzzlemill", "run", "endless.toml", "--workers", "1", "-o", t.prefix)
+	return testfiles.Start(t.T, dir, "env", "PUZZLEMILL_LEASE="+term.String(), "puzzlemill", "run", "endless.toml", "--workers", "1", "-o", t.prefix)
 }
 
 func testARace(t bucketTest) {
-	runs, loser := []*testfiles.Process{t.runEndless(), t.runEndless()}, -1
+	runs, loser := []*testfiles.Process{t.runEndless(s3test.ContestedLease), t.runEndless(s3test.ContestedLease)}, -1
 	for deadline := time.Now().Add(time.Minute); loser < 0; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("neither run was refused:\n%s%s", runs[0].Output(), runs[1].Output())
@@ -152,7 +152,7 @@ func testARace(t bucketTest) {
 }
 
 func testAPause(t bucketTest) {
-	paused := t.runEndless()
+	paused := t.runEndless(s3test.Lease)
 	t.await(paused, "plan.json")
 	t.must(paused.Process.Signal(syscall.SIGSTOP))
 	says(t.T, t.run("--force").Exits(t, 0), "takes over in")

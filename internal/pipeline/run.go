@@ -108,11 +108,11 @@ func (r *runner) inFolder(ctx context.Context, p *plan.Plan, shard *folder.Shard
 	events := store.LockEvents{Lost: callOff, Waiting: func(most time.Duration) {
 		r.Progress.Warnf("Another run has a lease on %s. If that run is dead, this one takes over in %.0f s.", r.Dir, math.Ceil(most.Seconds()))
 	}}
-	if r.draft, err = folder.Begin(ctx, r.Dir, p, folder.Options{Force: r.Force, Shard: shard, LockEvents: events}); err != nil {
-		return nil, err
+	var report *reports.Report
+	if r.draft, err = folder.Begin(ctx, r.Dir, p, folder.Options{Force: r.Force, Shard: shard, LockEvents: events}); err == nil {
+		defer r.draft.Close()
+		report, err = work(ctx)
 	}
-	defer r.draft.Close()
-	report, err := work(ctx)
 	if lost := context.Cause(ctx); err != nil && errors.Is(lost, store.ErrLockLost) {
 		return nil, lost
 	}

@@ -81,12 +81,15 @@ func (r *remote) Lock(name string, events LockEvents) (unlock func(), err error)
 	// A renewal under way gets time to finish. Cut short, it would go on at the server and hold up the release.
 	requests, abandon := context.WithCancel(context.WithoutCancel(r.ctx))
 	renewing, stop := context.WithCancel(requests)
+	reportLoss := func(err error) {
+		if errors.Is(err, ErrLockLost) && events.Lost != nil {
+			events.Lost(err)
+		}
+	}
 	var renewer sync.WaitGroup
 	renewer.Go(func() {
 		for sleep(renewing, term/renewalsPerTerm) == nil {
-			if err := l.renewIfOlder(requests, 0); errors.Is(err, ErrLockLost) && events.Lost != nil {
-				events.Lost(err)
-			}
+			reportLoss(l.renewIfOlder(requests, 0))
 		}
 	})
 	return func() {
@@ -95,7 +98,7 @@ func (r *remote) Lock(name string, events LockEvents) (unlock func(), err error)
 		defer abandon()
 		defer time.AfterFunc(releaseTimeout, abandon).Stop()
 		renewer.Wait()
-		l.release(requests)
+		reportLoss(l.release(requests))
 	}, nil
 }
 
@@ -124,14 +127,17 @@ func (l *lease) acquire(waiting func(time.Duration)) error {
 	} else if err != nil {
 		return err
 	}
-	// The object is there now, so a server that takes this request would also give the lease to a second process.
-	if err := l.put(ctx, ""); err == nil {
-		l.release(ctx)
-		return inputerr.Inputf("the server ignores If-None-Match, so it cannot keep two runs apart; use one that has conditional writes")
-	} else if !errors.Is(err, bucket.ErrConflict) {
-		return err
+	// The object is there now, so a server that takes this request would also give the lease to a second process. A
+	// sound one takes it only after a delay in which another process has taken the lease over and released it.
+	for range maxConflicts {
+		if err := l.put(ctx, ""); errors.Is(err, bucket.ErrConflict) {
+			return nil
+		} else if err != nil {
+			return err
+		}
 	}
-	return nil
+	_ = l.release(ctx)
+	return inputerr.Inputf("the server ignores If-None-Match, so it cannot keep two runs apart; use one that has conditional writes")
 }
 
 // awaitVacancy watches the object until it is gone or a term old, and returns the ETag to replace. If the object
@@ -186,19 +192,23 @@ func (l *lease) put(ctx context.Context, old string) error {
 	return err
 }
 
-// write is put for when the object may be this holder's own already, from a request whose answer was lost.
+// write is put, but returns ErrConflict only if the object is not this holder's. A put also conflicts after a request
+// whose answer was lost, and when the server is busy with a rival's.
 func (l *lease) write(ctx context.Context, old string) error {
-	if err := l.put(ctx, old); !errors.Is(err, bucket.ErrConflict) {
-		return err
+	for range maxConflicts {
+		if err := l.put(ctx, old); !errors.Is(err, bucket.ErrConflict) {
+			return err
+		}
+		record, object, err := l.read(ctx)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if record.Holder != l.record.Holder {
+			return bucket.ErrConflict
+		}
+		old = object.ETag
 	}
-	record, object, err := l.read(ctx)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if record.Holder != l.record.Holder {
-		return bucket.ErrConflict
-	}
-	return l.put(ctx, object.ETag)
+	return fmt.Errorf("the lease %w (the server answers every renewal with a conflict)", bucket.ErrUnavailable)
 }
 
 func (l *lease) check(ctx context.Context) error { return l.renewIfOlder(ctx, l.term/2) }
@@ -221,8 +231,9 @@ func (l *lease) renewIfOlder(ctx context.Context, limit time.Duration) (err erro
 
 // release removes the object. It renews first, since the last renewal's answer may have been lost with its new ETag,
 // and since not every server honours If-Match on a removal.
-func (l *lease) release(ctx context.Context) {
-	if l.renewIfOlder(ctx, 0) == nil {
-		_ = l.store.bucket.Delete(ctx, l.key, l.etag)
+func (l *lease) release(ctx context.Context) error {
+	if err := l.renewIfOlder(ctx, 0); err != nil {
+		return err
 	}
+	return l.store.bucket.Delete(ctx, l.key, l.etag)
 }

@@ -13,7 +13,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/internal/store"
+	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/s3test"
 )
 
@@ -53,6 +56,33 @@ func (n *network) open(t *testing.T, dir string) store.Store {
 	t.Setenv("AWS_ENDPOINT_URL", n.url)
 	defer t.Setenv("AWS_ENDPOINT_URL", n.direct)
 	return s3test.Open(t, dir)
+}
+
+// overtake keeps from slow the answer to one of its writes to a lock, until quick has had a turn. Both must succeed.
+// The first write creates the lock, and the second tries whether the server honours If-None-Match.
+func (n *network) overtake(t *testing.T, lockSuffix string, write int32, slow, quick func() error) {
+	t.Helper()
+	taken, overtaken, ended := make(chan struct{}), make(chan struct{}), make(chan error, 1)
+	var writes atomic.Int32
+	n.fail(func(w http.ResponseWriter, r *http.Request, pass http.HandlerFunc) {
+		answer := httptest.NewRecorder()
+		pass(answer, r)
+		if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, lockSuffix) && writes.Add(1) == write {
+			close(taken)
+			<-overtaken
+		}
+		relay(w, answer)
+	})
+	t.Setenv("AWS_ENDPOINT_URL", n.url)
+	go func() { ended <- slow() }()
+	select {
+	case <-taken:
+	case err := <-ended:
+		t.Fatalf("no lock was taken (%v)", err)
+	}
+	err := quick()
+	close(overtaken)
+	must(t, errors.Join(err, <-ended))
 }
 
 func relay(w http.ResponseWriter, answer *httptest.ResponseRecorder) {
@@ -96,6 +126,64 @@ var overABadNetwork = map[string]func(t *testing.T, n *network, dir string){
 		if names := s3test.List(t, dir, "."); strings.Join(names, " ") != "lock part" || waited <= 0 || waited > s3test.Lease {
 			t.Errorf("after a wait of %v, the folder has %q", waited, names)
 		}
+	},
+	"a shard that loses its turn takes another": func(t *testing.T, n *network, dir string) {
+		p := &plan.Plan{Format: plan.Format, TableFormat: "parquet", Jobs: []plan.Job{{Name: "job", Count: 2, PartRows: 1}}}
+		begin := func(index int) error {
+			draft, err := folder.Begin(t.Context(), dir, p, folder.Options{Shard: &folder.Shard{Index: index, Of: 2}})
+			if err == nil {
+				draft.Close()
+			}
+			return err
+		}
+		n.overtake(t, "-turn", 2, func() error { return begin(0) }, func() error { return begin(1) })
+		if names := s3test.List(t, dir, "."); strings.Join(names, " ") != folder.PlanFile {
+			t.Errorf("got %q", names)
+		}
+	},
+	"a shipment that loses its turn takes another": func(t *testing.T, n *network, dir string) {
+		first, second := strings.Repeat("1", 32), strings.Repeat("2", 32)
+		ship := func(id string) error {
+			_, err := (&datasets.Pack{Levels: []datasets.Slot{{PackLevel: datasets.PackLevel{ID: id}}}}).Ship(t.Context(), store.Join(dir, "shipped.txt"))
+			return err
+		}
+		n.overtake(t, ".lock", 2, func() error { return ship(second) }, func() error { return ship(first) })
+		holds(t, s3test.Open(t, dir), "shipped.txt", first+"\n"+second+"\n")
+	},
+	"a lock that is overtaken as it is made does not discredit the server": func(t *testing.T, n *network, dir string) {
+		s := n.open(t, dir)
+		turn := func() error { return store.InTurn(t.Context(), s, "lock", func() error { return nil }) }
+		n.overtake(t, "lock", 1, turn, turn)
+	},
+	"a refusal stands only if the turn was still held": func(t *testing.T, _ *network, dir string) {
+		turns, rival := 0, s3test.Open(t, dir)
+		err := store.InTurn(t.Context(), s3test.Open(t, dir), "lock", func() error {
+			if turns++; turns == 1 {
+				must(t, rival.Remove("lock")) // as one that took over and has finished
+			}
+			return fmt.Errorf("refused in turn %d", turns)
+		})
+		if fmt.Sprint(err) != "refused in turn 2" {
+			t.Errorf("got %v", err)
+		}
+	},
+	"conflicts with nobody cost no lease": func(t *testing.T, n *network, dir string) {
+		s := n.open(t, dir)
+		unlock, err := s.Lock("lock", store.LockEvents{Lost: func(err error) { t.Error(err) }})
+		must(t, err)
+		defer unlock()
+		var puts atomic.Int32
+		n.fail(func(w http.ResponseWriter, r *http.Request, pass http.HandlerFunc) {
+			if r.Method == http.MethodPut && puts.Add(1) <= 12 {
+				w.WriteHeader(http.StatusConflict)
+				return
+			}
+			pass(w, r)
+		})
+		for puts.Load() <= 12 && !t.Failed() {
+			time.Sleep(time.Millisecond)
+		}
+		must(t, store.WriteBytes(s, "part"))
 	},
 	"a dead holder's last renewal does not keep the folder busy": func(t *testing.T, _ *network, dir string) {
 		dead := s3test.Open(t, dir)

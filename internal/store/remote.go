@@ -187,7 +187,7 @@ func (u *upload) Commit() error {
 	})
 }
 
-// maxConflicts allows for the old object, and for several workers that were given the same part.
+// maxConflicts allows for the old object, and for several processes that write one part or want one lease.
 const maxConflicts = 8
 
 func (u *upload) Discard() { _ = u.file.Close() }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync/atomic"
 	"time"
 )
 
@@ -37,7 +38,7 @@ type Store interface {
 // LockEvents are called for a lock that does not end with its process, unless they are nil.
 type LockEvents struct {
 	Waiting func(time.Duration) // the lock is held, and will be free after this long if its holder is dead
-	Lost    func(error)         // another process has taken the lock over
+	Lost    func(error)         // another process has taken the lock over; unlock checks this a last time
 }
 
 // A File is open for reading.
@@ -68,14 +69,23 @@ func At(ctx context.Context, dir string) (Store, error) {
 	return r, nil
 }
 
-// WaitForLock takes a lock as soon as its holder lets go.
-func WaitForLock(ctx context.Context, s Store, name string) (unlock func(), err error) {
+// InTurn waits for a lock, and holds it during some work, which must be safe to repeat. A server that many ask at once
+// can be slow enough for the lock to pass to the next in line. Work that fails then is done again in a later turn.
+func InTurn(ctx context.Context, s Store, name string, work func() error) error {
 	for {
-		if unlock, err := s.Lock(name, LockEvents{}); !errors.Is(err, ErrBusy) {
-			return unlock, err
+		var lost atomic.Bool
+		unlock, err := s.Lock(name, LockEvents{Lost: func(error) { lost.Store(true) }})
+		if err == nil {
+			err = func() error {
+				defer unlock()
+				return work()
+			}()
+		}
+		if err == nil || !errors.Is(err, ErrBusy) && !lost.Load() {
+			return err
 		}
 		if err := sleep(ctx, 10*time.Millisecond); err != nil {
-			return nil, err
+			return err
 		}
 	}
 }

@@ -108,16 +108,13 @@ var contract = map[string]func(t *testing.T, dir string){
 		for range 4 {
 			s := s3test.Open(t, dir)
 			group.Go(func() error {
-				unlock, err := store.WaitForLock(t.Context(), s, "lock")
-				if err != nil {
-					return err
-				}
-				defer unlock()
-				defer holders.Add(-1)
-				if holders.Add(1) != 1 {
-					return errors.New("two hold the lock")
-				}
-				return store.WriteBytes(s, "file")
+				return store.InTurn(t.Context(), s, "lock", func() error {
+					defer holders.Add(-1)
+					if holders.Add(1) != 1 {
+						t.Error("two hold the lock")
+					}
+					return store.WriteBytes(s, "file")
+				})
 			})
 		}
 		must(t, group.Wait())
@@ -135,7 +132,10 @@ func TestABucket(t *testing.T) {
 	t.Run("wrong settings", testWrongSettings)
 	for _, tests := range []map[string]func(*testing.T, string){contract, {"a listing has many pages": testLongListing}} {
 		for name, test := range tests {
-			t.Run(name, func(t *testing.T) { test(t, store.Join(s3test.Bucket, name)) })
+			t.Run(name, func(t *testing.T) {
+				t.Setenv("PUZZLEMILL_LEASE", s3test.ContestedLease.String())
+				test(t, store.Join(s3test.Bucket, name))
+			})
 		}
 	}
 	for name, test := range overABadNetwork {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -31,30 +30,31 @@ func (d *Draft) lock(ctx context.Context, o Options, prepare func(alone bool) er
 		return err
 	}
 	turn := siblings + "turn"
-	if o.Shard != nil {
-		endTurn, err := store.WaitForLock(ctx, d.Store, turn)
+	enter := func() error {
+		names, err := d.Store.List(".")
 		if err != nil {
 			return err
 		}
-		defer endTurn()
-	}
-	names, err := d.Store.List(".")
-	if err != nil {
-		return err
-	}
-	alone := true
-	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, lockFile) || name == own || name == turn }) {
-		if o.Shard != nil && strings.HasPrefix(name, siblings) {
-			alone = false
-			continue
+		alone := true
+		for _, name := range names {
+			switch {
+			case !strings.HasPrefix(name, lockFile), name == own, name == turn:
+			case o.Shard != nil && strings.HasPrefix(name, siblings):
+				alone = false
+			default:
+				unlock, err := d.takeLock(name, o.LockEvents)
+				if err != nil {
+					return err
+				}
+				unlock()
+			}
 		}
-		unlock, err := d.takeLock(name, o.LockEvents)
-		if err != nil {
-			return err
-		}
-		unlock()
+		return prepare(alone)
 	}
-	return prepare(alone)
+	if o.Shard == nil {
+		return enter()
+	}
+	return store.InTurn(ctx, d.Store, turn, enter)
 }
 
 func (d *Draft) takeLock(name string, events store.LockEvents) (unlock func(), err error) {

@@ -21,6 +21,10 @@ const (
 
 	// Lease is the term of a lease, short so that tests wait little for a killed run's.
 	Lease = 2 * time.Second
+
+	// ContestedLease is the term for a test in which a live holder must keep its lease against rivals. The server holds
+	// back a write for 2 s or more when it meets another to the same key, and that would use up all of Lease.
+	ContestedLease = 15 * time.Second
 )
 
 // A Server keeps its objects and its address from one start to the next.
