@@ -188,7 +188,7 @@ func (s *flatSearch) expand(at *placement, cost int) {
 		for j := range hops {
 			h := &hops[j]
 			entry, total := &table[index+h.stride*weight], cost+h.cost
-			if total < int(*entry) && !s.taken[h.to] && !slices.ContainsFunc(h.over, s.isTaken) {
+			if !s.taken[h.to] && total < int(*entry) && !slices.ContainsFunc(h.over, s.isTaken) {
 				*entry, s.layers[total] = uint8(total), append(s.layers[total], *at)
 				s.layers[total][len(s.layers[total])-1][i] = h.to
 			}
