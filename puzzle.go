@@ -1,9 +1,9 @@
 package puzzlemill
 
 import (
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/puzzle"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // A Puzzle is a program's own puzzle, for [Main] and [Options]. [NewPuzzle] makes one.

@@ -30,12 +30,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/columnar"
 	"github.com/puzzlemill/puzzlemill/internal/cli"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
-	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
 	"github.com/puzzlemill/puzzlemill/puzzle"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // Options are the flags of puzzlemill run. The zero value of each is its default.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // A Shortfall is the error of a campaign that cannot be filled. No other choice of levels leaves fewer slots empty.

@@ -11,7 +11,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/levelcolumn"
+	"github.com/puzzlemill/puzzlemill/datasets/levelcolumn"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )

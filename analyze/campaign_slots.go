@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // errShallow says that a slot looked past the end of what its shortlist is sure to hold.

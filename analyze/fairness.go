@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/fairness"
+	"github.com/puzzlemill/puzzlemill/analyze/fairness"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 

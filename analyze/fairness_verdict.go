@@ -1,8 +1,8 @@
 package analyze
 
 import (
+	"github.com/puzzlemill/puzzlemill/analyze/fairness"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/fairness"
 )
 
 // A FairnessTest is the outcome of one test of the battery, and a row of the fairness table.

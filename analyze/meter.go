@@ -7,8 +7,8 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 

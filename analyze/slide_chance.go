@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
-	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
-	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidesearch"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 	"github.com/puzzlemill/puzzlemill/solve"
+	"github.com/puzzlemill/puzzlemill/solve/lazy"
+	"github.com/puzzlemill/puzzlemill/solve/patterndb"
+	"github.com/puzzlemill/puzzlemill/solve/slidesearch"
 )
 
 // A slideChance returns the chance that random moves make a shortest solution of a board, whose length is known, and

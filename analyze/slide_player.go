@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 )
 
 // The simulated player, which the comment on SlideMeter describes.

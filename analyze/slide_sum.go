@@ -5,11 +5,11 @@ import (
 	"math"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
-	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 	"github.com/puzzlemill/puzzlemill/solve"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
+	"github.com/puzzlemill/puzzlemill/solve/patterndb"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // A slideSum sums, over all shortest solutions, the chance that random moves make that one.

@@ -9,11 +9,11 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 	"github.com/puzzlemill/puzzlemill/solve"
+	"github.com/puzzlemill/puzzlemill/solve/patterndb"
 )
 
 // slideMeasurer returns a function that solves a board and measures it.

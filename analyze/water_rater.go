@@ -10,8 +10,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze/internal/watergraph"
 	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
 )

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
 )

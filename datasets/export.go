@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store/rowtext"
+	"github.com/puzzlemill/puzzlemill/datasets/rowtext"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // The formats of an export.

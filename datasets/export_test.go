@@ -16,11 +16,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )

@@ -11,9 +11,9 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
+	"github.com/puzzlemill/puzzlemill/datasets/textfile"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // ReadLedger returns the ids in a ledger: a text file with the id of one shipped level a line. It passes over blank

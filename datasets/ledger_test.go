@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 func ledgerID(n int) string { return fmt.Sprintf("%032x", n) }

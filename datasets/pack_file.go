@@ -9,8 +9,8 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
+	"github.com/puzzlemill/puzzlemill/datasets/textfile"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // numberList matches an array of whole numbers that an encoder has spread over lines. No string holds a line end.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // pbnGame has the fifteen tags that PBN's export format requires, in its order and with its line ends. Those of a site,

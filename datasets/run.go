@@ -8,12 +8,12 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/columnar"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store"
-	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 type (

@@ -3,8 +3,8 @@ package datasets
 import (
 	"reflect"
 
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // A sample comes from at least so many parts, if the job has them, and from so many times its size in rows.

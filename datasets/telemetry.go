@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // TelemetryOptions say what to take from a file of telemetry.

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/puzzlemill/puzzlemill/datasets/columnar"
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 const telemetryShapes = "level, attempts and wins, or player, level and won"

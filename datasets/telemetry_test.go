@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/datasets/columnar"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 func readTelemetry(t *testing.T, text string) (*datasets.Telemetry, error) {

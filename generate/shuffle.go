@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 )
 
 // shuffleBlock is the number of consecutive deals that share one start of the stream, which costs as much as two

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/cardrank"
+	"github.com/puzzlemill/puzzlemill/puzzle/cardrank"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 func riggedShuffler(t *testing.T, spec cards.Spec, shuffle string) (*Shuffler, error) {

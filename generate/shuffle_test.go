@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 )
 
 func shufflerOf(t testing.TB, size int, shuffle string) *Shuffler {

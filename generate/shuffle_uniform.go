@@ -13,8 +13,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 )
 
 // maxBatchProduct keeps rejections below one word in 4, and fits 54 cards in four words.

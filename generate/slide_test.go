@@ -7,10 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/solve"
 )

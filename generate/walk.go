@@ -1,8 +1,8 @@
 package generate
 
 import (
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 )
 
 // A Walk makes a level by random moves back from the goal.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

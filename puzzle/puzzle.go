@@ -7,8 +7,8 @@ package puzzle
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 )
 
 // A Move goes from one place to another. What a place is, a cell or a peg, is up to the puzzle. Places count from 0

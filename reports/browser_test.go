@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/datasets/atomicfile"
 )
 
 // browserTests share one browser, since starting it costs more than most of them. Those that try the rules, which no

@@ -6,114 +6,33 @@ import (
 	"io"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/analyze/calibration"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
-// A Calibration is what puzzlemill calibrate found, and what its --json prints. Rates and errors are shares from 0 to 1.
-type Calibration struct {
-	File     string   `json:"file"`
-	Read     string   `json:"read"`
-	PassRate string   `json:"pass_rate"` // WinsOverAttempts or FirstAttemptShare
-	Features []string `json:"features"`
-
-	// These come from predicting each of the played levels by a fit that left it out.
-	Levels    int        `json:"levels"`
-	Error     float64    `json:"error"` // the mean absolute error in pass rate
-	Baselines Baselines  `json:"baselines"`
-	Beats     string     `json:"beats_baselines"` // BeatsClearly, BeatsWithinNoise or DoesNotBeat
-	Coverage  float64    `json:"coverage"`        // of the 90% intervals
-	HeldOut   []HeldOut  `json:"held_out"`
-	Surprises []Surprise `json:"surprises"`
-
-	Predictions []Prediction              `json:"predictions"`
-	Unmatched   []string                  `json:"unmatched"` // the levels of the telemetry that match nothing
-	Impossible  []datasets.ImpossibleRows `json:"impossible"`
-	Warnings    []string                  `json:"warnings"`
-}
-
-// The meanings of a pass rate.
-const (
-	WinsOverAttempts  = "wins_over_attempts"
-	FirstAttemptShare = "first_attempt_share" // of all players who started the game, who would win at their first attempt
-)
-
-// How a model compares with both its baselines.
-const (
-	BeatsClearly     = "clearly"
-	BeatsWithinNoise = "within_noise" // by less than two standard errors
-	DoesNotBeat      = "no"
-)
-
-// Baselines are the errors of the simplest predictions.
-type Baselines struct {
-	Constant float64          `json:"constant"`
-	Length   row.Opt[float64] `json:"length"` // null unless every level has one
-}
-
-// A HeldOut is a played level as the other levels predict it. Its interval is for Observed, so it includes sampling noise.
-type HeldOut struct {
-	Level     string  `json:"level"`
-	Observed  float64 `json:"observed"` // corrected for players who left, where there are ids
-	Predicted float64 `json:"predicted"`
-	Low       float64 `json:"low"`
-	High      float64 `json:"high"`
-}
-
-// A Prediction is a level's pass rate with its 90% interval. For a played level it is blended with what was seen.
-type Prediction struct {
-	Level     string           `json:"level"` // its id, or without a run or a pack its name in the telemetry
-	Name      string           `json:"name"`
-	Attempts  int64            `json:"attempts"`  // only first ones, where there are player ids
-	Observed  row.Opt[float64] `json:"observed"`  // the share of those that won
-	Corrected row.Opt[float64] `json:"corrected"` // Observed, had no player left; null without ids
-	Predicted row.Opt[float64] `json:"predicted"` // null for an unplayed level that lacks a feature
-	Low       row.Opt[float64] `json:"low"`
-	High      row.Opt[float64] `json:"high"`
-	Outside   row.Opt[string]  `json:"outside"` // the feature, or "rules", in which it is far from all that was played
-}
-
-// A Candidate is a level with the pass rate that is expected of it.
-type Candidate struct {
-	Level     string  `json:"level"`
-	Name      string  `json:"name"`
-	Board     string  `json:"board"`
-	Predicted float64 `json:"predicted"`
-
-	// With these the page draws the board, and without them it shows its text.
-	Puzzle string   `json:"-"`
-	Rules  row.JSON `json:"-"`
-}
-
-// A Surprise is a played level that is far harder or easier than the others predict.
-type Surprise struct {
-	Candidate
-	Attempts   int64       `json:"attempts"`
-	Observed   float64     `json:"observed"`   // as in HeldOut
-	Alternates []Candidate `json:"alternates"` // that should come nearer to Predicted
-}
+// A Calibration shows what puzzlemill calibrate found.
+type Calibration struct{ *calibration.Result }
 
 func points(share float64) string { return fmt.Sprintf("%.1f points", 100*share) }
 
-func (c *Calibration) headline() string {
+func (c Calibration) headline() string {
 	rival, theirs := "a constant", c.Baselines.Constant
 	if length := c.Baselines.Length; length.OK && length.V < theirs {
 		rival, theirs = "length alone", length.V
 	}
 	switch c.Beats {
-	case DoesNotBeat:
+	case calibration.DoesNotBeat:
 		return fmt.Sprintf("The model does not beat %s, so it adds nothing to that.", rival)
-	case BeatsWithinNoise:
+	case calibration.BeatsWithinNoise:
 		return fmt.Sprintf("The model beats %s by %s, which could be noise.", rival, points(theirs-c.Error))
 	}
 	return fmt.Sprintf("The model beats %s by %s.", rival, points(theirs-c.Error))
 }
 
-func (c *Calibration) facts() []string {
+func (c Calibration) facts() []string {
 	meaning := "A pass rate here is wins over attempts, retries included."
-	if c.PassRate == FirstAttemptShare {
+	if c.PassRate == calibration.FirstAttemptShare {
 		meaning = "A pass rate here is the share of all players who started that would win at their first attempt, corrected for those who left."
 	}
 	baselines := "A constant misses by " + points(c.Baselines.Constant)
@@ -128,7 +47,7 @@ func (c *Calibration) facts() []string {
 }
 
 // Terminal writes the calibration as plain text, with its conclusion last.
-func (c *Calibration) Terminal(w io.Writer) error {
+func (c Calibration) Terminal(w io.Writer) error {
 	const shown = 10
 	lines := c.facts()
 	if len(c.Surprises) > 0 {
@@ -142,7 +61,7 @@ func (c *Calibration) Terminal(w io.Writer) error {
 }
 
 // HTML writes the calibration as one page that needs no network.
-func (c *Calibration) HTML(w io.Writer) error {
+func (c Calibration) HTML(w io.Writer) error {
 	const mostDrawn, mostListed = 1000, 300
 	named := map[string]string{}
 	for _, p := range c.Predictions {
@@ -172,7 +91,7 @@ func (c *Calibration) HTML(w io.Writer) error {
 		SVG:   chart.Bars(chart.Axes{X: "Prediction", Y: "Points of pass rate"}, append(names, "Model"), append(errors, 100*c.Error), 100*c.Error),
 	}}
 	t := advice
-	if c.Beats == BeatsClearly && len(c.Warnings)+len(c.Surprises) == 0 {
+	if c.Beats == calibration.BeatsClearly && len(c.Warnings)+len(c.Surprises) == 0 {
 		t = good
 	}
 	facts, set := c.facts(), newLevelSet("levels", "", Options{})

@@ -4,27 +4,28 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/analyze/calibration"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
 // surprising has a level that is harder than predicted, with one alternate, and one that only the telemetry knows.
-func surprising() *reports.Calibration {
-	candidate := func(id, name, board string, predicted float64) reports.Candidate {
-		return reports.Candidate{Level: id, Name: name, Board: board, Predicted: predicted, Puzzle: "water", Rules: "{}"}
+func surprising() reports.Calibration {
+	candidate := func(id, name, board string, predicted float64) calibration.Candidate {
+		return calibration.Candidate{Level: id, Name: name, Board: board, Predicted: predicted, Puzzle: "water", Rules: "{}"}
 	}
 	const large = "ABCD/EFGH/IJAB/CDEF/GHIJ/ABCD/EFGH/IJAB/CDEF/GHIJ/-/-/-:only=A/-:spare"
-	return &reports.Calibration{
-		Levels: 2, Error: 0.05, Baselines: reports.Baselines{Constant: 0.2}, Beats: reports.BeatsClearly,
-		HeldOut:     []reports.HeldOut{{Level: "01", Observed: 0.25, Predicted: 0.8, Low: 0.6, High: 0.9}},
-		Predictions: []reports.Prediction{{Level: "01", Name: "<b>level 8"}},
-		Surprises: []reports.Surprise{
+	return reports.Calibration{Result: &calibration.Result{
+		Levels: 2, Error: 0.05, Baselines: calibration.Baselines{Constant: 0.2}, Beats: calibration.BeatsClearly,
+		HeldOut:     []calibration.HeldOut{{Level: "01", Observed: 0.25, Predicted: 0.8, Low: 0.6, High: 0.9}},
+		Predictions: []calibration.Prediction{{Level: "01", Name: "<b>level 8"}},
+		Surprises: []calibration.Surprise{
 			{
 				Candidate: candidate("01", "<b>level 8", large, 0.8), Attempts: 1200, Observed: 0.25,
-				Alternates: []reports.Candidate{candidate("02", "an alternate", "AAAB/BBBA/-", 0.77)},
+				Alternates: []calibration.Candidate{candidate("02", "an alternate", "AAAB/BBBA/-", 0.77)},
 			},
-			{Candidate: reports.Candidate{Level: "boss", Name: "boss", Predicted: 0.3}, Attempts: 1, Observed: 1},
+			{Candidate: calibration.Candidate{Level: "boss", Name: "boss", Predicted: 0.3}, Attempts: 1, Observed: 1},
 		},
-	}
+	}}
 }
 
 func TestACalibrationsPageNamesAndDrawsItsSurprises(t *testing.T) {
@@ -43,4 +44,15 @@ func testCalibrationPage(b *browser) {
 	// It has no stored solution, so the page must find one.
 	b.click(`[data-level="1"]`, action("step"), action("step"), action("step"))
 	b.wantText(status, "Solved.")
+}
+
+func TestACalibrationSaysWhenItsModelIsUseless(t *testing.T) {
+	for beats, want := range map[string]string{calibration.BeatsWithinNoise: "could be noise", calibration.DoesNotBeat: "does not beat"} {
+		useless := surprising()
+		useless.Beats = beats
+		var text strings.Builder
+		if err := useless.Terminal(&text); err != nil || !strings.Contains(text.String(), want) {
+			t.Errorf("%v: %s", err, &text)
+		}
+	}
 }

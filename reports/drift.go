@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // driftNotes asks for attention where a job's results moved and its recipe is not the reason.

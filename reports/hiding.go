@@ -8,7 +8,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
 )

@@ -13,10 +13,10 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"

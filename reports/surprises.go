@@ -5,18 +5,19 @@ import (
 	"html/template"
 	"slices"
 
+	"github.com/puzzlemill/puzzlemill/analyze/calibration"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// A shownSurprise is a Surprise on the page of a calibration.
+// A shownSurprise is a surprise on the page of a calibration.
 type shownSurprise struct {
 	Title, Facts string
 	Cards        []template.HTML // the level and then its alternates; none if only the telemetry has it
 }
 
 // showSurprises returns as many of the first surprises as take no more than so many bytes, and adds their levels to a set.
-func showSurprises(surprises []Surprise, set *levelSet, room int) (shown []shownSurprise, err error) {
+func showSurprises(surprises []calibration.Surprise, set *levelSet, room int) (shown []shownSurprise, err error) {
 	for _, s := range surprises {
 		way := "easier"
 		if s.Observed < s.Predicted {
@@ -51,8 +52,8 @@ func showSurprises(surprises []Surprise, set *levelSet, room int) (shown []shown
 	return shown, nil
 }
 
-func surpriseCards(s Surprise, set *levelSet) (cards []template.HTML, err error) {
-	for i, c := range slices.Concat([]Candidate{s.Candidate}, s.Alternates) {
+func surpriseCards(s calibration.Surprise, set *levelSet) (cards []template.HTML, err error) {
+	for i, c := range slices.Concat([]calibration.Candidate{s.Candidate}, s.Alternates) {
 		level, err := set.add(&row.Level{Puzzle: c.Puzzle, Rules: c.Rules, Board: c.Board, ID: row.Some(c.Level)}, clip(c.Name))
 		if err != nil {
 			return nil, err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

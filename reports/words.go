@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // when returns a list of the one item if the condition holds, else an empty list.

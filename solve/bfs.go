@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // A Space is a puzzle whose moves are of type M. Its states are packed into bytes, all to one length, and two states

@@ -8,11 +8,11 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
-	"github.com/puzzlemill/puzzlemill/internal/search/solvability"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
+	"github.com/puzzlemill/puzzlemill/solve/internal/solvability"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 // An Exploration counts a sliding puzzle's boards by the length of their shortest solution.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // A hashedExplorer stores every board that it meets. It serves any rules.

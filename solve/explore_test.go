@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 )
 
 func mustExplore(t testing.TB, spec slide.Spec, bounds Bounds) Exploration {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // A Status says what a search has proved.

@@ -6,11 +6,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidesearch"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
+	"github.com/puzzlemill/puzzlemill/solve/patterndb"
+	"github.com/puzzlemill/puzzlemill/solve/slidesearch"
 )
 
 // A Slide solves the boards of one sliding puzzle. It is safe for concurrent use.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
-	"github.com/puzzlemill/puzzlemill/internal/search/patterndb"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidesearch"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
+	"github.com/puzzlemill/puzzlemill/solve/lazy"
+	"github.com/puzzlemill/puzzlemill/solve/patterndb"
+	"github.com/puzzlemill/puzzlemill/solve/slidesearch"
 )
 
 // A slideSchedule is the exact searches that a board goes through until one decides it. A board moves on to better tables

@@ -14,12 +14,12 @@ import (
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 func slideSolver(t testing.TB, rules *slide.Rules, options Options) *Slide {

@@ -3,8 +3,8 @@ package solve
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/solvability"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/solve/internal/solvability"
 )
 
 // slideTheory returns a function that says whether a board is Solvable or Unsolvable, without search. It is safe for

@@ -15,13 +15,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 func ExampleWater() {

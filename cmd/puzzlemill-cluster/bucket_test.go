@@ -15,7 +15,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill"
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/store"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/s3test"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )

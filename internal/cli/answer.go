@@ -8,9 +8,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/datasets/rowtext"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/internal/store/rowtext"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/store"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 
 	"github.com/spf13/cobra"
 
+	"github.com/puzzlemill/puzzlemill/analyze/calibration"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/calibration"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -96,16 +96,17 @@ func (a *app) calibrate(ctx context.Context, path string, options calibration.Op
 		return err
 	}
 	printed := struct {
-		*reports.Calibration
+		*calibration.Result
 		Model row.Opt[string] `json:"model"`
 		Page  row.Opt[string] `json:"page"`
-	}{Calibration: result}
+	}{Result: result}
+	report := reports.Calibration{Result: result}
 	var text strings.Builder
-	if err := result.Terminal(&text); err != nil {
+	if err := report.Terminal(&text); err != nil {
 		return err
 	}
 	if files.path != "" {
-		if printed.Page, err = a.writePaged(ctx, files, model.Write, result.HTML); err != nil {
+		if printed.Page, err = a.writePaged(ctx, files, model.Write, report.HTML); err != nil {
 			return err
 		}
 		printed.Model = row.Some(files.path)

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/analyze/calibration"
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/calibration"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // readModel returns the model that a campaign names, once it is sure to suit every stage that goes by it.

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // A Cluster carries orders for parts from a run to its workers.

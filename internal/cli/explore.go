@@ -13,9 +13,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/solve"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 // An explored is what explore --json prints. Numbers that may pass 2^53 are text.

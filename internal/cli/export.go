@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/store"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // runFormats are those of a run's rows. A pack has only slimFormat.

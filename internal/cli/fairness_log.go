@@ -16,9 +16,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // logFlags say how to read and split a user's log of deals.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/datasets/atomicfile"
 )
 
 // profiled runs the command line, under the profiler if --cpu-profile asks for it, and turns a panic into an error.

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/puzzlemill/puzzlemill/datasets/columnar"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
-	"github.com/puzzlemill/puzzlemill/internal/store"
-	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 

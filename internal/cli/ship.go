@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 func (a *app) shipCommand() *cobra.Command {

@@ -16,7 +16,7 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // Temporal is a cluster as its flags and Temporal's usual settings describe it.

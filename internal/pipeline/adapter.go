@@ -10,11 +10,11 @@ import (
 	"github.com/puzzlemill/puzzlemill/reports"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 

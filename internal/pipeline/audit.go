@@ -7,9 +7,9 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 

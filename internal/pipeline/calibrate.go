@@ -1,8 +1,8 @@
 package pipeline
 
 import (
+	"github.com/puzzlemill/puzzlemill/analyze/calibration"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/calibration"
 )
 
 // NewCatalog returns an empty catalog that knows the boards and the models of difficulty of all the puzzles.

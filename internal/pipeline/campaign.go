@@ -10,8 +10,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // CampaignOptions are all that a campaign takes besides its runs and its stages.

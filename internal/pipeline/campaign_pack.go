@@ -10,8 +10,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // A packPlace is where in a pack a chosen level goes.

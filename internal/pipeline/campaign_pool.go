@@ -7,9 +7,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // A levelPool holds the jobs that a campaign draws on, by name.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/solve"

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // customRules give a program's own rules all that the pipeline asks of the built-in ones.

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/puzzlemill/puzzlemill/analyze/fairness"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/fairness"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/store"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 )
 
 // An Exclusion is the levels that must not be made or chosen again. A nil one is empty. Its fields are exported for

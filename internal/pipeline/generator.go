@@ -9,10 +9,10 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
-	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/solve"
+	"github.com/puzzlemill/puzzlemill/solve/lazy"
 )
 
 // A levelMaker makes a job's levels from the seed. It is safe for concurrent use.

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
 )
 
 // probeRows returns how many rows a job makes before it is given up for having kept none. A search's rows take many

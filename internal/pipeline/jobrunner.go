@@ -6,9 +6,9 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // A jobRunner does one job. Making one must be cheap, for a run makes another to finish the job.

@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // taskTime is how long a task should take: long enough to hide the cost of handing it out, and short enough that the

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 )
 
 // maxListed is the most boards of a space that is listed whole. A 2x5 sliding puzzle has 3,628,800.

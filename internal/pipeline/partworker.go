@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 )
 
 // A PartOrder asks for one part of a run that another process has begun.

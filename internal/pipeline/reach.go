@@ -11,12 +11,12 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
+	"github.com/puzzlemill/puzzlemill/solve/lazy"
 )
 
 // A reachCheck says in sentences why no level of a job can be in its bands, if the recipe alone tells.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 

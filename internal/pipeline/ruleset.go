@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"sync"
 
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 

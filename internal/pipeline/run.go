@@ -18,13 +18,13 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
-	"github.com/puzzlemill/puzzlemill/internal/store"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/reports"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 // DefaultMemory leaves room on an 8 GB machine.

@@ -7,7 +7,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 

@@ -2,8 +2,8 @@ package pipeline
 
 import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 )
 
 // customSearch knows nothing of a puzzle but its moves and its deal.

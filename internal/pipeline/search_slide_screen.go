@@ -10,9 +10,9 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/search/lazy"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
+	"github.com/puzzlemill/puzzlemill/solve/lazy"
 )
 
 const unreached = -1

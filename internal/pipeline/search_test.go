@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/solve"
 )

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/solve"

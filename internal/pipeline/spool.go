@@ -8,9 +8,9 @@ import (
 	"iter"
 	"reflect"
 
+	"github.com/puzzlemill/puzzlemill/datasets/columnar"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/store"
-	"github.com/puzzlemill/puzzlemill/internal/store/columnar"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 )
 
 // spoolRows is the number of levels in a chunk of a Spool.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline/internal/tally"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/analyze/fairness"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/fairness"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 

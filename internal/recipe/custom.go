@@ -13,7 +13,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // CustomKeys are the recipe keys of a program's own puzzle: the exported fields of the struct K.

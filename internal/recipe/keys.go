@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // A Group is a set of keys that a command can offer as flags.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/store/folder"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // Builtin is the recipe that runs when none is given.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 func stagesOf(text string) (*Stages, error) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 const sweptJob = "[[job]]\nname = 'w'\npuzzle = 'water'\ncount = 1\n"

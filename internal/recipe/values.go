@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // A kind is a type of value. A recipe's values come as TOML decodes them, and a flag's text is first put in that form.

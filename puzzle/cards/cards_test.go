@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 func TestFaces(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // A Board has one entry for each cell, in reading order, walls included and pockets last. Tiles are positive.

@@ -3,7 +3,7 @@ package slide
 import (
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // Neighbors returns the cells one step from a cell, ascending and without walls. The caller must not change them.

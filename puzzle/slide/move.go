@@ -1,8 +1,8 @@
 package slide
 
 import (
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 )
 
 // A Move empties the cell From and fills the blank To. A push runs from its farthest tile. Cells count from 0.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 )
 
 // A Board is a level, or a position in a game.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // Check returns an error unless b is a level under these rules: within the limits, no tube overfull, with marks that

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 )
 
 const markExamples = "lock=2, lock=A, only=A, in and spare"

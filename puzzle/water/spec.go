@@ -3,7 +3,7 @@ package water
 import (
 	"cmp"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // The limits on a level.

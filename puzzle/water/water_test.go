@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

@@ -10,7 +10,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 )
 
 // A Player is safe for concurrent use.

@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/movetext"
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
+	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 )
 
 func playerOf(t *testing.T, spec slide.Spec) (*slide.Rules, *Player) {

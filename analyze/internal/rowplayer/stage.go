@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/slidestate"
+	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 )
 
 // A stage brings some tiles home, using only the cells that earlier stages have left free.

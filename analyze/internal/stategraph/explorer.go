@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
 	"github.com/puzzlemill/puzzlemill/puzzle"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // A Choice is a legal move that stands for so many of those among which the random player picks evenly.

@@ -7,7 +7,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 // EdgesPerState bounds memory: a graph with more edges than this for each state allowed is too large as well. Usual

@@ -6,7 +6,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/hugepage"
+	"github.com/puzzlemill/puzzlemill/solve/hugepage"
 )
 
 // A fingerprint stands for a collection of tubes. Each kind of tube has 96 random bits, and a collection has their sum,

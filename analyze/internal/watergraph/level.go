@@ -19,8 +19,8 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 // Knows reports whether a [Level] can play a board under some rules: whether nothing is set in them but the fields

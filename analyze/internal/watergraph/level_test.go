@@ -6,9 +6,9 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 func TestTakesOnlyWhatItNames(t *testing.T) {

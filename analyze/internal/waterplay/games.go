@@ -9,7 +9,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

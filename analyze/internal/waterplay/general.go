@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

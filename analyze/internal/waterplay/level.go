@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
-	"github.com/puzzlemill/puzzlemill/internal/randstream"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // basis returns the player from whose choices this one picks.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // A syntax splits a record into cells. A cell holds one card, a list of cards, or something else such as an id.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/puzzlemill/puzzlemill/internal/cardrank"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/cardrank"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // A deck is the faces that a file's cards may have, in their unshuffled order.

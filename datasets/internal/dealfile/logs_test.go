@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/analyze/fairness"
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/fairness"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // A dealer writes one line of a log.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 var compass = []cards.Group{{Name: "North", Size: 13}, {Name: "East", Size: 13}, {Name: "South", Size: 13}, {Name: "West", Size: 13}}

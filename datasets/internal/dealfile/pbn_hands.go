@@ -3,9 +3,9 @@ package dealfile
 import (
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // parse reads a deal into faces, North's first. One hand may be "-", since the others settle it.

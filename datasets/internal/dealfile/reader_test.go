@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/generate"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 func readAll(text string, given cards.Spec) (*Reader, []cards.Order, error) {

@@ -11,7 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
-	"github.com/puzzlemill/puzzlemill/internal/cardrank"
+	"github.com/puzzlemill/puzzlemill/puzzle/cardrank"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 

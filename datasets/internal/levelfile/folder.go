@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // notLevels matches the names of the files that a pack passes over.

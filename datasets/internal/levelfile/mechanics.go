@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

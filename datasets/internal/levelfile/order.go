@@ -7,8 +7,8 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // An order is what a level's padding shows about the end from which its tubes are listed.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // takeGoal finds a board under a heading such as "Goal state:" in the head of plain text, and makes it the goal of all

@@ -18,8 +18,8 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 

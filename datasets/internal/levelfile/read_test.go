@@ -18,9 +18,9 @@ import (
 	"testing/iotest"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/store/rowtext"
+	"github.com/puzzlemill/puzzlemill/datasets/rowtext"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // ruleKeys are the keys of a recipe that a level's rules may hold.

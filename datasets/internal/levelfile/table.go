@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // findHeader returns the first line that names a board column and another, or nil if the file is no table.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 

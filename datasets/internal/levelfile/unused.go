@@ -9,7 +9,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // nameWords is the set of the kinds of word that a name holds.

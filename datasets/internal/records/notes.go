@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/phrase"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
+	"github.com/puzzlemill/puzzlemill/datasets/textfile"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // Notes gather what to tell the user about the reading of one file or several. The zero value is ready for use.

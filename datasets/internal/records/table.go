@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/inputerr"
-	"github.com/puzzlemill/puzzlemill/internal/textfile"
+	"github.com/puzzlemill/puzzlemill/datasets/textfile"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // maxRowLines is how many lines a row may take that has line ends in its quotes.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/store"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 

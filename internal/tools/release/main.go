@@ -19,7 +19,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/internal/store/atomicfile"
+	"github.com/puzzlemill/puzzlemill/datasets/atomicfile"
 )
 
 const versionVariable = "github.com/puzzlemill/puzzlemill/datasets/plan.release"

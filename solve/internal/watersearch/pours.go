@@ -3,9 +3,9 @@ package watersearch
 import (
 	"math"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // pourGraph is the true graph of a level. Its states are a waterstate.State, and its moves are between places in that.

@@ -6,10 +6,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/search/membudget"
-	"github.com/puzzlemill/puzzlemill/internal/search/stateset"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve/internal/waterstate"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // A searcher is the memory for solving one level. Small ones serve level after level.

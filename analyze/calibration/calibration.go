@@ -1,0 +1,253 @@
+// Package calibration predicts the pass rates of levels from a game's telemetry of other levels.
+package calibration
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/levelcolumn"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
+)
+
+// defaultFeatures are used as far as the played levels have them.
+var defaultFeatures = []string{"length", "staged_length", "difficulty", "careful_difficulty"}
+
+// candidates returns the columns to read: the features, and length, which is a baseline whatever they are.
+func candidates(features []string) []string {
+	switch {
+	case len(features) == 0:
+		return defaultFeatures
+	case slices.Contains(features, "length"):
+		return features
+	}
+	return append(slices.Clone(features), "length")
+}
+
+const (
+	fewLevels   = 25 // below which the figures are rough
+	spareLevels = 4  // that a fit needs beyond one for each feature
+)
+
+// Options say what to calibrate on.
+type Options struct {
+	datasets.FileOptions
+	Features []string // none means the default ones
+	Catalog  *Catalog // made for the same features; nil if the telemetry alone has the levels
+}
+
+// A calibration is the work of one call of Fit.
+type calibration struct {
+	Options
+	telemetry *datasets.Telemetry
+	result    *Result
+
+	candidates []string
+	chosen     []int    // the features, by their places among the candidates
+	listed     []*level // those that get a prediction
+	played     []*level
+	fitted     []*level
+	unmatched  []string
+}
+
+// Fit reads telemetry, and returns a model with what there is to say about it. The name is for messages.
+func Fit(ctx context.Context, r io.Reader, name string, options Options) (*Model, *Result, error) {
+	// The attempts are most of the heap and hold no pointers, so collecting often costs little and halves the peak.
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
+	c := &calibration{Options: options, candidates: candidates(options.Features), result: &Result{File: name}}
+	reading := datasets.TelemetryOptions{FileOptions: options.FileOptions}
+	for _, feature := range c.candidates {
+		if c.Catalog == nil || levelcolumn.Find(feature) == nil { // else the run's own column counts, which unplayed levels have too
+			reading.Features = append(reading.Features, feature)
+		}
+	}
+	if c.Catalog != nil {
+		reading.Identify = c.Catalog.identify
+	}
+	var err error
+	if c.telemetry, err = datasets.ReadTelemetry(ctx, r, name, reading); err != nil {
+		return nil, nil, err
+	}
+	for _, step := range []func() error{c.match, c.checkKind, c.chooseFeatures, func() error { return c.observe(ctx) }} {
+		if err := step(); err != nil {
+			return nil, c.result, inputerr.At(name, 0, err)
+		}
+	}
+	model, err := c.conclude(ctx)
+	return model, c.result, err
+}
+
+func (c *calibration) warnf(format string, args ...any) {
+	c.result.Warnings = append(c.result.Warnings, fmt.Sprintf(format, args...))
+}
+
+// match gives each level of the telemetry its level of the catalog, and says what was read.
+func (c *calibration) match() error {
+	c.result.Read, c.result.Unmatched, c.result.Impossible = c.telemetry.Read, []string{}, append([]datasets.ImpossibleRows{}, c.telemetry.Impossible...)
+	for i := range c.telemetry.Levels {
+		played := &c.telemetry.Levels[i]
+		var l *level
+		if c.Catalog == nil {
+			l = &level{id: played.Name, label: played.Name, features: slices.Repeat([]float64{math.NaN()}, len(c.candidates))}
+			c.listed = append(c.listed, l)
+		} else if l = c.Catalog.byID[played.Name]; l == nil {
+			c.result.Unmatched, c.unmatched = append(c.result.Unmatched, played.Name), append(c.unmatched, phrase.Quote(played.Name))
+			continue
+		}
+		for feature, value := range played.Features {
+			l.features[slices.Index(c.candidates, feature)] = value
+		}
+		if played.Attempts > 0 {
+			l.played, c.played = played, append(c.played, l)
+		}
+	}
+	for _, rows := range c.telemetry.Impossible {
+		var lines []string
+		for _, line := range rows.Lines {
+			lines = append(lines, fmt.Sprint(line))
+		}
+		if rows.Count > int64(len(lines)) {
+			lines = append(lines, "more")
+		}
+		c.warnf("Left out %s, where %s: line %s.", phrase.Count(rows.Count, "row"), rows.Reason, phrase.List(lines))
+	}
+	if c.Catalog == nil {
+		return nil
+	}
+	c.listed = c.Catalog.listed
+	if how := slices.Sorted(maps.Keys(c.Catalog.matchedBy)); how != nil {
+		c.result.Read += "; matched levels by " + strings.Join(how, " and by ")
+	}
+	if c.unmatched != nil {
+		c.warnf("Left out %s for matching no id, name, slot or board, or more than one: %s.", phrase.Count(len(c.unmatched), "level"), phrase.Some(c.unmatched))
+	}
+	if slots := c.Catalog.slots; c.Catalog.matchedBy[bySlot] && slices.Contains(c.result.Unmatched, "0") && slots[len(slots)-1].played == nil {
+		return inputerr.Inputf("it has a level 0 and no level %d, so it may count levels from 0, and slots count from 1; add 1 to each, or take out level 0 if it is no slot", len(slots))
+	}
+	return nil
+}
+
+// checkKind keeps to the levels of the one puzzle that was played.
+func (c *calibration) checkKind() error {
+	if len(c.played) == 0 {
+		return inputerr.Inputf("no level that was played is in the run or the pack; level must be an id, a name, a slot or a board of theirs")
+	}
+	other := func(l *level) bool { return l.puzzle != c.played[0].puzzle }
+	if at := slices.IndexFunc(c.played, other); at >= 0 {
+		return inputerr.Inputf("it has both %s and %s levels, whose features do not compare; calibrate each puzzle by itself", c.played[0].puzzle, c.played[at].puzzle)
+	}
+	all := len(c.listed)
+	if c.listed = slices.DeleteFunc(slices.Clone(c.listed), other); len(c.listed) < all {
+		c.warnf("No prediction is made for %s of other puzzles than %s.", phrase.Count(all-len(c.listed), "level"), c.played[0].puzzle)
+	}
+	return nil
+}
+
+// having counts the played levels that have a candidate.
+func (c *calibration) having(candidate int) (levels int) {
+	for _, l := range c.played {
+		if !math.IsNaN(l.features[candidate]) {
+			levels++
+		}
+	}
+	return levels
+}
+
+func (c *calibration) chooseFeatures() error {
+	most := 0
+	for candidate := range c.candidates {
+		most = max(most, c.having(candidate))
+	}
+	for candidate, name := range c.candidates {
+		having := c.having(candidate)
+		switch asked := slices.Contains(c.Features, name); {
+		case asked && having == 0 && c.Catalog != nil && levelcolumn.Find(name) != nil:
+			return inputerr.Inputf("no level that was played has %s in the run or the pack; leave it out of --features, or give a run with metrics", name)
+		case asked && having == 0:
+			return inputerr.Inputf("no level that was played has the feature %s; name a numeric column of the telemetry, or give a run and name one of its own, such as length or difficulty", phrase.Quote(name))
+		case asked, len(c.Features) == 0 && having > 0 && 10*having >= 9*most:
+			c.chosen, c.result.Features = append(c.chosen, candidate), append(c.result.Features, name)
+		}
+	}
+	if c.chosen == nil {
+		return inputerr.Inputf("there is nothing to predict from; give the run or the pack that has its levels, or name its own numeric columns with --features")
+	}
+	return nil
+}
+
+// featuresOf returns nil if a level lacks any.
+func (c *calibration) featuresOf(l *level) (values []float64) {
+	for _, candidate := range c.chosen {
+		if math.IsNaN(l.features[candidate]) {
+			return nil
+		}
+		values = append(values, l.features[candidate])
+	}
+	return values
+}
+
+// observe settles what a pass rate is, and finds each played level's.
+func (c *calibration) observe(ctx context.Context) (err error) {
+	var shares map[*datasets.PlayedLevel]float64
+	if c.telemetry.FirstAttempts == nil {
+		c.result.PassRate = WinsOverAttempts
+		c.warnf("Without a player id for each attempt nothing corrects for weak players having left, so late levels may look about 10 points too easy.")
+	} else {
+		c.result.PassRate = FirstAttemptShare
+		if shares, err = c.countFirstAttempts(ctx); err != nil {
+			return err
+		}
+	}
+	var lacking []string
+	for _, l := range c.played {
+		wins, attempts := float64(l.played.Wins), float64(l.played.Attempts)
+		seen := observation{c.featuresOf(l), observe(wins, attempts), wins / attempts}
+		if share, corrected := shares[l.played]; corrected {
+			seen.logOdds, seen.rate = math.Log(share/(1-share)), share
+		}
+		if l.seen = &seen; l.seen.features == nil {
+			lacking = append(lacking, phrase.Quote(l.label))
+		} else {
+			c.fitted = append(c.fitted, l)
+		}
+	}
+	if lacking != nil {
+		c.warnf("Left out %s for lack of %s: %s.", phrase.Count(len(lacking), "played level"), phrase.Choice(c.result.Features), phrase.Some(lacking))
+	}
+	if least := len(c.chosen) + spareLevels; len(c.fitted) < least {
+		return inputerr.Inputf("it has %s to learn from, and a fit to %s needs at least %d; give more levels, or fewer --features",
+			phrase.Count(len(c.fitted), "played level"), phrase.Count(len(c.chosen), "feature"), least)
+	}
+	if len(c.fitted) < fewLevels {
+		c.warnf("Only %d levels were played. Below %d the fit and its errors are rough.", len(c.fitted), fewLevels)
+	}
+	return nil
+}
+
+// countFirstAttempts leaves only first attempts in the levels' counts, and returns each level's share of all players.
+// Levels that match nothing still tell how strong their players are.
+func (c *calibration) countFirstAttempts(ctx context.Context) (map[*datasets.PlayedLevel]float64, error) {
+	levels := c.telemetry.Levels
+	shares, err := shareOfAllPlayers(ctx, c.telemetry.FirstAttempts, len(levels))
+	if err != nil {
+		return nil, err
+	}
+	byLevel := map[*datasets.PlayedLevel]float64{}
+	for i := range levels {
+		levels[i].Attempts, levels[i].Wins, byLevel[&levels[i]] = 0, 0, shares[i]
+	}
+	for _, attempt := range c.telemetry.FirstAttempts {
+		levels[attempt.Level].Attempts++
+		if attempt.Won {
+			levels[attempt.Level].Wins++
+		}
+	}
+	return byLevel, nil
+}

@@ -1,0 +1,198 @@
+package calibration
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+)
+
+func mustFit(t testing.TB, r io.Reader, features string) (*Model, *Result) {
+	t.Helper()
+	model, result, err := Fit(t.Context(), r, "plays", Options{Features: strings.Fields(features)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model, result
+}
+
+func TestRealPeoplesPlay(t *testing.T) {
+	for _, c := range []struct {
+		file, features         string
+		most, constant, length float64
+	}{
+		{"tower-of-london.tsv", "length random_bits", 0.097, 0.259, 0.120},
+		{"sokoban-plays.tsv", "length random_bits win_random_bits detour hill_k2_b1", 0.086, 0.097, 0.093},
+	} {
+		_, got := mustFit(t, bytes.NewReader(testfiles.Read(t, testfiles.Public(t, c.file))), c.features)
+		if got.Error > c.most || math.Abs(got.Baselines.Constant-c.constant) > 0.001 || math.Abs(got.Baselines.Length.V-c.length) > 0.001 ||
+			got.Coverage < 0.85 || got.Coverage > 0.95 {
+			t.Errorf("%s: error %.4f, baselines %+v, coverage %.3f", c.file, got.Error, got.Baselines, got.Coverage)
+		}
+	}
+}
+
+// A game's levels get harder on the whole. Its players retry until they win, and may leave after each loss.
+type game struct {
+	hardness []float64
+	random   *rand.Rand
+}
+
+const abilityDeviation = 1.2
+
+func newGame(seed uint64, levels int) *game {
+	g := &game{random: rand.New(rand.NewPCG(seed, 0))}
+	for level := range levels {
+		g.hardness = append(g.hardness, 2*float64(level)/float64(levels)-1.5+0.7*g.random.NormFloat64())
+	}
+	return g
+}
+
+// share is the truth: of all who start, the share that would win at their first attempt.
+func (g *game) share(level int) (sum float64) {
+	const steps = 400
+	for i := range steps {
+		z := 10 * ((float64(i)+0.5)/steps - 0.5)
+		sum += logistic(abilityDeviation*z-g.hardness[level]) * math.Exp(-z*z/2) / math.Sqrt(2*math.Pi) * 10 / steps
+	}
+	return sum
+}
+
+// play writes a row for each attempt. Only the even levels are played.
+func (g *game) play(w io.Writer, attempts int, leaving float64) {
+	out := bufio.NewWriter(w)
+	defer func() { _ = out.Flush() }()
+	fmt.Fprintln(out, "player,level,won,length")
+	for player := 0; attempts > 0; player++ {
+		ability := abilityDeviation * g.random.NormFloat64()
+		for level := 0; level < len(g.hardness); attempts-- {
+			won := g.random.Float64() < logistic(ability-g.hardness[level])
+			fmt.Fprintf(out, "user-%d,%d,%v,%.3f\n", player, level, won, g.hardness[level])
+			if won {
+				level += 2
+			} else if g.random.Float64() < leaving {
+				level = len(g.hardness)
+			}
+		}
+	}
+}
+
+func TestPlayersWhoLeaveDoNotMakeLevelsLookEasy(t *testing.T) {
+	for seed := range uint64(2) {
+		g := newGame(seed, 120)
+		var telemetry bytes.Buffer
+		g.play(&telemetry, 100_000, 0.06)
+		model, result := mustFit(t, &telemetry, "")
+		var miss, uncorrected float64
+		for level := 1; level < len(g.hardness); level += 2 {
+			miss += math.Abs(logistic(model.Intercept+model.Coefficients[0]*g.hardness[level])-g.share(level)) / 60
+			uncorrected += (result.Predictions[level/2].Observed.V - g.share(level-1)) / 60
+		}
+		t.Logf("seed %d: unplayed levels are %.1f points off; uncorrected rates are %.1f too high", seed, 100*miss, 100*uncorrected)
+		if miss > 0.01 || uncorrected < 0.08 || result.PassRate != FirstAttemptShare {
+			t.Errorf("seed %d: %.3f off, and %.3f without the correction", seed, miss, uncorrected)
+		}
+		var file bytes.Buffer
+		if err := model.Write(&file); err != nil || strings.Contains(file.String(), "user-") {
+			t.Errorf("%v: %s", err, &file)
+		}
+	}
+}
+
+// totals returns telemetry in which the log odds of a win follow x, with a spread of 0.5.
+func totals(seed uint64, levels int, slope float64) []string {
+	random, rows := rand.New(rand.NewPCG(seed, 1)), []string{"level,attempts,wins,x,length"}
+	for level := range levels {
+		x, attempts, wins := random.NormFloat64(), 20+random.IntN(300), 0
+		chance := logistic(slope*x + 0.5*random.NormFloat64())
+		for range attempts {
+			if random.Float64() < chance {
+				wins++
+			}
+		}
+		rows = append(rows, fmt.Sprintf("L%d,%d,%d,%.4f,%d", level, attempts, wins, x, 10+random.IntN(9)))
+	}
+	return rows
+}
+
+func lines(rows ...string) io.Reader { return strings.NewReader(strings.Join(rows, "\n")) }
+
+func TestALevelHasNoPartInItsOwnTest(t *testing.T) {
+	rows := totals(1, 30, 1)
+	_, before := mustFit(t, lines(rows...), "x")
+	rows[1] = "L0,1000,0," + strings.SplitN(rows[1], ",", 4)[3]
+	_, after := mustFit(t, lines(rows...), "x")
+	if before.HeldOut[0].Predicted != after.HeldOut[0].Predicted || before.HeldOut[1].Predicted == after.HeldOut[1].Predicted {
+		t.Errorf("got %+v, then %+v", before.HeldOut[:2], after.HeldOut[:2])
+	}
+	if len(after.Surprises) == 0 || after.Surprises[0].Level != "L0" || after.Predictions[0].Predicted.V >= after.HeldOut[0].Predicted {
+		t.Errorf("L0 should be a surprise, and its prediction heed its losses: %+v, %+v", after.Surprises, after.Predictions[0])
+	}
+}
+
+func TestIntervalsHoldAndUselessFeaturesAreCalledSo(t *testing.T) {
+	_, useful := mustFit(t, lines(totals(2, 300, 1)...), "x")
+	if useful.Beats != BeatsClearly || math.Abs(useful.Coverage-0.9) > 0.04 {
+		t.Errorf("%s, with coverage %.3f", useful.Beats, useful.Coverage)
+	}
+	for features, want := range map[string]string{"x": BeatsWithinNoise, "length": DoesNotBeat} {
+		if _, useless := mustFit(t, lines(totals(2, 40, 0)...), features); useless.Beats != want {
+			t.Errorf("by %s, got %s, want %s", features, useless.Beats, want)
+		}
+	}
+}
+
+func TestUnplayedLevelsArePredictedAndFlaggedWhenFarOutside(t *testing.T) {
+	_, result := mustFit(t, lines(append(totals(3, 20, 1), "near,0,0,0.1,12", "far,,,9,12", "bare,0,0,,12", "L1,5,9,,")...), "x")
+	near, far, bare := result.Predictions[20], result.Predictions[21], result.Predictions[22]
+	if near.Outside.OK || near.Observed.OK || !(near.Low.V < near.Predicted.V && near.Predicted.V < near.High.V) || far.Outside.V != "x" || bare.Predicted.OK {
+		t.Errorf("got %+v", result.Predictions[20:])
+	}
+	for _, want := range []string{"3 rows, where it has no attempts: line 22, 23 and 24", "more wins than attempts: line 25", "Below 25", `"far" in x`, `"bare"`, "weak players"} {
+		if !slices.ContainsFunc(result.Warnings, func(w string) bool { return strings.Contains(w, want) }) {
+			t.Errorf("no warning has %q: %q", want, result.Warnings)
+		}
+	}
+}
+
+func TestWhatCannotBeFittedIsRefused(t *testing.T) {
+	for want, c := range map[string]struct {
+		rows     []string
+		features []string
+	}{
+		"needs at least 5":        {totals(1, 4, 1), nil},
+		`has the feature "y"`:     {totals(1, 30, 1), []string{"y"}},
+		"nothing to predict from": {[]string{"level,attempts,wins", "a,3,1"}, nil},
+	} {
+		if _, _, err := Fit(t.Context(), lines(c.rows...), "plays", Options{Features: c.features}); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// BenchmarkTenMillionAttempts reports the most memory that the process has taken from the system.
+func BenchmarkTenMillionAttempts(b *testing.B) {
+	file, err := os.Create(filepath.Join(b.TempDir(), "plays.csv"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer func() { _ = file.Close() }()
+	newGame(1, 1000).play(file, 10_000_000, 0.06)
+	for b.Loop() {
+		mustFit(b, io.NewSectionReader(file, 0, math.MaxInt64), "")
+	}
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
+}

@@ -1,0 +1,90 @@
+package fairness
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
+)
+
+// handTests are the tests of hands, those first that name a rig most exactly, with the rig that each looks for.
+var handTests = []struct {
+	test test
+	rig  string
+}{
+	{sets, "added bombs"}, {strength, "a favoured seat"}, {overlap, "cards kept from the deal before"},
+	{rankShape, "stacked pairs"}, {rankMatch, "groups chosen to hit each other"},
+	{seat, ""}, {together, "cards that go together"}, {suitShape, ""},
+}
+
+// Verdict returns the verdict of one job's tests, and why in plain sentences.
+func Verdict(tests []row.Test) (verdict, reason string) {
+	with := func(verdict string) []row.Test {
+		return slices.DeleteFunc(slices.Clone(tests), func(t row.Test) bool { return t.Verdict != verdict })
+	}
+	failed, doubts, passed := with(row.Fail), with(row.Inconclusive), with(row.Pass)
+	switch {
+	case len(failed) > 0:
+		list := make([]string, len(failed))
+		for i, t := range failed {
+			list[i] = t.Test
+		}
+		reason = tests[leading(tests)].Reason.V
+		for _, t := range failed {
+			if !slices.Contains(names[:], t.Test) && t.Reason.V != reason { // a split, which names the subsets at fault
+				named, _, _ := strings.Cut(t.Reason.V, ". In ")
+				reason += " " + named + "."
+			}
+		}
+		return row.Fail, fmt.Sprintf("%s Failed: %s.", reason, strings.Join(list, ", "))
+	case len(doubts) > 0:
+		return row.Inconclusive, doubts[0].Reason.V
+	case len(passed) > 0:
+		return row.Pass, strings.TrimSpace("No test found a bias. "+passed[0].Reason.V) + rigsLookedFor(passed)
+	case len(tests) > 0:
+		return row.Inconclusive, strings.TrimSpace("No test could run. " + tests[0].Reason.V)
+	}
+	return row.Inconclusive, "No test could run."
+}
+
+func rigsLookedFor(passed []row.Test) string {
+	var rigs []string
+	for _, h := range handTests {
+		if h.rig != "" && slices.ContainsFunc(passed, func(t row.Test) bool { return t.Test == names[h.test] }) {
+			rigs = append(rigs, h.rig)
+		}
+	}
+	if rigs == nil {
+		return ""
+	}
+	return " The tests looked for " + phrase.List(rigs) + "."
+}
+
+// leading returns the index of the failure that speaks for all, or -1. A fault of the shuffle shows in the hands too,
+// so the tests of the deck come first. A rig also moves numbers other than its own, so among the tests of hands it is
+// the most exact of those that fail about as clearly as any.
+func leading(tests []row.Test) int {
+	failure := func(t test) int {
+		return slices.IndexFunc(tests, func(r row.Test) bool { return r.Verdict == row.Fail && r.Test == names[t] })
+	}
+	for t := range numTests {
+		if at := failure(t); at >= 0 && !t.ofHands() {
+			return at
+		}
+	}
+	least := 1.0
+	for _, h := range handTests {
+		if at := failure(h.test); at >= 0 {
+			least = min(least, tests[at].PValue.V)
+		}
+	}
+	for _, h := range handTests {
+		if at := failure(h.test); at >= 0 && tests[at].PValue.V <= math.Pow(max(least, 1e-300), 0.6) {
+			return at
+		}
+	}
+	return slices.IndexFunc(tests, func(r row.Test) bool { return r.Verdict == row.Fail })
+}
