@@ -2,7 +2,6 @@ package puzzlemill
 
 import (
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,39 +10,22 @@ import (
 
 const module = "github.com/puzzlemill/puzzlemill/"
 
-// layers gives what each layer may use, directly or not, besides the bottom two. Every other package under internal is
-// a helper: any layer may import one, and it is held to the layer's rule through what it imports in turn.
-var layers = map[string][]string{
-	"puzzle":            {},
-	stored:              {},
-	"generate":          {},
-	"solve":             {},
-	"analyze":           {"solve"},
-	"datasets":          {},
-	"reports":           {"solve", "analyze", "datasets"},
-	"internal/recipe":   {"generate", "solve", "analyze", "datasets"},
-	"internal/pipeline": {"generate", "solve", "analyze", "datasets", "reports", "internal/recipe"},
-	"internal/cluster":  {"generate", "solve", "analyze", "datasets", "reports", "internal/recipe", "internal/pipeline"},
-	"internal/cli":      {"generate", "solve", "analyze", "datasets", "reports", "internal/recipe", "internal/pipeline"},
+// layers lists the packages from the bottom up. Each entry stands for its folder and all below it, and may import only
+// itself and the entries before it.
+var layers = []string{
+	"puzzle", "datasets", "generate", "solve", "analyze", "reports",
+	"internal/progress", "internal/recipe", "internal/levels", "internal/pipeline", "internal/deals", "internal/campaign",
+	"internal/games", "internal/cli",
 }
 
-// stored is the layer of the types that define the stored format. Only the rules are below it.
-const stored = "datasets/{row,plan}"
-
-func layerOf(path string) string {
-	if path == module+"datasets/row" || path == module+"datasets/plan" {
-		return stored
-	}
-	for layer := range layers {
+// layerOf returns a package's place in layers. The programs, the examples and the tools stand above them all.
+func layerOf(path string) int {
+	for i, layer := range layers {
 		if strings.HasPrefix(path+"/", module+layer+"/") {
-			return layer
+			return i
 		}
 	}
-	return ""
-}
-
-func mayUse(layer, used string) bool {
-	return used == layer || used == "puzzle" || used == stored && layer != "puzzle" || slices.Contains(layers[layer], used)
+	return len(layers)
 }
 
 func TestImportsPointOneWay(t *testing.T) {
@@ -51,26 +33,26 @@ func TestImportsPointOneWay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	seen := map[string]bool{}
+	seen := map[int]bool{}
 	for line := range strings.Lines(string(listing)) {
 		fields := strings.Fields(line)
 		path, layer := fields[0], layerOf(fields[0])
 		seen[layer] = true
 		for _, dependency := range fields[1:] {
-			used := layerOf(dependency)
+			ours := strings.HasPrefix(dependency+"/", module)
 			standard := !strings.Contains(strings.Split(dependency, "/")[0], ".")
 			switch {
-			case layer != "" && used != "" && !mayUse(layer, used):
-				t.Errorf("%s depends on %s, but %s may use only %v", path, dependency, layer, layers[layer])
-			case layer == "puzzle" && !standard && !strings.HasPrefix(dependency, module):
+			case ours && layerOf(dependency) > layer:
+				t.Errorf("%s depends on %s, which stands above it", path, dependency)
+			case layer == 0 && !ours && !standard:
 				t.Errorf("%s depends on %s; the rules need only the standard library", path, dependency)
 			case strings.HasPrefix(dependency, "go.temporal.io/") && !strings.HasSuffix(path, "cluster"):
 				t.Fatalf("%s links Temporal, which only the cluster may", path)
 			}
 		}
 	}
-	for layer := range layers {
-		if !seen[layer] {
+	for i, layer := range layers {
+		if !seen[i] {
 			t.Errorf("there is no package in %s", layer)
 		}
 	}

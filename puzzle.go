@@ -1,6 +1,7 @@
 package puzzlemill
 
 import (
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -30,14 +31,15 @@ type Puzzle struct {
 //
 // An error from newRules or Parse is taken for an [InputError]. A mistake in the name or in K is reported by Main or Run.
 func NewPuzzle[K, S any, R puzzle.Rules[S, puzzle.Move]](name string, newRules func(keys K) (R, error)) Puzzle {
-	registration, err := pipeline.Custom(name, func(keys K) (puzzle.Rules[S, puzzle.Move], error) { return newRules(keys) })
+	registration, err := games.Custom(name, func(keys K) (puzzle.Rules[S, puzzle.Move], error) { return newRules(keys) })
 	if err != nil {
 		err = inputerr.Inputf("the puzzle %s: %w", name, err)
 	}
 	return Puzzle{registration, err}
 }
 
-func register(puzzles []Puzzle) (registry pipeline.Registry, err error) {
+func register(puzzles []Puzzle) (pipeline.Registry, error) {
+	registry := games.Builtin()
 	for _, p := range puzzles {
 		switch {
 		case p.err != nil:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -26,8 +27,8 @@ func jobs(lines ...string) (text string) {
 }
 
 func runOf(t testing.TB, recipeText string, workers int) *datasets.Run {
-	options := pipeline.Options{Dir: t.TempDir(), Resources: pipeline.Resources{Workers: workers}}
-	must(pipeline.Run(t.Context(), must(pipeline.Registry{}.ReadRecipe(strings.NewReader(recipeText), "recipe.toml")), options))
+	options := pipeline.Options{Dir: t.TempDir(), Resources: pipeline.Resources{Workers: workers, Puzzles: games.Builtin()}}
+	must(pipeline.Run(t.Context(), must(games.Builtin().ReadRecipe(strings.NewReader(recipeText), "recipe.toml")), options))
 	return must(datasets.Open(options.Dir))
 }
 
@@ -43,7 +44,7 @@ func auditRun(t testing.TB, puzzle, name, content string) *datasets.Run {
 	job := plan.Job{Name: "audit", Puzzle: puzzle, PartRows: 10_000, Solver: "auto", Source: &plan.Source{File: name}}
 	levels := must(pipeline.NewSpool(datasets.ReadLevels(strings.NewReader(content), name, datasets.LevelOptions{Puzzle: puzzle})))
 	defer levels.Close()
-	options := pipeline.Options{Dir: t.TempDir()}
+	options := pipeline.Options{Dir: t.TempDir(), Resources: pipeline.Resources{Puzzles: games.Builtin()}}
 	must(pipeline.Audit(t.Context(), plan.New("0", job), levels, options))
 	return must(datasets.Open(options.Dir))
 }

@@ -6,8 +6,8 @@ package main
 import (
 	"os"
 
+	"github.com/puzzlemill/puzzlemill/cluster"
 	"github.com/puzzlemill/puzzlemill/internal/cli"
-	"github.com/puzzlemill/puzzlemill/internal/cluster"
 )
 
 func main() { os.Exit(cli.ClusterMain(new(cluster.Temporal))) }

@@ -10,12 +10,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/puzzlemill/puzzlemill/internal/cli"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"puzzlemill-cluster": main, "puzzlemill": func() { os.Exit(cli.Main(pipeline.Registry{})) }})
+	testscript.Main(m, map[string]func(){"puzzlemill-cluster": main, "puzzlemill": func() { os.Exit(cli.Main(games.Builtin())) }})
 }
 
 const recipe = `

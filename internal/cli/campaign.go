@@ -10,7 +10,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline"
+	"github.com/puzzlemill/puzzlemill/internal/campaign"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
 
@@ -35,7 +36,7 @@ STAGES is a TOML file with one or more entries like this:
   # slack = 4                                         # the least moves to spare under the limit`,
 		Example: "  puzzlemill campaign stages.toml runs/0 -o pack.json --make --exclude shipped.txt",
 	}
-	var options pipeline.CampaignOptions
+	var options campaign.Options
 	command.Flags().SortFlags = false
 	output := command.Flags().StringP("output", "o", "", "write the pack to this `FILE`, and its page beside it, ending in .html")
 	command.Flags().BoolVar(&options.Make, "make", false, "search, under the jobs' own rules, for the levels that the runs lack")
@@ -61,14 +62,14 @@ STAGES is a TOML file with one or more entries like this:
 		if err != nil {
 			return err
 		}
-		if options.Exclude, err = pipeline.Exclude(ctx, *exclude); err != nil {
+		if options.Exclude, err = levels.Exclude(ctx, *exclude); err != nil {
 			return err
 		}
 		options.Resources = resources()
 		if model != nil {
 			options.PredictPassRate = model.Predictor()
 		}
-		pack, err := pipeline.Campaign(ctx, runs, stages.List, options)
+		pack, err := campaign.Build(ctx, runs, stages.List, options)
 		if short, ok := errors.AsType[*analyze.Shortfall](err); ok {
 			return a.showShortfall(short, options.Make)
 		} else if err != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/analyze/calibration"
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline"
+	"github.com/puzzlemill/puzzlemill/internal/campaign"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
@@ -28,7 +28,7 @@ func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages
 	}
 	used := false
 	for i, stage := range stages.List {
-		if stage.By != pipeline.PassRate {
+		if stage.By != campaign.PassRate {
 			continue
 		}
 		used = true
@@ -59,7 +59,7 @@ func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages
 func (a *app) warnOfGuesses(pack *datasets.Pack, model *calibration.Model) {
 	var slots []string
 	for _, slot := range pack.Levels {
-		if slot.By != pipeline.PassRate {
+		if slot.By != campaign.PassRate {
 			continue
 		}
 		if what := model.Outside(slot.Row()); what != "" {

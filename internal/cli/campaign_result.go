@@ -11,6 +11,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/campaign"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
@@ -98,7 +99,7 @@ func (a *app) showShortfall(short *analyze.Shortfall, searched bool) error {
 		rest = rest[n:]
 	}
 	verdict := short.Error() + ", so no pack was written"
-	if !searched && slices.ContainsFunc(short.Unfilled, func(u analyze.Unfilled) bool { return pipeline.CanMake(u.By) }) {
+	if !searched && slices.ContainsFunc(short.Unfilled, func(u analyze.Unfilled) bool { return campaign.CanMake(u.By) }) {
 		verdict += "; --make searches for the levels that are lacking"
 	}
 	return append(lines, verdict)

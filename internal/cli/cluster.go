@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/puzzlemill/puzzlemill/datasets/folder"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 )
@@ -28,7 +29,7 @@ type Cluster interface {
 
 // ClusterMain runs puzzlemill-cluster as the process was asked to, and returns the exit code.
 func ClusterMain(cluster Cluster) int {
-	return process(pipeline.Registry{}, func(a *app) *cobra.Command {
+	return process(games.Builtin(), func(a *app) *cobra.Command {
 		root := &cobra.Command{
 			Use:   "puzzlemill-cluster",
 			Short: "Spread a run over Temporal workers that share a folder or a bucket",

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
@@ -69,7 +70,7 @@ solved. That share is exact even when a bound stops the search, which is not an 
 				ctx = membudget.With(ctx, memory-min(memory/2, programMemory))
 			}
 			var shown int64
-			e, err := solve.Explore(ctx, rules, pipeline.SearchOptions(job, func(done, total int64) {
+			e, err := solve.Explore(ctx, rules, levels.SearchOptions(job, func(done, total int64) {
 				a.progress.Add("exploring", done-shown, total)
 				shown = done
 			}))

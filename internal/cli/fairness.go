@@ -17,6 +17,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/store"
+	"github.com/puzzlemill/puzzlemill/internal/deals"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -98,7 +99,7 @@ func testShuffler(ctx context.Context, keys *recipe.Flags, p *plan.Plan, options
 	}
 	p.Jobs = append(p.Jobs, *job)
 	if options.Dir == "" {
-		return pipeline.TestShuffle(ctx, p.Seed, job, options.Resources)
+		return deals.TestShuffle(ctx, p.Seed, job, options.Resources)
 	}
 	if _, err := pipeline.Run(ctx, p, options); err != nil {
 		return nil, err

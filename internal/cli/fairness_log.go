@@ -16,6 +16,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/deals"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -72,8 +73,8 @@ func (a *app) readLog(path string, f *logFlags, job *plan.Job, copied io.Writer,
 }
 
 // splitOf returns how the flags split a log. For windows it reads the file once, to count its deals.
-func (a *app) splitOf(ctx context.Context, path string, f *logFlags, job *plan.Job) (pipeline.Split, error) {
-	split := pipeline.Split{By: f.By, Windows: int64(f.windows)}
+func (a *app) splitOf(ctx context.Context, path string, f *logFlags, job *plan.Job) (deals.Split, error) {
+	split := deals.Split{By: f.By, Windows: int64(f.windows)}
 	switch info, err := os.Stat(path); {
 	case !f.set.Changed("windows"):
 		return split, nil
@@ -82,8 +83,8 @@ func (a *app) splitOf(ctx context.Context, path string, f *logFlags, job *plan.J
 	case path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir():
 		return split, inputerr.Inputf("--windows needs a file, not a pipe, since it counts the deals first; save them to one")
 	}
-	err := a.readLog(path, f, job, io.Discard, func(deals *datasets.DealReader, _ string) (err error) {
-		split.Deals, err = pipeline.CountDeals(ctx, deals)
+	err := a.readLog(path, f, job, io.Discard, func(log *datasets.DealReader, _ string) (err error) {
+		split.Deals, err = deals.Count(ctx, log)
 		return err
 	})
 	return split, err
@@ -103,12 +104,12 @@ func (a *app) testFile(ctx context.Context, path string, f *logFlags, keys *reci
 	if options.Dir == "" {
 		job.Keep, copied = 0, io.Discard
 	}
-	var tested *pipeline.TestedDeals
-	err = a.readLog(path, f, job, copied, func(deals *datasets.DealReader, name string) (err error) {
-		if tested, err = pipeline.TestDeals(ctx, deals, job, split); inputerr.IsInput(err) && inputerr.KeyOf(err) == "" {
+	var tested *deals.Tested
+	err = a.readLog(path, f, job, copied, func(log *datasets.DealReader, name string) (err error) {
+		if tested, err = deals.TestLog(ctx, log, job, split); inputerr.IsInput(err) && inputerr.KeyOf(err) == "" {
 			return inputerr.At(name, 0, err)
 		}
-		job.Source = &plan.Source{File: filepath.Base(name), SHA256: hex.EncodeToString(sum.Sum(nil)), Flags: f.typed(), Read: deals.Summary()}
+		job.Source = &plan.Source{File: filepath.Base(name), SHA256: hex.EncodeToString(sum.Sum(nil)), Flags: f.typed(), Read: log.Summary()}
 		return err
 	})
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/internal/campaign"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
@@ -47,7 +48,7 @@ func (a *app) readPack(path string) (*datasets.Pack, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := pipeline.CheckPack(pack, pipeline.Resources{Puzzles: a.puzzles, Progress: a.progress}); err != nil {
+	if err := campaign.CheckPack(pack, pipeline.Resources{Puzzles: a.puzzles, Progress: a.progress}); err != nil {
 		return nil, inputerr.At(name, 0, err)
 	}
 	return pack, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -25,37 +26,37 @@ func Audit(ctx context.Context, p *plan.Plan, levels *Spool, options Options) (*
 	if levels.Len() <= shortAudit {
 		p.Jobs[0].PartRows = shortAuditPartRows
 	}
-	return run(ctx, p, options, func(r *runner, job *plan.Job) (jobRunner, error) {
-		solver, err := r.solverFor(job)
-		return auditRunner{&levelRunner{runner: r, job: job}, solver, levels}, err
+	return RunJobs(ctx, p, options, func(r *Runner, job *plan.Job) (JobRunner, error) {
+		solver, err := r.SolverFor(job)
+		return auditRunner{&levelRunner{Runner: r, job: job}, solver, levels}, err
 	})
 }
 
 type auditRunner struct {
 	*levelRunner
-	solver levelSolver
+	solver levels.Solver
 	levels *Spool
 }
 
-func (m auditRunner) start(part folder.Part) partMaker {
+func (m auditRunner) Start(part folder.Part) PartMaker {
 	first, _ := part.Rows()
 	load := sync.OnceValues(func() ([]row.Level, error) { return m.levels.chunk(first / spoolRows) })
-	return m.startWith(part, func(ctx context.Context, from, to int64, out *batch) error {
+	return m.startWith(part, func(ctx context.Context, from, to int64, out *levels.Batch) error {
 		levels, err := load()
 		for seq := from; seq < to && err == nil; seq++ {
-			err = m.solver.solve(ctx, &levels[seq%spoolRows], out)
+			err = m.solver.Solve(ctx, &levels[seq%spoolRows], out)
 		}
 		return err
 	})
 }
 
-// finish reads the levels back, since a finding depends on a level's neighbours, which may be in another part.
-func (m auditRunner) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
-	parts, err := m.draft.PartTables()
+// Finish reads the levels back, since a finding depends on a level's neighbours, which may be in another part.
+func (m auditRunner) Finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
+	parts, err := m.Draft.PartTables()
 	if err != nil {
 		return false, err
 	}
-	soFar := datasets.Run{Dir: m.Dir, Plan: m.draft.Plan, Manifest: &folder.Manifest{Tables: parts}}
+	soFar := datasets.Run{Dir: m.Dir, Plan: m.Draft.Plan, Manifest: &folder.Manifest{Tables: parts}}
 	auditor := analyze.NewAuditor(m.job.Name)
 	for id, aim := range m.Aims {
 		auditor.Expect(id, aim)
@@ -70,10 +71,10 @@ func (m auditRunner) finish(ctx context.Context, tables *row.Tables) (timedOut b
 			}
 		}
 	}
-	if err := folder.StreamTable(m.draft, auditor.Stream(levels)); err != nil {
+	if err := folder.StreamTable(m.Draft, auditor.Stream(levels)); err != nil {
 		return false, err
 	}
-	return m.levelRunner.finish(ctx, tables)
+	return m.levelRunner.Finish(ctx, tables)
 }
 
 // HoldsAuditOf reports whether a folder holds an audit of the job's file, as that is now or as it once was.

@@ -9,14 +9,14 @@ import (
 func (r Registry) NewCatalog(features []string) *calibration.Catalog {
 	catalog := calibration.NewCatalog(features)
 	for _, p := range r.WithLevels() {
-		catalog.Models[p.Name] = p.levels.model()
+		catalog.Models[p.Name] = p.Levels.Model()
 	}
 	catalog.Identify = func(puzzle string, rules row.JSON, board string) (id string, ok bool) {
-		p, err := r.levels(puzzle)
+		p, err := r.LevelsOf(puzzle)
 		if err != nil {
 			return "", false
 		}
-		return p.identify(rules, board)
+		return p.Identify(rules, board)
 	}
 	return catalog
 }

@@ -10,28 +10,29 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 )
 
 // taskTime is how long a task should take: long enough to hide the cost of handing it out, and short enough that the
 // workers end together.
 const taskTime = 2 * time.Millisecond
 
-// A taskSizer sizes tasks by how long the last one took, from one slow level to hundreds of quick ones.
-type taskSizer struct{ rows atomic.Int64 }
+// A TaskSizer sizes tasks by how long the last one took, from one slow level to hundreds of quick ones.
+type TaskSizer struct{ rows atomic.Int64 }
 
-func (p *taskSizer) span() int64 { return max(1, p.rows.Load()) }
+func (p *TaskSizer) Span() int64 { return max(1, p.rows.Load()) }
 
-// record lets the span at most double, since a few quick levels say little about the next.
-func (p *taskSizer) record(rows int64, took time.Duration) {
-	p.rows.Store(min(maxWeight, 2*p.span(), rows*int64(taskTime)/max(1, int64(took))))
+// Record lets the span at most double, since a few quick levels say little about the next.
+func (p *TaskSizer) Record(rows int64, took time.Duration) {
+	p.rows.Store(min(maxWeight, 2*p.Span(), rows*int64(taskTime)/max(1, int64(took))))
 }
 
 // A levelRunner does a job of any puzzle that has levels.
 type levelRunner struct {
-	*runner
-	taskSizer
+	*Runner
+	TaskSizer
 	job      *plan.Job
-	rows     rowMaker
+	rows     levels.RowMaker
 	obstacle func(ctx context.Context, kept int64) (string, error) // nil if no row can be given up
 
 	warned sync.Once
@@ -39,35 +40,35 @@ type levelRunner struct {
 
 type levelPart struct {
 	*levelRunner
-	rows  rowMaker
+	rows  levels.RowMaker
 	file  *folder.PartWriter[row.Level]
 	tally *tally.Levels
 }
 
-func (m *levelRunner) start(part folder.Part) partMaker { return m.startWith(part, m.rows) }
+func (m *levelRunner) Start(part folder.Part) PartMaker { return m.startWith(part, m.rows) }
 
-func (m *levelRunner) startWith(part folder.Part, rows rowMaker) partMaker {
-	return &levelPart{m, rows, folder.WritePart[row.Level](m.draft, part), tally.NewLevels()}
+func (m *levelRunner) startWith(part folder.Part, rows levels.RowMaker) PartMaker {
+	return &levelPart{m, rows, folder.WritePart[row.Level](m.Draft, part), tally.NewLevels()}
 }
 
-func (p *levelPart) make(ctx context.Context, from, to int64) (func() error, error) {
-	out, began := batches.Get().(*batch), time.Now()
+func (p *levelPart) Make(ctx context.Context, from, to int64) (func() error, error) {
+	out, began := levels.Batches.Get().(*levels.Batch), time.Now()
 	err := p.rows(ctx, from, to, out)
-	p.record(to-from, time.Since(began))
-	if out.draws.GivenUp > 0 {
+	p.Record(to-from, time.Since(began))
+	if out.Draws.GivenUp > 0 {
 		// A job that can keep nothing may draw all night before its summary says so.
 		p.warned.Do(func() {
 			p.Progress.Warnf("%s: a row was given up, so the run will exit 3.", p.job.Name)
 		})
 	}
 	return func() error {
-		defer out.recycle()
-		out.countInto(p.tally)
-		return p.file.Write(out.rows)
+		defer out.Recycle()
+		out.CountInto(p.tally)
+		return p.file.Write(out.Rows)
 	}, err
 }
 
-func (p *levelPart) commit() error {
+func (p *levelPart) Commit() error {
 	encoded, err := p.tally.Encode()
 	if err != nil {
 		return err
@@ -75,20 +76,20 @@ func (p *levelPart) commit() error {
 	return p.file.Commit(encoded...)
 }
 
-func (p *levelPart) discard() { p.file.Discard() }
+func (p *levelPart) Discard() { p.file.Discard() }
 
-func (m *levelRunner) finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
-	p, err := m.Puzzles.levels(m.job.Puzzle)
+func (m *levelRunner) Finish(ctx context.Context, tables *row.Tables) (timedOut bool, err error) {
+	p, err := m.Puzzles.LevelsOf(m.job.Puzzle)
 	if err != nil {
 		return false, err
 	}
-	ids, err := tally.NewDistinct(m.job.Count, m.draft.Scratch)
+	ids, err := tally.NewDistinct(m.job.Count, m.Draft.Scratch)
 	if err != nil {
 		return false, err
 	}
 	defer ids.Close()
 	sum := tally.NewLevels()
-	for encoded, err := range m.draft.Tallies(ctx, m.job) {
+	for encoded, err := range m.Draft.Tallies(ctx, m.job) {
 		if err != nil {
 			return false, err
 		}
@@ -108,7 +109,7 @@ func (m *levelRunner) finish(ctx context.Context, tables *row.Tables) (timedOut 
 		total.Obstacle.OK = total.Obstacle.V != ""
 	}
 	tables.Totals = append(tables.Totals, total)
-	tables.Positions = p.positions(m.job, sum, tables.Positions)
+	tables.Positions = p.Positions(m.job, sum, tables.Positions)
 	sum.AppendTo(tables, m.job.Name)
 	return sum.Draws.TimedOut, err
 }

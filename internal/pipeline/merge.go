@@ -25,12 +25,12 @@ func Merge(ctx context.Context, dirs []string, options Options) (*reports.Report
 	if err != nil {
 		return nil, err
 	}
-	r := &runner{Options: options, newJobRunner: generated}
+	r := &Runner{Options: options, newJobRunner: generated}
 	return r.inFolder(ctx, p, nil, func(ctx context.Context) (*reports.Report, error) { return r.merge(ctx, shards) })
 }
 
-func (r *runner) merge(ctx context.Context, shards []foundShard) (*reports.Report, error) {
-	if manifest, damaged, err := r.draft.Finished(); err != nil {
+func (r *Runner) merge(ctx context.Context, shards []foundShard) (*reports.Report, error) {
+	if manifest, damaged, err := r.Draft.Finished(); err != nil {
 		return nil, err
 	} else if manifest != nil && len(damaged) == 0 {
 		return r.publish(manifest)
@@ -38,7 +38,7 @@ func (r *runner) merge(ctx context.Context, shards []foundShard) (*reports.Repor
 	if len(shards) == 0 {
 		return nil, fmt.Errorf("%s is merged already, and has been damaged since; run its recipe there, without --shard, to rebuild it", r.Dir)
 	}
-	if err := r.draft.Reopen(); err != nil {
+	if err := r.Draft.Reopen(); err != nil {
 		return nil, err
 	}
 	if err := r.copyParts(ctx, shards); err != nil {
@@ -71,18 +71,18 @@ func planMerge(ctx context.Context, dirs []string, output string) (*plan.Plan, [
 // copiesAtOnce hides the delay of a bucket's requests.
 const copiesAtOnce = 4
 
-func (r *runner) copyParts(ctx context.Context, shards []foundShard) error {
-	return runTasks(ctx, min(r.Workers, copiesAtOnce), func(yield func(task, error) bool) {
-		order := new(orderedQueue) // so that the first damaged part is the one reported
+func (r *Runner) copyParts(ctx context.Context, shards []foundShard) error {
+	return RunTasks(ctx, min(r.Workers, copiesAtOnce), func(yield func(Task, error) bool) {
+		order := new(OrderedQueue) // so that the first damaged part is the one reported
 		for _, from := range shards {
-			for part := range from.Shard.Parts(r.draft.Plan) {
+			for part := range from.Shard.Parts(r.Draft.Plan) {
 				work := func(context.Context) (func() error, error) {
-					err := r.draft.Copy(from.Draft, part)
+					err := r.Draft.Copy(from.Draft, part)
 					start, end := part.Rows()
 					r.Progress.Add(part.Job.Name, end-start, part.Job.Count)
 					return func() error { return err }, nil
 				}
-				if !yield(task{order, 1, work}, nil) {
+				if !yield(Task{order, 1, work}, nil) {
 					return
 				}
 			}

@@ -25,12 +25,12 @@ type PartWorker struct {
 	ctx       context.Context // outlasts any one part, as the open folder does
 
 	mu     sync.Mutex
-	runner *runner // of the last run that it worked on
+	runner *Runner // of the last run that it worked on
 }
 
 // NewPartWorker returns a PartWorker, and the context from which those of its calls must descend.
 func NewPartWorker(ctx context.Context, resources Resources) (*PartWorker, context.Context) {
-	ctx = resources.share(ctx)
+	ctx = resources.Share(ctx)
 	resources.cores = make(chan struct{}, resources.Workers)
 	resources.Progress = nil // the run shows it
 	return &PartWorker{resources: resources, ctx: ctx}, ctx
@@ -45,7 +45,7 @@ func (w *PartWorker) Make(ctx context.Context, order PartOrder) error {
 	if err != nil {
 		return err
 	}
-	jobs := r.draft.Plan.Jobs
+	jobs := r.Draft.Plan.Jobs
 	if order.Job < 0 || order.Job >= len(jobs) || order.Number < 0 || order.Number >= jobs[order.Job].Parts() {
 		return fmt.Errorf("the run in %s has no part %d of job %d", order.Dir, order.Number, order.Job)
 	}
@@ -53,10 +53,10 @@ func (w *PartWorker) Make(ctx context.Context, order PartOrder) error {
 	return r.makeParts(ctx, slices.Values([]folder.Part{part}), allRows)
 }
 
-func (w *PartWorker) join(order PartOrder) (*runner, error) {
+func (w *PartWorker) join(order PartOrder) (*Runner, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if r := w.runner; r != nil && r.Dir == order.Dir && r.draft.PlanSHA256 == order.PlanSHA256 {
+	if r := w.runner; r != nil && r.Dir == order.Dir && r.Draft.PlanSHA256 == order.PlanSHA256 {
 		return r, nil
 	}
 	draft, err := folder.Join(w.ctx, order.Dir)
@@ -72,6 +72,6 @@ func (w *PartWorker) join(order PartOrder) (*runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.runner = &runner{Options: Options{Resources: w.resources, Dir: order.Dir, Exclude: excluded}, draft: draft, newJobRunner: generated}
+	w.runner = &Runner{Options: Options{Resources: w.resources, Dir: order.Dir, Exclude: excluded}, Draft: draft, newJobRunner: generated}
 	return w.runner, nil
 }

@@ -2,13 +2,13 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"iter"
-	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 )
 
 const (
@@ -20,22 +20,27 @@ const (
 	workerWindow = 16 * maxWeight
 )
 
-// A task is a piece of work in two steps. Any number of tasks do their work at once, but the tasks of one queue
+// A Task is a piece of work in two steps. Any number of tasks do their work at once, but the tasks of one queue
 // deliver one at a time, in the order in which they were given. Queues do not wait for each other.
-type task struct {
-	queue  *orderedQueue
+type Task struct {
+	queue  *OrderedQueue
 	weight int64
 	work   func(context.Context) (deliver func() error, err error)
 }
 
-// failure returns a task that fails in its turn, once the queue's earlier tasks have delivered.
-func failure(order *orderedQueue, err error) task {
-	return task{order, 1, func(context.Context) (func() error, error) { return func() error { return err }, nil }}
+// Task returns a task that delivers in this queue. Its weight is about how many levels it holds in memory until then.
+func (l *OrderedQueue) Task(weight int64, work func(context.Context) (deliver func() error, err error)) Task {
+	return Task{l, weight, work}
 }
 
-// An orderedQueue has no goroutine of its own: whichever worker completes the task that is due delivers it, and any that were
-// waiting behind it.
-type orderedQueue struct {
+// failure returns a task that fails in its turn, once the queue's earlier tasks have delivered.
+func failure(order *OrderedQueue, err error) Task {
+	return Task{order, 1, func(context.Context) (func() error, error) { return func() error { return err }, nil }}
+}
+
+// An OrderedQueue has no goroutine of its own: whichever worker completes the task that is due delivers it, and any
+// that were waiting behind it.
+type OrderedQueue struct {
 	issued int64 // guarded by the pool's lock
 
 	mu      sync.Mutex
@@ -43,7 +48,7 @@ type orderedQueue struct {
 	waiting map[int64]func() error
 }
 
-func (l *orderedQueue) complete(turn int64, deliver func() error) error {
+func (l *OrderedQueue) complete(turn int64, deliver func() error) error {
 	for deliver = l.hold(turn, deliver); deliver != nil; deliver = l.advance() {
 		if err := deliver(); err != nil {
 			return err
@@ -53,7 +58,7 @@ func (l *orderedQueue) complete(turn int64, deliver func() error) error {
 }
 
 // hold returns deliver if it is due, and otherwise keeps it.
-func (l *orderedQueue) hold(turn int64, deliver func() error) func() error {
+func (l *OrderedQueue) hold(turn int64, deliver func() error) func() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if turn == l.due {
@@ -67,7 +72,7 @@ func (l *orderedQueue) hold(turn int64, deliver func() error) func() error {
 }
 
 // advance ends a delivery, and returns the next if that is ready.
-func (l *orderedQueue) advance() func() error {
+func (l *OrderedQueue) advance() func() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.due++
@@ -79,12 +84,12 @@ func (l *orderedQueue) advance() func() error {
 // A pool's workers each fetch their next task themselves, so a task is planned no sooner than it is needed.
 type pool struct {
 	mu     sync.Mutex
-	next   func() (task, error, bool)
+	next   func() (Task, error, bool)
 	window *semaphore.Weighted
 }
 
-// runTasks works through tasks until they end, one fails or ctx ends, and returns once no worker is running.
-func runTasks(ctx context.Context, workers int, tasks iter.Seq2[task, error]) error {
+// RunTasks works through tasks until they end, one fails or ctx ends, and returns once no worker is running.
+func RunTasks(ctx context.Context, workers int, tasks iter.Seq2[Task, error]) error {
 	workers = max(1, workers) // with none, the tasks would seem to be done
 	next, stop := iter.Pull2(tasks)
 	defer stop()
@@ -97,7 +102,7 @@ func runTasks(ctx context.Context, workers int, tasks iter.Seq2[task, error]) er
 }
 
 func (p *pool) work(ctx context.Context) (err error) {
-	defer recoverAsError(&err, func() string { return "a worker" })
+	defer levels.RecoverAsError(&err, func() string { return "a worker" })
 	for {
 		t, turn, err := p.take(ctx)
 		if err != nil || t.work == nil {
@@ -119,24 +124,17 @@ func (p *pool) work(ctx context.Context) (err error) {
 
 // take returns the next task, or the zero task at the end. The window is entered in order, so the task that is due
 // in a queue never waits for room behind those that wait for it.
-func (p *pool) take(ctx context.Context) (t task, turn int64, err error) {
+func (p *pool) take(ctx context.Context) (t Task, turn int64, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if err := ctx.Err(); err != nil {
-		return task{}, 0, err
+		return Task{}, 0, err
 	}
 	t, err, more := p.next()
 	if err != nil || !more {
-		return task{}, 0, err
+		return Task{}, 0, err
 	}
 	t.weight = min(t.weight, maxWeight)
 	t.queue.issued++
 	return t, t.queue.issued - 1, p.window.Acquire(ctx, t.weight)
-}
-
-// recoverAsError, when deferred, turns a panic into an error that says what was being worked on, and has the stack.
-func recoverAsError(err *error, what func() string) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("%s met a fault in the program itself (%v); please report it with this message\n%s", what(), cause, debug.Stack())
-	}
 }

@@ -14,11 +14,11 @@ import (
 )
 
 // tasksOf returns n tasks of the most weight in one queue.
-func tasksOf(n int, work func(ctx context.Context, i int) (func() error, error)) iter.Seq2[task, error] {
-	return func(yield func(task, error) bool) {
-		order := new(orderedQueue)
+func tasksOf(n int, work func(ctx context.Context, i int) (func() error, error)) iter.Seq2[Task, error] {
+	return func(yield func(Task, error) bool) {
+		order := new(OrderedQueue)
 		for i := range n {
-			if !yield(task{order, maxWeight, func(ctx context.Context) (func() error, error) { return work(ctx, i) }}, nil) {
+			if !yield(Task{order, maxWeight, func(ctx context.Context) (func() error, error) { return work(ctx, i) }}, nil) {
 				return
 			}
 		}
@@ -30,7 +30,7 @@ func nothing() error { return nil }
 func TestTasksDeliverInOrderHoweverLongTheyTake(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		delivered := 0
-		err := runTasks(t.Context(), 7, tasksOf(500, func(_ context.Context, i int) (func() error, error) {
+		err := RunTasks(t.Context(), 7, tasksOf(500, func(_ context.Context, i int) (func() error, error) {
 			time.Sleep(time.Duration(rand.New(rand.NewPCG(uint64(i), 0)).ExpFloat64() * float64(time.Second)))
 			return func() error {
 				if delivered++; delivered != i+1 {
@@ -50,7 +50,7 @@ func TestWorkersGoPastASlowTaskAsFarAsTheWindow(t *testing.T) {
 	var full sync.Once
 	const workers, window = 2, 2 * workerWindow / maxWeight
 	filled := make(chan struct{})
-	err := runTasks(t.Context(), workers, tasksOf(1000, func(_ context.Context, i int) (func() error, error) {
+	err := RunTasks(t.Context(), workers, tasksOf(1000, func(_ context.Context, i int) (func() error, error) {
 		if started.Add(1) == window {
 			full.Do(func() { close(filled) })
 		}
@@ -73,7 +73,7 @@ func TestWorkersGoPastASlowTaskAsFarAsTheWindow(t *testing.T) {
 func TestTheFirstErrorStopsEveryWorker(t *testing.T) {
 	broken := errors.New("broken")
 	for _, name := range []string{"in the work", "in the delivery", "a panic"} {
-		err := runTasks(t.Context(), 3, tasksOf(1<<30, func(ctx context.Context, i int) (func() error, error) {
+		err := RunTasks(t.Context(), 3, tasksOf(1<<30, func(ctx context.Context, i int) (func() error, error) {
 			switch {
 			case i > 0:
 			case name == "in the work":

@@ -10,6 +10,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/store"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -40,7 +41,7 @@ func (r Request) Open(ctx context.Context) (options Options, err error) {
 			return options, err
 		}
 	}
-	options.Exclude, err = Exclude(ctx, r.Exclude)
+	options.Exclude, err = levels.Exclude(ctx, r.Exclude)
 	return options, err
 }
 

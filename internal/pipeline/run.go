@@ -22,6 +22,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/store"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/reports"
 	"github.com/puzzlemill/puzzlemill/solve/membudget"
@@ -55,9 +56,9 @@ func (r *Resources) onCore(work func()) {
 	work()
 }
 
-// share settles the number of workers, who may take half the memory, and returns a context in which large searches
+// Share settles the number of workers, who may take half the memory, and returns a context in which large searches
 // take turns with the rest.
-func (r *Resources) share(ctx context.Context) context.Context {
+func (r *Resources) Share(ctx context.Context) context.Context {
 	r.Memory = cmp.Or(r.Memory, DefaultMemory)
 	r.Workers = max(1, min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), int(r.Memory/2/workerMemory)))
 	return membudget.With(ctx, max(1, r.Memory-int64(r.Workers)*workerMemory))
@@ -67,9 +68,9 @@ func (r *Resources) share(ctx context.Context) context.Context {
 type Options struct {
 	Resources
 	Dir     string
-	Force   bool          // replace another plan's run
-	Exclude *Exclusion    // may be nil
-	Against *datasets.Run // an earlier run for the report to compare with; may be nil
+	Force   bool              // replace another plan's run
+	Exclude *levels.Exclusion // may be nil
+	Against *datasets.Run     // an earlier run for the report to compare with; may be nil
 
 	Aims map[string]analyze.Aim // for an audit: what a campaign asked of its levels, by id
 
@@ -79,11 +80,11 @@ type Options struct {
 
 // Run carries out a plan, or what an earlier try has left of it, and returns the report.
 func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Report, error) {
-	return run(ctx, p, options, generated)
+	return RunJobs(ctx, p, options, generated)
 }
 
-func run(ctx context.Context, p *plan.Plan, options Options, newJobRunner func(*runner, *plan.Job) (jobRunner, error)) (*reports.Report, error) {
-	r := &runner{Options: options, newJobRunner: newJobRunner}
+func RunJobs(ctx context.Context, p *plan.Plan, options Options, newJobRunner func(*Runner, *plan.Job) (JobRunner, error)) (*reports.Report, error) {
+	r := &Runner{Options: options, newJobRunner: newJobRunner}
 	return r.inFolder(ctx, p, nil, func(ctx context.Context) (*reports.Report, error) {
 		manifest, err := r.repair(ctx)
 		if err == nil && manifest == nil {
@@ -98,19 +99,19 @@ func run(ctx context.Context, p *plan.Plan, options Options, newJobRunner func(*
 
 // inFolder completes the plan, and holds the folder for it or for one shard of it during some work. If the lock is lost
 // the work is called off.
-func (r *runner) inFolder(ctx context.Context, p *plan.Plan, shard *folder.Shard, work func(context.Context) (*reports.Report, error)) (*reports.Report, error) {
+func (r *Runner) inFolder(ctx context.Context, p *plan.Plan, shard *folder.Shard, work func(context.Context) (*reports.Report, error)) (*reports.Report, error) {
 	err := r.complete(p)
 	if err != nil {
 		return nil, err
 	}
-	ctx, callOff := context.WithCancelCause(r.share(ctx))
+	ctx, callOff := context.WithCancelCause(r.Share(ctx))
 	defer callOff(nil)
 	events := store.LockEvents{Lost: callOff, Waiting: func(most time.Duration) {
 		r.Progress.Warnf("Another run has a lease on %s. If that run is dead, this one takes over in %.0f s.", r.Dir, math.Ceil(most.Seconds()))
 	}}
 	var report *reports.Report
-	if r.draft, err = folder.Begin(ctx, r.Dir, p, folder.Options{Force: r.Force, Shard: shard, LockEvents: events}); err == nil {
-		defer r.draft.Close()
+	if r.Draft, err = folder.Begin(ctx, r.Dir, p, folder.Options{Force: r.Force, Shard: shard, LockEvents: events}); err == nil {
+		defer r.Draft.Close()
 		report, err = work(ctx)
 	}
 	if lost := context.Cause(ctx); err != nil && errors.Is(lost, store.ErrLockLost) {
@@ -122,12 +123,12 @@ func (r *runner) inFolder(ctx context.Context, p *plan.Plan, shard *folder.Shard
 // complete adds to a plan what its recipe does not say.
 func (o *Options) complete(p *plan.Plan) error {
 	for i, job := range p.Jobs {
-		puzzle, err := o.Puzzles.find(job.Puzzle)
+		puzzle, err := o.Puzzles.Find(job.Puzzle)
 		if err != nil {
 			return err
 		}
 		if job.Metrics {
-			p.Jobs[i].Model = puzzle.levels.model()
+			p.Jobs[i].Model = puzzle.Levels.Model()
 		}
 	}
 	if o.Exclude != nil {
@@ -138,8 +139,8 @@ func (o *Options) complete(p *plan.Plan) error {
 
 // repair returns the manifest of a run that was finished before, having made its damaged parts again. It returns nil
 // if the run is unfinished, or if a single table is damaged, for that needs the tallies of all parts.
-func (r *runner) repair(ctx context.Context) (*folder.Manifest, error) {
-	manifest, damaged, err := r.draft.Finished()
+func (r *Runner) repair(ctx context.Context) (*folder.Manifest, error) {
+	manifest, damaged, err := r.Draft.Finished()
 	if err != nil {
 		return nil, err
 	}
@@ -152,8 +153,8 @@ func (r *runner) repair(ctx context.Context) (*folder.Manifest, error) {
 	}
 	var parts []folder.Part
 	if manifest != nil {
-		for part := range folder.Parts(r.draft.Plan.Jobs...) {
-			if damaged[part.File(r.draft.Plan.TableFormat)] {
+		for part := range folder.Parts(r.Draft.Plan.Jobs...) {
+			if damaged[part.File(r.Draft.Plan.TableFormat)] {
 				parts = append(parts, part)
 			}
 		}
@@ -163,38 +164,38 @@ func (r *runner) repair(ctx context.Context) (*folder.Manifest, error) {
 			return nil, err
 		}
 		// The hashes can differ still if a timeout fired, or if it is the manifest that was damaged.
-		if manifest, damaged, err = r.draft.Finished(); err != nil || len(damaged) == 0 {
+		if manifest, damaged, err = r.Draft.Finished(); err != nil || len(damaged) == 0 {
 			return manifest, err
 		}
 	}
-	return nil, r.draft.Reopen()
+	return nil, r.Draft.Reopen()
 }
 
-func (r *runner) makeAll(ctx context.Context) (*folder.Manifest, error) {
+func (r *Runner) makeAll(ctx context.Context) (*folder.Manifest, error) {
 	var err error
 	if r.Spread != nil {
 		err = r.spread(ctx)
 	} else {
-		err = r.makeParts(ctx, folder.Parts(r.draft.Plan.Jobs...), allRows)
+		err = r.makeParts(ctx, folder.Parts(r.Draft.Plan.Jobs...), allRows)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return r.derive(ctx, r.Exclude.record())
+	return r.derive(ctx, r.Exclude.Recorded())
 }
 
 // spread has the parts made elsewhere, and checks them: two workers who made one part under a timeout can leave one's
 // file with the other's receipt.
-func (r *runner) spread(ctx context.Context) error {
-	if err := r.Exclude.share(r.draft); err != nil {
+func (r *Runner) spread(ctx context.Context) error {
+	if err := shareExclusion(r.Draft, r.Exclude); err != nil {
 		return err
 	}
-	if err := r.Spread(ctx, r.draft); err != nil {
+	if err := r.Spread(ctx, r.Draft); err != nil {
 		return err
 	}
 	var unsound []folder.Part
-	for part := range folder.Parts(r.draft.Plan.Jobs...) {
-		has, err := r.draft.Has(part)
+	for part := range folder.Parts(r.Draft.Plan.Jobs...) {
+		has, err := r.Draft.Has(part)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -209,21 +210,21 @@ func (r *runner) spread(ctx context.Context) error {
 }
 
 // derive writes the single tables from the tallies of the parts, which are all there, and returns the manifest.
-func (r *runner) derive(ctx context.Context, excluded *folder.Excluded) (*folder.Manifest, error) {
+func (r *Runner) derive(ctx context.Context, excluded *folder.Excluded) (*folder.Manifest, error) {
 	var tables row.Tables
 	timedOut := false
-	for i := range r.draft.Plan.Jobs {
-		m, err := r.jobRunner(&r.draft.Plan.Jobs[i])
+	for i := range r.Draft.Plan.Jobs {
+		m, err := r.jobRunner(&r.Draft.Plan.Jobs[i])
 		if err != nil {
 			return nil, err
 		}
-		fired, err := m.finish(ctx, &tables)
+		fired, err := m.Finish(ctx, &tables)
 		if err != nil {
 			return nil, err
 		}
 		timedOut = timedOut || fired
 	}
-	manifest, err := r.draft.WriteTables(&tables)
+	manifest, err := r.Draft.WriteTables(&tables)
 	if err != nil {
 		return nil, err
 	}
@@ -232,12 +233,12 @@ func (r *runner) derive(ctx context.Context, excluded *folder.Excluded) (*folder
 }
 
 // publish writes the report, and last of all the manifest.
-func (r *runner) publish(manifest *folder.Manifest) (*reports.Report, error) {
-	report, err := r.Puzzles.writeReport(&datasets.Run{Dir: r.Dir, Plan: r.draft.Plan, Manifest: manifest}, r.Against, r.draft.Store)
+func (r *Runner) publish(manifest *folder.Manifest) (*reports.Report, error) {
+	report, err := r.Puzzles.writeReport(&datasets.Run{Dir: r.Dir, Plan: r.Draft.Plan, Manifest: manifest}, r.Against, r.Draft.Store)
 	if err != nil {
 		return nil, err
 	}
-	return report, r.draft.Finish(manifest)
+	return report, r.Draft.Finish(manifest)
 }
 
 // Report writes a run's page and summary from its tables. The run to compare with may be nil.

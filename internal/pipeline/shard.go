@@ -36,32 +36,32 @@ func RunShard(ctx context.Context, p *plan.Plan, shard folder.Shard, options Opt
 	for range shard.Parts(p) {
 		parts++
 	}
-	r := &runner{Options: options, newJobRunner: generated}
+	r := &Runner{Options: options, newJobRunner: generated}
 	_, err = r.inFolder(ctx, p, &shard, func(ctx context.Context) (*reports.Report, error) { return nil, r.makeShard(ctx, shard) })
 	return parts, err
 }
 
-func (r *runner) makeShard(ctx context.Context, shard folder.Shard) error {
-	if manifest, _, err := r.draft.Finished(); err != nil {
+func (r *Runner) makeShard(ctx context.Context, shard folder.Shard) error {
+	if manifest, _, err := r.Draft.Finished(); err != nil {
 		return err
 	} else if manifest != nil {
 		return inputerr.Inputf("%s holds the whole of this run already; name another folder for the shard with -o", r.Dir)
 	}
-	if err := r.makeSome(ctx, shard.Parts(r.draft.Plan)); err != nil {
+	if err := r.makeSome(ctx, shard.Parts(r.Draft.Plan)); err != nil {
 		return err
 	}
 	// A folder may hold several shards, but of one division only: the latest.
 	division := fmt.Sprintf("-of-%d", shard.Of)
-	names, err := r.draft.Checkpoints(shardPrefix)
+	names, err := r.Draft.Checkpoints(shardPrefix)
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
 		if !strings.HasSuffix(name, division) {
-			if err := r.draft.RemoveCheckpoint(name); err != nil {
+			if err := r.Draft.RemoveCheckpoint(name); err != nil {
 				return err
 			}
 		}
 	}
-	return r.draft.WriteCheckpoint(shardPrefix+strconv.Itoa(shard.Index)+division, shardRecord{shard, r.Exclude.record()})
+	return r.Draft.WriteCheckpoint(shardPrefix+strconv.Itoa(shard.Index)+division, shardRecord{shard, r.Exclude.Recorded()})
 }

@@ -5,30 +5,30 @@ import (
 	"iter"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 )
 
 // A Solver solves levels that the user gives, without a run folder.
 type Solver struct {
 	Resources
-	puzzle      levelPuzzle
+	puzzle      levels.Puzzle
 	job         *plan.Job
-	levelSolver levelSolver
+	levelSolver levels.Solver
 }
 
 // NewSolver returns a Solver under a job's keys. Its Count is how many levels there are, or 0 if that is not known.
 func NewSolver(p *Puzzle, job *plan.Job, resources Resources) *Solver {
-	return &Solver{resources, p.levels, job, p.levels.newLevelSolver(job, SearchOptions(job, resources.Progress.Tables))}
+	return &Solver{resources, p.Levels, job, p.Levels.NewLevelSolver(job, levels.SearchOptions(job, resources.Progress.Tables))}
 }
 
 // ReadOptions returns a job's keys as the reader of level files takes them.
-func (p *Puzzle) ReadOptions(job *plan.Job) datasets.LevelOptions { return p.levels.readOptions(job) }
+func (p *Puzzle) ReadOptions(job *plan.Job) datasets.LevelOptions { return p.Levels.ReadOptions(job) }
 
 // Read returns the row of a level in the notation, which is invalid if the level cannot be read under the job's keys.
 func (s *Solver) Read(text string) row.Level {
-	level, err := s.puzzle.read(s.job, text)
+	level, err := s.puzzle.Read(s.job, text)
 	if err != nil {
 		return row.Level{Board: text, Status: row.Invalid, Reason: row.Some(err.Error())}
 	}
@@ -37,11 +37,11 @@ func (s *Solver) Read(text string) row.Level {
 
 // Solve hands each level to emit with its answer, in order, as soon as it has that. An error in reading the levels is
 // returned once those before it are done.
-func (s *Solver) Solve(ctx context.Context, levels iter.Seq2[row.Level, error], emit func(*row.Level) error) error {
-	ctx = s.share(ctx)
-	return runTasks(ctx, s.Workers, func(yield func(task, error) bool) {
-		order, seq := new(orderedQueue), int64(0)
-		for level, unreadable := range levels {
+func (s *Solver) Solve(ctx context.Context, rows iter.Seq2[row.Level, error], emit func(*row.Level) error) error {
+	ctx = s.Share(ctx)
+	return RunTasks(ctx, s.Workers, func(yield func(Task, error) bool) {
+		order, seq := new(OrderedQueue), int64(0)
+		for level, unreadable := range rows {
 			if unreadable != nil {
 				yield(failure(order, unreadable), nil)
 				return
@@ -49,17 +49,17 @@ func (s *Solver) Solve(ctx context.Context, levels iter.Seq2[row.Level, error], 
 			level.Seq = seq
 			seq++
 			work := func(ctx context.Context) (func() error, error) {
-				out := batches.Get().(*batch)
-				err := s.levelSolver.solve(ctx, &level, out)
+				out := levels.Batches.Get().(*levels.Batch)
+				err := s.levelSolver.Solve(ctx, &level, out)
 				if level.Seq < s.job.Count {
 					s.Progress.Add("solving", 1, s.job.Count)
 				}
 				return func() error {
-					defer out.recycle()
-					return emit(&out.rows[0])
+					defer out.Recycle()
+					return emit(&out.Rows[0])
 				}, err
 			}
-			if !yield(task{order, 2, work}, nil) { // a level with a batch to itself takes the room of two
+			if !yield(Task{order, 2, work}, nil) { // a level with a batch to itself takes the room of two
 				return
 			}
 		}
@@ -68,7 +68,7 @@ func (s *Solver) Solve(ctx context.Context, levels iter.Seq2[row.Level, error], 
 
 // Tell returns a level that Solve has emitted as a picture, and each move of its solution in words.
 func (s *Solver) Tell(level *row.Level) (picture string, moves []string, err error) {
-	frames, err := s.levelSolver.frames(level)
+	frames, err := s.levelSolver.Frames(level)
 	if err != nil {
 		return "", nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -34,18 +35,18 @@ func Verify(ctx context.Context, run *datasets.Run, resources Resources) (Verifi
 	for _, total := range tables.Totals {
 		stored[total.Job] = total.Count
 	}
-	ctx = resources.share(ctx)
+	ctx = resources.Share(ctx)
 	for i := range run.Plan.Jobs {
 		job := &run.Plan.Jobs[i]
 		if job.Dealt() {
 			continue
 		}
-		p, err := resources.Puzzles.levels(job.Puzzle)
+		p, err := resources.Puzzles.LevelsOf(job.Puzzle)
 		if err != nil {
 			return Verified{}, inputerr.At(run.Dir, 0, err)
 		}
-		v := verifier{run, job, p.newLevelSolver(job, solve.Options{}), new(orderedQueue), &sound, stored[job.Name], resources}
-		if err := runTasks(ctx, resources.Workers, v.tasks); err != nil {
+		v := verifier{run, job, p.NewLevelSolver(job, solve.Options{}), new(OrderedQueue), &sound, stored[job.Name], resources}
+		if err := RunTasks(ctx, resources.Workers, v.tasks); err != nil {
 			return Verified{}, err
 		}
 	}
@@ -55,48 +56,48 @@ func Verify(ctx context.Context, run *datasets.Run, resources Resources) (Verifi
 type verifier struct {
 	run         *datasets.Run
 	job         *plan.Job
-	levelSolver levelSolver
-	order       *orderedQueue // so that the first bad level is the one reported
+	levelSolver levels.Solver
+	order       *OrderedQueue // so that the first bad level is the one reported
 	sound       *Verified
 	levels      int64 // fewer than the job's count, if rows were given up
 	Resources
 }
 
-func (v verifier) tasks(yield func(task, error) bool) {
-	var levels []row.Level
+func (v verifier) tasks(yield func(Task, error) bool) {
+	var rows []row.Level
 	for level, err := range v.run.Levels(v.job.Name) {
 		if err != nil {
-			yield(task{}, err)
+			yield(Task{}, err)
 			return
 		}
-		if levels = append(levels, *level); len(levels) == maxWeight {
-			if !yield(v.task(levels), nil) {
+		if rows = append(rows, *level); len(rows) == maxWeight {
+			if !yield(v.task(rows), nil) {
 				return
 			}
-			levels = make([]row.Level, 0, maxWeight)
+			rows = make([]row.Level, 0, maxWeight)
 		}
 	}
-	yield(v.task(levels), nil)
+	yield(v.task(rows), nil)
 }
 
-func (v verifier) task(levels []row.Level) task {
-	return task{v.order, maxWeight, func(context.Context) (func() error, error) {
-		solutions, err := v.replay(levels)
+func (v verifier) task(rows []row.Level) Task {
+	return Task{v.order, maxWeight, func(context.Context) (func() error, error) {
+		solutions, err := v.replay(rows)
 		return func() error {
-			v.sound.Levels += int64(len(levels))
+			v.sound.Levels += int64(len(rows))
 			v.sound.Solutions += solutions
-			v.Progress.Add(v.job.Name, int64(len(levels)), v.levels)
+			v.Progress.Add(v.job.Name, int64(len(rows)), v.levels)
 			return err
 		}, nil
 	}}
 }
 
-func (v verifier) replay(levels []row.Level) (solutions int64, err error) {
-	for i := range levels {
-		level := &levels[i]
-		if err := v.levelSolver.verify(level); err != nil {
+func (v verifier) replay(rows []row.Level) (solutions int64, err error) {
+	for i := range rows {
+		level := &rows[i]
+		if err := v.levelSolver.Verify(level); err != nil {
 			file := folder.Part{Job: v.job, Number: level.Seq / v.job.PartRows}.File(v.run.Plan.TableFormat)
-			return 0, fmt.Errorf("%s: %s: %s is wrong: %s", v.run.Dir, file, describe(level), err.Error())
+			return 0, fmt.Errorf("%s: %s: %s is wrong: %s", v.run.Dir, file, levels.Name(level), err.Error())
 		}
 		if level.Solution.OK {
 			solutions++

@@ -1,0 +1,148 @@
+package levels
+
+import (
+	"context"
+	"math"
+
+	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/solve"
+)
+
+// A Trial is a board with all that was found out to decide whether its job keeps it.
+type Trial[B, M any] struct {
+	Board   B
+	steps   row.Opt[int64]
+	outcome string
+	Result  solve.Result[M]
+	metrics *analyze.Metrics // nil unless it was measured in full
+
+	// What the length and the difficulty lack to be in their bands; negative if they are past them.
+	LacksMoves int
+	LacksBits  float64
+	distance   float64 // from all the bands together; +Inf if that is not known
+}
+
+// A quickMeter can give a difficulty alone, for much less than all the metrics cost.
+type quickMeter[B any] interface {
+	Difficulty(ctx context.Context, board B) (row.Opt[float64], error)
+	CarefulDifficulty(ctx context.Context, board B) (row.Opt[float64], error)
+}
+
+// try finds a board's outcome, with the cheapest checks first, and counts it. The moves undo its walk, if it had one.
+func (d *levelGenerator[R, S, B, M]) try(ctx context.Context, board B, back []M, t *Trial[B, M], out *Batch) (err error) {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	*t = Trial[B, M]{Board: board, outcome: d.screen(board), distance: math.Inf(1)}
+	if t.outcome == row.Kept {
+		if t.Result, err = d.Solve(ctx, board, out); err != nil {
+			return err
+		}
+		d.useWalk(&t.Result, board, back)
+		t.outcome = d.classify(&t.Result)
+		err = d.holdToBands(ctx, t)
+		if d.passRate != nil && err == nil {
+			err = d.holdToPassRate(ctx, t)
+		}
+	}
+	out.Draws.Add(t.outcome)
+	return err
+}
+
+// screen returns the outcome of a draw as far as it is known without a search.
+func (d *levelGenerator[R, S, B, M]) screen(board B) string {
+	switch {
+	case d.excluded != nil && d.excluded(d.rules.ID(board)):
+		return row.Excluded
+	case d.rules.Solved(board) && (d.job.Length == nil || d.job.Length.Min > 0):
+		return row.AlreadySolved
+	}
+	return row.Kept
+}
+
+// classify returns the outcome of a draw as far as its search decides it.
+func (d *levelGenerator[R, S, B, M]) classify(result *solve.Result[M]) string {
+	band := d.job.Length
+	switch {
+	case result.Status == solve.Unsolvable && !d.job.AllowUnsolvable:
+		return row.Unsolvable
+	case band == nil:
+		return row.Kept
+	case result.Lower > band.Max && result.Status == solve.Unknown && !d.solvableIfSearched:
+		return row.TooLongOrUnsolvable
+	case result.Lower > band.Max:
+		return row.TooLong
+	case result.Status != solve.Unknown && result.Upper < band.Min:
+		return row.TooShort
+	case result.Status != solve.Optimal:
+		return row.Unproved
+	}
+	return row.Kept
+}
+
+// holdToBands finds how far a solved board is from its job's bands. It is rated only once its length is right.
+func (d *levelGenerator[R, S, B, M]) holdToBands(ctx context.Context, t *Trial[B, M]) error {
+	if t.outcome != row.Kept {
+		if t.Result.Status == solve.Optimal {
+			t.LacksMoves = int(lack(float64(t.Result.Upper), plan.Band{Min: float64(d.job.Length.Min), Max: float64(d.job.Length.Max)}))
+			t.distance = wrongLength + math.Abs(float64(t.LacksMoves))
+		}
+		return nil
+	}
+	if d.job.Difficulty == nil && d.job.CarefulDifficulty == nil {
+		return nil
+	}
+	m, err := d.meter()
+	if err != nil {
+		return err
+	}
+	var metrics analyze.Metrics
+	if quick, ok := m.(quickMeter[B]); ok {
+		if d.job.Difficulty != nil {
+			metrics.Difficulty, err = quick.Difficulty(ctx, t.Board)
+		}
+		if d.job.CarefulDifficulty != nil && err == nil {
+			metrics.CarefulDifficulty, err = quick.CarefulDifficulty(ctx, t.Board)
+		}
+		if t.rate(d.job, &metrics); t.outcome != row.Kept || err != nil {
+			return err
+		}
+	}
+	// The stored figures decide, since a quick one may be a sample of its own.
+	metrics, err = m.Measure(ctx, t.Board, t.Result)
+	t.rate(d.job, &metrics)
+	t.metrics = &metrics
+	return err
+}
+
+// wrongLength puts a level of the wrong length further from the bands than any whose difficulty alone is wrong.
+const wrongLength = 1 << 20
+
+func (t *Trial[B, M]) rate(job *plan.Job, metrics *analyze.Metrics) {
+	t.outcome, t.distance, t.LacksBits = row.Kept, 0, 0
+	hold := func(bits row.Opt[float64], band *plan.Band) {
+		switch {
+		case band == nil:
+		case !bits.OK:
+			t.distance = math.Inf(1)
+		case lack(bits.V, *band) != 0:
+			t.LacksBits = lack(bits.V, *band)
+			t.distance += math.Abs(t.LacksBits)
+		}
+	}
+	hold(metrics.CarefulDifficulty, job.CarefulDifficulty)
+	hold(metrics.Difficulty, job.Difficulty)
+	switch {
+	case math.IsInf(t.distance, 1):
+		t.outcome = row.Unproved
+	case t.LacksBits > 0:
+		t.outcome = row.TooEasy
+	case t.LacksBits < 0:
+		t.outcome = row.TooHard
+	}
+}
+
+// lack returns what must be added to a value to bring it into a band.
+func lack(value float64, band plan.Band) float64 { return min(max(value, band.Min), band.Max) - value }

@@ -1,0 +1,173 @@
+package levels
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
+
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
+	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
+)
+
+// maxListed is the most boards of a space that is listed whole. A 2x5 sliding puzzle has 3,628,800.
+const maxListed = 4_000_000
+
+// A screen costs about as much to set up as solving one board in so many, and a band that is not rare is filled sooner.
+const screenShare = 1000
+
+// A Space is every board that a job could start from, by number.
+type Space[B any] struct {
+	Size int
+	At   func(number int) B
+
+	// screen, if set, returns why a board is outside the job's band of length, or row.Kept if it may not be.
+	Screen func(ctx context.Context, number int) (outcome string, err error)
+}
+
+// A listing does a search whose whole space can be listed. It tries the boards in an order that the seed decides, and
+// gives row k the k-th different level in the bands, so no id comes twice however the rows are shared out.
+type listing[B any] struct {
+	Space[B]
+
+	mu     sync.Mutex
+	random *randstream.Stream
+	order  []int32 // shuffled as far as tried
+	tried  int
+	ids    map[[16]byte]bool
+	found  []listed
+}
+
+// A listed is a level in the bands, with the outcomes of the boards that were tried since the one before.
+type listed struct {
+	number int
+	before tally.Draws
+}
+
+func newListing[B any](s Space[B], random *randstream.Stream) *listing[B] {
+	l := &listing[B]{Space: s, random: random, order: make([]int32, s.Size), ids: map[[16]byte]bool{}}
+	for i := range l.order {
+		l.order[i] = int32(i)
+	}
+	return l
+}
+
+// Find returns the level of a row, if the bands hold so many.
+func (d *levelGenerator[R, S, B, M]) Find(ctx context.Context, seq int64) (level listed, ok bool, err error) {
+	l := d.listing
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var scratch Batch
+	for ; int64(len(l.found)) <= seq && l.tried < l.Size; l.tried++ {
+		l.random.Start(int64(l.tried), 0)
+		pick := l.tried + l.random.Below(l.Size-l.tried)
+		if err := d.tryListed(ctx, int(l.order[pick]), &scratch); err != nil {
+			return listed{}, false, err
+		}
+		l.order[pick] = l.order[l.tried]
+	}
+	if seq >= int64(len(l.found)) {
+		return listed{}, false, nil
+	}
+	return l.found[seq], true, nil
+}
+
+// tryListed adds a board to those found if it is new and in the bands. Scratch counts the draws since the last that was.
+func (d *levelGenerator[R, S, B, M]) tryListed(ctx context.Context, number int, scratch *Batch) error {
+	l := d.listing
+	if l.Screen != nil && l.tried >= l.Size/screenShare {
+		outcome, err := l.Screen(ctx, number)
+		if err != nil {
+			return err
+		}
+		if outcome != row.Kept {
+			scratch.Draws.Add(outcome)
+			return nil
+		}
+	}
+	board, before := l.At(number), scratch.Draws
+	id := d.rules.ID(board)
+	if l.ids[id] {
+		return nil
+	}
+	var t Trial[B, M]
+	if err := d.try(ctx, board, nil, &t, scratch); err != nil || t.outcome != row.Kept {
+		return err
+	}
+	l.ids[id], l.found, scratch.Draws = true, append(l.found, listed{number, before}), tally.Draws{}
+	return nil
+}
+
+// pick fills a row from the listing.
+func (d *levelGenerator[R, S, B, M]) pick(ctx context.Context, w *levelSource[B, M], seq int64, out *Batch) (kept bool, err error) {
+	level, ok, err := d.Find(ctx, seq)
+	if !ok {
+		return false, err
+	}
+	var t Trial[B, M]
+	w.board = d.listing.At(level.number)
+	out.Draws.Merge(level.before)
+	if err := d.try(ctx, w.board, nil, &t, out); err != nil || t.outcome != row.Kept { // a timeout can change an outcome
+		return false, err
+	}
+	return true, d.add(ctx, &t, seq, int(level.before.Total())+1, out)
+}
+
+// exhausted says why a listing gave fewer levels than the job's count.
+func exhausted(kept int64, excluded bool) string {
+	text := fmt.Sprintf("Every board was tried, and the bands hold only %s", phrase.Count(kept, "different level"))
+	if kept == 0 {
+		text = "Every board was tried, and the bands hold no level"
+	}
+	if excluded {
+		text += " besides the excluded ones"
+	}
+	return text + "."
+}
+
+// Arrangements returns the space of all different orders of some pieces, or false if it is too large to list.
+func Arrangements[P int | byte, B any](pieces []P, build func(order []P) B) (s Space[B], ok bool) {
+	pieces = slices.Sorted(slices.Values(pieces))
+	s.Size = 1
+	for i, piece := range pieces {
+		if s.Size = s.Size * (i + 1) / (i + 1 - slices.Index(pieces, piece)); s.Size > maxListed {
+			return s, false
+		}
+	}
+	s.At = func(number int) B {
+		// Of the orders of what is left, each piece starts an equal share, and like pieces stand together.
+		left, order, orders := slices.Clone(pieces), make([]P, 0, len(pieces)), s.Size
+		for len(left) > 0 {
+			piece := left[number*len(left)/orders]
+			first, copies := slices.Index(left, piece), 0
+			for _, other := range left[first:] {
+				if other == piece {
+					copies++
+				}
+			}
+			number, orders = number-orders*first/len(left), orders*copies/len(left)
+			left, order = slices.Delete(left, first, first+1), append(order, piece)
+		}
+		return build(order)
+	}
+	return s, true
+}
+
+// ArrangementNumber returns the number of an order among the arrangements of its pieces, of which there are so many.
+func ArrangementNumber(order []int, orders int) (number int) {
+	for i, piece := range order {
+		less, copies, left := 0, 0, order[i:]
+		for _, other := range left {
+			if other < piece {
+				less++
+			} else if other == piece {
+				copies++
+			}
+		}
+		number, orders = number+orders*less/len(left), orders*copies/len(left)
+	}
+	return number
+}
