@@ -10,7 +10,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// The marks past which a job looks badly tuned. docs/report.md lists them.
+// The marks past which a job looks badly tuned. docs/reference/report.md lists them.
 const (
 	trivialLength  = 3
 	trivialShare   = 0.10

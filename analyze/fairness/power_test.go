@@ -11,7 +11,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
-var powerTable = flag.Bool("power", false, "print the table of docs/fairness.md, which takes minutes")
+var powerTable = flag.Bool("power", false, "print the table of docs/reference/fairness.md, which takes minutes")
 
 // unreset names swap-any applied to the deck before, in place of a fresh one.
 const unreset = "swap-any on the deck before"

@@ -31,7 +31,7 @@ func TestTheExampleGame(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	script := strings.ReplaceAll(fences(t, testfiles.Path(t, "docs/"+campaignPage), "console")[0], "$ ", "")
+	script := strings.ReplaceAll(fences(t, testfiles.Path(t, "docs/reference/"+campaignPage), "console")[0], "$ ", "")
 	testfiles.Start(t, dir, testfiles.Program(t, "sh"), "-exc", script).Exits(t, 0)
 
 	pack, err := datasets.ReadPack(bytes.NewReader(testfiles.Read(t, filepath.Join(dir, "game.json"))), "game.json")

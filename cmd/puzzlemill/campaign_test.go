@@ -19,7 +19,7 @@ const campaignPage = "campaigns.md"
 
 func TestTheCampaignInTheDocs(t *testing.T) {
 	t.Parallel()
-	dir := runPage(t, testfiles.Path(t, "docs/"+campaignPage))
+	dir := runPage(t, testfiles.Path(t, "docs/reference/"+campaignPage))
 	var shipped []string
 	for _, name := range []string{"pack-1.json", "pack-2.json"} {
 		pack, err := datasets.ReadPack(bytes.NewReader(testfiles.Read(t, filepath.Join(dir, name))), name)

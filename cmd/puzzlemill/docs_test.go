@@ -15,7 +15,7 @@ import (
 
 func pages(t *testing.T) []string {
 	t.Helper()
-	return append(testfiles.Glob(testfiles.Path(t, "docs"), "*.md"), testfiles.Path(t, "README.md"))
+	return append(testfiles.Glob(testfiles.Path(t, "docs"), "*/*.md"), testfiles.Path(t, "README.md"))
 }
 
 // fences returns a page's blocks of code in one language.
@@ -82,7 +82,7 @@ func anchors(t *testing.T, page string) (names []string) {
 }
 
 func TestDuckDBReadsTheTables(t *testing.T) {
-	duckdb, page := testfiles.Program(t, "duckdb"), testfiles.Path(t, "docs/tables.md")
+	duckdb, page := testfiles.Program(t, "duckdb"), testfiles.Path(t, "docs/reference/tables.md")
 	dir := runPage(t, page)
 	query := func(sql string) string {
 		return strings.TrimSpace(testfiles.Start(t, dir, duckdb, "-csv", "-noheader", "-c", sql).Exits(t, 0))
@@ -117,7 +117,7 @@ func TestDuckDBReadsTheTables(t *testing.T) {
 }
 
 func TestPandasFastparquetAndPolarsReadTheTables(t *testing.T) {
-	python, page := testfiles.Program(t, "python3"), testfiles.Path(t, "docs/tables.md")
+	python, page := testfiles.Program(t, "python3"), testfiles.Path(t, "docs/reference/tables.md")
 	if exec.Command(python, "-c", "import pandas, pyarrow, fastparquet, polars").Run() != nil {
 		testfiles.Lacks(t, "pandas, pyarrow, fastparquet and polars")
 	}

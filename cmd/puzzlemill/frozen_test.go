@@ -124,7 +124,7 @@ func TestFlagsAndRecipeKeysAreFrozenAndEveryCommandHasAnExample(t *testing.T) {
 			}
 		}
 	}
-	manual := string(testfiles.Read(t, testfiles.Path(t, "docs/recipes.md")))
+	manual := string(testfiles.Read(t, testfiles.Path(t, "docs/reference/recipes.md")))
 	for _, puzzle := range []string{"slide", "water", "cards"} {
 		testfiles.Write(t, dir, "bad.toml", "[[job]]\npuzzle = '"+puzzle+"'\nnothing_like_a_key = 1")
 		_, keys, _ := strings.Cut(testfiles.Start(t, dir, "puzzlemill", "run", "bad.toml").Exits(t, 2), "the keys here are ")

@@ -356,10 +356,10 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func TestTheManualListsEveryFieldName(t *testing.T) {
-	manual := strings.ToLower(string(testfiles.Read(t, testfiles.Path(t, "docs/files.md"))))
+	manual := strings.ToLower(string(testfiles.Read(t, testfiles.Path(t, "docs/reference/files.md"))))
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(slideKeys)), slices.Collect(maps.Keys(waterKeys)), detailsNames) {
 		if !strings.Contains(manual, "`"+name+"`") {
-			t.Errorf("docs/files.md lacks %s", name)
+			t.Errorf("docs/reference/files.md lacks %s", name)
 		}
 	}
 }

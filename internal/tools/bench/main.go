@@ -4,7 +4,7 @@
 //
 //	go run ./internal/tools/bench -baselines DIR -data DIR [-release PROGRAM] [-only REGEXP]
 //
-// It prints a Markdown table. docs/performance.md says what the folders hold.
+// It prints a Markdown table. docs/contributing/benchmarks.md says what the folders hold.
 package main
 
 import (
