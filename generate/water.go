@@ -28,11 +28,11 @@ func NewWater(seed, job string, rules *water.Rules, colors int, empty []int, wal
 	for _, capacity := range empty {
 		layout.Empty = append(layout.Empty, water.Tube{Capacity: capacity})
 	}
-	return NewWaterWith(seed, job, rules, layout, walk)
+	return layout.Generator(seed, job, rules, walk)
 }
 
-// NewWaterWith is [NewWater] for levels with marks, hidden units, part-filled tubes or colours that fill several tubes.
-func NewWaterWith(seed, job string, rules *water.Rules, layout WaterLayout, walk *Walk) (*Water, error) {
+// Generator returns the levels of one job that have this layout.
+func (layout WaterLayout) Generator(seed, job string, rules *water.Rules, walk *Walk) (*Water, error) {
 	sorted, err := layout.sorted(rules)
 	if err != nil {
 		return nil, err

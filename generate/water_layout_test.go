@@ -18,7 +18,7 @@ import (
 func openLayout(t *testing.T, spec water.Spec, layout generate.WaterLayout, walk *generate.Walk) (*water.Rules, *generate.Water) {
 	t.Helper()
 	rules, _ := water.NewRules(spec)
-	g, err := generate.NewWaterWith("7", "job", rules, layout, walk)
+	g, err := layout.Generator("7", "job", rules, walk)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +116,7 @@ func TestWaterLayoutRefuses(t *testing.T) {
 		{generate.WaterLayout{Colors: 3, Empty: marked, Spread: 2}, "spread", "empty tubes, 1, not 2"},
 		{generate.WaterLayout{Colors: 3, Empty: marked, Spread: 1}, "spread", "must have no marks"},
 	} {
-		if _, err := generate.NewWaterWith("", "", rules, c.layout, nil); inputerr.KeyOf(err) != c.key || !strings.Contains(err.Error(), c.want) {
+		if _, err := c.layout.Generator("", "", rules, nil); inputerr.KeyOf(err) != c.key || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v, want %q", c.layout, err, c.want)
 		}
 	}

@@ -18,7 +18,7 @@ type Move struct{ From, To int }
 // String returns the move as a solution has it.
 func (m Move) String() string { return string(movetext.Append(nil, []Move{m})) }
 
-// AnyMove is Move, or a puzzle's own type of the same shape.
+// AnyMove is Move, or a type of the same shape in a program that calls the solver by itself.
 type AnyMove interface{ ~struct{ From, To int } }
 
 // Rules are a puzzle whose states are of type S. A state holds all that decides the rest of a game. Rules must be safe

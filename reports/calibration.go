@@ -94,7 +94,7 @@ func (c Calibration) HTML(w io.Writer) error {
 	if c.Beats == calibration.BeatsClearly && len(c.Warnings)+len(c.Surprises) == 0 {
 		t = good
 	}
-	facts, set := c.facts(), newLevelSet("levels", "", Options{})
+	facts, set := c.facts(), newLevelSet("levels", "", builtin)
 	surprises, err := showSurprises(first(mostListed, c.Surprises), set, pageLimit-len(figures[0].SVG))
 	if err != nil {
 		return err

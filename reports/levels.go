@@ -16,7 +16,7 @@ import (
 
 // levels sums up a job that makes or audits levels.
 type levels struct {
-	view         *view
+	view         *View
 	Lengths      analyze.Lengths
 	Difficulties analyze.Difficulties
 	sample       []row.Level

@@ -8,10 +8,12 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// Options tell a report how to show the levels that the page cannot play: those of a puzzle of your own, and those
-// with a rule that the page's script does not name. With the zero Options, such a level is shown as its board's text
-// with its solution.
+// Options tell a report how to show levels. One that no view can play is replayed from its frames, or failing those is
+// shown as its board's text with its solution.
 type Options struct {
+	// Views holds the views of the puzzles that the page can play, by the puzzles' names.
+	Views map[string]*View
+
 	// Frames returns a level's start, and then the position after each move of its solution, if it has one. If it
 	// returns no frames, the level is shown as text.
 	Frames func(level *row.Level) ([]Frame, error)
@@ -30,8 +32,11 @@ type Frame struct {
 	Words string
 }
 
-// New is [Options.New] with the zero Options.
-func New(run, against *datasets.Run) (*Report, error) { return Options{}.New(run, against) }
+// builtin serves a program that reports on a run by itself, and so has no registry of puzzles.
+var builtin = Options{Views: map[string]*View{"slide": SlideView, "water": WaterView}}
 
-// Campaign is [Options.Campaign] with the zero Options.
-func Campaign(w io.Writer, pack *datasets.Pack) error { return Options{}.Campaign(w, pack) }
+// New returns the report on a run of the built-in puzzles. It shows the drift from an earlier run, if against is not nil.
+func New(run, against *datasets.Run) (*Report, error) { return builtin.New(run, against) }
+
+// Campaign writes the page of a pack of the built-in puzzles.
+func Campaign(w io.Writer, pack *datasets.Pack) error { return builtin.Campaign(w, pack) }

@@ -13,7 +13,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
-var slideView = view{
+// SlideView shows sliding tiles.
+var SlideView = &View{
 	name: "sliding tiles", describe: describeSlide, reader: slideReader,
 	piece: "Tile", place: "cell", placeAxis: "Cell, in reading order",
 	bigger: "a larger board (`size` or `goal`)", looser: "`method = \"walk\"`",

@@ -9,8 +9,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// A view is all that a report needs to know about one puzzle that has levels.
-type view struct {
+// A View is all that a report needs to know about one puzzle that has levels. The page can play a puzzle that has
+// one of its own, by the rules in its script in web.
+type View struct {
 	name string // as in "4×4 sliding tiles"
 
 	// describe returns a generated job's title and rules, and whether a fixed number of steps fixes a level's parity.
@@ -39,15 +40,12 @@ type start struct {
 // errNotScripted says that a level has a rule that the page's script does not name, and would therefore play wrongly.
 var errNotScripted = errors.New("the page's script does not know these rules")
 
-// tunedViews are those of the puzzles that the page can play. Each has its rules in web/game.js.
-var tunedViews = map[string]*view{"slide": &slideView, "water": &waterView}
-
 // view returns a puzzle's tuned view, or else the general one.
-func (o Options) view(puzzle string) *view {
-	if v := tunedViews[puzzle]; v != nil {
+func (o Options) view(puzzle string) *View {
+	if v := o.Views[puzzle]; v != nil {
 		return v
 	}
-	return &view{
+	return &View{
 		name: clip(puzzle),
 		describe: func(j *plan.Job) (title, rules string, keepsParity bool, err error) {
 			if o.Describe != nil {

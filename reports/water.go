@@ -11,7 +11,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-var waterView = view{
+// WaterView shows water sort.
+var WaterView = &View{
 	name: "water sort", describe: describeWater, reader: waterReader,
 	piece: "Colour", place: "place", placeAxis: "Place, tube by tube from the bottom",
 	bigger: "more `colors`", looser: "more `empty` tubes, or fewer marks",

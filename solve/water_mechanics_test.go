@@ -77,7 +77,7 @@ func TestWaterMarkedDealsAgreeWithBFS(t *testing.T) {
 		layout := generate.WaterLayout{Colors: 3 + random.IntN(3), Hidden: float64(random.IntN(2)), Spread: random.IntN(2)}
 		layout.Marks = []water.Marks{marks[random.IntN(7)]}
 		layout.Empty = []water.Tube{{Capacity: spec.Capacity}, {Capacity: spec.Capacity, Marks: marks[random.IntN(len(marks))]}}
-		deals, err := generate.NewWaterWith("1", "a", rules, layout, nil)
+		deals, err := layout.Generator("1", "a", rules, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

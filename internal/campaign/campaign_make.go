@@ -14,7 +14,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
@@ -174,8 +173,8 @@ func (m *campaignMaker) bandsOf(order *analyze.Order, job *plan.Job) (wanted lev
 	case "difficulty":
 		wanted.Difficulty = band
 	case "careful_difficulty":
-		if job.Puzzle != recipe.Water.Name {
-			return wanted, "Only water sort has a careful_difficulty; go by difficulty."
+		if p, err := m.Puzzles.Find(job.Puzzle); err != nil || !p.Has(order.By) {
+			return wanted, fmt.Sprintf("A %s level has no careful_difficulty; go by difficulty.", job.Puzzle)
 		}
 		wanted.CarefulDifficulty = band
 	case PassRate:

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
@@ -47,7 +48,7 @@ solved. That share is exact even when a bound stops the search, which is not an 
   puzzlemill explore slide --goal "1 2 3/4 # 5/6 7 0" --wrap
   puzzlemill explore slide --size 4x4 --move push --max-depth 10 --json`,
 	}
-	return perPuzzle(parent, []*pipeline.Puzzle{{Puzzle: recipe.Slide}}, func(puzzle *pipeline.Puzzle) *cobra.Command {
+	return perPuzzle(parent, []*pipeline.Puzzle{games.Slide}, func(puzzle *pipeline.Puzzle) *cobra.Command {
 		command := &cobra.Command{
 			Use: puzzle.Name + " (--size RxC | --goal BOARD)", Short: parent.Short, Example: parent.Example, Args: wants(0, 0, "only flags"),
 		}

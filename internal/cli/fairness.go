@@ -18,6 +18,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/deals"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -44,7 +45,7 @@ The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there a
   puzzlemill fairness --shuffle riffle:7+cut --count 100000 --deck 52 --players 4`,
 		Args: wants(0, 1, "at most one file of deals"),
 	}
-	keys, seed := recipe.AddFlags(command.Flags(), recipe.Cards, recipe.Rules, recipe.Testing), recipe.DefaultSeed
+	keys, seed := recipe.AddFlags(command.Flags(), games.Cards.Puzzle, recipe.Rules, recipe.Testing), recipe.DefaultSeed
 	seedFlag(command, &seed, "a number or any text, for a built-in shuffler (default 0)")
 	flags, format := a.folderFlags(command, "also write tables and a report into this `DIR`"), formatFlag(command)
 	log := addLogFlags(command)

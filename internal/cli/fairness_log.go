@@ -17,6 +17,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/deals"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -38,7 +39,7 @@ func addLogFlags(command *cobra.Command) *logFlags {
 	f.set.StringSliceVar(&f.Columns, "columns", nil, "only the columns or fields of these `NAMES` hold cards")
 	f.set.BoolVar(&f.SkipBad, "skip-bad", false, "count and name the lines that cannot be read, and go on")
 	f.set.StringVar(&f.By, "by", "", "also judge the deals of each value of the column of this `NAME`")
-	f.set.Var(countFlag(&f.windows), "windows", "also judge each of N stretches of a file")
+	f.set.Var(recipe.CountFlag(&f.windows), "windows", "also judge each of N stretches of a file")
 	return f
 }
 
@@ -91,7 +92,7 @@ func (a *app) splitOf(ctx context.Context, path string, f *logFlags, job *plan.J
 }
 
 func (a *app) testFile(ctx context.Context, path string, f *logFlags, keys *recipe.Flags, p *plan.Plan, options pipeline.Options) (*row.Tables, error) {
-	job, err := keys.GivenDeals(fairnessJob)
+	job, err := games.GivenDeals(keys, fairnessJob)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -31,9 +32,8 @@ type levelFlags struct {
 func addLevelFlags(command *cobra.Command, puzzle *pipeline.Puzzle) *levelFlags {
 	flags := command.Flags()
 	f := &levelFlags{puzzle: puzzle, keys: recipe.AddFlags(flags, puzzle.Puzzle, recipe.Rules, recipe.Search, recipe.Bounds)}
-	if puzzle.Puzzle == recipe.Water {
-		flags.BoolVar(&f.given.TopFirst, "top-first", false, "the file lists each tube from the top down")
-		flags.Var(countFlag(&f.given.Empty), "empty", "add N empty tubes that the file counts but does not list")
+	if puzzle.ReaderFlags != nil {
+		puzzle.ReaderFlags(flags, &f.given)
 	}
 	flags.StringVar(&f.given.Select, "select", "", "a `JQ` expression that turns each JSON or YAML document into levels")
 	addFileFlags(command, &f.given.FileOptions)
@@ -41,8 +41,9 @@ func addLevelFlags(command *cobra.Command, puzzle *pipeline.Puzzle) *levelFlags 
 }
 
 func (f *levelFlags) options(job *plan.Job) datasets.LevelOptions {
-	options := f.puzzle.ReadOptions(job)
-	options.TopFirst, options.Empty, options.Select, options.FileOptions = f.given.TopFirst, f.given.Empty, f.given.Select, f.given.FileOptions
+	options := f.given
+	options.Puzzle = job.Puzzle
+	f.puzzle.Reader(job, &options)
 	return options
 }
 
@@ -127,7 +128,7 @@ func (u *unreadLevels) err(levels int) error {
 // goalsOf returns the goals of a sliding puzzle, or nil for any other level.
 func goalsOf(level *row.Level) []string {
 	var spec slide.Spec
-	if level.Puzzle != recipe.Slide.Name || json.Unmarshal([]byte(level.Rules), &spec) != nil {
+	if level.Puzzle != games.Slide.Name || json.Unmarshal([]byte(level.Rules), &spec) != nil {
 		return nil
 	}
 	return spec.Goal

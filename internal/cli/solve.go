@@ -18,9 +18,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
-	"github.com/puzzlemill/puzzlemill/internal/recipe"
 )
 
 // loneTile matches what the shell makes of a board without quotes.
@@ -75,7 +75,7 @@ func checkLevelArguments(command *cobra.Command, puzzle *pipeline.Puzzle, args [
 		*paths = append(*paths, args...)
 		return nil
 	}
-	if puzzle.Puzzle == recipe.Slide && len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
+	if puzzle == games.Slide && len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
 		return errors.New(`put each level in quotes, as in "1 2 3/4 0 5", or the shell cuts it at its spaces`)
 	}
 	for _, name := range []string{"top-first", "empty", "select", "skip-lines", "ignore", "encoding"} {

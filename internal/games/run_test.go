@@ -18,7 +18,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
@@ -249,11 +248,13 @@ func (panickingSolver) Solve(context.Context, water.Board) (solve.Result[water.M
 }
 
 func TestAPanicBecomesAnErrorThatNamesTheLevel(t *testing.T) {
-	faulty := *waterAdapter
-	faulty.NewSolver = func(*water.Rules, solve.Options) (levels.BoardSolver[water.Board, water.Move], error) {
-		return panickingSolver{}, nil
+	faulty := *Water.Levels.(*levels.Game[water.Board])
+	faulty.Open = func(spec row.JSON) (*levels.Engine[water.Board], error) {
+		engine, err := openWater(spec)
+		engine.NewSolver = func(solve.Options) (levels.BoardSolver[water.Board], error) { return panickingSolver{}, nil }
+		return engine, err
 	}
-	dir, puzzles := t.TempDir(), pipeline.Registry{{Puzzle: recipe.Water, Levels: &faulty}}
+	dir, puzzles := t.TempDir(), pipeline.Registry{{Puzzle: Water.Puzzle, Levels: &faulty}}
 	_, err := pipeline.Run(t.Context(), planOf(t, "puzzle = 'water'; count = 1; colors = 3"), pipeline.Options{Dir: dir, Resources: pipeline.Resources{Puzzles: puzzles}})
 	if want := regexp.MustCompile(`^row 0 of job j0 \([A-C/]+/-/-\).*out of range`); err == nil || !want.MatchString(err.Error()) {
 		t.Errorf("got %v", err)
@@ -265,7 +266,7 @@ func TestAPanicBecomesAnErrorThatNamesTheLevel(t *testing.T) {
 
 func TestVerifyFindsEveryKindOfWrongRow(t *testing.T) {
 	run, _ := mustRun(t, planOf(t, "puzzle = 'water'; count = 1; colors = 3"), pipeline.Options{})
-	levelSolver := waterAdapter.NewLevelSolver(&run.Plan.Jobs[0], solve.Options{})
+	levelSolver := Water.Levels.NewLevelSolver(&run.Plan.Jobs[0], solve.Options{})
 	for name, spoil := range map[string]func(*row.Level){
 		"a move short":   func(l *row.Level) { l.Solution.V = l.Solution.V[:len(l.Solution.V)-4] },
 		"no such tube":   func(l *row.Level) { l.Solution.V = "9>1 " + l.Solution.V },

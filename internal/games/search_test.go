@@ -153,7 +153,7 @@ func TestSearchesAndGivingUpDoNotDependOnWorkersOrShards(t *testing.T) {
 
 func TestALengthBandBoundsTheSearch(t *testing.T) {
 	job := &planOf(t, `puzzle = "slide"; size = "4x4"; count = 1; method = "deal"; length = "10..20"`).Jobs[0]
-	maker, err := slideAdapter.NewLevelMaker("0", job, solve.Options{Bounds: solve.Bounds{MaxNodes: 50}}, nil)
+	maker, err := Slide.Levels.NewLevelMaker("0", job, solve.Options{Bounds: solve.Bounds{MaxNodes: 50}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

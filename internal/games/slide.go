@@ -1,12 +1,10 @@
 package games
 
 import (
-	"encoding/json"
-	"slices"
+	"cmp"
 	"strconv"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -16,91 +14,121 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
+	"github.com/puzzlemill/puzzlemill/reports"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
-var slidePuzzle = &pipeline.Puzzle{
-	Puzzle: recipe.Slide,
+// Slide registers sliding tiles.
+var Slide = &pipeline.Puzzle{
+	Puzzle: recipe.NewLevelPuzzle("slide", slideKeys, resolveSlide),
 	Examples: `  puzzlemill solve slide "4 1 3/7 2 6/0 5 8"
   puzzlemill solve slide "5 2 0/3 1 4" --move push --costs 2,3
   puzzlemill solve slide -f boards.csv --json`,
-	Levels: slideAdapter,
+	Levels: &levels.Game[slide.State]{
+		Spec:      func(job *plan.Job) any { return job.Slide },
+		Open:      openSlide,
+		Parse:     parseSlide,
+		ModelName: analyze.SlideModel,
+		HeatMap: &levels.HeatMap[slide.State]{
+			Pieces: func(dst []int, level slide.State) []int { return append(dst, level.Board...) }, // a Wall is tally.NoPiece
+			Name:   strconv.Itoa,
+			Even:   slideDealsEven,
+		},
+	},
 	Dealt:  slideLooksDealt,
+	Reader: func(job *plan.Job, options *datasets.LevelOptions) { options.Slide = job.Slide },
+	View:   reports.SlideView,
 }
 
-var slideAdapter = &levels.Adapter[*slide.Rules, slide.Spec, slide.Board, slide.Move]{
-	Spec:        func(job *plan.Job) slide.Spec { return job.Slide },
-	NewRules:    slide.NewRules,
-	Parse:       slide.Parse,
-	Play:        levels.PlayInPlace[*slide.Rules],
-	FileOptions: func(job *plan.Job) datasets.LevelOptions { return datasets.LevelOptions{Slide: job.Slide} },
-	NewGenerator: func(seed string, job *plan.Job, rules *slide.Rules) (levels.BoardGenerator[slide.Board, slide.Move], error) {
-		return generate.NewSlide(seed, job.Name, rules, recipe.Walk(job))
-	},
-	NewSolver: func(rules *slide.Rules, options solve.Options) (levels.BoardSolver[slide.Board, slide.Move], error) {
-		return solve.NewSlide(rules, options)
-	},
-	NewMeter: func(rules *slide.Rules, options solve.Options) (levels.BoardMeter[slide.Board, slide.Move], error) {
-		return analyze.NewSlideMeter(rules, options)
-	},
-	Search:        slideSearch,
-	NewReachCheck: slideReach,
-	HasTheory:     func(rules *slide.Rules) bool { return len(rules.Spec().Locks) == 0 && slidestate.Knows(rules.Spec()) },
-	ModelName:     analyze.SlideModel,
-	Pieces:        func(dst []int, board slide.Board) []int { return append(dst, board...) }, // a Wall is tally.NoPiece
-	PieceName:     strconv.Itoa,
-	Plain:         plainSlide,
-	Even:          slideDealsEven,
-}
-
-func plainSlide(rules *slide.Rules, board slide.Board) datasets.PlainBoard {
-	rows, columns := rules.Size()
-	return datasets.PlainBoard{Tiles: slices.Collect(slices.Chunk([]int(board[:rows*columns]), columns)), Pockets: board[rows*columns:]}
-}
-
-// slideDealsEven holds when drawing again has favoured no arrangement. On a full grid the solvable boards are as even
-// as all boards are. Any other draws that were refused must be too few to move a count by its standard error.
-func slideDealsEven(job *plan.Job, t *tally.Levels) bool {
-	rules, err := slide.NewRules(job.Slide)
-	if err != nil || job.Length != nil || job.Difficulty != nil {
-		return false
+// slideEngine gives the rules their tuned generator, solver, meter and search.
+func slideEngine(rules *slide.Rules) *levels.Engine[slide.State] {
+	e := levels.NewEngine("slide", rules.Spec(), rules.General())
+	e.ID = func(level slide.State) [16]byte { return rules.ID(level.Board) }
+	e.Append = func(dst []byte, level slide.State) []byte { return rules.Append(dst, level.Board) }
+	e.Arrays = func(level slide.State) datasets.PlainBoard { return plainSlide(rules, level.Board) }
+	e.NewGenerator = func(seed string, job *plan.Job) (levels.BoardGenerator[slide.State], error) {
+		tuned, err := generate.NewSlide(seed, job.Name, rules, recipe.Walk(job))
+		return slideGenerator{tuned}, err
 	}
-	refused := t.Draws.Of(row.AlreadySolved) + t.Draws.Of(row.Excluded)
-	rows, columns := rules.Size()
-	if min(rows, columns) < 2 || slices.Contains(rules.Goals()[0], slide.Wall) || len(job.Edges)+len(job.Locks) > 0 {
-		refused += t.Draws.Of(row.Unsolvable)
+	e.NewSolver = func(options solve.Options) (levels.BoardSolver[slide.State], error) {
+		tuned, err := solve.NewSlide(rules, options)
+		return slideSolver{tuned}, err
 	}
-	return float64(refused)*float64(refused) <= float64(t.Count)/float64(rules.Cells())
+	e.NewMeter = func(options solve.Options) (levels.BoardMeter[slide.State], error) {
+		tuned, err := analyze.NewSlideMeter(rules, options)
+		return slideMeter{tuned}, err
+	}
+	e.Search, e.OutOfReach = slideSearch(rules), slideReach(rules)
+	e.HasTheory = len(rules.Spec().Locks) == 0 && slidestate.Knows(rules.Spec())
+	return e
 }
 
-// slideLooksDealt reports whether the tiles of a sample of the boards are nearly as far from home as a deal leaves them.
-func slideLooksDealt(levels []row.Level) bool {
-	const sample = 50
-	var away, byChance float64
-	for i := 0; i < len(levels); i += 1 + len(levels)/sample {
-		var spec slide.Spec
-		if json.Unmarshal([]byte(levels[i].Rules), &spec) != nil {
-			continue // the level is invalid, and is reported when its turn comes
-		}
-		rules, board, err := slide.Parse(levels[i].Board, spec)
-		if err != nil {
-			continue
-		}
-		_, columns := rules.Size()
-		goal := rules.Goals()[0]
-		steps := func(a, b int) float64 {
-			down, across := a/columns-b/columns, a%columns-b%columns
-			return float64(max(down, -down) + max(across, -across))
-		}
-		for cell, tile := range board {
-			if tile > slide.Blank {
-				home := slices.Index(goal, tile)
-				away += steps(cell, home)
-				for anywhere := range board {
-					byChance += steps(anywhere, home) / float64(len(board))
-				}
-			}
-		}
+func openSlide(text row.JSON) (*levels.Engine[slide.State], error) {
+	spec, err := decodeSpec[slide.Spec]("slide", text)
+	if err != nil {
+		return nil, err
 	}
-	return away > 0.85*byChance
+	rules, err := slide.NewRules(spec)
+	if err != nil {
+		return nil, err
+	}
+	return slideEngine(rules), nil
+}
+
+func parseSlide(level string, text row.JSON) (*levels.Engine[slide.State], slide.State, error) {
+	spec, err := decodeSpec[slide.Spec]("slide", text)
+	if err != nil {
+		return nil, slide.State{}, err
+	}
+	rules, board, err := slide.Parse(level, spec)
+	if err != nil {
+		return nil, slide.State{}, err
+	}
+	return slideEngine(rules), slide.State{Board: board}, nil
+}
+
+var slideKeys = []recipe.Key{
+	recipe.NewKey("size", recipe.Rules, recipe.Words(`rows x columns in quotes, such as "4x4"`, "RxC"),
+		"rows x columns, such as 4x4"),
+	recipe.NewKey("blanks", recipe.Rules, recipe.Whole(1), "the number of blanks"),
+	recipe.NewKey("goal", recipe.Rules, recipe.Repeated(`a board in quotes, such as "1 2 3/4 5 0", or a list of them`, "BOARD"),
+
+		"a board that wins, or spiral or blank-first; repeat it for several (default: tiles ascending, blanks last)"),
+	recipe.NewKey("wrap", recipe.Rules, recipe.Truth, "opposite edges are neighbours"),
+	recipe.NewKey("edges", recipe.Rules, recipe.ListOf(recipe.Pair(), "pairs of cells, such as [[1, 2], [2, 3]] in a recipe or 1-2,2-3 in a flag", "PAIRS"), "the only neighbouring cells, such as 1-2,2-3"),
+	recipe.NewKey("pockets", recipe.Rules, recipe.Whole(0), "cells off the board, next to the whole rim"),
+	recipe.NewKey("move", recipe.Rules, recipe.OneOf("step", "push", "glide"),
+		"one tile one cell (default), a run of tiles, or one tile along a run of blanks"),
+	recipe.NewKey("costs", recipe.Rules, recipe.ListOf(recipe.Whole(1), "a list of whole numbers from 1", "LIST"),
+		"the cost of a move by its distance, such as 1,3"),
+	recipe.NewKey("locks", recipe.Rules, recipe.ListOf(recipe.Pair(), "pairs of a cell and a number of moves, such as [[5, 3]] in a recipe or 5:3 in a flag", "PAIRS"), "5:3 keeps every move off cell 5 for the first 3 moves"),
+	recipe.NewKey("tables", recipe.Search, recipe.OneOf("auto", "small", "large"),
+		"pattern databases: large ones take up to a minute once, and search faster"),
+}
+
+func resolveSlide(s *recipe.Settings) (partRows int64, err error) {
+	if err := s.ResolveLevels("walk"); err != nil {
+		return 0, err
+	}
+	s.Tables = cmp.Or(s.Tables, "auto")
+	if len(s.Goal) == 0 {
+		s.Blanks = cmp.Or(s.Blanks, 1)
+	}
+	rules, err := slide.NewRules(s.Slide)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := generate.NewSlide("", s.Name, rules, recipe.Walk(&s.Job)); err != nil {
+		return 0, err
+	}
+	shallow := rules.Cells() <= 9 || s.Steps != nil && s.Steps.Max <= 40
+	// A band that takes every length that a walk can have makes no row draw again.
+	choosy := s.Length != nil && (s.Steps == nil || s.Length.Min > 1 || s.Length.Max < s.Steps.Max)
+	switch {
+	case !shallow:
+		return recipe.SlowPart, nil
+	case s.Metrics || s.Solver == "bfs" || choosy:
+		return recipe.MiddlePart, nil
+	}
+	return recipe.QuickPart, nil
 }

@@ -1,109 +1,177 @@
 package games
 
 import (
-	"context"
-	"math/bits"
+	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
-	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/reports"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
-var waterPuzzle = &pipeline.Puzzle{
-	Puzzle: recipe.Water,
+// Water registers water sort.
+var Water = &pipeline.Puzzle{
+	Puzzle: recipe.NewLevelPuzzle("water", waterKeys, resolveWater),
 	Examples: `  puzzlemill solve water ABAB/BABA/-/-
   puzzlemill solve water -f levels.json --pour one --metrics --json`,
-	Levels: waterAdapter,
+	Levels: &levels.Game[water.Board]{
+		Spec:      func(job *plan.Job) any { return job.Water },
+		Open:      openWater,
+		Parse:     parseWater,
+		ModelName: analyze.WaterModel,
+		HeatMap: &levels.HeatMap[water.Board]{
+			Pieces: waterUnits,
+			Name:   func(letter int) string { return string(rune(letter)) },
+			Even:   waterDealsEven,
+		},
+	},
+	Reader: func(job *plan.Job, options *datasets.LevelOptions) { options.Water = job.Water },
+	ReaderFlags: func(flags *pflag.FlagSet, options *datasets.LevelOptions) {
+		flags.BoolVar(&options.TopFirst, "top-first", false, "the file lists each tube from the top down")
+		flags.Var(recipe.CountFlag(&options.Empty), "empty", "add N empty tubes that the file counts but does not list")
+	},
+	View: reports.WaterView,
 }
 
-var waterAdapter = &levels.Adapter[*water.Rules, water.Spec, water.Board, water.Move]{
-	Spec:        func(job *plan.Job) water.Spec { return job.Water },
-	NewRules:    water.NewRules,
-	Parse:       water.Parse,
-	Play:        levels.PlayInPlace[*water.Rules],
-	FileOptions: func(job *plan.Job) datasets.LevelOptions { return datasets.LevelOptions{Water: job.Water} },
-	NewGenerator: func(seed string, job *plan.Job, rules *water.Rules) (levels.BoardGenerator[water.Board, water.Move], error) {
-		return recipe.NewWaterGenerator(seed, job, rules)
-	},
-	NewSolver: func(rules *water.Rules, options solve.Options) (levels.BoardSolver[water.Board, water.Move], error) {
+// waterEngine gives the rules their tuned generator, solver, meter and search.
+func waterEngine(rules *water.Rules) *levels.Engine[water.Board] {
+	e := levels.NewEngine("water", rules.Spec(), rules)
+	e.ID, e.Append, e.Arrays = rules.ID, rules.Append, plainWater
+	e.NewGenerator = func(seed string, job *plan.Job) (levels.BoardGenerator[water.Board], error) {
+		return newWaterGenerator(seed, job, rules)
+	}
+	e.NewSolver = func(options solve.Options) (levels.BoardSolver[water.Board], error) {
 		return solve.NewWater(rules, options)
-	},
-	NewMeter: func(rules *water.Rules, options solve.Options) (levels.BoardMeter[water.Board, water.Move], error) {
+	}
+	e.NewMeter = func(options solve.Options) (levels.BoardMeter[water.Board], error) {
 		return analyze.NewWaterMeter(rules, options)
+	}
+	e.Search, e.OutOfReach = waterSearch(rules), waterOutOfReach
+	return e
+}
+
+func openWater(text row.JSON) (*levels.Engine[water.Board], error) {
+	spec, err := decodeSpec[water.Spec]("water", text)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := water.NewRules(spec)
+	if err != nil {
+		return nil, err
+	}
+	return waterEngine(rules), nil
+}
+
+func parseWater(level string, text row.JSON) (*levels.Engine[water.Board], water.Board, error) {
+	spec, err := decodeSpec[water.Spec]("water", text)
+	if err != nil {
+		return nil, nil, err
+	}
+	rules, board, err := water.Parse(level, spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	return waterEngine(rules), board, nil
+}
+
+var waterKeys = []recipe.Key{
+	recipe.NewKey("colors", recipe.Making, recipe.Whole(1), ""),
+	recipe.NewKey("capacity", recipe.Rules, recipe.Whole(1), "the units that a tube holds (default 4)"),
+	recipe.NewUnstoredKey("empty", recipe.Making, emptyTubes, ""),
+	recipe.NewKey("pour", recipe.Rules, recipe.OneOf("fit", "whole", "one"),
+		"as much of the top run as fits (default), all of it or nothing, or one unit"),
+	recipe.NewKey("finish", recipe.Rules, recipe.OneOf("full", "uniform"),
+		"each used tube ends full of one colour (default), or just of one colour"),
+	recipe.NewKey("reveal", recipe.Rules, recipe.OneOf("run", "one"),
+		"hidden units show with the whole top run (default), or one at a time, and a pour stops at them"),
+	recipe.NewKey("seal", recipe.Rules, recipe.Truth, "nothing is poured from a complete tube"),
+	recipe.NewKey("hidden", recipe.Making, recipe.Share, ""),
+	recipe.NewKey("marks", recipe.Making, recipe.OrNone(recipe.ListOf(recipe.Text, `a list of marks, such as ["lock=1", "in"]`, "")), ""),
+	recipe.NewKey("fills", recipe.Making, recipe.OrNone(recipe.ListOf(recipe.Whole(1), "a list of how many tubes each of the first colours fills, such as [2, 2]", "")), ""),
+	recipe.NewKey("careful_difficulty", recipe.Making, recipe.Band, ""),
+	recipe.NewKey("spread", recipe.Making, recipe.Whole(0), ""),
+}
+
+// emptyTubes reads a number of empty tubes, or a list of tubes or their capacities, as the tubes in the notation.
+var emptyTubes = recipe.Kind[[]string]{
+	Want: fmt.Sprintf(`a number of tubes within the limit of %d, such as 2, or a list of their capacities or the tubes, such as [4, 4, 1] or ["-", "-:only=A"]`, water.MaxTubes),
+	Read: func(value any) (tubes []string, ok bool) {
+		list, isList := value.([]any)
+		if !isList {
+			count, ok := recipe.Whole(0).Read(value)
+			if !ok || count > water.MaxTubes {
+				return nil, false
+			}
+			return slices.Repeat([]string{"-"}, count), true
+		}
+		for _, item := range list {
+			tube, isText := item.(string)
+			if capacity, isCapacity := recipe.Whole(1).Read(item); isCapacity {
+				tube = fmt.Sprintf("-:%d", capacity)
+			} else if !isText {
+				return nil, false
+			}
+			tubes = append(tubes, tube)
+		}
+		return tubes, true
 	},
-	Search:        waterSearch,
-	NewReachCheck: func(*water.Rules) levels.ReachCheck { return waterOutOfReach },
-	ModelName:     analyze.WaterModel,
-	Pieces:        waterUnits,
-	PieceName:     func(letter int) string { return string(rune(letter)) },
-	Plain:         plainWater,
-	// Without these keys a deal fills every place, and no cause of drawing again depends on the colours' names, so each
-	// is as likely as any other in any place.
-	Even: func(job *plan.Job, _ *tally.Levels) bool {
-		return job.Marks == nil && job.EmptyMarks == nil && job.Fills == nil && job.Spread == 0
-	},
 }
 
-func waterUnits(dst []int, board water.Board) []int {
-	for _, tube := range board {
-		for _, letter := range []byte(tube.Units) {
-			dst = append(dst, int(letter))
+func resolveWater(s *recipe.Settings) (partRows int64, err error) {
+	if err := s.ResolveLevels("deal"); err != nil {
+		return 0, err
+	}
+	if !s.Has("colors") {
+		return 0, inputerr.Keyf("colors", "a water job needs its number of colours; add a line such as colors = 9")
+	}
+	rules, err := water.NewRules(s.Water)
+	if err != nil {
+		return 0, err
+	}
+	s.Water = rules.Spec()
+	if err := resolveEmpty(s, rules); err != nil {
+		return 0, err
+	}
+	if _, err := newWaterGenerator("", &s.Job, rules); err != nil {
+		return 0, err
+	}
+	if s.Metrics || s.Method == "search" || s.Solver == "bfs" || s.Colors*s.Capacity > 64 || s.Fills != nil {
+		return recipe.SlowPart, nil
+	}
+	return recipe.MiddlePart, nil
+}
+
+// resolveEmpty parts the empty tubes into their capacities and their marks, as a plan holds them.
+func resolveEmpty(s *recipe.Settings, rules *water.Rules) error {
+	tubes, given := s.Value("empty").([]string)
+	if !given {
+		tubes = []string{"-", "-"}
+	}
+	marks := make([]string, len(tubes))
+	for i, text := range tubes {
+		tube, err := rules.ParseTube(text)
+		switch {
+		case err != nil:
+			return inputerr.Keyf("empty", "empty has %s: %w", phrase.Quote(text), err)
+		case tube.Units != "":
+			return inputerr.Keyf("empty", `empty has %s, which holds units; write an empty tube, as in "-:only=A"`, phrase.Quote(text))
 		}
-		for range tube.Capacity - len(tube.Units) {
-			dst = append(dst, tally.NoPiece)
-		}
+		s.Empty, marks[i] = append(s.Empty, tube.Capacity), tube.Text()
 	}
-	return dst
-}
-
-func plainWater(_ *water.Rules, board water.Board) (plain datasets.PlainBoard) {
-	marked := slices.ContainsFunc(board, func(t water.Tube) bool { return t.Hidden != 0 || t.Marks != water.Marks{} })
-	for _, tube := range board {
-		colors := make([]int, len(tube.Units))
-		for i, letter := range []byte(tube.Units) {
-			colors[i] = int(letter-'A') + 1
-		}
-		plain.Tubes, plain.Capacities = append(plain.Tubes, colors), append(plain.Capacities, tube.Capacity)
-		if marked {
-			plain.Marks = append(plain.Marks, plainMarks(tube))
-		}
+	if strings.Join(marks, "") != "" {
+		s.EmptyMarks = marks
 	}
-	return plain
-}
-
-func plainMarks(tube water.Tube) datasets.TubeMarks {
-	marks := datasets.TubeMarks{
-		Hidden: setBits(uint32(tube.Hidden), 0), LockCount: tube.LockCount, LockColors: setBits(tube.LockColors, 1),
-		In: tube.In, Spare: tube.Spare,
-	}
-	if tube.Only != 0 {
-		marks.Only = int(tube.Only-'A') + 1
-	}
-	return marks
-}
-
-// setBits returns the places of a word's set bits, counted from first.
-func setBits(word uint32, first int) (places []int) {
-	for ; word != 0; word &= word - 1 {
-		places = append(places, first+bits.TrailingZeros32(word))
-	}
-	return places
-}
-
-func waterOutOfReach(_ context.Context, job *plan.Job) (string, error) {
-	if job.Difficulty != nil && job.CarefulDifficulty != nil && job.CarefulDifficulty.Min > job.Difficulty.Max {
-		return "No level's careful_difficulty is above its difficulty, so none is in both bands. Lower the first, or raise the second.", nil
-	}
-	plain := water.Spec{Capacity: job.Capacity, Pour: job.Pour, Finish: job.Finish, Reveal: job.Reveal}
-	if job.Water != plain || job.Marks != nil || job.EmptyMarks != nil || job.Hidden > 0 && job.Reveal == water.RevealOne {
-		return "", nil
-	}
-	return levels.WalkTooShort(job, 1), nil
+	return nil
 }

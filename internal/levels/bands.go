@@ -7,15 +7,16 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
 // A Trial is a board with all that was found out to decide whether its job keeps it.
-type Trial[B, M any] struct {
-	Board   B
+type Trial[S any] struct {
+	Board   S
 	steps   row.Opt[int64]
 	outcome string
-	Result  solve.Result[M]
+	Result  solve.Result[puzzle.Move]
 	metrics *analyze.Metrics // nil unless it was measured in full
 
 	// What the length and the difficulty lack to be in their bands; negative if they are past them.
@@ -25,19 +26,19 @@ type Trial[B, M any] struct {
 }
 
 // A quickMeter can give a difficulty alone, for much less than all the metrics cost.
-type quickMeter[B any] interface {
-	Difficulty(ctx context.Context, board B) (row.Opt[float64], error)
-	CarefulDifficulty(ctx context.Context, board B) (row.Opt[float64], error)
+type quickMeter[S any] interface {
+	Difficulty(ctx context.Context, board S) (row.Opt[float64], error)
+	CarefulDifficulty(ctx context.Context, board S) (row.Opt[float64], error)
 }
 
 // try finds a board's outcome, with the cheapest checks first, and counts it. The moves undo its walk, if it had one.
-func (d *levelGenerator[R, S, B, M]) try(ctx context.Context, board B, back []M, t *Trial[B, M], out *Batch) (err error) {
+func (d *levelGenerator[S]) try(ctx context.Context, board S, back []puzzle.Move, t *Trial[S], out *Batch) (err error) {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	*t = Trial[B, M]{Board: board, outcome: d.screen(board), distance: math.Inf(1)}
+	*t = Trial[S]{Board: board, outcome: d.screen(board), distance: math.Inf(1)}
 	if t.outcome == row.Kept {
-		if t.Result, err = d.Solve(ctx, board, out); err != nil {
+		if t.Result, err = d.solve(ctx, board, out); err != nil {
 			return err
 		}
 		d.useWalk(&t.Result, board, back)
@@ -52,18 +53,18 @@ func (d *levelGenerator[R, S, B, M]) try(ctx context.Context, board B, back []M,
 }
 
 // screen returns the outcome of a draw as far as it is known without a search.
-func (d *levelGenerator[R, S, B, M]) screen(board B) string {
+func (d *levelGenerator[S]) screen(board S) string {
 	switch {
-	case d.excluded != nil && d.excluded(d.rules.ID(board)):
+	case d.excluded != nil && d.excluded(d.ID(board)):
 		return row.Excluded
-	case d.rules.Solved(board) && (d.job.Length == nil || d.job.Length.Min > 0):
+	case d.Rules.Solved(board) && (d.job.Length == nil || d.job.Length.Min > 0):
 		return row.AlreadySolved
 	}
 	return row.Kept
 }
 
 // classify returns the outcome of a draw as far as its search decides it.
-func (d *levelGenerator[R, S, B, M]) classify(result *solve.Result[M]) string {
+func (d *levelGenerator[S]) classify(result *solve.Result[puzzle.Move]) string {
 	band := d.job.Length
 	switch {
 	case result.Status == solve.Unsolvable && !d.job.AllowUnsolvable:
@@ -83,7 +84,7 @@ func (d *levelGenerator[R, S, B, M]) classify(result *solve.Result[M]) string {
 }
 
 // holdToBands finds how far a solved board is from its job's bands. It is rated only once its length is right.
-func (d *levelGenerator[R, S, B, M]) holdToBands(ctx context.Context, t *Trial[B, M]) error {
+func (d *levelGenerator[S]) holdToBands(ctx context.Context, t *Trial[S]) error {
 	if t.outcome != row.Kept {
 		if t.Result.Status == solve.Optimal {
 			t.LacksMoves = int(lack(float64(t.Result.Upper), plan.Band{Min: float64(d.job.Length.Min), Max: float64(d.job.Length.Max)}))
@@ -99,7 +100,7 @@ func (d *levelGenerator[R, S, B, M]) holdToBands(ctx context.Context, t *Trial[B
 		return err
 	}
 	var metrics analyze.Metrics
-	if quick, ok := m.(quickMeter[B]); ok {
+	if quick, ok := m.(quickMeter[S]); ok {
 		if d.job.Difficulty != nil {
 			metrics.Difficulty, err = quick.Difficulty(ctx, t.Board)
 		}
@@ -120,7 +121,7 @@ func (d *levelGenerator[R, S, B, M]) holdToBands(ctx context.Context, t *Trial[B
 // wrongLength puts a level of the wrong length further from the bands than any whose difficulty alone is wrong.
 const wrongLength = 1 << 20
 
-func (t *Trial[B, M]) rate(job *plan.Job, metrics *analyze.Metrics) {
+func (t *Trial[S]) rate(job *plan.Job, metrics *analyze.Metrics) {
 	t.outcome, t.distance, t.LacksBits = row.Kept, 0, 0
 	hold := func(bits row.Opt[float64], band *plan.Band) {
 		switch {

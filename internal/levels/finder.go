@@ -24,17 +24,18 @@ type Order struct {
 // concurrent use, and gives one order the same answer every time.
 type Finder func(ctx context.Context, order Order) (level *row.Level, obstacle string, err error)
 
-func (a *Adapter[R, S, B, M]) NewLevelFinder(seed string, job *plan.Job, progress func(done, total int64)) (Finder, error) {
+// NewLevelFinder implements Puzzle.
+func (game *Game[S]) NewLevelFinder(seed string, job *plan.Job, progress func(done, total int64)) (Finder, error) {
 	search := *job
 	search.Method, search.Steps, search.Backtrack = "search", nil, false
 	search.Metrics, search.AllowUnsolvable, search.MaxDraws = true, false, max(job.MaxDraws, recipe.SearchDraws)
-	rules, err := a.NewRules(a.Spec(job))
+	engine, err := game.engineFor(job)
 	if err != nil {
 		return nil, err
 	}
 	options := SearchOptions(&search, progress)
 	options.ProofOnly = true
-	shared, err := a.newRuleSet(&search, rules, options)
+	shared, err := game.newRuleSet(&search, engine, options)
 	return func(ctx context.Context, order Order) (*row.Level, string, error) {
 		set, banded := *shared, search
 		banded.Length, banded.Difficulty, banded.CarefulDifficulty = order.Length, order.Difficulty, order.CarefulDifficulty
@@ -45,7 +46,7 @@ func (a *Adapter[R, S, B, M]) NewLevelFinder(seed string, job *plan.Job, progres
 	}, err
 }
 
-func (d *levelGenerator[R, S, B, M]) findOne(ctx context.Context, seq int64) (level *row.Level, obstacle string, err error) {
+func (d *levelGenerator[S]) findOne(ctx context.Context, seq int64) (level *row.Level, obstacle string, err error) {
 	if why, err := d.impossible.Get(ctx); why != "" || err != nil {
 		return nil, why, err
 	}

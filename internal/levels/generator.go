@@ -9,6 +9,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/solve"
@@ -25,29 +26,30 @@ type levelMaker interface {
 }
 
 // A levelGenerator fills each row of a job by its method.
-type levelGenerator[R rules[S, B, M], S, B any, M movetext.Move] struct {
-	*ruleSet[R, S, B, M]
+type levelGenerator[S any] struct {
+	*ruleSet[S]
 	seed     string
 	excluded func(id [16]byte) bool // may be nil
 	passRate *RateBand              // of a campaign's order; may be nil
 
 	solvableIfSearched bool // whether the solver knows an unsolvable board without a search
 	impossible         *lazy.Value[string]
-	listing            *listing[B] // of a search whose space can be listed
+	listing            *listing[S] // of a search whose space can be listed
 	probe              probe
 	idle               sync.Pool // of levelSources
 }
 
 // A levelSource is what one goroutine needs to make boards.
-type levelSource[B, M any] struct {
-	BoardGenerator[B, M]
-	vary   Variation[B, M] // for a search, as random is
+type levelSource[S any] struct {
+	BoardGenerator[S]
+	vary   Variation[S] // for a search, as random is
 	random *randstream.Stream
-	board  B // the last one made
+	board  S // the last one made
 }
 
-func (a *Adapter[R, S, B, M]) NewLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (levelMaker, error) {
-	rules, err := a.NewRules(a.Spec(job))
+// NewLevelMaker implements Puzzle.
+func (game *Game[S]) NewLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (levelMaker, error) {
+	engine, err := game.engineFor(job)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +57,7 @@ func (a *Adapter[R, S, B, M]) NewLevelMaker(seed string, job *plan.Job, options 
 		top := max(job.Length.Max, 1)
 		options.MaxDepth = min(cmp.Or(options.MaxDepth, top), top)
 	}
-	set, err := a.newRuleSet(job, rules, options)
+	set, err := game.newRuleSet(job, engine, options)
 	if err != nil {
 		return nil, err
 	}
@@ -64,41 +66,41 @@ func (a *Adapter[R, S, B, M]) NewLevelMaker(seed string, job *plan.Job, options 
 		d.excluded = excluded.Has
 	}
 	if job.Method == "search" {
-		if s, small := a.Search.List(job, rules); small {
+		if s, small := engine.Search.List(job); small {
 			d.listing = newListing(s, randstream.New(seed, job.Name, "listing"))
 		}
 	}
 	return d, nil
 }
 
-func newLevelGenerator[R rules[S, B, M], S, B any, M movetext.Move](set *ruleSet[R, S, B, M], seed string) *levelGenerator[R, S, B, M] {
-	d := &levelGenerator[R, S, B, M]{ruleSet: set, seed: seed, solvableIfSearched: set.job.Solver != "bfs" && set.HasTheory != nil && set.HasTheory(set.rules)}
+func newLevelGenerator[S any](set *ruleSet[S], seed string) *levelGenerator[S] {
+	d := &levelGenerator[S]{ruleSet: set, seed: seed, solvableIfSearched: set.job.Solver != "bfs" && set.HasTheory}
 	d.probe.rows = make([]probeRow, probeRows(set.job))
 	d.impossible = lazy.New(func(ctx context.Context) (string, error) {
 		job := set.job
 		if job.Length != nil && job.MaxDepth > 0 && job.MaxDepth < job.Length.Min {
 			return fmt.Sprintf("max_depth = %d stops every search short of the length %v. Raise max_depth, or remove it.", job.MaxDepth, job.Length), nil
 		}
-		return set.outOfReach(ctx, job)
+		return set.OutOfReach(ctx, job)
 	})
 	return d
 }
 
-func (d *levelGenerator[R, S, B, M]) source() (*levelSource[B, M], error) {
-	if w, reused := d.idle.Get().(*levelSource[B, M]); reused {
+func (d *levelGenerator[S]) source() (*levelSource[S], error) {
+	if w, reused := d.idle.Get().(*levelSource[S]); reused {
 		return w, nil
 	}
-	w, starts := new(levelSource[B, M]), *d.job
+	w, starts := new(levelSource[S]), *d.job
 	if d.job.Method == "search" {
-		starts.Steps = d.Search.Steps(d.job, d.rules)
-		w.vary, w.random = d.Search.NewVariation(d.rules), randstream.New(d.seed, d.job.Name, "search")
+		starts.Steps = d.Search.Steps(d.job)
+		w.vary, w.random = d.Search.NewVariation(), randstream.New(d.seed, d.job.Name, "search")
 	}
 	var err error
-	w.BoardGenerator, err = d.NewGenerator(d.seed, &starts, d.rules)
+	w.BoardGenerator, err = d.NewGenerator(d.seed, &starts)
 	return w, err
 }
 
-func (d *levelGenerator[R, S, B, M]) MakeRows(ctx context.Context, from, to int64, out *Batch) error {
+func (d *levelGenerator[S]) MakeRows(ctx context.Context, from, to int64, out *Batch) error {
 	if why, err := d.impossible.Get(ctx); why != "" || err != nil {
 		out.Draws.GivenUp += to - from
 		return err
@@ -121,7 +123,7 @@ func (d *levelGenerator[R, S, B, M]) MakeRows(ctx context.Context, from, to int6
 	return nil
 }
 
-func (d *levelGenerator[R, S, B, M]) fill(ctx context.Context, w *levelSource[B, M], seq int64, out *Batch) (kept bool, err error) {
+func (d *levelGenerator[S]) fill(ctx context.Context, w *levelSource[S], seq int64, out *Batch) (kept bool, err error) {
 	defer RecoverAsError(&err, func() string { return d.describeRow(w, seq) })
 	switch {
 	case d.listing != nil:
@@ -133,17 +135,17 @@ func (d *levelGenerator[R, S, B, M]) fill(ctx context.Context, w *levelSource[B,
 }
 
 // describeRow names the row at which there was a panic, with its board unless that is at fault too.
-func (d *levelGenerator[R, S, B, M]) describeRow(w *levelSource[B, M], seq int64) (text string) {
+func (d *levelGenerator[S]) describeRow(w *levelSource[S], seq int64) (text string) {
 	text = fmt.Sprintf("row %d of job %s", seq, d.job.Name)
 	defer func() { _ = recover() }()
-	return fmt.Sprintf("%s (%s)", text, d.rules.Append(nil, w.board))
+	return fmt.Sprintf("%s (%s)", text, d.Append(nil, w.board))
 }
 
 // drawAgain fills a row with the first of its draws that the job keeps.
-func (d *levelGenerator[R, S, B, M]) drawAgain(ctx context.Context, w *levelSource[B, M], seq int64, out *Batch) (kept bool, err error) {
-	var t Trial[B, M]
+func (d *levelGenerator[S]) drawAgain(ctx context.Context, w *levelSource[S], seq int64, out *Batch) (kept bool, err error) {
+	var t Trial[S]
 	for draw := range d.job.MaxDraws {
-		var back []M
+		var back []puzzle.Move
 		w.board, back = w.Draw(seq, draw)
 		if err := d.try(ctx, w.board, back, &t, out); err != nil {
 			return false, err
@@ -157,7 +159,7 @@ func (d *levelGenerator[R, S, B, M]) drawAgain(ctx context.Context, w *levelSour
 }
 
 // add gives a level that is kept its row.
-func (d *levelGenerator[R, S, B, M]) add(ctx context.Context, t *Trial[B, M], seq int64, draws int, out *Batch) error {
+func (d *levelGenerator[S]) add(ctx context.Context, t *Trial[S], seq int64, draws int, out *Batch) error {
 	out.Rows = append(out.Rows, row.Level{})
 	level := &out.Rows[len(out.Rows)-1]
 	level.Seq, level.Draws, level.Steps = seq, row.Some(int64(draws)), t.steps
@@ -171,11 +173,11 @@ func (d *levelGenerator[R, S, B, M]) add(ctx context.Context, t *Trial[B, M], se
 
 // useWalk takes the way back along a walk as the solution, if the search found none as good. It is replayed first,
 // because a walk ignores locks and marks.
-func (d *levelGenerator[R, S, B, M]) useWalk(result *solve.Result[M], board B, back []M) {
+func (d *levelGenerator[S]) useWalk(result *solve.Result[puzzle.Move], board S, back []puzzle.Move) {
 	if len(back) == 0 || result.Status == solve.Optimal || result.Status == solve.Unsolvable {
 		return
 	}
-	cost, err := d.rules.Replay(board, string(movetext.Append(nil, back)))
+	cost, err := puzzle.Replay(d.Rules, board, string(movetext.Append(nil, back)))
 	if err != nil || result.Status == solve.Solvable && result.Upper <= cost {
 		return
 	}
@@ -185,7 +187,7 @@ func (d *levelGenerator[R, S, B, M]) useWalk(result *solve.Result[M], board B, b
 	}
 }
 
-func (d *levelGenerator[R, S, B, M]) Obstacle(ctx context.Context, kept int64) (string, error) {
+func (d *levelGenerator[S]) Obstacle(ctx context.Context, kept int64) (string, error) {
 	switch why, err := d.impossible.Get(ctx); {
 	case why != "" || err != nil:
 		return why, err

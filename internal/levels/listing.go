@@ -20,9 +20,9 @@ const maxListed = 4_000_000
 const screenShare = 1000
 
 // A Space is every board that a job could start from, by number.
-type Space[B any] struct {
+type Space[S any] struct {
 	Size int
-	At   func(number int) B
+	At   func(number int) S
 
 	// screen, if set, returns why a board is outside the job's band of length, or row.Kept if it may not be.
 	Screen func(ctx context.Context, number int) (outcome string, err error)
@@ -30,8 +30,8 @@ type Space[B any] struct {
 
 // A listing does a search whose whole space can be listed. It tries the boards in an order that the seed decides, and
 // gives row k the k-th different level in the bands, so no id comes twice however the rows are shared out.
-type listing[B any] struct {
-	Space[B]
+type listing[S any] struct {
+	Space[S]
 
 	mu     sync.Mutex
 	random *randstream.Stream
@@ -47,8 +47,8 @@ type listed struct {
 	before tally.Draws
 }
 
-func newListing[B any](s Space[B], random *randstream.Stream) *listing[B] {
-	l := &listing[B]{Space: s, random: random, order: make([]int32, s.Size), ids: map[[16]byte]bool{}}
+func newListing[S any](s Space[S], random *randstream.Stream) *listing[S] {
+	l := &listing[S]{Space: s, random: random, order: make([]int32, s.Size), ids: map[[16]byte]bool{}}
 	for i := range l.order {
 		l.order[i] = int32(i)
 	}
@@ -56,7 +56,7 @@ func newListing[B any](s Space[B], random *randstream.Stream) *listing[B] {
 }
 
 // Find returns the level of a row, if the bands hold so many.
-func (d *levelGenerator[R, S, B, M]) Find(ctx context.Context, seq int64) (level listed, ok bool, err error) {
+func (d *levelGenerator[S]) Find(ctx context.Context, seq int64) (level listed, ok bool, err error) {
 	l := d.listing
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -76,7 +76,7 @@ func (d *levelGenerator[R, S, B, M]) Find(ctx context.Context, seq int64) (level
 }
 
 // tryListed adds a board to those found if it is new and in the bands. Scratch counts the draws since the last that was.
-func (d *levelGenerator[R, S, B, M]) tryListed(ctx context.Context, number int, scratch *Batch) error {
+func (d *levelGenerator[S]) tryListed(ctx context.Context, number int, scratch *Batch) error {
 	l := d.listing
 	if l.Screen != nil && l.tried >= l.Size/screenShare {
 		outcome, err := l.Screen(ctx, number)
@@ -89,11 +89,11 @@ func (d *levelGenerator[R, S, B, M]) tryListed(ctx context.Context, number int, 
 		}
 	}
 	board, before := l.At(number), scratch.Draws
-	id := d.rules.ID(board)
+	id := d.ID(board)
 	if l.ids[id] {
 		return nil
 	}
-	var t Trial[B, M]
+	var t Trial[S]
 	if err := d.try(ctx, board, nil, &t, scratch); err != nil || t.outcome != row.Kept {
 		return err
 	}
@@ -102,12 +102,12 @@ func (d *levelGenerator[R, S, B, M]) tryListed(ctx context.Context, number int, 
 }
 
 // pick fills a row from the listing.
-func (d *levelGenerator[R, S, B, M]) pick(ctx context.Context, w *levelSource[B, M], seq int64, out *Batch) (kept bool, err error) {
+func (d *levelGenerator[S]) pick(ctx context.Context, w *levelSource[S], seq int64, out *Batch) (kept bool, err error) {
 	level, ok, err := d.Find(ctx, seq)
 	if !ok {
 		return false, err
 	}
-	var t Trial[B, M]
+	var t Trial[S]
 	w.board = d.listing.At(level.number)
 	out.Draws.Merge(level.before)
 	if err := d.try(ctx, w.board, nil, &t, out); err != nil || t.outcome != row.Kept { // a timeout can change an outcome
@@ -129,7 +129,7 @@ func exhausted(kept int64, excluded bool) string {
 }
 
 // Arrangements returns the space of all different orders of some pieces, or false if it is too large to list.
-func Arrangements[P int | byte, B any](pieces []P, build func(order []P) B) (s Space[B], ok bool) {
+func Arrangements[P int | byte, S any](pieces []P, build func(order []P) S) (s Space[S], ok bool) {
 	pieces = slices.Sorted(slices.Values(pieces))
 	s.Size = 1
 	for i, piece := range pieces {
@@ -137,7 +137,7 @@ func Arrangements[P int | byte, B any](pieces []P, build func(order []P) B) (s S
 			return s, false
 		}
 	}
-	s.At = func(number int) B {
+	s.At = func(number int) S {
 		// Of the orders of what is left, each piece starts an equal share, and like pieces stand together.
 		left, order, orders := slices.Clone(pieces), make([]P, 0, len(pieces)), s.Size
 		for len(left) > 0 {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/puzzle"
 )
 
 // A ReachCheck says in sentences why no level of a job can be in its bands, if the recipe alone tells.
@@ -19,4 +20,14 @@ func WalkTooShort(job *plan.Job, dearest int) string {
 	}
 	return fmt.Sprintf(`A walk of at most %d steps makes no level longer than %d, and length is %v. Raise steps, or use method = "search".`,
 		job.Steps.Max, job.Steps.Max*dearest, job.Length)
+}
+
+// generalReach knows only that a walk is no longer than its steps, unless moves have costs.
+func generalReach[S any](rules puzzle.Rules[S, puzzle.Move]) ReachCheck {
+	return func(_ context.Context, job *plan.Job) (string, error) {
+		if _, priced := rules.(interface{ Cost(puzzle.Move) int }); priced {
+			return "", nil
+		}
+		return WalkTooShort(job, 1), nil
+	}
 }

@@ -3,12 +3,12 @@ package levels
 import (
 	"context"
 	"encoding/hex"
-	"encoding/json"
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -44,50 +44,45 @@ func (b *Batch) Recycle() {
 	Batches.Put(b)
 }
 
-// A ruleSet is a puzzle under one set of rules, with the solver that all workers share.
-type ruleSet[R rules[S, B, M], S, B any, M movetext.Move] struct {
-	*Adapter[R, S, B, M]
-	job        *plan.Job
-	rules      R
-	rulesJSON  row.JSON
-	solver     BoardSolver[B, M]
-	meter      func() (BoardMeter[B, M], error) // made when first needed
-	outOfReach ReachCheck
+// A ruleSet is an engine at work on one job, with the solver that all workers share.
+type ruleSet[S any] struct {
+	*Engine[S]
+	heatMap *HeatMap[S] // may be nil
+	job     *plan.Job
+	solver  BoardSolver[S]
+	meter   func() (BoardMeter[S], error) // made when first needed
 }
 
-func (a *Adapter[R, S, B, M]) newRuleSet(job *plan.Job, rules R, options solve.Options) (*ruleSet[R, S, B, M], error) {
-	g := &ruleSet[R, S, B, M]{Adapter: a, job: job, rules: rules, rulesJSON: specJSON(rules.Spec()), outOfReach: a.NewReachCheck(rules)}
-	g.meter = sync.OnceValues(func() (BoardMeter[B, M], error) {
+func (game *Game[S]) newRuleSet(job *plan.Job, engine *Engine[S], options solve.Options) (*ruleSet[S], error) {
+	g := &ruleSet[S]{Engine: engine, heatMap: game.HeatMap, job: job}
+	g.meter = sync.OnceValues(func() (BoardMeter[S], error) {
 		untimed := options
 		untimed.Timeout = 0             // a meter could not say that it had fired
 		untimed.MaxDepth = job.MaxDepth // a band of length bounds the solver alone
-		return a.NewMeter(rules, untimed)
+		return engine.NewMeter(untimed)
 	})
 	var err error
-	g.solver, err = a.NewSolver(rules, options)
+	g.solver, err = engine.NewSolver(options)
 	return g, err
 }
 
-func specJSON(spec any) row.JSON {
-	text, _ := json.Marshal(spec) // a Spec is plain data
-	return row.JSON(text)
-}
-
 // keep completes the last row of a batch from a board and its result.
-func (g *ruleSet[R, S, B, M]) keep(board B, result *solve.Result[M], out *Batch) {
-	level, id := &out.Rows[len(out.Rows)-1], g.rules.ID(board)
+func (g *ruleSet[S]) keep(board S, result *solve.Result[puzzle.Move], out *Batch) {
+	level, id := &out.Rows[len(out.Rows)-1], g.ID(board)
 	out.ids = append(out.ids, id[:]...)
-	out.pieces = g.Pieces(out.pieces, board)
+	if g.heatMap != nil {
+		out.pieces = g.heatMap.Pieces(out.pieces, board)
+	}
 	out.ends = append(out.ends, len(out.pieces))
 
 	// The three texts share one allocation.
 	const idEnd = 2 * len(id)
-	out.text = g.rules.Append(hex.AppendEncode(out.text[:0], id[:]), board)
+	out.text = g.Append(hex.AppendEncode(out.text[:0], id[:]), board)
 	boardEnd := len(out.text)
 	out.text = movetext.Append(out.text, result.Moves)
 	text := string(out.text)
 
-	level.Job, level.Puzzle, level.Rules = g.job.Name, g.job.Puzzle, g.rulesJSON
+	level.Job, level.Puzzle, level.Rules = g.job.Name, g.job.Puzzle, g.Spec
 	level.ID, level.Board = row.Some(text[:idEnd]), text[idEnd:boardEnd]
 	level.Status, level.Solver, level.Nodes = string(result.Status), row.Some(result.Solver), row.Some(result.Nodes)
 	if result.Status != solve.Unsolvable {
@@ -103,14 +98,14 @@ func (g *ruleSet[R, S, B, M]) keep(board B, result *solve.Result[M], out *Batch)
 	}
 }
 
-func (g *ruleSet[R, S, B, M]) measureIfAsked(ctx context.Context, board B, result *solve.Result[M], level *row.Level) error {
+func (g *ruleSet[S]) measureIfAsked(ctx context.Context, board S, result *solve.Result[puzzle.Move], level *row.Level) error {
 	if !g.job.Metrics {
 		return nil
 	}
-	return g.Measure(ctx, board, result, level)
+	return g.measure(ctx, board, result, level)
 }
 
-func (g *ruleSet[R, S, B, M]) Measure(ctx context.Context, board B, result *solve.Result[M], level *row.Level) error {
+func (g *ruleSet[S]) measure(ctx context.Context, board S, result *solve.Result[puzzle.Move], level *row.Level) error {
 	meter, err := g.meter()
 	if err == nil {
 		level.Metrics, err = meter.Measure(ctx, board, *result)
@@ -118,7 +113,7 @@ func (g *ruleSet[R, S, B, M]) Measure(ctx context.Context, board B, result *solv
 	return err
 }
 
-func (g *ruleSet[R, S, B, M]) Solve(ctx context.Context, board B, out *Batch) (solve.Result[M], error) {
+func (g *ruleSet[S]) solve(ctx context.Context, board S, out *Batch) (solve.Result[puzzle.Move], error) {
 	result, err := g.solver.Solve(ctx, board)
 	out.Draws.TimedOut = out.Draws.TimedOut || result.Reason == solve.Timeout
 	return result, err

@@ -12,25 +12,23 @@ import (
 )
 
 // A Searcher is what method = "search" needs of a puzzle.
-type Searcher[R, B, M any] struct {
+type Searcher[S any] struct {
 	// Steps returns the walk that a row starts from, or nil for a deal.
-	Steps func(job *plan.Job, rules R) *plan.Range
+	Steps func(job *plan.Job) *plan.Range
 
 	// NewVariation returns one for use by one goroutine.
-	NewVariation func(rules R) Variation[B, M]
-
-	Clone func(board B) B
+	NewVariation func() Variation[S]
 
 	// Shortens says whether a position that comes up in play is a level too.
 	Shortens bool
 
 	// List returns every board that a job could give, if there are few enough.
-	List func(job *plan.Job, rules R) (s Space[B], small bool)
+	List func(job *plan.Job) (s Space[S], small bool)
 }
 
 // A Variation returns a board that is like a trial's, and if it can tell, nearer to the bands. It leaves the trial's
 // board as it is.
-type Variation[B, M any] func(random *randstream.Stream, from *Trial[B, M]) B
+type Variation[S any] func(random *randstream.Stream, from *Trial[S]) S
 
 const (
 	// searchPatience is how many variations in a row may come no nearer before a row starts again from a new level.
@@ -42,19 +40,23 @@ const (
 
 // climb fills a row by hill climbing: it varies a random level of the row's own, and goes on from any variation that is
 // no further from the bands. Every board that it tries is a draw.
-func (d *levelGenerator[R, S, B, M]) climb(ctx context.Context, w *levelSource[B, M], seq int64, out *Batch) (kept bool, err error) {
+func (d *levelGenerator[S]) climb(ctx context.Context, w *levelSource[S], seq int64, out *Batch) (kept bool, err error) {
 	w.random.Start(seq, 0)
-	best, last := Trial[B, M]{distance: math.Inf(1)}, Trial[B, M]{}
+	best, last := Trial[S]{distance: math.Inf(1)}, Trial[S]{}
 	stalled, unproved := 0, 0
 	for draw := 0; draw < d.job.MaxDraws && unproved < searchUnproved; draw++ {
 		switch {
 		case d.Search.Shortens && d.overshoots(&last):
-			w.board = d.shorten(&last)
+			w.board, err = d.shorten(&last)
 		case math.IsInf(best.distance, 1) || stalled >= searchPatience:
 			fresh, _ := w.Draw(seq, draw)
-			w.board, best.distance, stalled = d.Search.Clone(fresh), math.Inf(1), 0
+			w.board, err = d.asLevel(fresh)
+			best.distance, stalled = math.Inf(1), 0
 		default:
 			w.board = w.vary(w.random, &best)
+		}
+		if err != nil {
+			return false, err
 		}
 		if err := d.try(ctx, w.board, nil, &last, out); err != nil {
 			return false, err
@@ -77,13 +79,13 @@ func (d *levelGenerator[R, S, B, M]) climb(ctx context.Context, w *levelSource[B
 }
 
 // overshoots reports whether playing the start of a level's shortest solution brings it nearer to the bands.
-func (d *levelGenerator[R, S, B, M]) overshoots(t *Trial[B, M]) bool {
+func (d *levelGenerator[S]) overshoots(t *Trial[S]) bool {
 	canLoseMoves := d.job.Length == nil || t.Result.Upper > d.job.Length.Min
 	return t.Result.Status == solve.Optimal && len(t.Result.Moves) > 1 && (t.LacksMoves < 0 || t.LacksBits < 0 && canLoseMoves)
 }
 
 // shorten plays as much of a level's shortest solution as its length or its difficulty has too much.
-func (d *levelGenerator[R, S, B, M]) shorten(t *Trial[B, M]) B {
+func (d *levelGenerator[S]) shorten(t *Trial[S]) (S, error) {
 	moves := t.Result.Moves
 	excess := -t.LacksMoves * len(moves) / t.Result.Upper
 	switch {
@@ -93,11 +95,11 @@ func (d *levelGenerator[R, S, B, M]) shorten(t *Trial[B, M]) B {
 	default:
 		excess = int(-t.LacksBits / t.metrics.Difficulty.V * float64(len(moves)))
 	}
-	board := d.Search.Clone(t.Board)
+	board := t.Board
 	for _, move := range moves[:min(max(excess, 1), len(moves)-1)] {
-		board = d.Play(d.rules, board, move)
+		board = d.Rules.Play(*new(S), board, move)
 	}
-	return board
+	return d.asLevel(board)
 }
 
 // BitsPerMove is about what a move adds to the difficulty by random-shortest-1: log2 of three choices.

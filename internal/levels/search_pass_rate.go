@@ -15,7 +15,7 @@ type RateBand struct {
 }
 
 // holdToPassRate finds how far a board is from the band of pass rates, once it is in all the others.
-func (d *levelGenerator[R, S, B, M]) holdToPassRate(ctx context.Context, t *Trial[B, M]) error {
+func (d *levelGenerator[S]) holdToPassRate(ctx context.Context, t *Trial[S]) error {
 	if t.outcome != row.Kept {
 		t.distance++ // further than any rate can be
 		return nil
@@ -40,7 +40,7 @@ func (d *levelGenerator[R, S, B, M]) holdToPassRate(ctx context.Context, t *Tria
 }
 
 // predictPassRate measures a board only if the model needs that.
-func (d *levelGenerator[R, S, B, M]) predictPassRate(ctx context.Context, t *Trial[B, M]) (rate float64, ok bool, err error) {
+func (d *levelGenerator[S]) predictPassRate(ctx context.Context, t *Trial[S]) (rate float64, ok bool, err error) {
 	scratch := Batch{Rows: make([]row.Level, 1)}
 	level := &scratch.Rows[0]
 	d.keep(t.Board, &t.Result, &scratch)
@@ -50,7 +50,7 @@ func (d *levelGenerator[R, S, B, M]) predictPassRate(ctx context.Context, t *Tri
 	if rate, ok = d.passRate.Predict(level); ok || t.metrics != nil {
 		return rate, ok, nil
 	}
-	if err := d.Measure(ctx, t.Board, &t.Result, level); err != nil {
+	if err := d.measure(ctx, t.Board, &t.Result, level); err != nil {
 		return 0, false, err
 	}
 	t.metrics = &level.Metrics

@@ -4,6 +4,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/spf13/pflag"
+
+	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
@@ -18,13 +21,21 @@ type Puzzle struct {
 	*recipe.Puzzle        // its name and its keys
 	Examples       string // of solve, for --help
 
-	Levels levels.Puzzle // nil for cards
-
-	// NewJobRunner does the jobs of a puzzle that has no levels.
+	// Levels has the puzzle's rules, and whatever it has of a tuned generator, solver and meter. A puzzle without
+	// levels has NewJobRunner instead.
+	Levels       levels.Puzzle
 	NewJobRunner func(r *Runner, job *plan.Job) (JobRunner, error)
 
-	// dealt, if set, reports whether some levels are about as hard as dealt ones.
+	// Dealt, if set, reports whether some levels are about as hard as dealt ones.
 	Dealt func(levels []row.Level) bool
+
+	// Reader tells the reader of level files about a job's keys. ReaderFlags, if set, adds the flags that say how such a
+	// file is written.
+	Reader      func(job *plan.Job, options *datasets.LevelOptions)
+	ReaderFlags func(flags *pflag.FlagSet, options *datasets.LevelOptions)
+
+	// View, if set, lets the report's page play the levels. Any others are replayed from pictures.
+	View *reports.View
 }
 
 // Preview notes in a job what the levels that it is about to solve say of the tables that will pay.
@@ -61,6 +72,7 @@ func (r Registry) ReadRecipe(text io.Reader, file string) (*plan.Plan, error) {
 	return recipe.Read(text, file, puzzles)
 }
 
+// Find returns the puzzle that a stored run or pack names.
 func (r Registry) Find(name string) (*Puzzle, error) {
 	for _, p := range r {
 		if p.Name == name {
@@ -70,7 +82,7 @@ func (r Registry) Find(name string) (*Puzzle, error) {
 	return nil, inputerr.Inputf("this program has no puzzle called %.40q; use the program that made it, or a newer puzzlemill", name)
 }
 
-// LevelsOf returns the adapter of a puzzle that a stored run or pack names.
+// LevelsOf is Find for a puzzle that must have levels.
 func (r Registry) LevelsOf(name string) (levels.Puzzle, error) {
 	p, err := r.Find(name)
 	if err != nil {
@@ -82,7 +94,7 @@ func (r Registry) LevelsOf(name string) (levels.Puzzle, error) {
 	return p.Levels, nil
 }
 
-// SolverFor returns a levelSolver that works under a job's keys.
+// SolverFor returns a solver that works under a job's keys.
 func (r *Resources) SolverFor(job *plan.Job) (levels.Solver, error) {
 	p, err := r.Puzzles.LevelsOf(job.Puzzle)
 	if err != nil {
@@ -93,7 +105,12 @@ func (r *Resources) SolverFor(job *plan.Job) (levels.Solver, error) {
 
 // ReportOptions lets a report show any of the puzzles.
 func (r Registry) ReportOptions() reports.Options {
+	views := map[string]*reports.View{}
+	for _, p := range r {
+		views[p.Name] = p.View
+	}
 	return reports.Options{
+		Views: views,
 		Frames: func(level *row.Level) ([]reports.Frame, error) {
 			p, err := r.LevelsOf(level.Puzzle)
 			if err != nil {

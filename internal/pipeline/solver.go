@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 
-	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
@@ -22,9 +21,6 @@ type Solver struct {
 func NewSolver(p *Puzzle, job *plan.Job, resources Resources) *Solver {
 	return &Solver{resources, p.Levels, job, p.Levels.NewLevelSolver(job, levels.SearchOptions(job, resources.Progress.Tables))}
 }
-
-// ReadOptions returns a job's keys as the reader of level files takes them.
-func (p *Puzzle) ReadOptions(job *plan.Job) datasets.LevelOptions { return p.Levels.ReadOptions(job) }
 
 // Read returns the row of a level in the notation, which is invalid if the level cannot be read under the job's keys.
 func (s *Solver) Read(text string) row.Level {

@@ -18,7 +18,7 @@ import (
 
 // CustomKeys are the recipe keys of a program's own puzzle: the exported fields of the struct K.
 type CustomKeys[K any] struct {
-	keys   []key
+	keys   []Key
 	fields map[string]int // by the key's name
 }
 
@@ -52,45 +52,44 @@ func NewCustomKeys[K any]() (*CustomKeys[K], error) {
 	return c, nil
 }
 
-func customKey(name string, field reflect.StructField) (key, error) {
+func customKey(name string, field reflect.StructField) (Key, error) {
 	group, help := Rules, field.Tag.Get("help")
 	if field.Tag.Get("generates") == "true" {
-		group = making
+		group = Making
 	}
-	integer, text := whole[int64](math.MinInt32), words("text in quotes", "TEXT")
-	integer.want = "a whole number"
+	integer, text := Whole[int64](math.MinInt32), Words("text in quotes", "TEXT")
+	integer.Want = "a whole number"
 	switch reflect.Zero(field.Type).Interface().(type) {
 	case bool:
-		return storedAsJSON(name, group, truth, help), nil
+		return storedAsJSON(name, group, Truth, help), nil
 	case int, int64:
 		return storedAsJSON(name, group, integer, help), nil
 	case float64:
-		return storedAsJSON(name, group, kind[float64]{"a number", "X", number, asNumber}, help), nil
+		return storedAsJSON(name, group, Kind[float64]{"a number", "X", number, asNumber}, help), nil
 	case string:
 		return storedAsJSON(name, group, text, help), nil
 	case []int:
-		return storedAsJSON(name, group, listOf(integer, "a list of whole numbers", "LIST"), help), nil
+		return storedAsJSON(name, group, ListOf(integer, "a list of whole numbers", "LIST"), help), nil
 	case []string:
-		return storedAsJSON(name, group, listOf(text, "a list of texts in quotes", "LIST"), help), nil
+		return storedAsJSON(name, group, ListOf(text, "a list of texts in quotes", "LIST"), help), nil
 	}
-	return key{}, fmt.Errorf("the key %s is a %v; use bool, int, int64, float64, string, []int or []string", name, field.Type)
+	return Key{}, fmt.Errorf("the key %s is a %v; use bool, int, int64, float64, string, []int or []string", name, field.Type)
 }
 
 // storedAsJSON returns a key that is kept in the job's Custom, unless it has its zero value, which is its default.
-func storedAsJSON[T any](name string, group Group, k kind[T], help string) key {
-	store := func(s *settings, label string, value any) error {
-		v, err := k.get(label, value)
-		if err != nil || reflect.ValueOf(v).IsZero() {
-			return err
+func storedAsJSON[T any](name string, group Group, k Kind[T], help string) Key {
+	key := NewUnstoredKey(name, group, k, help)
+	key.store = func(job *plan.Job, value any) {
+		if reflect.ValueOf(value).IsZero() {
+			return
 		}
 		values := map[string]any{}
-		_ = json.Unmarshal([]byte(s.Custom), &values) // empty at first
-		values[name] = v
-		text, err := json.Marshal(values)
-		s.Custom = row.JSON(text)
-		return err
+		_ = json.Unmarshal([]byte(job.Custom), &values) // empty at first
+		values[name] = value
+		text, _ := json.Marshal(values) // each is plain data
+		job.Custom = row.JSON(text)
 	}
-	return key{name: name, help: help, hint: k.hint, group: group, fromFlag: k.fromFlag, store: store}
+	return key
 }
 
 // Decode returns the keys that some JSON objects hold together. Any of them may be empty.
@@ -136,7 +135,7 @@ func (c *CustomKeys[K]) Puzzle(name string, methods func(*plan.Job) (deals, walk
 	if !customName.MatchString(strings.ReplaceAll(name, "-", "_")) {
 		return nil, fmt.Errorf("a puzzle's name must be up to 40 small letters, digits, - and _, not %q", name)
 	}
-	resolve := func(s *settings) (partRows int64, err error) {
+	resolve := func(s *Settings) (partRows int64, err error) {
 		deals, walks, err := methods(&s.Job)
 		if err != nil {
 			return 0, err
@@ -145,7 +144,7 @@ func (c *CustomKeys[K]) Puzzle(name string, methods func(*plan.Job) (deals, walk
 		if walks && (!deals || s.Steps != nil) {
 			method = "walk"
 		}
-		if err := s.resolveLevels(method); err != nil {
+		if err := s.ResolveLevels(method); err != nil {
 			return 0, err
 		}
 		switch {
@@ -155,7 +154,7 @@ func (c *CustomKeys[K]) Puzzle(name string, methods func(*plan.Job) (deals, walk
 		case s.Steps != nil && !walks:
 			return 0, inputerr.Keyf("method", "the rules of %s have no Goal method, so there is nothing to walk back from", name)
 		}
-		return slowPart, nil
+		return SlowPart, nil
 	}
-	return &Puzzle{name, slices.Concat(jobKeys, c.keys, levelKeys), resolve}, nil
+	return NewLevelPuzzle(name, c.keys, resolve), nil
 }

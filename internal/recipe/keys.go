@@ -1,7 +1,10 @@
 package recipe
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -16,64 +19,98 @@ const (
 	Search               // how a level is solved and measured
 	Bounds               // how far a search may go
 	Testing              // how deals are made and tested
-	making               // what only a recipe says
+	Making               // what only a recipe says
 )
 
-// settings are a job's keys while they are being read.
-type settings struct {
+// Settings are a job's keys while they are being read.
+type Settings struct {
 	plan.Job
-	given  map[string]bool
-	empty  []string // a water job's empty tubes in the notation, which cannot be read before its capacity is known
+	given  map[string]any // the value of each key that the user gave
 	puzzle *Puzzle
 }
 
-// A key is one recipe key, and the flag of the same name.
-type key struct {
+// Has reports whether the user gave a key.
+func (s *Settings) Has(key string) bool { return s.given[key] != nil }
+
+// Value returns what the user gave for a key, as its Kind read it, or nil.
+func (s *Settings) Value(key string) any { return s.given[key] }
+
+// A Key is one recipe key, and the flag of the same name.
+type Key struct {
 	name, help, hint string
 	group            Group
 	fromFlag         func(text string) any
-	store            func(s *settings, label string, value any) error
+	read             func(label string, value any) (any, error)
+	store            func(job *plan.Job, value any) // nil if the puzzle's Resolve stores the value
 }
 
-func newKey[T any](name string, group Group, k kind[T], field func(*settings) *T, help string) key {
-	store := func(s *settings, label string, value any) (err error) {
-		*field(s), err = k.get(label, value)
-		return err
+// NewKey returns a key that is stored in the field of plan.Job that has the key's name in plan.json.
+func NewKey[T any](name string, group Group, kind Kind[T], help string) Key {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[plan.Job]()) {
+		if stored, _, _ := strings.Cut(field.Tag.Get("json"), ","); stored == name && field.Type == reflect.TypeFor[T]() {
+			k := NewUnstoredKey(name, group, kind, help)
+			k.store = func(job *plan.Job, value any) {
+				reflect.ValueOf(job).Elem().FieldByIndex(field.Index).Set(reflect.ValueOf(value))
+			}
+			return k
+		}
 	}
-	return key{name, help, k.hint, group, k.fromFlag, store}
+	panic(fmt.Sprintf("plan.Job has no field of type %v for the key %s", reflect.TypeFor[T](), name))
+}
+
+// NewUnstoredKey returns a key that a plan holds in another form. The puzzle's Resolve finds it with Settings.Value.
+func NewUnstoredKey[T any](name string, group Group, kind Kind[T], help string) Key {
+	read := func(label string, value any) (any, error) { return kind.get(label, value) }
+	return Key{name: name, help: help, hint: kind.hint, group: group, fromFlag: kind.fromFlag, read: read}
 }
 
 // set stores a value. The label is the key or the flag, as the user knows it.
-func (s *settings) set(k key, label string, value any) error {
-	s.given[k.name] = true
-	if err := k.store(s, label, value); err != nil {
+func (s *Settings) set(k Key, label string, written any) error {
+	value, err := k.read(label, written)
+	if err != nil {
 		return inputerr.Keyf(k.name, "%v", err)
+	}
+	s.given[k.name] = value
+	if k.store != nil {
+		k.store(&s.Job, value)
 	}
 	return nil
 }
 
 // A Puzzle is what a recipe knows of one value of the puzzle key.
 type Puzzle struct {
-	Name string
-	keys []key
-
-	// resolve fills in the defaults of a job that makes its own rows, and checks it. It returns the most rows that
-	// suit a part: enough that files are few, and few enough that a killed run loses little.
-	resolve func(*settings) (partRows int64, err error)
+	Name    string
+	keys    []Key
+	resolve Resolve
 }
 
-var jobKeys = []key{
-	newKey("name", making, words(`text in quotes, such as "easy"`, ""), func(s *settings) *string { return &s.Name }, ""),
-	newKey("puzzle", making, words("text", ""), func(*settings) *string { return new(string) }, ""), // read before the others
-	newKey("count", Testing, whole[int64](1), func(s *settings) *int64 { return &s.Count }, "how many to make"),
-	newKey("sweep", making, words("text", ""), func(*settings) *string { return new(string) }, ""), // taken apart before the others
-	newKey("part_rows", making, whole[int64](1), func(s *settings) *int64 { return &s.PartRows }, ""),
+// A Resolve fills in the defaults of a job that makes its own rows, and checks it. It returns the most rows that suit a
+// part: enough that files are few, and few enough that a killed run loses little.
+type Resolve func(*Settings) (partRows int64, err error)
+
+// NewPuzzle returns a puzzle with its own keys and those of every job.
+func NewPuzzle(name string, keys []Key, resolve Resolve) *Puzzle {
+	return &Puzzle{name, slices.Concat(jobKeys, keys), resolve}
 }
 
-func (p *Puzzle) key(name string) (key, bool) {
-	at := slices.IndexFunc(p.keys, func(k key) bool { return k.name == name })
+var jobKeys = []Key{
+	NewKey("name", Making, Words(`text in quotes, such as "easy"`, ""), ""),
+	NewUnstoredKey("puzzle", Making, Words("text", ""), ""), // read before the others
+	NewKey("count", Testing, Whole[int64](1), "how many to make"),
+	NewUnstoredKey("sweep", Making, Words("text", ""), ""), // taken apart before the others
+	NewKey("part_rows", Making, Whole[int64](1), ""),
+}
+
+// Has reports whether the puzzle has a key.
+func (p *Puzzle) Has(key string) bool {
+	_, has := p.key(key)
+	return has
+}
+
+func (p *Puzzle) key(name string) (Key, bool) {
+	at := slices.IndexFunc(p.keys, func(k Key) bool { return k.name == name })
 	if at < 0 {
-		return key{}, false
+		return Key{}, false
 	}
 	return p.keys[at], true
 }

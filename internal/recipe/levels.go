@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/generate"
@@ -9,35 +10,41 @@ import (
 )
 
 // levelKeys are those of every puzzle that has levels to solve.
-var levelKeys = []key{
-	newKey("method", making, oneOf("walk", "deal", "search"), func(s *settings) *string { return &s.Method }, ""),
-	newKey("steps", making, span, func(s *settings) **plan.Range { return &s.Steps }, ""),
-	newKey("backtrack", making, truth, func(s *settings) *bool { return &s.Backtrack }, ""),
-	newKey("length", making, span, func(s *settings) **plan.Range { return &s.Length }, ""),
-	newKey("difficulty", making, band, func(s *settings) **plan.Band { return &s.Difficulty }, ""),
-	newKey("allow_unsolvable", making, truth, func(s *settings) *bool { return &s.AllowUnsolvable }, ""),
-	newKey("max_draws", making, whole(1), func(s *settings) *int { return &s.MaxDraws }, ""),
-	newKey("solver", Search, oneOf("auto", "bfs"), func(s *settings) *string { return &s.Solver },
+var levelKeys = []Key{
+	NewKey("method", Making, OneOf("walk", "deal", "search"), ""),
+	NewKey("steps", Making, span, ""),
+	NewKey("backtrack", Making, Truth, ""),
+	NewKey("length", Making, span, ""),
+	NewKey("difficulty", Making, Band, ""),
+	NewKey("allow_unsolvable", Making, Truth, ""),
+	NewKey("max_draws", Making, Whole(1), ""),
+	NewKey("solver", Search, OneOf("auto", "bfs"),
 		"the fastest exact search (default), or plain breadth-first search"),
-	newKey("max_depth", Bounds, whole(1), func(s *settings) *int { return &s.MaxDepth }, "search no further than this total cost"),
-	newKey("max_states", Bounds, whole[int64](1), func(s *settings) *int64 { return &s.MaxStates }, "store at most this many states"),
-	newKey("max_nodes", Bounds, whole[int64](1), func(s *settings) *int64 { return &s.MaxNodes }, "expand at most this many states"),
-	newKey("timeout", Bounds, duration, func(s *settings) *string { return &s.Timeout }, "stop a search after this long, such as 10s"),
-	newKey("metrics", Search, truth, func(s *settings) *bool { return &s.Metrics }, "also measure difficulty and move limits"),
+	NewKey("max_depth", Bounds, Whole(1), "search no further than this total cost"),
+	NewKey("max_states", Bounds, Whole[int64](1), "store at most this many states"),
+	NewKey("max_nodes", Bounds, Whole[int64](1), "expand at most this many states"),
+	NewKey("timeout", Bounds, duration, "stop a search after this long, such as 10s"),
+	NewKey("metrics", Search, Truth, "also measure difficulty and move limits"),
+}
+
+// NewLevelPuzzle is NewPuzzle with the keys that make and solve levels too. Its resolve must call ResolveLevels.
+func NewLevelPuzzle(name string, keys []Key, resolve Resolve) *Puzzle {
+	return NewPuzzle(name, slices.Concat(keys, levelKeys), resolve)
 }
 
 // The rows in a part, by the time that a level takes: microseconds, about a millisecond, or much longer.
 const (
-	quickPart  = 1 << 16
-	middlePart = 1 << 12
-	slowPart   = 1 << 8
+	QuickPart  = 1 << 16
+	MiddlePart = 1 << 12
+	SlowPart   = 1 << 8
 )
 
 // SearchDraws is the default max_draws of a search, in which every board that is tried is a draw.
 const SearchDraws = 3000
 
-// resolveLevels takes the method for a job that names none and has no band of difficulty.
-func (s *settings) resolveLevels(method string) error {
+// ResolveLevels fills in and checks the keys that all levels have. The method is the default for
+// a job that names none and has no band of difficulty.
+func (s *Settings) ResolveLevels(method string) error {
 	rated := s.Difficulty != nil || s.CarefulDifficulty != nil
 	if rated && s.Steps == nil && !s.Backtrack {
 		method = "search"
@@ -47,7 +54,7 @@ func (s *settings) resolveLevels(method string) error {
 		s.MaxDraws = cmp.Or(s.MaxDraws, SearchDraws)
 	}
 	s.MaxDraws = cmp.Or(s.MaxDraws, 1000)
-	if rated && s.given["metrics"] && !s.Metrics {
+	if rated && s.Has("metrics") && !s.Metrics {
 		return inputerr.Keyf("metrics", "a band of difficulty needs the metrics; drop metrics = false")
 	}
 	s.Metrics = s.Metrics || rated

@@ -29,7 +29,7 @@ const (
 	maxParts = 100_000 // of a job that leaves part_rows open; their numbers then keep to five digits
 )
 
-var seedKind = kind[string]{want: `a whole number or text, such as 7 or "2026-03-01"`, read: func(value any) (string, bool) {
+var seedKind = Kind[string]{Want: `a whole number or text, such as 7 or "2026-03-01"`, Read: func(value any) (string, bool) {
 	switch value.(type) {
 	case string, int64, toml.LocalDate:
 		return fmt.Sprint(value), value != ""
@@ -78,7 +78,7 @@ func Read(r io.Reader, file string, puzzles []*Puzzle) (*plan.Plan, error) {
 // owners returns the names of the puzzles that have a key.
 func owners(puzzles []*Puzzle, key string) (names []string) {
 	for _, p := range puzzles {
-		if _, has := p.key(key); has {
+		if p.Has(key) {
 			names = append(names, p.Name)
 		}
 	}
@@ -87,8 +87,8 @@ func owners(puzzles []*Puzzle, key string) (names []string) {
 }
 
 func readJob(section *section, puzzles []*Puzzle) (*plan.Job, error) {
-	s := &settings{given: map[string]bool{}}
-	choice := oneOf(owners(puzzles, "puzzle")...)
+	s := &Settings{given: map[string]any{}}
+	choice := OneOf(owners(puzzles, "puzzle")...)
 	value, given := section.values["puzzle"]
 	if !given {
 		for _, name := range section.keys() {
@@ -96,7 +96,7 @@ func readJob(section *section, puzzles []*Puzzle) (*plan.Job, error) {
 				return nil, unknownKey(name, (&Puzzle{keys: jobKeys}).names())
 			}
 		}
-		return nil, inputerr.Inputf("this job has no puzzle; add puzzle = %s", choice.want)
+		return nil, inputerr.Inputf("this job has no puzzle; add puzzle = %s", choice.Want)
 	}
 	var err error
 	if s.Puzzle, err = choice.get("puzzle", value); err != nil {
@@ -123,7 +123,7 @@ func readJob(section *section, puzzles []*Puzzle) (*plan.Job, error) {
 }
 
 // resolve returns the job with every default filled in, once it is sure to run.
-func (s *settings) resolve() (*plan.Job, error) {
+func (s *Settings) resolve() (*plan.Job, error) {
 	switch {
 	case s.Name == "":
 		return nil, inputerr.Inputf(`this job has no name; add a line such as name = "easy"`)

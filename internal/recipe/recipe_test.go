@@ -1,4 +1,4 @@
-package recipe
+package recipe_test
 
 import (
 	"encoding/json"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/internal/games"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
@@ -65,7 +67,7 @@ func TestABadRecipeGetsItsLineAndARemedy(t *testing.T) {
 		strings.Repeat("a.", 100_000) + "a = 1":                 "limit of 64",
 		strings.Repeat("# padding\n", 110_000):                  "limit of 1 MB",
 	} {
-		if _, err := Read(strings.NewReader(text), "r.toml", builtin); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
+		if _, err := games.Builtin().ReadRecipe(strings.NewReader(text), "r.toml"); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200q:\n got %v\nwant %s", text, err, want)
 		}
 	}
@@ -73,7 +75,7 @@ func TestABadRecipeGetsItsLineAndARemedy(t *testing.T) {
 
 func TestARecipeReadsTheSameHoweverItIsSavedOrSpelled(t *testing.T) {
 	const clean = "seed = '7'\n" + waterJob + "colors = 3\nempty = [4, 4]\nlength = '8..8'\ntimeout = '1.5s'\n"
-	want, err := Read(strings.NewReader(clean), "r.toml", builtin)
+	want, err := games.Builtin().ReadRecipe(strings.NewReader(clean), "r.toml")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +85,7 @@ func TestARecipeReadsTheSameHoweverItIsSavedOrSpelled(t *testing.T) {
 		"# caf\xe9 [[[\n" + clean,
 		"seed = 7\n" + waterJob + "colors = 3.0\nlength = 8\ntimeout = 1.5\npour = 'Fit'\nmax_draws = 1e3",
 	} {
-		if got, err := Read(strings.NewReader(text), "r.toml", builtin); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := games.Builtin().ReadRecipe(strings.NewReader(text), "r.toml"); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, %v", text, got, err)
 		}
 	}
@@ -99,7 +101,7 @@ func TestDefaults(t *testing.T) {
 		waterJob + "colors = 2\nempty = 0":           `"colors":2}`,
 		cardsJob + "players = 3\nkitty = 3":          `"deck":54,"decks":1,"players":3,"kitty":3,"hand":17,"shuffle":"fisher-yates",`,
 	} {
-		p, err := Read(strings.NewReader(text), "r.toml", builtin)
+		p, err := games.Builtin().ReadRecipe(strings.NewReader(text), "r.toml")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -110,13 +112,11 @@ func TestDefaults(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(Builtin)
+	f.Add(recipe.Builtin)
 	f.Add(slideJob + "goal = ['1 2/# 0']\nedges = [[1, 2], [2, 4]]\nlocks = [[1, 2]]\n[job.a.b]\n[[job.c]]")
 	f.Fuzz(func(t *testing.T, text string) {
-		if p, err := Read(strings.NewReader(text), "r.toml", builtin); err == nil && len(p.Jobs) == 0 || err != nil && !inputerr.IsInput(err) {
+		if p, err := games.Builtin().ReadRecipe(strings.NewReader(text), "r.toml"); err == nil && len(p.Jobs) == 0 || err != nil && !inputerr.IsInput(err) {
 			t.Errorf("got %+v, %v", p, err)
 		}
 	})
 }
-
-var builtin = []*Puzzle{Slide, Water, Cards}

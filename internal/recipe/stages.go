@@ -21,21 +21,21 @@ var (
 	curveKeys = []string{"from", "to", "slots", "tooth", "dip"}
 	everyKeys = []string{"slots", "add", "tier", "job"}
 
-	targetKind = kind[float64]{want: "a number, such as 2.5", read: func(value any) (float64, bool) {
+	targetKind = Kind[float64]{Want: "a number, such as 2.5", Read: func(value any) (float64, bool) {
 		x, ok := number(value)
 		return x, ok && math.Abs(x) <= maxWhole
 	}}
-	gapKind = kind[float64]{want: "a number from 0, such as 0.15", read: func(value any) (float64, bool) {
-		x, ok := targetKind.read(value)
+	gapKind = Kind[float64]{Want: "a number from 0, such as 0.15", Read: func(value any) (float64, bool) {
+		x, ok := targetKind.Read(value)
 		return x, ok && x >= 0
 	}}
-	jobsKind = listOf(words("", ""), `the name of one of the run's jobs, such as "water-9", or a list of some`, "")
+	jobsKind = ListOf(Words("", ""), `the name of one of the run's jobs, such as "water-9", or a list of some`, "")
 
 	// One number is the slack of the move limit, of which the stars get a third and two thirds.
-	slackKind = kind[[3]int64]{
-		want: "the least moves between the shortest length and the move limit, such as 4, or a rising list for three, two and one star, such as [1, 3, 6]",
-		read: func(value any) ([3]int64, bool) {
-			moves, ok := listOf(whole[int64](0), "", "").read(value)
+	slackKind = Kind[[3]int64]{
+		Want: "the least moves between the shortest length and the move limit, such as 4, or a rising list for three, two and one star, such as [1, 3, 6]",
+		Read: func(value any) ([3]int64, bool) {
+			moves, ok := ListOf(Whole[int64](0), "", "").Read(value)
 			if _, isList := value.([]any); ok && !isList {
 				moves = []int64{moves[0] / 3, 2 * moves[0] / 3, moves[0]}
 			}
@@ -108,8 +108,8 @@ func readStage(s *section, plans []*plan.Plan) (Stage, error) {
 	stage := Stage{Stage: analyze.Stage{By: "difficulty"}}
 	err := cmp.Or(
 		s.only(stageKeys),
-		readKey(s, "by", words(`a numeric column, such as "difficulty" or "length"`, ""), &stage.By),
-		readKey(s, "targets", listOf(targetKind, "a list of one number a slot, such as [1.5, 2, 2.5]", ""), &stage.Targets),
+		readKey(s, "by", Words(`a numeric column, such as "difficulty" or "length"`, ""), &stage.By),
+		readKey(s, "targets", ListOf(targetKind, "a list of one number a slot, such as [1.5, 2, 2.5]", ""), &stage.Targets),
 		readKey(s, "tolerance", gapKind, &stage.Tolerance),
 		readKey(s, "slack", slackKind, &stage.Slack),
 	)
@@ -222,7 +222,7 @@ func (s *section) table(key, example string) (*section, error) {
 }
 
 // readKey reads a key's value, if the section has it.
-func readKey[T any](s *section, key string, k kind[T], into *T) (err error) {
+func readKey[T any](s *section, key string, k Kind[T], into *T) (err error) {
 	if value, given := s.values[key]; given {
 		if *into, err = k.get(key, value); err != nil {
 			return inputerr.Keyf(key, "%v", err)

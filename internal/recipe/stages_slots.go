@@ -28,8 +28,8 @@ func readCurve(stage *section, by string) ([]float64, error) {
 		s.only(curveKeys),
 		readKey(s, "from", targetKind, &c.From),
 		readKey(s, "to", targetKind, &c.To),
-		readKey(s, "slots", whole(1), &c.Slots),
-		readKey(s, "tooth", whole(0), &c.Tooth),
+		readKey(s, "slots", Whole(1), &c.Slots),
+		readKey(s, "tooth", Whole(0), &c.Tooth),
 		readKey(s, "dip", dipKind, &c.Dip),
 	)
 	if err != nil {
@@ -54,7 +54,7 @@ func readCurve(stage *section, by string) ([]float64, error) {
 const everyExample = `every = [{ slots = 5, add = 3, tier = "hard" }]`
 
 func readEvery(stage *section, plans []*plan.Plan) (all []analyze.Every, err error) {
-	tables := listOf(kind[map[string]any]{read: is[map[string]any]}, "a list of tables, as in "+everyExample, "")
+	tables := ListOf(Kind[map[string]any]{Read: is[map[string]any]}, "a list of tables, as in "+everyExample, "")
 	var entries []map[string]any
 	if list, isList := stage.values["every"].([]any); isList && len(list) == 0 {
 		return nil, nil
@@ -67,9 +67,9 @@ func readEvery(stage *section, plans []*plan.Plan) (all []analyze.Every, err err
 		var every analyze.Every
 		err := cmp.Or(
 			s.only(everyKeys),
-			readKey(s, "slots", whole(1), &every.Slots),
+			readKey(s, "slots", Whole(1), &every.Slots),
 			readKey(s, "add", targetKind, &every.Add),
-			readKey(s, "tier", words(`a name in quotes, such as "hard"`, ""), &every.Tier),
+			readKey(s, "tier", Words(`a name in quotes, such as "hard"`, ""), &every.Tier),
 		)
 		if err == nil {
 			every.Jobs, err = readJobNames(s, plans)
@@ -87,7 +87,7 @@ func readEvery(stage *section, plans []*plan.Plan) (all []analyze.Every, err err
 
 // readPins sorts a stage's pins into ids and boards. Only the puzzle can tell whether a board is one.
 func (stage *Stage) readPins(s *section) error {
-	pinKind := words("a level's id or a board, in quotes", "")
+	pinKind := Words("a level's id or a board, in quotes", "")
 	for _, key := range s.keys() {
 		slot, _ := strconv.Atoi(key)
 		if slot < 1 || slot > len(stage.Targets) || key != strconv.Itoa(slot) {

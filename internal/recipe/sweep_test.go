@@ -1,4 +1,4 @@
-package recipe
+package recipe_test
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
@@ -19,7 +20,7 @@ func TestASweepNamesItsJobsInTheOrderOfTheFile(t *testing.T) {
 		"colors = 5\nsweep = { length = ['9..12'] }":              {"w-length9to12 5 [4 4]"},
 		"colors = 5\nsweep = { empty = [['-', '-'], ['-'], []] }": {"w-empty1 5 [4 4]", "w-empty2 5 [4]", "w-empty3 5 []"},
 	} {
-		p, err := Read(strings.NewReader(sweptJob+keys), "r.toml", builtin)
+		p, err := games.Builtin().ReadRecipe(strings.NewReader(sweptJob+keys), "r.toml")
 		if err != nil {
 			t.Fatalf("%s: %v", keys, err)
 		}
@@ -53,7 +54,7 @@ func TestBadSweepsAndBands(t *testing.T) {
 		"colors = 3\ndifficulty = '1..2'\nallow_unsolvable = true": "cannot be combined",
 		"colors = 3\nlength = 5\nmethod = 'search'\nsteps = 5":     "this job is a search",
 	} {
-		if _, err := Read(strings.NewReader(sweptJob+keys), "r.toml", builtin); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
+		if _, err := games.Builtin().ReadRecipe(strings.NewReader(sweptJob+keys), "r.toml"); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", keys, err, want)
 		}
 	}

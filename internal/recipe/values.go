@@ -12,32 +12,32 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// A kind is a type of value. A recipe's values come as TOML decodes them, and a flag's text is first put in that form.
-type kind[T any] struct {
-	want     string // what a right value is, to follow "must be"
+// A Kind is a type of value. A recipe's values come as TOML decodes them, and a flag's text is first put in that form.
+type Kind[T any] struct {
+	Want     string // what a right value is, to follow "must be"
 	hint     string // the value's name in --help
-	read     func(value any) (T, bool)
+	Read     func(value any) (T, bool)
 	fromFlag func(text string) any
 }
 
 // get reads a value, or says what the key or flag of that name must be.
-func (k kind[T]) get(name string, value any) (T, error) {
-	result, ok := k.read(value)
+func (k Kind[T]) get(name string, value any) (T, error) {
+	result, ok := k.Read(value)
 	switch {
 	case ok:
 		return result, nil
 	case k.rightUnquoted(value):
-		return result, fmt.Errorf("%s must be %s, not the text %s; leave out the quotes", name, k.want, show(value))
+		return result, fmt.Errorf("%s must be %s, not the text %s; leave out the quotes", name, k.Want, show(value))
 	}
-	return result, fmt.Errorf("%s must be %s, not %s", name, k.want, show(value))
+	return result, fmt.Errorf("%s must be %s, not %s", name, k.Want, show(value))
 }
 
 // rightUnquoted reports whether a value is a right number or truth, but for being in quotes.
-func (k kind[T]) rightUnquoted(value any) (ok bool) {
+func (k Kind[T]) rightUnquoted(value any) (ok bool) {
 	if text, isText := value.(string); isText && k.fromFlag != nil {
 		switch bare := k.fromFlag(text); bare.(type) {
 		case int64, float64, bool:
-			_, ok = k.read(bare)
+			_, ok = k.Read(bare)
 		}
 	}
 	return ok
@@ -102,24 +102,26 @@ func number(value any) (float64, bool) {
 // maxWhole bounds every whole number, far inside what a float64 holds exactly.
 const maxWhole = 1e15
 
-// whole takes 1e6 too, which is how people write a million.
-func whole[T int | int64](least T) kind[T] {
+// Whole takes 1e6 too, which is how people write a million.
+func Whole[T int | int64](least T) Kind[T] {
 	read := func(value any) (T, bool) {
 		x, ok := number(value)
 		return T(min(x, maxWhole)), ok && x == math.Trunc(x) && x >= float64(least)
 	}
-	return kind[T]{fmt.Sprintf("a whole number from %d", least), "N", read, asNumber}
+	return Kind[T]{fmt.Sprintf("a whole number from %d", least), "N", read, asNumber}
 }
 
-func words(want, hint string) kind[string] {
+// Words is text that is not blank.
+func Words(want, hint string) Kind[string] {
 	read := func(value any) (string, bool) {
 		text, ok := value.(string)
 		return text, ok && strings.TrimSpace(text) != ""
 	}
-	return kind[string]{want, hint, read, asText}
+	return Kind[string]{want, hint, read, asText}
 }
 
-func oneOf(choices ...string) kind[string] {
+// OneOf is one of some words, in any case.
+func OneOf(choices ...string) Kind[string] {
 	read := func(value any) (string, bool) {
 		text, _ := value.(string)
 		return strings.ToLower(text), slices.Contains(choices, strings.ToLower(text))
@@ -128,11 +130,11 @@ func oneOf(choices ...string) kind[string] {
 	for i, choice := range choices {
 		quoted[i] = strconv.Quote(choice)
 	}
-	return kind[string]{phrase.Choice(quoted), strings.Join(choices, "|"), read, asText}
+	return Kind[string]{phrase.Choice(quoted), strings.Join(choices, "|"), read, asText}
 }
 
-// listOf takes a single item as a list of one.
-func listOf[T any](item kind[T], want, hint string) kind[[]T] {
+// ListOf takes a single item as a list of one.
+func ListOf[T any](item Kind[T], want, hint string) Kind[[]T] {
 	read := func(value any) ([]T, bool) {
 		values, isList := value.([]any)
 		if !isList {
@@ -141,38 +143,39 @@ func listOf[T any](item kind[T], want, hint string) kind[[]T] {
 		items := make([]T, len(values))
 		for i, v := range values {
 			var ok bool
-			if items[i], ok = item.read(v); !ok {
+			if items[i], ok = item.Read(v); !ok {
 				return nil, false
 			}
 		}
 		return items, len(items) > 0
 	}
-	return kind[[]T]{want, hint, read, asList(", ", item.fromFlag)}
+	return Kind[[]T]{want, hint, read, asList(", ", item.fromFlag)}
 }
 
-// pair takes [1, 2], and the "1-2" or "1:2" of a flag.
-func pair() kind[[2]int] {
-	numbers := listOf(whole(0), "", "")
+// Pair takes [1, 2], and the "1-2" or "1:2" of a flag.
+func Pair() Kind[[2]int] {
+	numbers := ListOf(Whole(0), "", "")
 	read := func(value any) ([2]int, bool) {
 		if text, ok := value.(string); ok && !strings.HasPrefix(text, "-") {
 			value = asList("-:", asNumber)(text)
 		}
-		if both, ok := numbers.read(value); ok && len(both) == 2 {
+		if both, ok := numbers.Read(value); ok && len(both) == 2 {
 			return [2]int(both), true
 		}
 		return [2]int{}, false
 	}
-	return kind[[2]int]{read: read, fromFlag: asText}
+	return Kind[[2]int]{Read: read, fromFlag: asText}
 }
 
-var truth = kind[bool]{want: "true or false", read: is[bool], fromFlag: func(text string) any {
+// Truth is true or false.
+var Truth = Kind[bool]{Want: "true or false", Read: is[bool], fromFlag: func(text string) any {
 	if b, err := strconv.ParseBool(text); err == nil {
 		return b
 	}
 	return text
 }}
 
-var span = kind[*plan.Range]{
+var span = Kind[*plan.Range]{
 	`a whole number from 0 or a rising range, such as 30 or "20..40"`, "RANGE",
 	func(value any) (*plan.Range, bool) {
 		var r plan.Range
@@ -181,7 +184,8 @@ var span = kind[*plan.Range]{
 	asText,
 }
 
-var band = kind[*plan.Band]{
+// Band is a band of difficulty.
+var Band = Kind[*plan.Band]{
 	`a rising band of bits in quotes, such as "11.5..12.5"`, "BAND",
 	func(value any) (*plan.Band, bool) {
 		var b plan.Band
@@ -190,7 +194,8 @@ var band = kind[*plan.Band]{
 	asText,
 }
 
-var chance = kind[float64]{
+// Chance is a probability that is neither 0 nor 1.
+var Chance = Kind[float64]{
 	"a number above 0 and below 1, such as 0.001", "P",
 	func(value any) (float64, bool) {
 		x, ok := number(value)
@@ -200,7 +205,7 @@ var chance = kind[float64]{
 }
 
 // duration takes a bare number as seconds.
-var duration = kind[string]{
+var duration = Kind[string]{
 	`a time above zero, such as "500ms" or "10s"`, "TIME",
 	func(value any) (string, bool) {
 		text, _ := value.(string)
@@ -212,3 +217,61 @@ var duration = kind[string]{
 	},
 	asNumber,
 }
+
+// Share is a number from 0 to 1.
+var Share = Kind[float64]{
+	"a number from 0 to 1, such as 0.5", "P",
+	func(value any) (float64, bool) {
+		x, ok := number(value)
+		return x, ok && x >= 0 && x <= 1
+	},
+	asNumber,
+}
+
+// OrNone lets a list be empty.
+func OrNone[T any](list Kind[[]T]) Kind[[]T] {
+	read := list.Read
+	list.Read = func(value any) ([]T, bool) {
+		if values, isList := value.([]any); isList && len(values) == 0 {
+			return nil, true
+		}
+		return read(value)
+	}
+	return list
+}
+
+// CommaList takes a list as one text with commas, or as a list of texts and numbers, and gives the former.
+func CommaList(want string) Kind[string] {
+	read := func(value any) (string, bool) {
+		items, isList := value.([]any)
+		if !isList {
+			items = []any{value}
+		}
+		texts := make([]string, len(items))
+		for i, item := range items {
+			text, isText := item.(string)
+			if size, isNumber := number(item); isNumber {
+				text = fmt.Sprint(size)
+			} else if !isText {
+				return "", false
+			}
+			if isList && strings.Contains(text, ",") {
+				text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+			}
+			texts[i] = strings.TrimSpace(text)
+		}
+		list := strings.Join(texts, ",")
+		return list, list != ""
+	}
+	return Kind[string]{want, "LIST", read, asText}
+}
+
+// Repeated is a list of texts whose flag holds one item, which may have spaces in it, and is repeated for more.
+func Repeated(want, hint string) Kind[[]string] {
+	k := ListOf(Words("", ""), want, hint)
+	k.fromFlag = func(item string) any { return []any{item} }
+	return k
+}
+
+// Text is any text, even an empty one.
+var Text = Kind[string]{Read: is[string]}

@@ -67,3 +67,11 @@ func KeyOf(err error) string {
 	}
 	return ""
 }
+
+// Blame makes an input error of an error that only the user's input can have caused. It leaves nil as it is.
+func Blame(err error) error {
+	if err == nil || IsInput(err) {
+		return err
+	}
+	return Inputf("%w", err)
+}

@@ -2,14 +2,10 @@ package slide
 
 import (
 	"github.com/puzzlemill/puzzlemill/puzzle"
-	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 )
 
 // A Move empties the cell From and fills the blank To. A push runs from its farthest tile. Cells count from 0.
-type Move struct{ From, To int }
-
-// String returns the move's notation, in which cells count from 1: "6>9".
-func (m Move) String() string { return string(movetext.Append(nil, []Move{m})) }
+type Move = puzzle.Move
 
 // Moves appends every legal move to dst, when so many moves have been played; only locks care how many.
 // Moves come in order of To, then of direction, then of length. Different moves give different boards.
@@ -29,7 +25,7 @@ func (r *Rules) movesInto(dst []Move, b Board, to, played int) []Move {
 		for last := to; from >= 0 && r.locks[from] <= played; last, from = from, r.beyond(last, from) {
 			goesOn := glide
 			if b[from] != Blank {
-				dst, goesOn = append(dst, Move{from, to}), push
+				dst, goesOn = append(dst, Move{From: from, To: to}), push
 			}
 			if r.move != goesOn {
 				break

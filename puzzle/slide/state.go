@@ -32,6 +32,8 @@ func (g *general) Parse(text string) (State, error) {
 func (g *general) Format(s State) string            { return g.Rules.Format(s.Board) }
 func (g *general) Moves(dst []Move, s State) []Move { return g.Rules.Moves(dst, s.Board, s.Played) }
 func (g *general) Solved(s State) bool              { return g.Rules.Solved(s.Board) }
+func (g *general) Draw(s State) string              { return g.Rules.Draw(s.Board) }
+func (g *general) Narrate(s State, m Move) string   { return g.Rules.Narrate(s.Board, m) }
 
 func (g *general) Play(spare, s State, m Move) State {
 	spare.Board = append(spare.Board[:0], s.Board...)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle"
 )
 
 // A Board is a level, or a position in a game.
@@ -30,10 +30,7 @@ type Marks struct {
 }
 
 // A Move pours from one tube to another. Tubes count from 0.
-type Move struct{ From, To int }
-
-// String returns the move in the notation, where tubes count from 1: "6>9".
-func (m Move) String() string { return string(movetext.Append(nil, []Move{m})) }
+type Move = puzzle.Move
 
 // Shut reports whether a tube with these marks is neither a source nor a target.
 func (m Marks) Shut() bool { return m.LockCount != 0 || m.LockColors != 0 || m.Spare }

@@ -96,7 +96,7 @@ func (r *Rules) Moves(dst []Move, b Board) []Move {
 		}
 		for ; targets != 0; targets &= targets - 1 {
 			if to := bits.TrailingZeros32(targets); r.refusePair(t, &b[to]) == "" {
-				dst = append(dst, Move{from, to})
+				dst = append(dst, Move{From: from, To: to})
 			}
 		}
 	}

@@ -24,7 +24,7 @@ func TestBallsAgreeWithPours(t *testing.T) {
 		rules, _ := water.NewRules(spec)
 		empty := slices.Repeat([]water.Tube{{Capacity: spec.Capacity}}, 1+random.IntN(2))
 		layout := generate.WaterLayout{Colors: 2 + random.IntN(30/spec.Capacity), Empty: empty, Spread: random.IntN(len(empty) + 1)}
-		deals, err := generate.NewWaterWith("1", "a", rules, layout, nil)
+		deals, err := layout.Generator("1", "a", rules, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

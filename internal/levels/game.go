@@ -3,23 +3,20 @@ package levels
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"time"
 
 	"github.com/puzzlemill/puzzlemill/reports"
 
-	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
-// A Puzzle is an adapter with its types hidden.
+// A Puzzle is a Game with the type of its states hidden, so that one registry can hold them all.
 type Puzzle interface {
 	NewLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (levelMaker, error)
 	NewLevelFinder(seed string, job *plan.Job, progress func(done, total int64)) (Finder, error)
@@ -32,9 +29,6 @@ type Puzzle interface {
 
 	// Positions returns the rows of a job's table of positions.
 	Positions(job *plan.Job, t *tally.Levels, rows []row.Position) []row.Position
-
-	// ReadOptions returns a job's keys as the reader of level files takes them.
-	ReadOptions(job *plan.Job) datasets.LevelOptions
 
 	// Identify returns the id of a board under the rules that a row has, if it is a level.
 	Identify(rules row.JSON, board string) (id string, ok bool)
@@ -66,97 +60,75 @@ type Solver interface {
 	Arrays(level *row.Level) (datasets.PlainBoard, error)
 }
 
-// rules are what the pipeline needs of a rules package, whose spec, board and move are S, B and M.
-type rules[S, B any, M movetext.Move] interface {
-	Spec() S
-	Parse(text string) (B, error)
-	Append(dst []byte, board B) []byte
-	ID(board B) [16]byte
-	Solved(board B) bool
-	Replay(board B, solution string) (cost int, err error)
-	Describe() string
-	Draw(board B) string
-	Narrate(board B, move M) string
+// A Game is a puzzle whose levels are states of the type S. It gives an Engine for each set of rules.
+type Game[S any] struct {
+	// Spec returns the keys of a job that are rules.
+	Spec func(job *plan.Job) any
+
+	// Open returns the engine for some rules.
+	Open func(spec row.JSON) (*Engine[S], error)
+
+	// Parse reads a level under some rules, which the level may complete, as a board gives its own size.
+	Parse func(text string, spec row.JSON) (*Engine[S], S, error)
+
+	// ModelName names the simulated player by which the meter rates a level.
+	ModelName string
+
+	// HeatMap is nil if the puzzle has no table of positions.
+	HeatMap *HeatMap[S]
 }
 
-type BoardGenerator[B, M any] interface {
-	Draw(seq int64, draw int) (board B, back []M)
-}
-
-type BoardSolver[B, M any] interface {
-	Solve(ctx context.Context, board B) (solve.Result[M], error)
-}
-
-type BoardMeter[B, M any] interface {
-	Measure(ctx context.Context, board B, result solve.Result[M]) (analyze.Metrics, error)
-}
-
-// An Adapter joins one puzzle's rules, generator, solver and meter to the pipeline.
-type Adapter[R rules[S, B, M], S, B any, M movetext.Move] struct {
-	Spec         func(job *plan.Job) S
-	NewRules     func(spec S) (R, error)
-	Parse        func(text string, spec S) (R, B, error)
-	Play         func(rules R, board B, move M) B // may change the board
-	NewGenerator func(seed string, job *plan.Job, rules R) (BoardGenerator[B, M], error)
-	NewSolver    func(rules R, options solve.Options) (BoardSolver[B, M], error)
-	NewMeter     func(rules R, options solve.Options) (BoardMeter[B, M], error)
-	ModelName    string
-	FileOptions  func(job *plan.Job) datasets.LevelOptions
-
-	Search Searcher[R, B, M]
-
-	NewReachCheck func(rules R) ReachCheck
-
-	// HasTheory reports whether the solver knows every unsolvable board without a search. It may be nil.
-	HasTheory func(rules R) bool
-
-	// Pieces adds the piece in each of the board's places to dst, and pieceName spells one.
-	Pieces    func(dst []int, board B) []int
-	PieceName func(piece int) string
-
-	// Plain returns the board as a pack holds it.
-	Plain func(rules R, board B) datasets.PlainBoard
+// A HeatMap says how to count which pieces start in which places.
+type HeatMap[S any] struct {
+	// Pieces adds the piece in each of a level's places to dst, and Name spells one.
+	Pieces func(dst []int, level S) []int
+	Name   func(piece int) string
 
 	// Even reports whether a job that deals puts every piece in every place equally often, given the draws it made.
 	Even func(job *plan.Job, t *tally.Levels) bool
 }
 
-func (a *Adapter[R, S, B, M]) Model() string { return a.ModelName }
+// Model implements Puzzle.
+func (game *Game[S]) Model() string { return game.ModelName }
 
-func (a *Adapter[R, S, B, M]) ReadOptions(job *plan.Job) datasets.LevelOptions {
-	options := a.FileOptions(job)
-	options.Puzzle = job.Puzzle
-	return options
+// engineFor returns the engine that makes a job's levels.
+func (game *Game[S]) engineFor(job *plan.Job) (*Engine[S], error) {
+	return game.Open(specJSON(game.Spec(job)))
 }
 
-func (a *Adapter[R, S, B, M]) Identify(specJSON row.JSON, text string) (id string, ok bool) {
-	var spec S
-	if json.Unmarshal([]byte(specJSON), &spec) != nil {
-		return "", false
+// Read implements Puzzle.
+func (game *Game[S]) Read(job *plan.Job, text string) (row.Level, error) {
+	engine, board, err := game.Parse(text, specJSON(game.Spec(job)))
+	if err != nil {
+		return row.Level{}, err
 	}
-	rules, board, err := a.Parse(text, spec)
+	return row.Level{Rules: engine.Spec, Board: engine.Rules.Format(board)}, nil
+}
+
+// Identify implements Puzzle.
+func (game *Game[S]) Identify(spec row.JSON, text string) (id string, ok bool) {
+	engine, board, err := game.Parse(text, spec)
 	if err != nil {
 		return "", false
 	}
-	return fmt.Sprintf("%x", rules.ID(board)), true
+	return fmt.Sprintf("%x", engine.ID(board)), true
 }
 
-func (a *Adapter[R, S, B, M]) Describe(job *plan.Job) string {
-	rules, err := a.NewRules(a.Spec(job))
+// Describe implements Puzzle.
+func (game *Game[S]) Describe(job *plan.Job) string {
+	engine, err := game.engineFor(job)
 	if err != nil {
 		return ""
 	}
-	return rules.Describe()
+	return engine.describe()
 }
 
-// PlayInPlace is an adapter's play for rules that have Apply.
-func PlayInPlace[R interface{ Apply(B, M) }, B, M any](rules R, board B, move M) B {
-	rules.Apply(board, move)
-	return board
-}
-
-func (a *Adapter[R, S, B, M]) Positions(job *plan.Job, t *tally.Levels, rows []row.Position) []row.Position {
-	return t.Positions.AppendTo(rows, job.Name, a.PieceName, job.Method == "deal" && a.Even(job, t))
+// Positions implements Puzzle.
+func (game *Game[S]) Positions(job *plan.Job, t *tally.Levels, rows []row.Position) []row.Position {
+	if game.HeatMap == nil {
+		return rows
+	}
+	return t.Positions.AppendTo(rows, job.Name, game.HeatMap.Name, job.Method == "deal" && game.HeatMap.Even(job, t))
 }
 
 // SearchOptions returns a job's keys as a solver takes them. They come from the job alone, so that the same recipe

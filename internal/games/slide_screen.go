@@ -19,7 +19,7 @@ import (
 const unreached = -1
 
 // screenedSlideBoards is slideBoards with a screen, under the rules that allow one.
-func screenedSlideBoards(job *plan.Job, rules *slide.Rules) (s levels.Space[slide.Board], small bool) {
+func screenedSlideBoards(job *plan.Job, rules *slide.Rules) (s levels.Space[slide.State], small bool) {
 	s, small = slideBoards(rules)
 	spec := rules.Spec()
 	if !small || job.Length == nil || len(spec.Locks) > 0 || !slidestate.Knows(spec) {
@@ -49,7 +49,7 @@ func screenedSlideBoards(job *plan.Job, rules *slide.Rules) (s levels.Space[slid
 }
 
 // fewestMoves returns how many moves each board of a space is from the nearest goal.
-func fewestMoves(ctx context.Context, rules *slide.Rules, s levels.Space[slide.Board]) ([]int32, error) {
+func fewestMoves(ctx context.Context, rules *slide.Rules, s levels.Space[slide.State]) ([]int32, error) {
 	fewest := slices.Repeat([]int32{unreached}, s.Size)
 	var queue []int32
 	var tiles []int
@@ -65,7 +65,7 @@ func fewestMoves(ctx context.Context, rules *slide.Rules, s levels.Space[slide.B
 	var moves []slide.Move
 	var next slide.Board
 	for ; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
-		board := s.At(int(queue[0]))
+		board := s.At(int(queue[0])).Board
 		moves = rules.Moves(moves[:0], board, math.MaxInt)
 		for _, move := range moves {
 			next = append(next[:0], board...)

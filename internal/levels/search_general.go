@@ -1,37 +1,36 @@
-package games
+package levels
 
 import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 )
 
-// customSearch knows nothing of a puzzle but its moves and its deal.
-func customSearch[S any]() levels.Searcher[*customRules[S], S, puzzle.Move] {
-	return levels.Searcher[*customRules[S], S, puzzle.Move]{
-		Steps: func(job *plan.Job, rules *customRules[S]) *plan.Range {
-			if _, deals := rules.Rules.(puzzle.Dealer[S]); deals {
+// generalSearch knows nothing of a puzzle but its moves and its deal.
+func generalSearch[S any](rules puzzle.Rules[S, puzzle.Move]) Searcher[S] {
+	dealer, deals := rules.(puzzle.Dealer[S])
+	return Searcher[S]{
+		Steps: func(job *plan.Job) *plan.Range {
+			if deals {
 				return nil
 			}
-			return levels.SearchSteps(job, 1)
+			return SearchSteps(job, 1)
 		},
-		NewVariation: randomMoves[S],
-		Clone:        func(s S) S { return s }, // nothing changes one
+		NewVariation: func() Variation[S] { return randomMoves(rules) },
 		Shortens:     true,
-		List: func(_ *plan.Job, rules *customRules[S]) (levels.Space[S], bool) {
-			if dealer, ok := rules.Rules.(puzzle.Dealer[S]); ok {
+		List: func(*plan.Job) (Space[S], bool) {
+			if deals {
 				return everyDeal(dealer)
 			}
-			return levels.Space[S]{}, false
+			return Space[S]{}, false
 		},
 	}
 }
 
 // randomMoves varies a level by a walk, which is longer the more the level lacks.
-func randomMoves[S any](rules *customRules[S]) levels.Variation[S, puzzle.Move] {
+func randomMoves[S any](rules puzzle.Rules[S, puzzle.Move]) Variation[S] {
 	var moves []puzzle.Move
-	return func(random *randstream.Stream, from *levels.Trial[S, puzzle.Move]) S {
+	return func(random *randstream.Stream, from *Trial[S]) S {
 		s, lacks := from.Board, max(float64(from.LacksMoves), from.LacksBits, 0)
 		for range 1 + random.Below(4+int(min(10*lacks, 1000))) {
 			if moves = rules.Moves(moves[:0], s); len(moves) > 0 {
@@ -44,7 +43,7 @@ func randomMoves[S any](rules *customRules[S]) levels.Variation[S, puzzle.Move] 
 
 // everyDeal lists a puzzle's deals, if they are few, by answering its calls for random numbers in every possible way.
 // The answers count up like an odometer.
-func everyDeal[S any](dealer puzzle.Dealer[S]) (s levels.Space[S], small bool) {
+func everyDeal[S any](dealer puzzle.Dealer[S]) (s Space[S], small bool) {
 	const mostDeals = 200_000
 	type digit struct{ value, base int }
 	var digits []digit
@@ -69,7 +68,7 @@ func everyDeal[S any](dealer puzzle.Dealer[S]) (s levels.Space[S], small bool) {
 			digits = digits[:len(digits)-1]
 		}
 		if len(digits) == 0 {
-			return levels.Space[S]{Size: len(deals), At: func(number int) S { return deals[number] }}, true
+			return Space[S]{Size: len(deals), At: func(number int) S { return deals[number] }}, true
 		}
 		digits[len(digits)-1].value++
 	}

@@ -5,21 +5,22 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
-	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-var waterSearch = levels.Searcher[*water.Rules, water.Board, water.Move]{
-	Steps:        func(*plan.Job, *water.Rules) *plan.Range { return nil },
-	NewVariation: swapUnits,
-	Clone:        slices.Clone[water.Board],
-	List:         waterBoards,
+// waterSearch starts from deals. It never plays a level's first pours to ease it, since a level starts with full tubes.
+func waterSearch(rules *water.Rules) levels.Searcher[water.Board] {
+	return levels.Searcher[water.Board]{
+		Steps:        func(*plan.Job) *plan.Range { return nil },
+		NewVariation: func() levels.Variation[water.Board] { return swapUnits(rules) },
+		List:         func(job *plan.Job) (levels.Space[water.Board], bool) { return waterBoards(job, rules) },
+	}
 }
 
 // waterBoards lists the deals of a job that leaves nothing but the order of the units to chance.
 func waterBoards(job *plan.Job, rules *water.Rules) (s levels.Space[water.Board], small bool) {
-	deals, err := recipe.NewWaterGenerator("", job, rules)
+	deals, err := newWaterGenerator("", job, rules)
 	if err != nil || job.Spread > 0 || job.Hidden > 0 || job.Marks != nil || job.EmptyMarks != nil {
 		return s, false
 	}
@@ -28,8 +29,8 @@ func waterBoards(job *plan.Job, rules *water.Rules) (s levels.Space[water.Board]
 }
 
 // swapUnits varies a water level by swapping two units of different colours. Marks and hidden places stay where they are.
-func swapUnits(rules *water.Rules) levels.Variation[water.Board, water.Move] {
-	return func(random *randstream.Stream, from *levels.Trial[water.Board, water.Move]) water.Board {
+func swapUnits(rules *water.Rules) levels.Variation[water.Board] {
+	return func(random *randstream.Stream, from *levels.Trial[water.Board]) water.Board {
 		units := allUnits(from.Board)
 		// A swap that uncovers a unit or opens a lock would wear the level's mechanics away, step by step.
 		for range 100 {

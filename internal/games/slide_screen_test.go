@@ -32,7 +32,7 @@ func TestAScreenTurnsAwayOnlyWhatASolverWould(t *testing.T) {
 		outcomes := map[string]int{}
 		for number := range s.Size {
 			outcome, err := s.Screen(t.Context(), number)
-			result, solveErr := solver.Solve(t.Context(), s.At(number))
+			result, solveErr := solver.Solve(t.Context(), s.At(number).Board)
 			if err != nil || solveErr != nil {
 				t.Fatal(err, solveErr)
 			}

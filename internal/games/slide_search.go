@@ -10,27 +10,28 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
-var slideSearch = levels.Searcher[*slide.Rules, slide.Board, slide.Move]{
-	Steps:        func(job *plan.Job, _ *slide.Rules) *plan.Range { return levels.SearchSteps(job, dearestMove(job)) },
-	NewVariation: newSlideClimber,
-	Clone:        slices.Clone[slide.Board],
-	Shortens:     true,
-	List:         screenedSlideBoards,
+func slideSearch(rules *slide.Rules) levels.Searcher[slide.State] {
+	return levels.Searcher[slide.State]{
+		Steps:        func(job *plan.Job) *plan.Range { return levels.SearchSteps(job, dearestMove(job)) },
+		NewVariation: func() levels.Variation[slide.State] { return newSlideClimber(rules) },
+		Shortens:     true,
+		List:         func(job *plan.Job) (levels.Space[slide.State], bool) { return screenedSlideBoards(job, rules) },
+	}
 }
 
 func dearestMove(job *plan.Job) int { return slices.Max(append([]int{1}, job.Costs...)) }
 
-func slideBoards(rules *slide.Rules) (s levels.Space[slide.Board], small bool) {
+func slideBoards(rules *slide.Rules) (s levels.Space[slide.State], small bool) {
 	goal := rules.Goals()[0]
 	tiles := slices.DeleteFunc(slices.Clone(goal), func(tile int) bool { return tile == slide.Wall })
-	return levels.Arrangements(tiles, func(order []int) slide.Board {
+	return levels.Arrangements(tiles, func(order []int) slide.State {
 		board := slices.Clone(goal)
 		for cell, tile := range board {
 			if tile != slide.Wall {
 				board[cell], order = order[0], order[1:]
 			}
 		}
-		return board
+		return slide.State{Board: board}
 	})
 }
 
@@ -42,7 +43,7 @@ type slideClimber struct {
 	moves []slide.Move
 }
 
-func newSlideClimber(rules *slide.Rules) levels.Variation[slide.Board, slide.Move] {
+func newSlideClimber(rules *slide.Rules) levels.Variation[slide.State] {
 	c := &slideClimber{rules: rules, away: map[int][]int{}}
 	for _, goal := range rules.Goals() {
 		for home, tile := range goal {
@@ -80,9 +81,9 @@ func (c *slideClimber) bound(board slide.Board) (steps int) {
 }
 
 // vary walks at random, and takes back most moves that lower the bound, the more surely the longer it has tried.
-func (c *slideClimber) vary(random *randstream.Stream, from *levels.Trial[slide.Board, slide.Move]) slide.Board {
+func (c *slideClimber) vary(random *randstream.Stream, from *levels.Trial[slide.State]) slide.State {
 	const steps = 20_000
-	board := slices.Clone(from.Board)
+	board := slices.Clone(from.Board.Board)
 	lacks := max(from.LacksMoves*len(from.Result.Moves)/max(from.Result.Upper, 1), int(from.LacksBits/levels.BitsPerMove))
 	bound := c.bound(board)
 	goal, highest, best := bound+lacks, -1, slices.Clone(board)
@@ -104,5 +105,5 @@ func (c *slideClimber) vary(random *randstream.Stream, from *levels.Trial[slide.
 			copy(best, board)
 		}
 	}
-	return best
+	return slide.State{Board: best}
 }
