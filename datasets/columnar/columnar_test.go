@@ -12,7 +12,6 @@ import (
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/metadata"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
@@ -183,31 +182,6 @@ func TestDictionariesOfEverySizeComeBack(t *testing.T) {
 			rows[i] = row.Draw{Outcome: fmt.Sprint(i / 5 % entries), Count: int64(i / 5 % entries)}
 		}
 		roundTrip(t, rows)
-	}
-}
-
-func TestZstdReadsHuffmanFrames(t *testing.T) {
-	decoder, err := zstd.NewReader(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer decoder.Close()
-	var encoder huffmanEncoder
-	random := rand.New(rand.NewPCG(3, 3))
-	for _, length := range []int{0, 1, 11, 12, 40, 1000, zstdBlock, zstdBlock + 1, 2*zstdBlock + 500} {
-		for _, symbols := range []int{1, 2, 16, 256} {
-			data := make([]byte, length)
-			for i := range data {
-				data[i] = byte(random.IntN(symbols))
-			}
-			frame := encoder.encode(data)
-			if got, err := decoder.DecodeAll(frame, nil); err != nil || !bytes.Equal(got, data) {
-				t.Errorf("%d bytes of %d symbols came back changed (error %v)", length, symbols, err)
-			}
-			if symbols == 16 && length >= 1000 && len(frame) > length*6/10 {
-				t.Errorf("%d hexadecimal digits took %d bytes", length, len(frame))
-			}
-		}
 	}
 }
 

@@ -24,10 +24,6 @@ const (
 	zstdLevel    = 1
 )
 
-// shuffledColumns hold texts in which there is little for a compressor to match, and looking is most of its time.
-// So it is with places in a dictionary.
-var shuffledColumns = map[string]bool{"id": true, "board": true, "deck": true}
-
 type parquetSink struct {
 	out    countingWriter
 	footer *metadata.FileMetaDataBuilder
@@ -68,7 +64,6 @@ func newParquetSink(w io.Writer, schema *arrow.Schema) (sink, error) {
 type chunkWriter struct {
 	page
 	compressed bytes.Buffer
-	huffman    huffmanEncoder
 }
 
 var chunkWriters = sync.Pool{New: func() any { return new(chunkWriter) }}
@@ -110,12 +105,7 @@ func (w *chunkWriter) write(column buffer, chunk *metadata.ColumnChunkMetaDataBu
 			return err
 		}
 	}
-	var compressed []byte
-	if w.entries > 1 || shuffledColumns[chunk.Descr().Name()] {
-		compressed = w.huffman.encode(w.data)
-	} else {
-		compressed = pages.Compress(&w.compressed, w.data)
-	}
+	compressed := pages.Compress(&w.compressed, w.data)
 	levels := parquet.Encodings.RLE
 	data := file.NewDataPageV1(memory.NewBufferBytes(compressed), int32(w.cells), encoding, levels, levels, int32(len(w.data)))
 	if _, err := pages.WriteDataPage(data); err != nil {
