@@ -49,6 +49,7 @@ var Water = &pipeline.Puzzle{
 func waterEngine(rules *water.Rules) *levels.Engine[water.Board] {
 	e := levels.NewEngine("water", rules.Spec(), rules)
 	e.ID, e.Append, e.Arrays = rules.ID, rules.Append, plainWater
+	e.Likeness = func(level water.Board) analyze.Likeness { return waterLikeness(rules, level) }
 	e.NewGenerator = func(seed string, job *plan.Job) (levels.BoardGenerator[water.Board], error) {
 		return newWaterGenerator(seed, job, rules)
 	}

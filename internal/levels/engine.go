@@ -34,6 +34,9 @@ type Engine[S any] struct {
 	// Arrays returns a level as a pack holds it beside its text.
 	Arrays func(level S) datasets.PlainBoard
 
+	// Likeness, if set, says which levels are near copies of one. Otherwise they are those one move away.
+	Likeness func(level S) analyze.Likeness
+
 	NewGenerator func(seed string, job *plan.Job) (BoardGenerator[S], error)
 	NewSolver    func(options solve.Options) (BoardSolver[S], error)
 	NewMeter     func(options solve.Options) (BoardMeter[S], error)

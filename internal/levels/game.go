@@ -9,6 +9,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/reports"
 
+	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -58,6 +59,9 @@ type Solver interface {
 
 	// Arrays returns the level's board as a pack holds it.
 	Arrays(level *row.Level) (datasets.PlainBoard, error)
+
+	// Likeness returns what [analyze.NearCopies] needs to know of the level.
+	Likeness(level *row.Level) (analyze.Likeness, error)
 }
 
 // A Game is a puzzle whose levels are states of the type S. It gives an Engine for each set of rules.
