@@ -41,7 +41,7 @@ import (
 // Options are the flags of puzzlemill run. The zero value of each is its default.
 type Options struct {
 	Dir     string   // a folder, or s3://bucket/prefix; runs/SEED by default
-	Seed    string   // in place of the recipe's
+	Seed    string   // in place of the recipe's; "secret" draws one
 	Format  string   // of the tables: "parquet", the default, or "arrow"
 	Force   bool     // replace another run in Dir
 	Against string   // an earlier run for the report to compare with
@@ -75,10 +75,11 @@ func Run(ctx context.Context, recipe io.Reader, options Options) (*datasets.Run,
 	if err != nil {
 		return nil, err
 	}
-	p.Seed, p.TableFormat = cmp.Or(options.Seed, p.Seed), cmp.Or(options.Format, p.TableFormat)
+	p.SetSeed(cmp.Or(options.Seed, p.Seed))
+	p.TableFormat = cmp.Or(options.Format, p.TableFormat)
 	request := pipeline.Request{
 		Resources: pipeline.Resources{Workers: options.Workers, Memory: options.Memory, Puzzles: puzzles},
-		Dir:       cmp.Or(options.Dir, pipeline.DefaultDir(p.Seed)),
+		Dir:       cmp.Or(options.Dir, pipeline.DefaultDir(p.ShownSeed())),
 		Force:     options.Force, Against: options.Against, Exclude: options.Exclude,
 	}
 	if options.Progress != nil {

@@ -56,8 +56,8 @@ func parseLedger(data []byte, path string) ([][16]byte, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		entry, _, _ := strings.Cut(line, "#")
-		if entry = strings.TrimSpace(entry); entry == "" {
+		entry := ledgerEntry(line)
+		if entry == "" {
 			continue
 		}
 		id, ok := row.ParseID(entry)
@@ -67,6 +67,12 @@ func parseLedger(data []byte, path string) ([][16]byte, error) {
 		}
 		ids = append(ids, id)
 	}
+}
+
+// ledgerEntry returns a line without its comment and its spaces.
+func ledgerEntry(line string) string {
+	entry, _, _ := strings.Cut(line, "#")
+	return strings.TrimSpace(entry)
 }
 
 // A Shipment counts what Ship did.
@@ -81,6 +87,9 @@ type Shipment struct {
 func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 	ids, err := p.ids()
 	if err != nil {
+		return Shipment{}, err
+	}
+	if err := CheckOutput(ctx, ledger, LedgerFile); err != nil {
 		return Shipment{}, err
 	}
 	dir, name, err := store.Parent(ctx, ledger)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -38,9 +39,8 @@ func ExportPBN(w io.Writer, run *Run, job string) error {
 	if j == nil {
 		return run.noSuchJob(job)
 	}
-	if !j.Dealt() || j.CardList != "" || j.Deck != 52 || j.Decks != 1 || j.Players != 4 || j.Hand != 13 {
-		return inputerr.Inputf("PBN holds four hands of 13 from 52 cards, and job %s is not that; "+
-			"export it in another format, or run a cards job with deck = 52 and players = 4", j.Name)
+	if err := checkBridge(j); err != nil {
+		return err
 	}
 	out := bufio.NewWriter(w)
 	fmt.Fprint(out, "% PBN 2.1\r\n% EXPORT\r\n")
@@ -53,6 +53,46 @@ func ExportPBN(w io.Writer, run *Run, job string) error {
 		}
 	}
 	return out.Flush()
+}
+
+func checkBridge(j *plan.Job) error {
+	if !j.Dealt() || j.CardList != "" || j.Deck != 52 || j.Decks != 1 || j.Players != 4 || j.Hand != 13 {
+		return inputerr.Inputf("PBN holds four hands of 13 from 52 cards, and job %s is not that; "+
+			"export it in another format, or run a cards job with deck = 52 and players = 4", j.Name)
+	}
+	return nil
+}
+
+// CheckPlayable returns an input error unless a job's deals are fit to be played as bridge boards: nobody can guess
+// them, and their shuffle is not biased. The job may be "" if the run has only one that deals cards.
+func (r *Run) CheckPlayable(job string) error {
+	jobs, err := r.exportedJobs(formatPBN, job)
+	if err != nil {
+		return err
+	}
+	j := &jobs[0]
+	if err := checkBridge(j); err != nil {
+		return err
+	}
+	tables, err := r.Summary()
+	if err != nil {
+		return err
+	}
+	verdicts := map[string]bool{}
+	for _, test := range tables.Of(j.Name).Fairness {
+		verdicts[test.Verdict] = true
+	}
+	const practice = "or add --practice if nothing is at stake"
+	shuffledHere := j.Source == nil
+	switch {
+	case shuffledHere && r.Plan.Guessable():
+		return inputerr.Inputf("the seed %q can be guessed, and anyone who has it can deal these boards; deal new ones with --seed secret, %s", r.Plan.Seed, practice)
+	case verdicts[row.Fail]:
+		return inputerr.Inputf("the shuffle of job %s failed its tests, so these boards may be unfair; deal new ones with fisher-yates, %s", j.Name, practice)
+	case shuffledHere && !verdicts[row.Pass] && j.Shuffle != "fisher-yates":
+		return inputerr.Inputf("job %s has too few deals to show that the shuffle %s is fair; deal new boards with fisher-yates or a larger count, %s", j.Name, j.Shuffle, practice)
+	}
+	return nil
 }
 
 func writePBNGame(w io.Writer, deal *row.Deal) error {

@@ -141,7 +141,7 @@ func partRows[R any](r *Run, name string, dealt bool) iter.Seq2[*R, error] {
 		}
 		entries := r.entries()
 		for part := range folder.Parts(*job) {
-			if file := part.File(r.Plan.TableFormat); file == "" || !yieldRows(r, entries[file], yield) {
+			if file := part.File(r.Plan); file == "" || !yieldRows(r, entries[file], yield) {
 				return
 			}
 		}

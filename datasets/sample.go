@@ -31,7 +31,7 @@ func (r *Run) Sample(name string, n int) ([]row.Level, error) {
 	var total int64
 	for i := range parts {
 		part := folder.Part{Job: job, Number: i * (job.Parts() - 1) / max(parts-1, 1)}
-		file := entries[part.File(r.Plan.TableFormat)]
+		file := entries[part.File(r.Plan)]
 		file.Rows = min(file.Rows, window)
 		files, total = append(files, file), total+file.Rows
 	}

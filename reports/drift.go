@@ -59,7 +59,7 @@ func (r *Report) comparison() *comparison {
 			c.Real = append(c.Real, change)
 		}
 	}
-	since := "since the run with seed “" + clip(r.against.Seed) + "”"
+	since := "since the run with seed “" + clip(r.against.ShownSeed()) + "”"
 	if jobs := r.against.Jobs; len(jobs) == 1 && jobs[0].Source != nil {
 		since = "since the run on " + clip(jobs[0].Source.File)
 	}

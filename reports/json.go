@@ -50,7 +50,7 @@ type (
 // JSON writes the report as one object on one line. It always has every key, null where it does not apply.
 func (r *Report) JSON(w io.Writer) error {
 	failures := r.Failures()
-	out := runJSON{r.plan.Seed, r.plan.Version, len(failures) == 0, r.timedOut, failures, []string{}, []jobJSON{}, r.changes}
+	out := runJSON{r.plan.ShownSeed(), r.plan.Version, len(failures) == 0, r.timedOut, failures, []string{}, []jobJSON{}, r.changes}
 	for _, n := range withTone(r.notes, advice) {
 		out.Advice = append(out.Advice, n.plain())
 	}

@@ -153,7 +153,7 @@ func (r *Report) title() string {
 	if len(r.jobs) == 1 && r.jobs[0].Source != nil {
 		return "File " + clip(r.jobs[0].Source.File)
 	}
-	return "Seed " + clip(r.plan.Seed)
+	return "Seed " + clip(r.plan.ShownSeed())
 }
 
 // headline says which verdict changed, if any did, and whether the run went well.

@@ -91,7 +91,7 @@ func testEveryCommand(t bucketTest) {
 		{"report @", 0, "Report: @/report.html"},
 		{"export @ --job tubes --format csv", 0, "tubes,199,"},
 		{"export @ --job tubes -o @-files/levels.csv", 0, "200 rows"},
-		{"export @ --job tubes --format json -o @/plan.json", 2, "part of the run"},
+		{"export @ --job tubes --format json -o @/plan.json", 2, "part of a run"},
 		{"campaign stages.toml @ -o @-files/pack.json", 0, "@-files/pack.html"},
 		{"campaign stages.toml @ -o @", 2, "must name the pack's file"},
 		{"campaign stages.toml @ -o s3://none/pack.json", 2, "has no bucket none"},

@@ -16,6 +16,9 @@ import (
 // DraftSuffix ends the name of an unfinished File.
 const DraftSuffix = ".puzzlemill-draft"
 
+// private lets only the owner read a file.
+const private = 0o600
+
 // IsDraft reports whether a file's name is that of an unfinished File, which a killed process leaves behind.
 func IsDraft(name string) bool { return strings.HasSuffix(name, DraftSuffix) }
 
@@ -27,17 +30,20 @@ type File struct {
 }
 
 // Create starts a file. The caller must call Discard, also after Commit.
-func Create(path string) (*File, error) {
+func Create(path string) (*File, error) { return create(path, 0o666) }
+
+// create gives the file the permissions of the one that it replaces, unless it is private.
+func create(path string, perm fs.FileMode) (*File, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // replace what a link points to, not the link
 	}
 	f := &File{path: path}
 	dir, name := filepath.Split(path)
-	draft, err := os.OpenFile(dir+"."+name+"."+rand.Text()[:8]+DraftSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err := os.OpenFile(dir+"."+name+"."+rand.Text()[:8]+DraftSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return nil, f.explain(err)
 	}
-	if old, err := os.Stat(path); err == nil {
+	if old, err := os.Stat(path); err == nil && perm != private {
 		_ = draft.Chmod(old.Mode().Perm()) // a courtesy that not every file system allows
 	}
 	f.draft, f.out = draft, bufio.NewWriterSize(draft, 64<<10)
@@ -110,4 +116,17 @@ func WriteBytes(path string, data []byte) error {
 		_, err := w.Write(data)
 		return err
 	})
+}
+
+// WritePrivate makes a whole file that nobody but its owner can read, even while it is a draft.
+func WritePrivate(path string, data []byte) error {
+	f, err := create(path, private)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if _, err := f.Write(data); err != nil {
+		return err
+	}
+	return f.Commit()
 }

@@ -32,14 +32,18 @@ type Options struct {
 // Begin takes a folder for a plan, keeping whatever an earlier try at the same plan has finished. The caller must
 // Close the Draft.
 func Begin(ctx context.Context, dir string, p *plan.Plan, o Options) (*Draft, error) {
+	at, err := placeAt(ctx, dir)
+	if err == nil && p.SeedDrawn {
+		err = at.resumeSecret(p, o.Force)
+	}
+	if err != nil {
+		return nil, err
+	}
 	planJSON, err := encodeDocument(p)
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{Plan: p, PlanSHA256: hashOf(planJSON), streamed: map[string]Entry{}}
-	if d.place, err = placeAt(ctx, dir); err != nil {
-		return nil, err
-	}
+	d := &Draft{place: at, Plan: p, PlanSHA256: hashOf(planJSON), streamed: map[string]Entry{}}
 	err = d.lock(ctx, o, func(alone bool) error {
 		if err := d.prepare(planJSON, o.Force); err != nil || !alone {
 			return err
@@ -105,7 +109,7 @@ func (d *Draft) Reopen() error { return d.Store.Remove(ManifestFile) }
 func (d *Draft) PartTables() ([]Entry, error) {
 	var entries []Entry
 	for part := range Parts(d.Plan.Jobs...) {
-		if part.File(d.Plan.TableFormat) == "" {
+		if part.File(d.Plan) == "" {
 			continue
 		}
 		r, err := d.receipt(part)

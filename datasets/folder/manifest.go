@@ -105,7 +105,7 @@ func (at place) checkManifest(m *Manifest, p *plan.Plan, planSHA256 string) erro
 		return nil
 	}
 	for part := range Parts(p.Jobs...) {
-		if name := part.File(p.TableFormat); name != "" {
+		if name := part.File(p); name != "" {
 			if err := expect(name); err != nil {
 				return err
 			}

@@ -54,13 +54,21 @@ func (p Part) Rows() (from, to int64) {
 
 func (p Part) String() string { return fmt.Sprintf("%s-%05d", p.Job.Name, p.Number) }
 
+// underscoreGuard starts the file name of a job whose own name starts with _, because pandas, pyarrow and Spark pass
+// over such files when they read a folder. No job's name has a dot, so no other job's file can have the same name.
+const underscoreGuard = "job."
+
 // File returns the path of the part's table within the folder, or "" for deals that are counted but not stored.
-func (p Part) File(format string) string {
+func (p Part) File(of *plan.Plan) string {
+	name := p.String() + "." + of.TableFormat
+	if name[0] == '_' && of.Format >= 3 {
+		name = underscoreGuard + name
+	}
 	if !p.Job.Dealt() {
-		return levelsDir + "/" + p.String() + "." + format
+		return levelsDir + "/" + name
 	}
 	if from, _ := p.Rows(); from < p.Job.Keep {
-		return dealsDir + "/" + p.String() + "." + format
+		return dealsDir + "/" + name
 	}
 	return ""
 }

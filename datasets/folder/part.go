@@ -40,7 +40,7 @@ func (d *Draft) createTable(name string, rowType reflect.Type, rules any) (*tabl
 	}
 	t.rows, err = columnar.NewWriter(t, d.Plan.TableFormat, rowType, map[string]string{
 		"puzzlemill.format": strconv.Itoa(plan.Format),
-		"puzzlemill.seed":   d.Plan.Seed,
+		"puzzlemill.seed":   d.Plan.ShownSeed(),
 		"puzzlemill.rules":  string(rulesJSON),
 	})
 	if err != nil {
@@ -125,7 +125,7 @@ func (d *Draft) Copy(shard *Draft, part Part) error {
 	r, err := shard.receipt(part)
 	if err == nil && r.Table.Path != "" {
 		err = shard.use(r.Table, func(content *io.SectionReader) error {
-			return store.Write(d.Store, part.File(d.Plan.TableFormat), func(w io.Writer) error {
+			return store.Write(d.Store, part.File(d.Plan), func(w io.Writer) error {
 				_, err := io.Copy(w, content)
 				return err
 			})
@@ -167,7 +167,7 @@ func WritePart[R any](d *Draft, part Part) *PartWriter[R] {
 // Write adds rows to the part's table, if it has one.
 func (w *PartWriter[R]) Write(rows []R) (err error) {
 	if w.file == nil {
-		name := w.part.File(w.draft.Plan.TableFormat)
+		name := w.part.File(w.draft.Plan)
 		if name == "" {
 			return nil
 		}

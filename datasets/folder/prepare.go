@@ -2,7 +2,9 @@ package folder
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,10 +20,8 @@ import (
 func (d *Draft) prepare(planJSON []byte, force bool) error {
 	old, sum, planErr := d.readPlan()
 	m, manifestErr := d.readManifest()
-	for _, err := range []error{planErr, manifestErr} {
-		if err != nil && !IsDamage(err) {
-			return err
-		}
+	if err := cmp.Or(unlessDamage(planErr), unlessDamage(manifestErr)); err != nil {
+		return err
 	}
 	if sum == d.PlanSHA256 {
 		return nil
@@ -32,7 +32,7 @@ func (d *Draft) prepare(planJSON []byte, force bool) error {
 	}
 	finished := manifestErr == nil && m.PlanSHA256 != "" // and not some manifest.json of the user's
 	if finished && m.PlanSHA256 == d.PlanSHA256 || !finished && d.hasOwnCheckpoint(files) {
-		return store.WriteBytes(d.Store, PlanFile, planJSON) // the run is this one, and only its plan.json has been harmed
+		return d.writePlan(planJSON) // the run is this one, and only its plan.json has been harmed
 	}
 
 	var made func(name string) bool
@@ -46,7 +46,7 @@ func (d *Draft) prepare(planJSON []byte, force bool) error {
 		if name := d.foreignFile(files, func(string) bool { return false }); name != "" {
 			return inputerr.Inputf("%s has no plan of a run, and a run would replace its %s; move that away, or name another folder with -o", d.Dir, name)
 		}
-		return store.WriteBytes(d.Store, PlanFile, planJSON)
+		return d.writePlan(planJSON)
 	}
 	if !force {
 		return inputerr.Inputf("%s holds another run (%s); name another folder with -o, or replace it with --force", d.Dir, difference)
@@ -61,7 +61,34 @@ func (d *Draft) prepare(planJSON []byte, force bool) error {
 	if err := d.removeMatching(func(name string) bool { return name != PlanFile && made(name) || isCheckpoint(name) }); err != nil {
 		return err
 	}
+	return d.writePlan(planJSON)
+}
+
+func (d *Draft) writePlan(planJSON []byte) error {
+	if d.Plan.Secret() {
+		return d.Store.WritePrivate(PlanFile, planJSON)
+	}
 	return store.WriteBytes(d.Store, PlanFile, planJSON)
+}
+
+// resumeSecret replaces a seed that has just been drawn with the one that was drawn for the folder's run, so that the
+// same command resumes. With force only the same run, unfinished, keeps its seed, for any other's deals may have been played.
+func (at place) resumeSecret(p *plan.Plan, force bool) error {
+	old, sum, err := at.readPlan()
+	if err != nil || !old.HasDrawnSeed() {
+		return unlessDamage(err)
+	}
+	resumed := *p
+	resumed.Seed = old.Seed
+	planJSON, err := encodeDocument(&resumed)
+	if err != nil {
+		return err
+	}
+	_, err = at.readManifest()
+	if !force || errors.Is(err, fs.ErrNotExist) && hashOf(planJSON) == sum {
+		p.Seed = old.Seed
+	}
+	return unlessDamage(err)
 }
 
 // hasOwnCheckpoint reports whether the checkpoints among the files are this plan's. A few are enough to tell.
@@ -106,9 +133,9 @@ func madeBy(p *plan.Plan) func(name string) bool {
 		if match == nil {
 			return slices.Contains(single, name)
 		}
-		job := p.Job(match[1])
+		job := p.Job(strings.TrimPrefix(match[1], underscoreGuard))
 		number, err := strconv.ParseInt(match[2], 10, 64)
-		return job != nil && err == nil && number < job.Parts() && Part{job, number}.File(p.TableFormat) == name
+		return job != nil && err == nil && number < job.Parts() && Part{job, number}.File(p) == name
 	}
 }
 
@@ -138,15 +165,15 @@ func Difference(there, here *plan.Plan) string {
 	excluded := func(p *plan.Plan) plan.Exclusion { return *cmp.Or(p.Excluded, &plan.Exclusion{}) }
 	switch {
 	case there.Seed != here.Seed:
-		return fmt.Sprintf("its seed is %q, not %q", there.Seed, here.Seed)
+		return fmt.Sprintf("its seed is %q, not %q", there.ShownSeed(), here.ShownSeed())
 	case there.TableFormat != here.TableFormat:
 		return fmt.Sprintf("its format is %s, not %s", there.TableFormat, here.TableFormat)
 	case excluded(there).Count != excluded(here).Count:
 		return fmt.Sprintf("it excludes other levels: %d of them, against %d", excluded(there).Count, excluded(here).Count)
 	case excluded(there) != excluded(here):
 		return "it was made with another --exclude"
-	case there.Version != here.Version:
-		return fmt.Sprintf("it was made by puzzlemill %s, not %s", there.Version, here.Version)
+	case there.Build() != here.Build():
+		return fmt.Sprintf("it was made by %s, not %s", there.Build(), here.Build())
 	}
 	for i := range min(len(there.Jobs), len(here.Jobs)) {
 		if keys := there.Jobs[i].Differences(&here.Jobs[i]); len(keys) > 0 {

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -11,6 +12,8 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/columnar"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -45,6 +48,13 @@ func (e *damageError) Unwrap() error { return e.cause }
 func IsDamage(err error) bool {
 	_, ok := errors.AsType[*damageError](err)
 	return ok
+}
+
+func unlessDamage(err error) error {
+	if IsDamage(err) {
+		return nil
+	}
+	return err
 }
 
 func (at place) damaged(name string, why any) error {
@@ -135,4 +145,43 @@ func (at place) readDocument(name string, document any) (sum string, err error) 
 		return "", at.damaged(name, "it is not the JSON that puzzlemill writes")
 	}
 	return hashOf(data), nil
+}
+
+// Owns reports whether a location is one at which some run, finished or not, keeps a file.
+func Owns(ctx context.Context, file string) (bool, error) {
+	dir, name, err := store.Split(file)
+	if err != nil {
+		return false, err
+	}
+	name = strings.ToLower(name) // some disks ignore the case
+	isTable := path.Ext(name) == "."+columnar.Parquet || path.Ext(name) == "."+columnar.Arrow
+	if !isTable && !strings.HasSuffix(name, checkpointSuffix) && !slices.Contains(documents, name) {
+		return false, nil
+	}
+	if owns, err := holdsRun(ctx, dir); owns || err != nil {
+		return owns, err
+	}
+	parent, inner, err := store.Split(dir)
+	if err != nil || slices.Contains(documents, name) || !slices.Contains([]string{levelsDir, dealsDir, workDir}, strings.ToLower(inner)) {
+		return false, nil //nolint:nilerr // only the root of a bucket cannot be split, and nothing lies above it
+	}
+	return holdsRun(ctx, parent)
+}
+
+// holdsRun reports whether a folder has the plan or the manifest of a run, even one of a newer format.
+func holdsRun(ctx context.Context, dir string) (bool, error) {
+	at, err := placeAt(ctx, dir)
+	if err != nil {
+		return false, err
+	}
+	for _, name := range []string{PlanFile, ManifestFile} {
+		data, err := store.Read(at.Store, name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return false, err
+		}
+		if bytes.Contains(data, []byte(`"table_format"`)) || bytes.Contains(data, []byte(`"plan_sha256"`)) {
+			return true, nil
+		}
+	}
+	return false, nil
 }

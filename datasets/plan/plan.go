@@ -23,6 +23,9 @@ type Plan struct {
 	Seed        string     `json:"seed"`
 	Excluded    *Exclusion `json:"excluded"`
 	Jobs        []Job      `json:"jobs"`
+
+	// SeedDrawn says that SetSeed has just drawn the seed, so a run that resumes may take its folder's seed instead.
+	SeedDrawn bool `json:"-"`
 }
 
 // An Exclusion identifies the set of ids that a run may not keep.

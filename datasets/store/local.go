@@ -49,6 +49,10 @@ func (l local) Create(name string) (Writer, error) {
 	return atomicfile.Create(l.path(name))
 }
 
+func (l local) WritePrivate(name string, data []byte) error {
+	return atomicfile.WritePrivate(l.path(name), data)
+}
+
 // Remove also removes the folders within the store that it leaves empty, since a bucket has no empty folders.
 func (l local) Remove(names ...string) error {
 	dirs := map[string]bool{}

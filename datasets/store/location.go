@@ -89,23 +89,35 @@ func IsFile(ctx context.Context, location string) bool {
 	return err == nil && s.bucket.HasContent(ctx, s.prefix)
 }
 
-// Parent returns the store that a file is in, and the file's name there. It follows a link to the file.
-func Parent(ctx context.Context, file string) (s Store, name string, err error) {
+// Split returns the folder that a file is in, and the file's name there. It follows a link to the file.
+func Split(file string) (dir, name string, err error) {
 	if !isURL(file) {
 		if target, err := filepath.EvalSymlinks(file); err == nil {
 			file = target
 		}
-		return local(filepath.Dir(file)), filepath.Base(file), nil
+		if filepath.Base(file) == "." || filepath.Base(file) == ".." {
+			file, err = filepath.Abs(file)
+		}
+		return filepath.Dir(file), filepath.Base(file), err
 	}
 	bucket, key, err := parseURL(file)
 	if err != nil {
-		return nil, "", err
+		return "", "", err
 	}
 	if key == "" || strings.HasSuffix(file, "/") {
-		return nil, "", inputerr.Inputf("%s is a folder; name a file", file)
+		return "", "", inputerr.Inputf("%s is a folder; name a file", file)
 	}
-	s, err = At(ctx, scheme+path.Join(bucket, path.Dir(key)))
-	return s, path.Base(key), err
+	return scheme + path.Join(bucket, path.Dir(key)), path.Base(key), nil
+}
+
+// Parent is Split, but returns the folder as a store.
+func Parent(ctx context.Context, file string) (s Store, name string, err error) {
+	dir, name, err := Split(file)
+	if err != nil {
+		return nil, "", err
+	}
+	s, err = At(ctx, dir)
+	return s, name, err
 }
 
 // OpenFile opens a file that a user has named.

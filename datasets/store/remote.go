@@ -114,6 +114,8 @@ func (r *remote) Create(name string) (Writer, error) {
 	return &upload{to: r, name: name, file: file}, nil
 }
 
+func (r *remote) WritePrivate(name string, data []byte) error { return WriteBytes(r, name, data) }
+
 func (r *remote) Remove(names ...string) error {
 	group, ctx := errgroup.WithContext(r.ctx)
 	group.SetLimit(removalsAtOnce)

@@ -20,6 +20,9 @@ type Store interface {
 	// Create starts a file, which appears whole when it is committed, and until then not at all.
 	Create(name string) (Writer, error)
 
+	// WritePrivate makes a whole file that only its owner may read. In a bucket, the bucket's policy decides that.
+	WritePrivate(name string, data []byte) error
+
 	// Remove removes those of the files that are there.
 	Remove(names ...string) error
 

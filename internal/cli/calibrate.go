@@ -42,16 +42,15 @@ a row for each attempt: player, level and won. A level is an id, a name, a slot 
 				options.Features = append(options.Features, feature)
 			}
 		}
-		var runs []*datasets.Run
 		if len(args) == 2 {
 			options.Catalog = a.puzzles.NewCatalog(options.Features)
-			if runs, err = a.fillCatalog(command.Context(), options.Catalog, args[1]); err != nil {
+			if err := a.fillCatalog(command.Context(), options.Catalog, args[1]); err != nil {
 				return err
 			}
 		}
 		var files pagedFile
 		if flags.Changed("output") {
-			if files, err = newPagedFile(command.Context(), "model", "Calibration", *output, args, runs); err != nil {
+			if files, err = newPagedFile(command.Context(), datasets.ModelFile, "Calibration", *output, args); err != nil {
 				return err
 			}
 		}
@@ -60,24 +59,24 @@ a row for each attempt: player, level and won. A level is an id, a name, a slot 
 	return command
 }
 
-// fillCatalog adds the levels of a run or a pack, and returns the run, if it is one.
-func (a *app) fillCatalog(ctx context.Context, catalog *calibration.Catalog, path string) ([]*datasets.Run, error) {
+// fillCatalog adds the levels of a run or a pack.
+func (a *app) fillCatalog(ctx context.Context, catalog *calibration.Catalog, path string) error {
 	isRun, err := store.IsFolder(ctx, path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if !isRun {
 		pack, err := a.readPack(path)
 		if err == nil {
 			catalog.AddPack(pack)
 		}
-		return nil, err
+		return err
 	}
 	run, err := datasets.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return []*datasets.Run{run}, catalog.AddRun(ctx, run)
+	return catalog.AddRun(ctx, run)
 }
 
 func (a *app) calibrate(ctx context.Context, path string, options calibration.Options, files pagedFile) error {

@@ -54,7 +54,7 @@ STAGES is a TOML file with one or more entries like this:
 		if err != nil {
 			return err
 		}
-		files, err := newPagedFile(ctx, "pack", "Campaign", *output, slices.Concat(args[:1], *exclude, []string{*modelPath}), runs)
+		files, err := newPagedFile(ctx, datasets.PackFile, "Campaign", *output, slices.Concat(args[:1], *exclude, []string{*modelPath}))
 		if err != nil {
 			return err
 		}

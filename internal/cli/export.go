@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
@@ -32,7 +31,9 @@ type export struct {
 	File   string `json:"file"`
 	Format string `json:"format"`
 	Rows   int64  `json:"rows"`
-	job    string
+
+	job      string
+	practice bool
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -42,7 +43,10 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write a run's levels or deals as JSON, CSV or PBN, or a slim pack",
 		Long: `Export writes the rows of a run for a game, a script or a spreadsheet. Solve and audit read the
 levels back unchanged. CSV holds either levels or deals, so a run that has both needs --job.
-PBN is for a cards job that deals four hands of 13.
+
+PBN is for a cards job that deals four hands of 13. People may play those boards, so export
+refuses them if the seed has under 32 characters or the shuffle failed its tests. Deal them
+with --seed secret, or add --practice if nothing is at stake.
 
 A campaign's pack is exported as slim: JSON with only what a game loads, and with no null and no
 list directly inside a list, so that Unity's JsonUtility can read it.`,
@@ -51,14 +55,18 @@ list directly inside a list, so that Unity's JsonUtility can read it.`,
   puzzlemill export pack.json --format slim -o levels.json`,
 		Args: cobra.MatchAll(wants(1, 1, "one run folder or pack"), func(*cobra.Command, []string) error { return e.settleFormat(a.json) }),
 		RunE: func(command *cobra.Command, args []string) error {
-			write, sources, err := a.openExport(command.Context(), args[0], &e)
+			write, err := a.openExport(command.Context(), args[0], &e)
 			if err != nil {
 				return err
 			}
 			if e.File == "" {
 				return write(a.stdout)
 			}
-			if err := e.checkTarget(command.Context(), sources); err != nil {
+			kind := datasets.OtherFile
+			if e.Format == slimFormat {
+				kind = datasets.SlimPackFile
+			}
+			if err := datasets.CheckOutput(command.Context(), e.File, kind, args[0]); err != nil {
 				return err
 			}
 			if err := store.WriteFile(command.Context(), e.File, write); err != nil {
@@ -74,6 +82,7 @@ list directly inside a list, so that Unity's JsonUtility can read it.`,
 		return nil
 	}}, "format", "the format of the rows (default: the ending of the file's name)")
 	flags.StringVar(&e.job, "job", "", "write only the job of this `NAME`")
+	flags.BoolVar(&e.practice, "practice", false, "write PBN even if the seed can be guessed or the shuffle failed its tests")
 	flags.StringVarP(&e.File, "output", "o", "", "write to this `FILE` (default: standard output)")
 	return command
 }
@@ -103,59 +112,36 @@ func (e *export) settleFormat(asJSON bool) error {
 	return nil
 }
 
-// openExport returns the function that writes an export and counts its rows, and the files that it comes from.
-func (a *app) openExport(ctx context.Context, source string, e *export) (write func(io.Writer) error, files []string, err error) {
+// openExport returns the function that writes an export and counts its rows.
+func (a *app) openExport(ctx context.Context, source string, e *export) (write func(io.Writer) error, err error) {
 	isFolder, err := store.IsFolder(ctx, source)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	switch slim := e.Format == slimFormat; {
 	case slim && isFolder:
-		return nil, nil, inputerr.Inputf("--format slim is for a campaign's pack, and %s is a folder; give the file that puzzlemill campaign wrote", source)
+		return nil, inputerr.Inputf("--format slim is for a campaign's pack, and %s is a folder; give the file that puzzlemill campaign wrote", source)
 	case slim:
 		pack, err := a.readPack(source)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		e.Rows = int64(len(pack.Levels))
-		return pack.WriteSlim, []string{source}, nil
+		return pack.WriteSlim, nil
 	case !isFolder && store.IsFile(ctx, source):
-		return nil, nil, inputerr.Inputf("%s is a file, and a run is a folder; if it is a campaign's pack, add --format slim", source)
+		return nil, inputerr.Inputf("%s is a file, and a run is a folder; if it is a campaign's pack, add --format slim", source)
 	}
 	run, err := datasets.Open(source)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	}
+	if e.Format == "pbn" && !e.practice {
+		if err := run.CheckPlayable(e.job); err != nil {
+			return nil, err
+		}
 	}
 	return func(w io.Writer) (err error) {
 		e.Rows, err = run.Export(ctx, w, e.Format, e.job)
 		return err
-	}, runFiles(run), nil
-}
-
-// checkTarget refuses a file that is a folder, or one of the export's sources.
-func (e *export) checkTarget(ctx context.Context, sources []string) error {
-	if isFolder, err := store.IsFolder(ctx, e.File); err != nil {
-		return err
-	} else if isFolder {
-		return inputerr.Inputf("%s is a folder; name a file with -o", e.File)
-	}
-	what := "part of the run"
-	if e.Format == slimFormat {
-		what = "the pack itself"
-	}
-	for _, source := range sources {
-		if store.Same(source, e.File) {
-			return inputerr.Inputf("%s is %s; name another file with -o", e.File, what)
-		}
-	}
-	return nil
-}
-
-// runFiles returns the files without which a run cannot be read.
-func runFiles(run *datasets.Run) []string {
-	files := []string{store.Join(run.Dir, folder.PlanFile), store.Join(run.Dir, folder.ManifestFile)}
-	for _, table := range run.Manifest.Tables {
-		files = append(files, store.Join(run.Dir, table.Path))
-	}
-	return files
+	}, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -45,8 +46,8 @@ The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there a
   puzzlemill fairness --shuffle riffle:7+cut --count 100000 --deck 52 --players 4`,
 		Args: wants(0, 1, "at most one file of deals"),
 	}
-	keys, seed := recipe.AddFlags(command.Flags(), games.Cards.Puzzle, recipe.Rules, recipe.Testing), recipe.DefaultSeed
-	seedFlag(command, &seed, "a number or any text, for a built-in shuffler (default 0)")
+	keys, seed := recipe.AddFlags(command.Flags(), games.Cards.Puzzle, recipe.Rules, recipe.Testing), ""
+	seedFlag(command, &seed, "a number or any text, for a built-in shuffler (default 0; with --keep, secret, which nobody can guess)")
 	flags, format := a.folderFlags(command, "also write tables and a report into this `DIR`"), formatFlag(command)
 	log := addLogFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -57,8 +58,15 @@ The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there a
 		if err != nil {
 			return err
 		}
-		p := plan.New(seed)
+		defaultSeed := recipe.DefaultSeed
+		if len(args) == 0 && command.Flags().Changed("keep") {
+			if defaultSeed, err = dealToKeep(command, keys); err != nil {
+				return err
+			}
+		}
+		p := plan.New("")
 		p.TableFormat = *format
+		p.SetSeed(cmp.Or(seed, defaultSeed))
 		var tables *row.Tables
 		if len(args) == 1 {
 			tables, err = a.testFile(command.Context(), args[0], log, keys, p, options)
@@ -84,12 +92,29 @@ func checkFairnessFlags(command *cobra.Command, hasFile bool) error {
 		return inputerr.Inputf("--%s says how to read a file of deals; name one, or leave the flag out", logFlagNames[at])
 	}
 	switch {
-	case !hasFile && !given("count"):
+	case !hasFile && !given("count") && !given("keep"):
 		return inputerr.Inputf("name a file of deals, - for standard input, or a shuffler with --shuffle NAME --count N")
 	case given("against") && !given("output"):
 		return inputerr.Inputf("--against compares in the report; add -o DIR to write one")
 	}
 	return nil
+}
+
+// dealToKeep sets the defaults for deals that are kept, and so may be played: a count that is enough to test their
+// shuffle, and the seed, which it returns.
+func dealToKeep(command *cobra.Command, keys *recipe.Flags) (seed string, err error) {
+	const dealsToTest = 10_000
+	job, err := keys.Given(fairnessJob)
+	if err != nil {
+		return "", err
+	}
+	if job.Count == 0 {
+		err = command.Flags().Set("count", fmt.Sprint(max(job.Keep, dealsToTest)))
+	}
+	if job.Keep == 0 {
+		return recipe.DefaultSeed, err
+	}
+	return plan.SecretSeed, err
 }
 
 // testShuffler and testFile each add their job to the plan, and write the run if it has a folder.

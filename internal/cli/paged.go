@@ -9,11 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
-	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -26,8 +24,9 @@ type pagedFile struct {
 	path, page string
 }
 
-// newPagedFile makes sure that neither file would replace an input or a run's files.
-func newPagedFile(ctx context.Context, noun, title, path string, inputs []string, runs []*datasets.Run) (pagedFile, error) {
+// newPagedFile makes sure that neither file would replace an input, or anything else that must be kept.
+func newPagedFile(ctx context.Context, kind datasets.FileKind, title, path string, inputs []string) (pagedFile, error) {
+	noun := strings.TrimPrefix(string(kind), "a ")
 	f := pagedFile{noun, title, path, strings.TrimSuffix(path, filepath.Ext(path)) + ".html"}
 	isFolder, err := store.IsFolder(ctx, path)
 	if err != nil {
@@ -39,18 +38,10 @@ func newPagedFile(ctx context.Context, noun, title, path string, inputs []string
 	if strings.EqualFold(f.page, path) {
 		return f, inputerr.Inputf("the %s is JSON, and %s is where its page would go; give -o a name such as %[1]s.json", noun, path)
 	}
-	inputs = slices.Clone(inputs)
-	for _, run := range runs {
-		inputs = append(append(inputs, runFiles(run)...), store.Join(run.Dir, folder.ReportFile))
+	if err := datasets.CheckOutput(ctx, path, kind, inputs...); err != nil {
+		return f, err
 	}
-	for _, output := range []string{path, f.page} {
-		for _, input := range inputs {
-			if store.Same(output, input) {
-				return f, inputerr.Inputf("-o %s would replace %s; give the %s another name", path, input, noun)
-			}
-		}
-	}
-	return f, nil
+	return f, datasets.CheckOutput(ctx, f.page, datasets.OtherFile, inputs...)
 }
 
 // writePaged writes the page first, so that a script that finds the file can rely on the page too. It returns the

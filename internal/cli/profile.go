@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/atomicfile"
 )
 
@@ -21,6 +22,9 @@ func (a *app) profiled(ctx context.Context, root *cobra.Command) (command *cobra
 		a.started = true
 		if a.profile == "" {
 			return nil
+		}
+		if err := datasets.CheckOutput(ctx, a.profile, datasets.OtherFile); err != nil {
+			return err
 		}
 		if profile, err = atomicfile.Create(a.profile); err != nil {
 			return err

@@ -33,7 +33,7 @@ was stopped, and rebuilds any file that has been damaged.`,
 	}
 	var seed string
 	var shard *folder.Shard
-	seedFlag(command, &seed, "a number or any text, in place of the recipe's seed")
+	seedFlag(command, &seed, "a number or any text, in place of the recipe's seed; secret draws one that nobody can guess")
 	flags, exclude, format := a.folderFlags(command, "write the run into this `DIR` or s3://bucket/prefix (default runs/SEED)"), excludeFlag(command), formatFlag(command)
 	if spread == nil {
 		command.Flags().Var(parsed{"I/N", func(text string) (err error) {
@@ -47,10 +47,14 @@ was stopped, and rebuilds any file that has been damaged.`,
 		if err != nil {
 			return err
 		}
-		p.Seed, p.TableFormat = cmp.Or(seed, p.Seed), *format
-		options, err := flags.options(ctx, pipeline.DefaultDir(p.Seed), *exclude...)
+		p.SetSeed(cmp.Or(seed, p.Seed))
+		p.TableFormat = *format
+		options, err := flags.options(ctx, pipeline.DefaultDir(p.ShownSeed()), *exclude...)
 		if err != nil {
 			return err
+		}
+		if p.SeedDrawn && flags.dir == "" && shard == nil {
+			a.progress.Warnf("This run has a new secret seed. If it is stopped, resume it by adding -o %s.", options.Dir)
 		}
 		options.Spread = spread
 		if shard != nil {

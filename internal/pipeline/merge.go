@@ -136,8 +136,8 @@ func shardsIn(ctx context.Context, dir string) ([]foundShard, error) {
 	if err != nil {
 		return nil, err
 	}
-	if draft.Plan.Version != plan.Version() {
-		return nil, inputerr.Inputf("%s was made by puzzlemill %s, and this is %s; merge with the version that made the shards", dir, draft.Plan.Version, plan.Version())
+	if draft.Plan.Build() != plan.ThisBuild() {
+		return nil, inputerr.Inputf("%s was made by %s, and this is %s; merge with the build that made the shards", dir, draft.Plan.Build(), plan.ThisBuild())
 	}
 	names, err := draft.Checkpoints(shardPrefix)
 	if err != nil {

@@ -65,8 +65,8 @@ func (w *PartWorker) join(order PartOrder) (*Runner, error) {
 		return nil, fmt.Errorf("it cannot read the run, which every worker must see at the same path: %w", err)
 	case draft.PlanSHA256 != order.PlanSHA256:
 		return nil, fmt.Errorf("it sees another run in %s than the one that ordered the part", order.Dir)
-	case draft.Plan.Version != plan.Version():
-		return nil, fmt.Errorf("it is puzzlemill %s, and the run needs %s; use one version throughout", plan.Version(), draft.Plan.Version)
+	case draft.Plan.Build() != plan.ThisBuild():
+		return nil, fmt.Errorf("it is %s, and the run needs %s; use one build throughout", plan.ThisBuild(), draft.Plan.Build())
 	}
 	excluded, err := sharedExclusion(draft)
 	if err != nil {

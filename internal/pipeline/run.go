@@ -146,6 +146,9 @@ func (r *Runner) repair(ctx context.Context) (*folder.Manifest, error) {
 	}
 	if manifest != nil && len(damaged) == 0 {
 		r.Progress.Warnf("%s is finished already, and every table is sound.", r.Dir)
+		if r.Draft.Plan.SeedDrawn {
+			r.Progress.Warnf("It keeps its secret seed. To draw a new one, name another folder or add --force.")
+		}
 		return manifest, nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(damaged)) {
@@ -154,7 +157,7 @@ func (r *Runner) repair(ctx context.Context) (*folder.Manifest, error) {
 	var parts []folder.Part
 	if manifest != nil {
 		for part := range folder.Parts(r.Draft.Plan.Jobs...) {
-			if damaged[part.File(r.Draft.Plan.TableFormat)] {
+			if damaged[part.File(r.Draft.Plan)] {
 				parts = append(parts, part)
 			}
 		}

@@ -33,6 +33,9 @@ type shardRecord struct {
 
 // RunShard makes one shard's parts, for Merge to gather, and returns how many they are.
 func RunShard(ctx context.Context, p *plan.Plan, shard folder.Shard, options Options) (parts int, err error) {
+	if p.SeedDrawn {
+		return 0, inputerr.Inputf("each shard would draw a secret seed of its own; give them all one seed of 32 random characters or more")
+	}
 	for range shard.Parts(p) {
 		parts++
 	}

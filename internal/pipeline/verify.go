@@ -96,7 +96,7 @@ func (v verifier) replay(rows []row.Level) (solutions int64, err error) {
 	for i := range rows {
 		level := &rows[i]
 		if err := v.levelSolver.Verify(level); err != nil {
-			file := folder.Part{Job: v.job, Number: level.Seq / v.job.PartRows}.File(v.run.Plan.TableFormat)
+			file := folder.Part{Job: v.job, Number: level.Seq / v.job.PartRows}.File(v.run.Plan)
 			return 0, fmt.Errorf("%s: %s: %s is wrong: %s", v.run.Dir, file, levels.Name(level), err.Error())
 		}
 		if level.Solution.OK {
