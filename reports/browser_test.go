@@ -31,6 +31,7 @@ var browserTests = []struct {
 	{"a phone held sideways", testAPhoneHeldSideways, true},
 	{"frames", testFrames, false},
 	{"the level browser", testLevelBrowser, true},
+	{"a long campaign", testLongCampaign, false},
 	{"a run", testRunPage, false},
 	{"an audit", testAuditPage, false},
 	{"a sweep", testSweepTable, false},
@@ -162,6 +163,31 @@ func (b *browser) click(selectors ...string) {
 	b.Helper()
 	for _, selector := range selectors {
 		b.gesture(gesture{path: []point{b.centre(selector)}})
+	}
+}
+
+// tap is click with a finger.
+func (b *browser) tap(selectors ...string) {
+	b.Helper()
+	for _, selector := range selectors {
+		b.gesture(gesture{touch: true, path: []point{b.centre(selector)}})
+	}
+}
+
+// wantInView checks that the middle of an element is on the screen, with nothing over it.
+func (b *browser) wantInView(selector string) {
+	b.Helper()
+	if !eval[bool](b, `const e = $(%q), r = e.getBoundingClientRect();
+		e.contains(document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2))`, selector) {
+		b.Errorf("%s is not in view", selector)
+	}
+}
+
+// wantTappable checks that an element has the 44 pixels each way that a finger needs.
+func (b *browser) wantTappable(selector string) {
+	b.Helper()
+	if size := eval[[2]float64](b, `const r = $(%q).getBoundingClientRect(); [r.width, r.height]`, selector); min(size[0], size[1]) < 44 {
+		b.Errorf("%s measures %v pixels", selector, size)
 	}
 }
 

@@ -15,84 +15,111 @@ import (
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
 
+// A pack of more than maxUnfoldedSlots levels is shown in folds of slotsPerFold, which start closed.
+const maxUnfoldedSlots, slotsPerFold = 40, 30
+
 // Campaign writes a pack's page: the curve achieved against its targets, and every level to play. Like a run's page
 // it stays under 3 MB. For a long pack it first leaves the pictures to its script, then only counts the alternates,
 // and at last leaves out the last levels.
 func (o Options) Campaign(w io.Writer, pack *datasets.Pack) error {
 	var curves []figure
-	room := pageLimit
-	// Values compare only within one puzzle and one column.
-	for _, slots := range groupRuns(pack.Levels, func(s datasets.Slot) any { return [2]string{s.Puzzle, s.By} }) {
+	room, tiers := pageLimit, tierNames(pack.Levels)
+	// Values can be compared only within one puzzle and one column.
+	for _, slots := range groupBy(pack.Levels, func(s datasets.Slot) any { return [2]string{s.Puzzle, s.By} }) {
 		if room > 2*pageLimit/3 {
-			curves = append(curves, campaignCurve(slots))
-			room -= len(curves[len(curves)-1].SVG)
+			curve := campaignCurve(o.view(slots[0].Puzzle).name, slots, tiers)
+			curves, room = append(curves, curve), room-len(curve.SVG)
 		}
 	}
-	stages := groupRuns(pack.Levels, func(s datasets.Slot) any { return s.Stage })
-	lists := []*slotList{{pictures: true, alternates: true}, {alternates: true}, {}}
-	if len(pack.Levels)*leastSlotBytes > room {
-		lists = lists[len(lists)-1:]
-	}
+	stages := groupBy(pack.Levels, func(s datasets.Slot) any { return s.Stage })
 	var list *slotList
-	for _, list = range lists {
-		list.Set = newLevelSet("pack", "", o)
+	for _, list = range []*slotList{{pictures: true, alternates: true}, {alternates: true}, {}} {
+		list.Set, list.Folded = newLevelSet("pack", "", o), len(pack.Levels) > maxUnfoldedSlots
 		if err := list.fill(stages, room); err != nil {
 			return err
 		}
-		if list.count == len(pack.Levels) {
+		if list.Count == len(pack.Levels) {
 			break
 		}
 	}
 
+	var notes []slotNote
+	for _, s := range slices.DeleteFunc(slices.Clone(pack.Levels), datasets.Slot.WithinTolerance) {
+		notes = append(notes, slotNote{s.Slot, fmt.Sprintf("is pinned in stage %d. Its %s is %s, and its target is %s ± %g.",
+			s.Stage, spelled(clip(s.By)), decimal(s.Value), decimal(s.Target), s.Tolerance)})
+	}
 	t, headline := good, "Every level is within its tolerance."
-	if off := len(slices.DeleteFunc(slices.Clone(pack.Levels), datasets.Slot.WithinTolerance)); off > 0 {
-		t, headline = advice, fmt.Sprintf("The pack is off its curve at %s.", phrase.Count(off, "pinned level"))
+	if len(notes) > 0 {
+		t, headline = advice, fmt.Sprintf("The pack is off its curve at %s.", phrase.Count(len(notes), "pinned level"))
 	}
 	return templates().ExecuteTemplate(w, "campaign", map[string]any{
 		"Title": "Campaign", "Tone": t, "Headline": headline,
-		"Made":   fmt.Sprintf("The pack has %s in %s.", phrase.Count(len(pack.Levels), "level"), phrase.Count(len(stages), "stage")),
-		"Curves": curves, "List": list, "MoreLevels": int64(len(pack.Levels) - list.count), "Measured": true,
+		"Made":  fmt.Sprintf("The pack has %s in %s.", phrase.Count(len(pack.Levels), "level"), phrase.Count(len(stages), "stage")),
+		"Notes": first(maxNotes, notes), "MoreNotes": max(0, len(notes)-maxNotes),
+		"Curves": curves, "List": list, "MoreLevels": int64(len(pack.Levels) - list.Count), "Measured": true,
 	})
 }
 
-// leastSlotBytes is less than any slot takes, so a pack of too many need not be tried in full.
-const leastSlotBytes = 400
+// A slotNote asks for attention to one level of a pack. Its Text follows the level's name.
+type slotNote struct {
+	Slot int
+	Text string
+}
 
 // A slotList is the part of a campaign's page that lists its levels.
 type slotList struct {
-	pictures, alternates bool
+	pictures, alternates bool // whether there is room for them
 
 	Set    *levelSet
 	Stages []*stage
-	count  int // of the slots that are listed
+	Count  int // of the slots that are listed
+	Folded bool
 }
 
 // A stage is one part of a slotList.
 type stage struct {
-	Number      int
-	Jobs, Facts string
-	Slots       []template.HTML
+	Number             int
+	Slots, Jobs, Facts string
+	Verb               string // what can be done with every one of its levels
+	Folds              []*fold
 }
 
-// fill lists as many slots as take no more than so many bytes.
+// A fold holds the cards of the slots from First to Last.
+type fold struct {
+	First, Last int
+	Cards       []template.HTML
+}
+
+// fill lists slots until they take room bytes.
 func (l *slotList) fill(stages [][]datasets.Slot, room int) error {
-	const headingBytes = 300
+	const stageBytes, foldBytes = 400, 120 // of the markup around the cards
 	for _, slots := range stages {
-		st := &stage{Number: slots[0].Stage, Jobs: stageJobs(slots), Facts: fitFacts(slots)}
-		room -= headingBytes + len(st.Jobs) + len(st.Facts)
+		st := &stage{Number: slots[0].Stage, Slots: slotRange(slots), Jobs: stageJobs(slots), Facts: fitFacts(slots)}
+		room -= stageBytes + 2*len(st.Jobs) + len(st.Facts)
 		for i, slot := range slots {
 			levels := len(l.Set.levels)
 			card, err := l.card(slot)
 			if err != nil {
 				return err
 			}
-			room -= len(card)
-			if l.Set.size() > room {
+			if room -= len(card); l.Set.size() > room {
 				l.Set.truncate(levels)
 				return nil
 			}
-			l.Stages = append(l.Stages, when(i == 0, st)...)
-			st.Slots, l.count = append(st.Slots, card), l.count+1
+			if i == 0 {
+				l.Stages = append(l.Stages, st)
+			}
+			if i == 0 || l.Folded && i%slotsPerFold == 0 {
+				st.Folds, room = append(st.Folds, &fold{First: slot.Slot}), room-foldBytes
+			}
+			f := st.Folds[len(st.Folds)-1]
+			f.Last, f.Cards = slot.Slot, append(f.Cards, card)
+			l.Count++
+			if verb := l.Set.levels[levels].Verb(); i == 0 || verb == st.Verb {
+				st.Verb = verb
+			} else {
+				st.Verb = "open"
+			}
 		}
 	}
 	return nil
@@ -100,52 +127,68 @@ func (l *slotList) fill(stages [][]datasets.Slot, room int) error {
 
 // card adds a slot's levels to the set, and returns what shows them.
 func (l *slotList) card(slot datasets.Slot) (template.HTML, error) {
-	add := func(level datasets.PackLevel, label string) (*playable, error) {
-		shown := level.Row()
-		if slot.By == "difficulty" {
-			shown.Difficulty.OK = false // it stands beside its target
-		}
-		p, err := l.Set.add(shown, label)
-		if err != nil {
-			return nil, err
-		}
-		p.Caption += fmt.Sprintf("\n%s %s (target %s)", spelled(clip(slot.By)), decimal(level.Value), decimal(slot.Target))
-		if stars := level.Stars; len(stars) == 3 {
-			p.Caption += fmt.Sprintf("\n★★★ %d, ★★ %d, ★ %d", stars[0], stars[1], stars[2])
-		}
-		if level.MoveLimit.OK {
-			p.Caption += fmt.Sprint("\nmove limit ", level.MoveLimit.V)
-		}
-		return p, nil
-	}
 	name := fmt.Sprint("Level ", slot.Slot)
-	level, err := add(slot.PackLevel, strings.Join(slices.Concat([]string{name}, when(slot.Pinned, "pinned")), ", "))
+	label := name
+	if slot.Pinned {
+		label += ", pinned"
+	}
+	level, err := l.add(slot, slot.PackLevel, label)
 	if err != nil {
 		return "", err
 	}
 	var alternates []*playable
 	for i := 0; l.alternates && i < len(slot.Alternates); i++ {
-		alternate, err := add(slot.Alternates[i], fmt.Sprint(name, ", alternate ", i+1))
+		alternate, err := l.add(slot, slot.Alternates[i], fmt.Sprint(name, ", alternate ", i+1))
 		if err != nil {
 			return "", err
 		}
 		alternate.Alternate, alternates = i+1, append(alternates, alternate)
 	}
 	return render("slot", map[string]any{
-		"Level": level, "Pictured": l.pictures, "Tier": clip(slot.Tier.V),
+		"Slot": slot.Slot, "Level": level, "Pictured": l.pictures, "Tier": clip(slot.Tier.V), "Off": !slot.WithinTolerance(),
 		"Alternates": alternates, "Unlisted": len(slot.Alternates) - len(alternates),
 	})
+}
+
+// add puts a slot's level, or one of its alternates, in the set.
+func (l *slotList) add(slot datasets.Slot, level datasets.PackLevel, label string) (*playable, error) {
+	shown := level.Row()
+	if slot.By == "difficulty" {
+		shown.Difficulty.OK = false // The caption gives it below, beside its target.
+	}
+	p, err := l.Set.add(shown, label)
+	if err != nil {
+		return nil, err
+	}
+	p.Caption += fmt.Sprintf("\n%s %s (target %s)", spelled(clip(slot.By)), decimal(level.Value), decimal(slot.Target))
+	if stars := level.Stars; len(stars) == 3 {
+		p.Caption += fmt.Sprintf("\n★★★ %d, ★★ %d, ★ %d", stars[0], stars[1], stars[2])
+	}
+	if level.MoveLimit.OK {
+		p.Caption += fmt.Sprint("\nmove limit ", level.MoveLimit.V)
+	}
+	return p, nil
+}
+
+// slotRange returns "levels 6 to 50".
+func slotRange(slots []datasets.Slot) string {
+	from, to := humanize.Comma(int64(slots[0].Slot)), humanize.Comma(int64(slots[len(slots)-1].Slot))
+	if from == to {
+		return "level " + from
+	}
+	return "levels " + from + " to " + to
 }
 
 // stageJobs lists the jobs that a stage's levels came from.
 func stageJobs(slots []datasets.Slot) string {
 	var jobs []string
-	for _, s := range slots {
-		jobs = append(jobs, when(!slices.Contains(jobs, s.Job), s.Job)...)
+	for _, group := range groupBy(slots, func(s datasets.Slot) any { return s.Job }) {
+		jobs = append(jobs, group[0].Job)
 	}
 	return oneLine(phrase.List(jobs))
 }
 
+// fitFacts says how near a stage's levels come to their targets.
 func fitFacts(slots []datasets.Slot) string {
 	var sum, widest float64
 	for _, s := range slots {
@@ -158,21 +201,39 @@ func fitFacts(slots []datasets.Slot) string {
 		phrase.Count(len(slots), "level"), spelled(clip(slots[0].By)), slots[0].Tolerance, decimal(sum/float64(len(slots))), decimal(widest))
 }
 
-func campaignCurve(slots []datasets.Slot) figure {
-	from, to := int64(slots[0].Slot), int64(slots[len(slots)-1].Slot)
-	targets, byTier, tiers := chart.NewSeries(from, to), []*chart.Series{chart.NewSeries(from, to)}, []string(nil)
+// tierNames returns a pack's tiers in the order in which they first come, after "" for levels that have none.
+func tierNames(slots []datasets.Slot) []string {
+	names := []string{""}
 	for _, s := range slots {
-		if s.Tier.OK && len(tiers) < chart.Tiers && !slices.Contains(tiers, clip(s.Tier.V)) {
-			tiers, byTier = append(tiers, clip(s.Tier.V)), append(byTier, chart.NewSeries(from, to))
-		}
-		byTier[1+slices.Index(tiers, clip(s.Tier.V))].Add(int64(s.Slot), s.Value, !s.WithinTolerance())
+		names = append(names, when(!slices.Contains(names, s.Tier.V), s.Tier.V)...)
+	}
+	return names
+}
+
+// campaignCurve draws the values of some slots against their targets. A tier has the same colour on every curve of a
+// pack, and if the colours run out, the last tiers share one.
+func campaignCurve(puzzle string, slots []datasets.Slot, tiers []string) figure {
+	from, to := int64(slots[0].Slot), int64(slots[len(slots)-1].Slot)
+	targets := chart.NewSeries(from, to)
+	var byColor []*chart.Series
+	for range chart.Tiers + 1 {
+		byColor = append(byColor, chart.NewSeries(from, to))
+	}
+	var names [chart.Tiers + 1][]string
+	for _, s := range slots {
+		color := min(slices.Index(tiers, s.Tier.V), chart.Tiers)
+		byColor[color].Add(int64(s.Slot), s.Value, !s.WithinTolerance())
+		names[color] = append(names[color], when(!slices.Contains(names[color], s.Tier.V), s.Tier.V)...)
 		targets.Add(int64(s.Slot), s.Target, false)
 	}
 	axis := strings.TrimSuffix(sentence(spelled(clip(slots[0].By))), ".")
 	f := figure{
-		Title: fmt.Sprintf("%s of levels %s to %s", axis, humanize.Comma(from), humanize.Comma(to)), Tiers: tiers,
-		Note: "Each dot is a level, and the pale line joins their targets.",
-		SVG:  chart.Curve(chart.Axes{X: "Level", Y: axis}, byTier[0], targets, byTier[1:]...),
+		Title: fmt.Sprintf("%s of %s: %s", axis, slotRange(slots), puzzle),
+		Note:  "Each dot is a level, and the thin line joins their targets.",
+		SVG:   chart.Curve(chart.Axes{X: "Level", Y: axis}, byColor[0], targets, byColor[1:]...),
+	}
+	for color, sharing := range names {
+		f.Tiers = append(f.Tiers, when(color > 0 && sharing != nil, swatch{color, oneLine(phrase.Some(sharing))})...)
 	}
 	if slices.ContainsFunc(slots, func(s datasets.Slot) bool { return !s.WithinTolerance() }) {
 		f.Note += " A diamond marks a level outside its tolerance."

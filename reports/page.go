@@ -23,9 +23,9 @@ const pageLimit = 2_400_000
 var (
 	scripts = []string{
 		"dom.js", "board.js", "slide.js", "water.js", "hints.js", "game.js", "drawing.js", "drag.js", "sheet.js", "player.js",
-		"replay.js", "pins.js", "dialog.js", "browser.js", "cards.js", "heatmap.js", "page.js",
+		"replay.js", "pins.js", "dialog.js", "browser.js", "cards.js", "heatmap.js", "campaign.js", "page.js",
 	}
-	styles = []string{"page.css", "run.css", "tables.css", "chart.css", "boards.css", "player.css", "browser.css", "cards.css"}
+	styles = []string{"page.css", "run.css", "tables.css", "chart.css", "boards.css", "player.css", "browser.css", "cards.css", "campaign.css"}
 )
 
 // templates are parsed on first use, since most commands write no page.

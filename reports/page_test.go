@@ -3,9 +3,13 @@ package reports_test
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -121,4 +125,43 @@ func (b *browser) wantSoundPage() {
 	if len(broken) > 0 {
 		b.Errorf("broken references: %q", broken)
 	}
+}
+
+// longPack has 500 levels in five stages, with a sliding level in every fifth slot, six tiers and a pin that is off its curve.
+func longPack() *datasets.Pack {
+	pack := packOf(slices.Repeat([]datasets.PackLevel{fewPours, fewPours, fewPours, fewPours, twoSlides}, 100)...)
+	for i := range pack.Levels {
+		slot := &pack.Levels[i]
+		slot.Stage, slot.Job, slot.Alternates = 1+i/100, slot.Puzzle, []datasets.PackLevel{fewPours, fewPours, fewPours}
+		slot.Target, slot.Value = float64(i/20+i%7), float64(i/20+i%7)
+		if i%5 == 3 {
+			slot.Tier = row.Some(fmt.Sprint("tier ", 1+i/5%6))
+		}
+	}
+	pack.Levels[336].Pinned, pack.Levels[336].Value = true, 40
+	return pack
+}
+
+func testLongCampaign(b *browser) {
+	b.open(380, func(w io.Writer) error { return reports.Campaign(w, longPack()) })
+	b.wantSoundPage()
+	b.wantCount("figure", 2)
+	b.wantCount(".tiers span", 6)
+	if colors := eval[int](b, `new Set($$(".tiers i").map((e) => getComputedStyle(e).color)).size`); colors != 6 {
+		b.Errorf("six tiers have %d colours", colors)
+	}
+	if height := eval[int](b, `document.documentElement.scrollHeight`); height > 5000 {
+		b.Errorf("the page is %d pixels tall", height)
+	}
+	b.wantText("#attention", "Level 337 is pinned in stage 4. Its length is 40, and its target is 16 ± 0.")
+	b.tap("#attention a")
+	b.wantInView("#slot-337")
+	b.tap(".jump input")
+	b.press("444" + kb.Enter)
+	b.wantInView("#slot-444")
+	b.wantTappable("#slot-444 .alternates button")
+	b.tap("#slot-444 .alternates button")
+	b.wantText("dialog[open] h2", "Level 444, alternate 1")
+	b.tap(action("close"), ".jump a", `#stages [href="#stage-2"]`)
+	b.wantInView("#slot-101")
 }

@@ -225,6 +225,17 @@ func scriptJSON(data any) string {
 	return strings.ReplaceAll(strings.TrimSpace(out.String()), "<", `\u003c`)
 }
 
+// Verb says what a reader can do with the level. One whose rules the script does not know cannot be played.
+func (p *playable) Verb() string {
+	switch {
+	case p.Layout != textOnly && p.Frames == nil:
+		return "play"
+	case len(p.Frames) > 1:
+		return "watch"
+	}
+	return "open"
+}
+
 // Picture draws the level.
 func (p *playable) Picture() template.HTML {
 	if p.Layout == textOnly {

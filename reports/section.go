@@ -19,11 +19,11 @@ type figure struct {
 	Legend      []swatch
 	Readout     *readout
 	Counts      []tally  // the chart's own figures
-	Tiers       []string // the names of a curve's tiers, in the order of their colours
+	Tiers       []swatch // the key to a curve's colours
 	Browse      string   // the fields of a level that X and Y show, if a click on the chart leads to the browser
 }
 
-// A swatch is one shade of a heat map, with the least value that it stands for.
+// A swatch is one entry of a chart's key: a heat map's shade, or the colour of a tier.
 type swatch struct {
 	Shade int
 	Label string

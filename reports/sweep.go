@@ -92,7 +92,7 @@ var sweepColumns = []sweepColumn{
 // sweeps returns a table for each sweep among some jobs.
 func sweeps(jobs []*job) (all []sweep) {
 	swept := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.Sweep == nil })
-	for _, jobs := range groupRuns(swept, func(j *job) any { return j.Sweep.Name }) {
+	for _, jobs := range groupBy(swept, func(j *job) any { return j.Sweep.Name }) {
 		all = append(all, newSweep(jobs))
 	}
 	return all

@@ -103,12 +103,16 @@ func oneLine(text string) string { return shorten(text, 700) }
 // first returns up to so many items.
 func first[T any](most int, items []T) []T { return items[:min(most, len(items))] }
 
-// groupRuns splits items wherever a key changes.
-func groupRuns[T any](items []T, key func(T) any) (groups [][]T) {
-	for start, end := 0, 1; end <= len(items); end++ {
-		if end == len(items) || key(items[end]) != key(items[start]) {
-			groups, start = append(groups, items[start:end]), end
+// groupBy gathers the items that share a key. Groups come in the order of their first items.
+func groupBy[T any](items []T, key func(T) any) (groups [][]T) {
+	index := map[any]int{}
+	for _, item := range items {
+		i, seen := index[key(item)]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			index[key(item)] = i
 		}
+		groups[i] = append(groups[i], item)
 	}
 	return groups
 }

@@ -2,6 +2,7 @@
 
 /** @import { LevelSet } from "./types.js" */
 import { Browser } from "./browser.js";
+import { setUpJumps } from "./campaign.js";
 import { setUpTable } from "./cards.js";
 import { LevelDialog } from "./dialog.js";
 import { embedded, hit, part } from "./dom.js";
@@ -48,3 +49,4 @@ for (const cue of document.querySelectorAll(".scroll-cue")) {
 
 for (const table of document.querySelectorAll("div.card-table")) setUpTable(/** @type {HTMLElement} */ (table));
 for (const figure of document.querySelectorAll("div.heat-map")) setUpHeatMap(/** @type {HTMLElement} */ (figure));
+for (const form of document.querySelectorAll("form.jump")) setUpJumps(/** @type {HTMLElement} */ (form));

@@ -25,7 +25,7 @@ const (
 )
 
 // tierInks tell apart the tiers of a campaign.
-var tierInks = [Tiers]ink{"tier1", "tier2", "tier3", "tier4"}
+var tierInks = [Tiers]ink{"tier1", "tier2", "tier3", "tier4", "tier5", "tier6", "tier7", "tier8"}
 
 func (ink) RGBA() (r, g, b, a uint32) { return color.Black.RGBA() }
 

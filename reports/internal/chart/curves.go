@@ -24,7 +24,7 @@ type bucket struct {
 const maxUnpooled, pooledBuckets = 2000, 260
 
 // Tiers is the number of a Curve's tiers that can be told apart.
-const Tiers = 4
+const Tiers = 8
 
 // NewSeries returns an empty Series for the places from first to last.
 func NewSeries(first, last int64) *Series {
