@@ -12,15 +12,19 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
+// Metrics are a level's difficulty columns. Each is a value V that is null unless OK.
+type Metrics = row.Metrics
+
 // A Meter measures the levels of any puzzle by its rules alone. It is safe for concurrent use.
 //
 // A level whose shortest length is proved gets a Difficulty by the model [SlideModel]: −log₂ of the chance that
-// uniformly random legal moves make a shortest solution. It is null if more than MaxStates states (a million by
-// default) lie within that length.
+// uniformly random legal moves make a shortest solution. It also gets a Width: the unfinished states on any shortest
+// solution, divided by the length. Both are null if more than MaxStates states (a million by default) lie within that
+// length.
 //
 // If the level has at most MaxStates states in all, play stopping at a solved one, MetricsExact is true and it also
 // gets States, DeadShare, WinRandom, Endless and the fatal move, as a [WaterMeter] describes them. Here the random
-// player picks evenly among all the legal moves.
+// player picks evenly among all the legal moves. A larger level gets a sampled WinRandom, between WinLow and WinHigh.
 type Meter[S any, M puzzle.AnyMove] struct {
 	rules     puzzle.Rules[S, M]
 	maxStates int
@@ -47,21 +51,23 @@ func (m *Meter[S, M]) Measure(ctx context.Context, s S, found solve.Result[M]) (
 		if err != nil {
 			return Metrics{}, err
 		}
-		bits, err := explorer.ShortestChance(ctx, s, length)
+		shortest, err := explorer.Shortest(ctx, s, length)
 		if err != nil {
 			return Metrics{}, err
 		}
-		if math.IsInf(bits, 1) {
-			return metrics, nil // the whole graph is larger still
+		if shortest == nil { // the whole graph is larger still
+			explorer.Release()
+			return m.sample(ctx, s, found, metrics)
 		}
-		metrics.Difficulty = row.Some(bits)
+		metrics.Difficulty, metrics.Width = row.Some(shortest.Bits), width(shortest.States, length)
 	}
 	whole, err := explorer.Explore(ctx, s)
 	if err != nil {
 		return Metrics{}, err
 	}
 	if !whole {
-		return metrics, nil
+		explorer.Release()
+		return m.sample(ctx, s, found, metrics)
 	}
 	fatal, err := measureGraph(ctx, &explorer.Graph, &metrics)
 	if err != nil {
@@ -71,6 +77,39 @@ func (m *Meter[S, M]) Measure(ctx context.Context, s S, found solve.Result[M]) (
 		metrics.FatalMove = row.Some(string(movetext.Append(nil, explorer.Moves(s, fatal))))
 	}
 	return metrics, nil
+}
+
+// width is null for a level that is solved already.
+func width(states, length int) row.Opt[float64] {
+	if length == 0 {
+		return row.Opt[float64]{}
+	}
+	return row.Some(float64(states) / float64(length))
+}
+
+// sample adds the random player's chance to the metrics of a level that is too large to list.
+func (m *Meter[S, M]) sample(ctx context.Context, s S, found solve.Result[M], metrics Metrics) (_ Metrics, err error) {
+	_, undoable := m.rules.(interface{ Goals(S) []S })
+	var e stategraph.Estimate
+	switch {
+	case found.Status == solve.Unsolvable:
+		e.Made = true
+	case undoable && found.Status != solve.Unknown:
+		e = stategraph.Estimate{Made: true, Win: 1, Low: 1, High: 1} // no move loses, so the player wins in the end
+	default:
+		e, err = stategraph.Sample(ctx, m.rules, s)
+	}
+	// That no game was won is no estimate of a chance that is known to be above 0.
+	solvable := found.Status == solve.Optimal || found.Status == solve.Solvable
+	e.Made = e.Made && (e.Win > 0 || !solvable)
+	setSampled(&metrics, e)
+	return metrics, err
+}
+
+func setSampled(metrics *Metrics, e stategraph.Estimate) {
+	metrics.WinRandom = row.Opt[float64]{V: e.Win, OK: e.Made}
+	metrics.WinLow, metrics.WinHigh = row.Some(e.Low), row.Some(e.High)
+	metrics.Endless = row.Opt[bool]{V: e.Endless, OK: e.Endless}
 }
 
 // measureGraph fills in the metrics that come from the whole graph of a level, but for FatalMove. It returns the walk

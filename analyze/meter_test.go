@@ -63,6 +63,17 @@ func (z maze) shortest(most int) (chance float64, found solve.Result[puzzle.Move
 	return 0, solve.Result[puzzle.Move]{Status: solve.Unknown}
 }
 
+// passed adds the unfinished states on the ways from s that win at exactly some cost.
+func (z maze) passed(s, cost int, states map[int]bool) map[int]bool {
+	if chance, _ := z.solutions(s, cost); chance > 0 && !z.solved[s] {
+		states[s] = true
+		for _, m := range z.Moves(nil, s) {
+			z.passed(m.To, cost-z.Cost(m), states)
+		}
+	}
+	return states
+}
+
 // wins returns each state's chance, as the limit of its chance of winning within so many moves.
 func (z maze) wins() []float64 {
 	wins := make([]float64, len(z.doors))
@@ -125,11 +136,48 @@ func TestMeterAgreesWithOracle(t *testing.T) {
 			math.Abs(m.WinRandom.V-wins[0]) > 1e-9 || m.FatalMove.OK != (dead > 0 && wins[0] > 0) {
 			t.Fatalf("%+v: got %+v, want the chances %v and %v, and %d of %v dead", z, m, chance, wins[0], dead, states)
 		}
+		if passed := len(z.passed(0, found.Upper, map[int]bool{})); m.Width.OK != (passed > 0) || math.Round(m.Width.V*float64(found.Upper)) != float64(passed) {
+			t.Fatalf("%+v: width %v, but %d states lie on its solutions of length %d", z, m.Width, passed, found.Upper)
+		}
 		if moves, _ := movetext.Parse[puzzle.Move](m.FatalMove.V); m.FatalMove.OK {
 			if last := moves[len(moves)-1]; wins[last.From] == 0 || wins[last.To] > 0 {
 				t.Fatalf("%+v: %s is not fatal", z, m.FatalMove.V)
 			}
 		}
+	}
+}
+
+// newGauntlet returns a way with a chance of falling off at every step, to one's end or into a pit with a circle in it.
+func newGauntlet(steps int) (z maze) {
+	pit := steps + 1
+	for s := range steps {
+		z.doors = append(z.doors, []int{s + 1, s + 1, max(s-1, 0), pit + 2*(s%2)})
+	}
+	z.doors = append(z.doors, nil, []int{pit + 1}, []int{pit}, nil)
+	z.solved = make([]bool, len(z.doors))
+	z.solved[steps] = true
+	return z
+}
+
+func TestALevelTooLargeToListIsSampled(t *testing.T) {
+	for _, steps := range []int{3, 8} {
+		z := newGauntlet(steps)
+		unsolved := solve.Result[puzzle.Move]{Status: solve.Unknown}
+		want, got := measureMaze(t, z, unsolved, 0).WinRandom.V, measureMaze(t, z, unsolved, 2)
+		if got.MetricsExact.V || got.States.OK || !got.Endless.V || math.Abs(got.WinRandom.V/want-1) > 0.2 || got.WinLow.V > want || got.WinHigh.V < want {
+			t.Errorf("%d steps are won with the chance %v, but got %+v", steps, want, got)
+		}
+	}
+
+	// One game in 10^12 gets through, which no plain sample would meet.
+	const steps = 40
+	z := maze{solved: make([]bool, steps+2)}
+	for s := range steps {
+		z.doors = append(z.doors, []int{s + 1, steps + 1})
+	}
+	z.doors, z.solved[steps] = append(z.doors, nil, nil), true
+	if got := measureMaze(t, z, solve.Result[puzzle.Move]{Status: solve.Unknown}, 2); math.Abs(math.Log2(got.WinRandom.V)+steps) > 0.5 {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -175,6 +223,24 @@ func towerOfLondon(start, goal string) (z maze) {
 		}
 	}
 	return z
+}
+
+func TestWidthOnTowerOfLondon(t *testing.T) {
+	towers := 0
+	for _, level := range testfiles.PublicRows(t, "human-play.tsv") {
+		if start, goal, isTower := strings.Cut(strings.ReplaceAll(level["board"], "-", ""), "="); isTower {
+			z := towerOfLondon(start, goal)
+			_, found := z.shortest(8)
+			want, _ := strconv.ParseFloat(level["width"], 64)
+			if m := measureMaze(t, z, found, 0); math.Abs(m.Width.V-want) > 1e-4 {
+				t.Errorf("%v: got %v", level, m.Width)
+			}
+			towers++
+		}
+	}
+	if towers != 25 {
+		t.Errorf("found %d towers", towers)
+	}
 }
 
 func TestMeterOnTowerOfLondon(t *testing.T) {

@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"context"
-	"math"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/rowplayer"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -22,6 +21,7 @@ const SlideModel = "random-shortest-1"
 //
 //   - Difficulty: -log2 of the chance that uniformly random legal moves, undoing ones included, make a shortest
 //     solution. It is exact, and null only if MaxStates or MaxNodes stops the search for all those solutions.
+//   - Width: the unfinished states on any of those solutions, divided by the length.
 //   - Detour: the length less the Manhattan bound, which is the sum of each tile's steps from its home. Steps are
 //     counted along the board's own graph, to the nearest home of a repeated tile and for the nearest goal. Where
 //     moves have costs or cover several steps, a step is priced as in the move that is cheapest by the step.
@@ -78,12 +78,12 @@ func (m *SlideMeter) Measure(ctx context.Context, board slide.Board, result solv
 	}
 	if result.Status == solve.Optimal {
 		metrics.Detour = row.Some(int64(result.Upper - m.manhattan.bound(start)))
-		bits, shortest, err := m.chance(ctx, start, result.Upper)
+		shortest, err := m.chance(ctx, start, result.Upper)
 		if err != nil {
 			return Metrics{}, err
 		}
-		if !math.IsInf(bits, 1) {
-			metrics.Difficulty, route = row.Some(bits), shortest
+		if shortest != nil {
+			metrics.Difficulty, metrics.Width, route = row.Some(shortest.Bits), width(shortest.States, result.Upper), shortest.first
 		}
 	}
 	player, err := m.player.Get(ctx)

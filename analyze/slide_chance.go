@@ -13,12 +13,17 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve/lazy"
 	"github.com/puzzlemill/puzzlemill/solve/patterndb"
 	"github.com/puzzlemill/puzzlemill/solve/slidesearch"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
-// A slideChance returns the chance that random moves make a shortest solution of a board, whose length is known, and
-// the first such solution. The chance is in bits, as a long solution's would underflow, and is +Inf if a bound stopped
-// the search.
-type slideChance func(ctx context.Context, start slidestate.Board, length int) (bits float64, route []*slidestate.Move, err error)
+// slideSolutions describe a board's shortest solutions, and give the first of them.
+type slideSolutions struct {
+	stategraph.Solutions
+	first []*slidestate.Move
+}
+
+// A slideChance goes through the shortest solutions of a board whose length is known. It returns nil if a bound stopped it.
+type slideChance func(ctx context.Context, start slidestate.Board, length int) (*slideSolutions, error)
 
 // slideChanceNodes is the default MaxNodes, which the fastest search gets through in a minute or two.
 const slideChanceNodes = 1 << 31
@@ -37,7 +42,7 @@ func newSlideChance(p *slidestate.Puzzle, options solve.Options) slideChance {
 	options.MaxNodes = cmp.Or(max(options.MaxNodes, 0), slideChanceNodes)
 	summing, listing := slideChanceBySumming(p, size, options), slideChanceByListing(p, size, options)
 	narrow, wide := patterndb.IsNarrow(p) && p.Tiles > mostSummedTiles, slidesearch.FitsWideBatch(p)
-	return func(ctx context.Context, start slidestate.Board, length int) (float64, []*slidestate.Move, error) {
+	return func(ctx context.Context, start slidestate.Board, length int) (*slideSolutions, error) {
 		if narrow || wide && (size == patterndb.Large || length > mostSummedMoves*p.Costs[0]) {
 			return listing(ctx, start, length)
 		}
@@ -51,10 +56,10 @@ func slideChanceBySumming(p *slidestate.Puzzle, size patterndb.Size, options sol
 		return patterndb.NewBound(ctx, p, size, options.Progress)
 	})
 	sums := sync.Pool{New: func() any { return &slideSum{puzzle: p, bounds: options.Bounds} }}
-	return func(ctx context.Context, start slidestate.Board, length int) (float64, []*slidestate.Move, error) {
+	return func(ctx context.Context, start slidestate.Board, length int) (*slideSolutions, error) {
 		bound, err := tables.Get(ctx)
 		if err != nil {
-			return 0, nil, err
+			return nil, err
 		}
 		sum := sums.Get().(*slideSum)
 		defer sums.Put(sum)
@@ -69,31 +74,39 @@ func slideChanceByListing(p *slidestate.Puzzle, size patterndb.Size, options sol
 		return slidesearch.NewBatchTables(ctx, p, size, options.Progress)
 	})
 	searches := sync.Pool{New: func() any { return slidesearch.New(p) }}
-	return func(ctx context.Context, start slidestate.Board, length int) (bits float64, route []*slidestate.Move, err error) {
+	return func(ctx context.Context, start slidestate.Board, length int) (*slideSolutions, error) {
 		if length == 0 {
-			return 0, nil, nil
+			return new(slideSolutions), nil
 		}
 		zoned, err := tables.Get(ctx)
 		if err != nil {
-			return 0, nil, err
+			return nil, err
 		}
 		search := searches.Get().(*slidesearch.Search)
 		defer searches.Put(search)
 		search.Reset(ctx, start, slidesearch.Limits{Nodes: options.MaxNodes})
-		bits = math.Inf(1)
+		found := &slideSolutions{Solutions: stategraph.Solutions{Bits: math.Inf(1)}}
+		var passed stateset.Set
+		passed.Reset(p.Width())
+		board, packed := slices.Clone(start), []byte(nil)
 		listed := search.EveryShortest(zoned, length, func(path []*slidestate.Move) {
 			choices := 0.0
-			for _, m := range path {
+			copy(board, start)
+			for played, m := range path {
 				choices += math.Log2(float64(len(p.Neighbors[m.To])))
+				packed = p.Pack(packed[:0], board, played)
+				passed.Add(packed)
+				p.Apply(board, m)
 			}
-			bits = stategraph.Either(bits, choices)
-			if route == nil {
-				route = slices.Clone(path)
+			found.Bits = stategraph.Either(found.Bits, choices)
+			if found.first == nil {
+				found.first = slices.Clone(path)
 			}
 		})
 		if !listed {
-			return math.Inf(1), nil, ctx.Err()
+			return nil, ctx.Err()
 		}
-		return bits, route, nil
+		found.States = passed.Len()
+		return found, nil
 	}
 }

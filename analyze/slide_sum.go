@@ -47,15 +47,15 @@ const slideSumBytes = 1200 << 20
 
 func slideSumStateBytes(p *slidestate.Puzzle) int64 { return stateset.PeakBytes(p.Width()) + 2*24 }
 
-// run returns the bits of a board whose shortest length is given, and its first shortest solution.
-func (s *slideSum) run(ctx context.Context, bound *patterndb.Bound, start slidestate.Board, length int) (float64, []*slidestate.Move, error) {
+// run is a slideChance.
+func (s *slideSum) run(ctx context.Context, bound *patterndb.Bound, start slidestate.Board, length int) (*slideSolutions, error) {
 	s.cursor.Set(bound, start)
 	s.seen.Reset(s.puzzle.Width())
 	s.notes, s.nodes, s.stopped, s.err = s.notes[:0], 0, false, nil
 	defer s.end()
 	bits := s.search(ctx, 0, length)
 	if s.stopped || math.IsInf(bits, 1) {
-		return math.Inf(1), nil, s.err
+		return nil, s.err
 	}
 	var route []*slidestate.Move
 	for !s.puzzle.Solved(s.cursor.Board) {
@@ -63,7 +63,13 @@ func (s *slideSum) run(ctx context.Context, bound *patterndb.Bound, start slides
 		route = append(route, s.notes[state].move)
 		s.cursor.Play(s.notes[state].move)
 	}
-	return bits, route, nil
+	found := &slideSolutions{stategraph.Solutions{Bits: bits}, route}
+	for _, note := range s.notes {
+		if note.move != nil {
+			found.States++
+		}
+	}
+	return found, nil
 }
 
 func (s *slideSum) search(ctx context.Context, played, left int) float64 {

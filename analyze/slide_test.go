@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
@@ -77,6 +78,10 @@ func TestSlideMetricsUnderRandomRules(t *testing.T) {
 		if want := -math.Log2(slideNaiveChance(level.Rules, level.Board, result.Upper)); !got.Difficulty.OK || math.Abs(got.Difficulty.V-want) > 1e-9 {
 			t.Fatalf("%v: difficulty %v, want %v", level, got.Difficulty, want)
 		}
+		general := stategraph.Explorer[slide.State, slide.Move]{Rules: level.Rules.General(), Limit: 1e6}
+		if want, err := general.Shortest(t.Context(), slide.State{Board: level.Board}, result.Upper); err != nil || got.Width != width(want.States, result.Upper) {
+			t.Fatalf("%v: width %v, want that of %+v (%v)", level, got.Width, want, err)
+		}
 		length := int64(result.Upper)
 		if !slices.IsSorted([]int64{0, got.Detour.V, length, max(length, got.StagedLength.V), got.ThreeStars.V, got.TwoStars.V, got.MoveLimit.V}) ||
 			got.StagedLength.OK && got.StagedLength.V < length {
@@ -98,10 +103,10 @@ func TestSlideListingAgreesWithSumming(t *testing.T) {
 		for seq := range int64(100) {
 			board, _ := boards.Draw(seq, 0)
 			result, _ := solver.Solve(t.Context(), board)
-			got, gotRoute, _ := listing(t.Context(), p.Import(nil, board), result.Upper)
-			want, wantRoute, _ := summing(t.Context(), p.Import(nil, board), result.Upper)
-			if math.IsInf(want, 1) || math.Abs(got-want) > 1e-9 || !slices.Equal(gotRoute, wantRoute) {
-				t.Fatalf("%s: listing gives %v bits and summing %v, or their routes differ", rules.Format(board), got, want)
+			got, _ := listing(t.Context(), p.Import(nil, board), result.Upper)
+			want, _ := summing(t.Context(), p.Import(nil, board), result.Upper)
+			if math.Abs(got.Bits-want.Bits) > 1e-9 || got.States != want.States || !slices.Equal(got.first, want.first) {
+				t.Fatalf("%s: listing gives %+v and summing %+v", rules.Format(board), got, want)
 			}
 		}
 	}

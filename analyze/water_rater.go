@@ -100,6 +100,7 @@ func (r *waterRating[S]) measureExactly(ctx context.Context, graph *stategraph.G
 		metrics.FatalMove = row.Some(string(movetext.Append(nil, moves)))
 	}
 	if !graph.Dead(0) {
+		metrics.Width = width(graph.Width())
 		r.games.Solution = func() []water.Move { return level.Moves(graph.Shortest) }
 	}
 	r.seed()
@@ -127,9 +128,7 @@ func (r *waterRating[S]) sample(ctx context.Context, careful bool) (Metrics, err
 	if err != nil {
 		return Metrics{}, err
 	}
-	metrics.WinRandom = row.Opt[float64]{V: random.Win, OK: random.Made}
-	metrics.WinLow, metrics.WinHigh = row.Some(random.Low), row.Some(random.High)
-	metrics.Endless = row.Opt[bool]{V: random.Endless, OK: random.Endless}
+	setSampled(&metrics, random)
 	if !careful || !random.Made {
 		return metrics, nil
 	}

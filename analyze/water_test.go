@@ -114,6 +114,12 @@ func TestWaterMetricsAgreeWithOracle(t *testing.T) {
 			t.Fatalf("%s under %+v: got %+v, want %d states, %v with the spare, and %+v", rules.Format(board), rules.Spec(), m, states, spare, want)
 		}
 
+		general, _ := analyze.NewMeter(rules, solve.Options{})
+		found, _ := solve.NewGeneral(rules, solve.Options{}).Solve(t.Context(), board)
+		if want, err := general.Measure(t.Context(), board, found); err != nil || m.Width != want.Width {
+			t.Fatalf("%s under %+v: width %v, want %v (%v)", rules.Format(board), rules.Spec(), m.Width, want.Width, err)
+		}
+
 		twin := waterMeasure(t, meter, rules, watertest.Disguise(random, board))
 		twin.FatalMove.V = m.FatalMove.V
 		if twin != m {

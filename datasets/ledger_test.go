@@ -132,7 +132,7 @@ func TestReadPackRefusesWhatIsNoPack(t *testing.T) {
 		t.Errorf("as Windows saves it: %v", err)
 	}
 	for content, want := range map[string]string{
-		`{"format": 99, "levels": {}}`: "p.json: the pack has format 99, and this puzzlemill reads up to 2",
+		`{"format": 99, "levels": {}}`: "p.json: the pack has format 99, and this puzzlemill reads up to 3",
 		"":                             "p.json: line 1: this is not a pack: it is not valid JSON",
 		good.String()[:40]:             "p.json: line 5: this is not a pack: it is not valid JSON",
 		"[1]":                          "p.json: line 1: this is not a pack: a value is of the wrong kind",

@@ -9,9 +9,11 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
+
+// slimFormat is the last format in which the slim pack changed. A game's loader may check it.
+const slimFormat = 2
 
 // A slimLevel is a level as a slim pack holds it. Whatever does not apply is left out.
 type slimLevel struct {
@@ -44,7 +46,7 @@ const innerList = "list"
 // WriteSlim writes only what a game loads, as JSON with one level a line. It holds no null and no list directly inside
 // a list, which Unity's JsonUtility cannot read. [ReadPack] reads it back, without what it leaves out.
 func (p *Pack) WriteSlim(w io.Writer) error {
-	out := bytes.NewBufferString(fmt.Sprintf(`{"format":%d,"slim":true,"levels":[`, plan.Format))
+	out := bytes.NewBufferString(fmt.Sprintf(`{"format":%d,"slim":true,"levels":[`, slimFormat))
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	for i, slot := range p.Levels {

@@ -107,7 +107,7 @@ func TestDuckDBReadsTheTables(t *testing.T) {
 		"SELECT count(*), min(len(hands)), min(len(string_split(hands[3], ' '))), max(len(kitty)) FROM 'run/deals/*.parquet'":                       "1000,3,17,8",
 		"SELECT count(*) FROM 'run/findings.parquet'":                                                                                               "0",
 		"SELECT DISTINCT compression FROM parquet_metadata('run/**/*.parquet')":                                                                     "ZSTD",
-		"SELECT DISTINCT decode(value) FROM parquet_kv_metadata('run/**/*.parquet') WHERE decode(key) = 'puzzlemill.format'":                        "2",
+		"SELECT DISTINCT decode(value) FROM parquet_kv_metadata('run/**/*.parquet') WHERE decode(key) = 'puzzlemill.format'":                        "3",
 		"SELECT count(*) FROM parquet_kv_metadata('run/levels/water*') WHERE decode(value) LIKE '%\"pour\":\"fit\"%' AND decode(key) LIKE '%rules'": "1",
 	} {
 		if got := query(sql); got != want {

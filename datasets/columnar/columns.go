@@ -85,20 +85,17 @@ type column struct {
 
 func columnsOf(rowType reflect.Type) []column {
 	var columns []column
-	for field := range rowType.Fields() {
-		if field.Anonymous {
-			for _, c := range columnsOf(field.Type) {
-				c.offset += field.Offset
-				columns = append(columns, c)
-			}
-			continue
-		}
+	for _, field := range row.Columns(rowType) {
 		c, known := codecs[field.Type]
 		if !known {
 			panic(fmt.Sprintf("columnar: no column type for %v.%s", rowType, field.Name))
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		columns = append(columns, column{name, field.Offset, c})
+		var offset uintptr // a field of an embedded struct has its offset within that struct
+		for depth := range field.Index {
+			offset += rowType.FieldByIndex(field.Index[:depth+1]).Offset
+		}
+		columns = append(columns, column{name, offset, c})
 	}
 	return columns
 }

@@ -19,7 +19,7 @@ type column struct {
 }
 
 var columns = func() (all []column) {
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[row.Level]()) {
+	for _, field := range row.Columns(reflect.TypeFor[row.Level]()) {
 		if read := reader(field.Index); read != nil {
 			all = append(all, column{field.Tag.Get("json"), len(field.Index) > 1, read})
 		}

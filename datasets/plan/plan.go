@@ -12,7 +12,7 @@ import (
 )
 
 // Format is the number of the stored format that this build writes, and the newest that it reads.
-const Format = 2
+const Format = 3
 
 // A Plan is the whole of a run's input.
 type Plan struct {

@@ -1,8 +1,21 @@
-// Package row defines the rows of every table. A field's JSON name is also its column's name, and the order of the
-// fields is the order of the columns, so these types are the stored format: add fields, never change one.
+// Package row defines the rows of every table. A field's JSON name is also its column's name, so these types are
+// the stored format: add fields, never change one. [Columns] gives their order.
 package row
 
-import "strings"
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Columns returns the fields of a row's type in the order of its table. That is the order of the struct, except that a
+// field with a tag such as since:"3" comes after all those of earlier formats, so that no column ever changes its place.
+func Columns(rowType reflect.Type) []reflect.StructField {
+	fields := slices.DeleteFunc(reflect.VisibleFields(rowType), func(f reflect.StructField) bool { return f.Anonymous })
+	slices.SortStableFunc(fields, func(a, b reflect.StructField) int { return cmp.Compare(a.Tag.Get("since"), b.Tag.Get("since")) })
+	return fields
+}
 
 // The statuses of a level.
 const (
@@ -73,6 +86,8 @@ type Metrics struct {
 	WinCareful        Opt[float64] `json:"win_careful"` // the chance of a player who avoids the pours that are seen to lose
 	CarefulDifficulty Opt[float64] `json:"careful_difficulty"`
 	WinSpare          Opt[float64] `json:"win_spare"` // the random player's chance once the spare tubes are bought
+
+	Width Opt[float64] `json:"width" since:"3"` // the unfinished states on any shortest solution, divided by the length
 }
 
 // A Deal is a row of the deals table.

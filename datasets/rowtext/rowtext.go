@@ -32,10 +32,7 @@ type column struct {
 func New[R any]() *Encoder[R] {
 	e := new(Encoder[R])
 	fields := reflect.ValueOf(&e.row).Elem()
-	for _, field := range reflect.VisibleFields(fields.Type()) {
-		if field.Anonymous {
-			continue
-		}
+	for _, field := range row.Columns(fields.Type()) {
 		v := fields.FieldByIndex(field.Index)
 		c := column{name: field.Tag.Get("json")}
 		if v.Kind() == reflect.Struct { // a row.Opt

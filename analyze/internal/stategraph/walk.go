@@ -8,8 +8,10 @@ type Walk func(step func(state int32, edges []int) int)
 
 // Shortest is the Walk of the fewest moves to a solved state. The start must not be dead.
 func (g *Graph) Shortest(step func(state int32, edges []int) int) {
-	g.walk(func(state int32) bool { return g.flags[state]&Solved != 0 }, step)
+	g.walk(g.solved, step)
 }
+
+func (g *Graph) solved(state int32) bool { return g.flags[state]&Solved != 0 }
 
 // Fatal finds the move from a live state to a dead one by which the player of the last [Graph.Play] most often loses.
 // It returns a shortest walk that ends with that move, or nil if no move is fatal, and how often the player loses so.
@@ -56,8 +58,34 @@ func (g *Graph) edgesThat(state int32, suits func(Edge) bool) (edges []int) {
 	return edges
 }
 
+// Width returns the unfinished states that lie on any way of the fewest moves to a solved state, and how many moves
+// that is. The start must not be dead.
+func (g *Graph) Width() (states, moves int) {
+	end := g.markShortest(g.solved)
+	for _, state := range g.queue {
+		if depth := g.depths[state]; depth > 0 && depth < end {
+			states++
+		}
+	}
+	return states, int(end) - 1
+}
+
 // walk goes by the fewest moves to a live state that is wanted, of which there must be one, and returns it.
-func (g *Graph) walk(wanted func(state int32) bool, step func(int32, []int) int) int32 {
+func (g *Graph) walk(wanted func(state int32) bool, step func(int32, []int) int) (state int32) {
+	for end := g.markShortest(wanted); g.depths[state] < end; {
+		state = g.From(state)[step(state, g.edgesThat(state, g.onward(state)))].To
+	}
+	return state
+}
+
+// onward returns the test of whether an edge from a state leads one move further from the start.
+func (g *Graph) onward(state int32) func(Edge) bool {
+	return func(edge Edge) bool { return g.depths[edge.To] == g.depths[state]+1 }
+}
+
+// markShortest leaves a depth in just those states that are on a shortest way to a wanted one, and returns the depth
+// at which those ways end.
+func (g *Graph) markShortest(wanted func(state int32) bool) (end int32) {
 	// Search breadth first, as far as the nearest. Depths count from 1.
 	g.depths = zeros(g.depths, g.Len())
 	depths, queue := g.depths, g.queue[:0]
@@ -73,20 +101,12 @@ func (g *Graph) walk(wanted func(state int32) bool, step func(int32, []int) int)
 	g.queue = queue
 
 	// Going back, clear the depth of every state that is on no shortest way.
-	end := depths[queue[at]]
-	onward := func(state int32) func(Edge) bool {
-		return func(edge Edge) bool { return depths[edge.To] == depths[state]+1 }
-	}
+	end = depths[queue[at]]
 	for _, state := range slices.Backward(queue) {
 		arrived := depths[state] == end && wanted(state)
-		if !arrived && (depths[state] >= end || !slices.ContainsFunc(g.From(state), onward(state))) {
+		if !arrived && (depths[state] >= end || !slices.ContainsFunc(g.From(state), g.onward(state))) {
 			depths[state] = 0
 		}
 	}
-
-	var state int32
-	for depths[state] < end {
-		state = g.From(state)[step(state, g.edgesThat(state, onward(state)))].To
-	}
-	return state
+	return end
 }

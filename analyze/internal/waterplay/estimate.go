@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 )
 
 const (
-	batches    = 16      // independent ones, whose spread gives the interval
-	allTurns   = 1 << 20 // about what they may take together; four times that if most get stuck
+	batches    = stategraph.Batches
+	allTurns   = 1 << 20 // about what the batches may take together; four times that if most get stuck
 	pilotGames = 8       // the games that tell how long one takes, and the fewest in a batch
 	mostGames  = 1024    // the most in a batch, at first
 	starGames  = 256
@@ -19,14 +20,6 @@ const (
 	// The careful player looks ahead in every turn, so it plays fewer games by this factor.
 	carefulSaving = 8
 )
-
-// An Estimate is a player's chance of winning, sampled.
-type Estimate struct {
-	Made      bool // false if games are too long to play, and then the interval is 0 to 1
-	Win       float64
-	Low, High float64 // at about 95% confidence
-	Endless   bool    // whether a game was lost with pours left for ever
-}
 
 // pilot returns how many games to put in a batch. That is 0 if even the fewest would take many seconds, as they can
 // when single units wander among tall tubes.
@@ -46,12 +39,12 @@ func (g *Games[S]) pilot(ctx context.Context, player Player) (games int, err err
 }
 
 // Estimate samples the chance of the Random or the Careful player.
-func (g *Games[S]) Estimate(ctx context.Context, player Player) (Estimate, error) {
+func (g *Games[S]) Estimate(ctx context.Context, player Player) (stategraph.Estimate, error) {
 	var chances, ceilings, hinted [batches]float64
 	g.endless = false
 	games, err := g.pilot(ctx, player)
 	if games == 0 || err != nil {
-		return Estimate{High: 1}, err
+		return stategraph.Estimate{High: 1}, err
 	}
 	for round, won := 0, 0; round < 2 && won < batches/2; round++ {
 		games *= 1 + 3*round
@@ -59,7 +52,7 @@ func (g *Games[S]) Estimate(ctx context.Context, player Player) (Estimate, error
 		for i := range batches {
 			b, err := g.play(ctx, games, player)
 			if err != nil {
-				return Estimate{}, err
+				return stategraph.Estimate{}, err
 			}
 			chances[i], ceilings[i], hinted[i] = b.chance, b.ceiling, b.hinted
 			if b.chance > 0 {
@@ -67,18 +60,10 @@ func (g *Games[S]) Estimate(ctx context.Context, player Player) (Estimate, error
 			}
 		}
 	}
-	win, deviation := stat.MeanStdDev(chances[:], nil)
-	e := Estimate{Made: true, Win: win, Endless: g.endless}
-	switch win {
-	case 0:
+	e := stategraph.Pool(&chances, games)
+	e.Endless = g.endless
+	if e.Win == 0 {
 		e.Win, e.High = stat.Mean(hinted[:], nil), slices.Max(ceilings[:])
-	case 1:
-		e.Low, e.High = 1-3.0/float64(batches*games), 1 // the rule of three
-	default:
-		// The estimates are skewed when wins are rare, so the interval is taken on the scale of log odds.
-		t := distuv.StudentsT{Sigma: 1, Nu: batches - 1}.Quantile(0.975)
-		factor := math.Exp(t * deviation / math.Sqrt(batches) / (win * (1 - win)))
-		e.Low, e.High = win/(win+(1-win)*factor), win/(win+(1-win)/factor)
 	}
 	return e, nil
 }
