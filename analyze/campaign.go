@@ -19,6 +19,7 @@ type Stage struct {
 
 	OtherJobs []string           // that the stage draws on as it does on Job
 	Every     []Every            // where two meet in a slot, the later holds
+	Adjust    map[int]float64    // what to add to the targets of some slots, counted from 0
 	Given     map[int]*row.Level // like Pins, but rows that need not be in any job; they count as rows of Job
 }
 
@@ -54,7 +55,7 @@ type Choice struct {
 	Level       Candidate
 	Alternates  []Candidate // nearest first
 
-	Target float64 // with what the stage's Every adds
+	Target float64 // with what the stage's Every and Adjust add
 	Tier   string
 }
 

@@ -125,8 +125,8 @@ func (c *campaign) addSlots(number int, stage *Stage, lists map[string]*shortlis
 				rule = every
 			}
 		}
-		if rule.Add != 0 {
-			target = roundTarget(target + rule.Add)
+		if add := rule.Add + stage.Adjust[i]; add != 0 {
+			target = roundTarget(target + add)
 		}
 		if len(rule.Jobs) == 0 {
 			rule.Jobs = append([]string{stage.Job}, stage.OtherJobs...)

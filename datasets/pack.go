@@ -10,15 +10,20 @@ import (
 type Pack struct {
 	Format int    `json:"format"`
 	Levels []Slot `json:"levels"` // in playing order
+
+	// Retired holds each level that was replaced, oldest first, in the slot that it had and without its alternates.
+	Retired []Slot `json:"retired"`
 }
 
 // A Slot is one place in a campaign, with the level that fills it.
 type Slot struct {
-	Slot      int     `json:"slot"`  // from 1, through the whole pack
-	Stage     int     `json:"stage"` // from 1
+	Slot      int     `json:"slot"`       // from 1, through the whole pack
+	Stage     int     `json:"stage"`      // from 1
+	StageSlot int     `json:"stage_slot"` // from 1, within the stage, as its pins and adjust count
 	Job       string  `json:"job"`
 	By        string  `json:"by"` // the column that Target and Value are in
 	Target    float64 `json:"target"`
+	Adjust    float64 `json:"adjust"` // the part of Target that comes from the stage's adjust
 	Tolerance float64 `json:"tolerance"`
 	Pinned    bool    `json:"pinned"` // the designer chose the level, so its Value may be outside the Tolerance
 
@@ -29,7 +34,8 @@ type Slot struct {
 	Alternates []PackLevel `json:"alternates"`
 }
 
-// WithinTolerance reports whether the level meets its target, but for rounding. Only a pinned one can fail to.
+// WithinTolerance reports whether the level meets its target, but for rounding. Only a pinned or a kept one can
+// fail to.
 func (s Slot) WithinTolerance() bool {
 	return math.Abs(s.Value-s.Target) <= s.Tolerance+1e-9*(math.Abs(s.Target)+s.Tolerance)
 }

@@ -63,6 +63,13 @@ func ReadPack(r io.Reader, name string) (*Pack, error) {
 	if _, err := pack.ids(); err != nil {
 		return nil, inputerr.At(name, 0, err)
 	}
+	inStage := map[int]int{}
+	for i := range pack.Levels {
+		if slot := &pack.Levels[i]; slot.Stage > 0 && slot.StageSlot == 0 { // formats 1 and 2 did not store it
+			inStage[slot.Stage]++
+			slot.StageSlot = inStage[slot.Stage]
+		}
+	}
 	return &pack, nil
 }
 

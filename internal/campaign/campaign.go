@@ -60,15 +60,15 @@ func Build(ctx context.Context, runs []*datasets.Run, stages []recipe.Stage, opt
 		return nil, err
 	}
 
-	pack := &datasets.Pack{Format: plan.Format, Levels: make([]datasets.Slot, len(choices))}
+	pack := &datasets.Pack{Format: plan.Format, Levels: make([]datasets.Slot, len(choices)), Retired: []datasets.Slot{}}
 	places := packPlaces{}
 	for i, choice := range choices {
 		stage, slot := &stages[choice.Stage], &pack.Levels[i]
 		given := wanted[choice.Stage].Given[choice.Slot]
 		_, pinned := stage.Pins[choice.Slot]
 		*slot = datasets.Slot{
-			Slot: i + 1, Stage: choice.Stage + 1, Job: choice.Level.Job, By: stage.By,
-			Target: choice.Target, Tolerance: stage.Tolerance, Pinned: pinned || given != nil,
+			Slot: i + 1, Stage: choice.Stage + 1, StageSlot: choice.Slot + 1, Job: choice.Level.Job, By: stage.By,
+			Target: choice.Target, Adjust: stage.Adjust[choice.Slot], Tolerance: stage.Tolerance, Pinned: pinned || given != nil,
 			Tier:       row.Opt[string]{V: choice.Tier, OK: choice.Tier != ""},
 			Alternates: make([]datasets.PackLevel, len(choice.Alternates)),
 		}

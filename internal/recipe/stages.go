@@ -17,7 +17,7 @@ import (
 const maxSlots = 10_000 // of a campaign
 
 var (
-	stageKeys = []string{"job", "by", "targets", "curve", "tolerance", "every", "pins", "slack"}
+	stageKeys = []string{"job", "by", "targets", "curve", "tolerance", "every", "adjust", "pins", "slack"}
 	curveKeys = []string{"from", "to", "slots", "tooth", "dip"}
 	everyKeys = []string{"slots", "add", "tier", "job"}
 
@@ -146,7 +146,7 @@ func readStage(s *section, plans []*plan.Plan) (Stage, error) {
 	if stage.Every, err = readEvery(s, plans); err != nil {
 		return stage, err
 	}
-	return stage, stage.readPins(pins)
+	return stage, cmp.Or(stage.readAdjust(s), stage.readPins(pins))
 }
 
 // readJobNames returns the jobs that a section names, each as the first run that has it spells it.

@@ -85,17 +85,48 @@ func readEvery(stage *section, plans []*plan.Plan) (all []analyze.Every, err err
 	return all, nil
 }
 
+// slotOf returns the slot, from 0, that a key of pins or adjust names.
+func (stage *Stage) slotOf(key, verb string) (int, error) {
+	number, _ := strconv.Atoi(key)
+	if number >= 1 && number <= len(stage.Targets) && key == strconv.Itoa(number) {
+		return number - 1, nil
+	}
+	reason := ", wherever it starts in the pack"
+	if stage.Untargeted {
+		reason = ", one for each pin, since it has no targets"
+	}
+	return 0, inputerr.Keyf(key, "cannot %s slot %s; this stage's slots are numbered from 1 to %d%s", verb, phrase.Quote(key), len(stage.Targets), reason)
+}
+
+func (stage *Stage) readAdjust(in *section) error {
+	s, err := in.table("adjust", "adjust = { 40 = -1 }")
+	if err != nil {
+		return err
+	}
+	if stage.Untargeted && len(s.values) > 0 {
+		return inputerr.Keyf("adjust", "this stage has only pins, so it has no target to adjust; pin another level instead")
+	}
+	for _, key := range s.keys() {
+		slot, err := stage.slotOf(key, "adjust")
+		if err != nil {
+			return s.place(err)
+		}
+		add, err := targetKind.get("the adjustment of slot "+key, s.values[key])
+		if err != nil {
+			return s.place(inputerr.Keyf(key, "%v", err))
+		}
+		stage.Adjust = withEntry(stage.Adjust, slot, add)
+	}
+	return nil
+}
+
 // readPins sorts a stage's pins into ids and boards. Only the puzzle can tell whether a board is one.
 func (stage *Stage) readPins(s *section) error {
 	pinKind := Words("a level's id or a board, in quotes", "")
 	for _, key := range s.keys() {
-		slot, _ := strconv.Atoi(key)
-		if slot < 1 || slot > len(stage.Targets) || key != strconv.Itoa(slot) {
-			reason := ""
-			if stage.Untargeted {
-				reason = ", one for each pin, since it has no targets"
-			}
-			return s.place(inputerr.Keyf(key, "cannot pin slot %s; this stage's slots are numbered from 1 to %d%s", phrase.Quote(key), len(stage.Targets), reason))
+		slot, err := stage.slotOf(key, "pin")
+		if err != nil {
+			return s.place(err)
 		}
 		text, err := pinKind.get("the pin of slot "+key, s.values[key])
 		if err != nil {
@@ -103,9 +134,9 @@ func (stage *Stage) readPins(s *section) error {
 		}
 		text = strings.TrimSpace(text)
 		if id, isID := row.ParseID(text); isID {
-			stage.Pins = withEntry(stage.Pins, slot-1, id)
+			stage.Pins = withEntry(stage.Pins, slot, id)
 		} else {
-			stage.Boards = withEntry(stage.Boards, slot-1, text)
+			stage.Boards = withEntry(stage.Boards, slot, text)
 		}
 	}
 	return nil

@@ -73,7 +73,7 @@ var commonNames = map[field]string{
 	reasonField:  "reason",
 	dealField:    "hands",
 	levelsField:  "levels puzzles boards leveldata levellist stages worlds packs chapters data",
-	ignoredField: "alternates solution solutions hint hints history stars palette",
+	ignoredField: "alternates retired solution solutions hint hints history stars palette",
 	puzzleField:  "puzzle",
 	rulesField:   "rules",
 }

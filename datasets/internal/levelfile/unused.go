@@ -107,7 +107,7 @@ func namesMechanic(v *value, words nameWords) bool {
 // ownColumns are the names that puzzlemill writes beside a level, none of which adds to its board and rules.
 var ownColumns = func() (names map[string]any) {
 	_ = json.Unmarshal([]byte(encode(row.Level{})), &names) // an object, just encoded
-	for name := range strings.FieldsSeq("slot stage by target tolerance pinned tier value made stars alternates tiles columns pockets tubes capacities marks") {
+	for name := range strings.FieldsSeq("slot stage stage_slot by target adjust tolerance pinned tier value made stars alternates tiles columns pockets tubes capacities marks") {
 		names[name] = nil
 	}
 	return names
