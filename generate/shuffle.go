@@ -31,6 +31,7 @@ type Shuffler struct {
 	spare   cards.Order
 	keys    []keyedCard
 	table   *cardTable // nil unless a dealer is rigged
+	bounds  []float64  // with replacement: by face, the sum of the rates up to its own
 }
 
 // A shuffleStep is one shuffler of a chain, with the number after its colon, or 0.
@@ -82,6 +83,9 @@ func NewShuffler(seed, job string, rules *cards.Rules, shuffle string) (*Shuffle
 	for i := range s.fresh {
 		s.fresh[i] = uint16(i)
 	}
+	if rules.Spec().WithReplacement {
+		return s, s.setRates(rules.Rates(), shuffle)
+	}
 	for name := range strings.SplitSeq(shuffle, "+") {
 		step, err := parseShuffleStep(strings.ToLower(strings.TrimSpace(name)), size)
 		if err == nil && step.check != nil {
@@ -102,6 +106,27 @@ func NewShuffler(seed, job string, rules *cards.Rules, shuffle string) (*Shuffle
 		s.block = &uniformBlock{bulk: s.random.Bulk(), reserve: s.random, decks: make(cards.Order, shuffleBlock*size)}
 	}
 	return s, nil
+}
+
+// setRates makes the shuffler draw with replacement. Its orders then list faces, which may repeat.
+func (s *Shuffler) setRates(rates []float64, shuffle string) error {
+	if !strings.EqualFold(strings.TrimSpace(shuffle), "fisher-yates") {
+		return inputerr.Keyf("shuffle", "draws with replacement are not shuffled; leave shuffle out")
+	}
+	sum := 0.0
+	for _, rate := range rates[:len(rates)-1] {
+		sum += rate
+		s.bounds = append(s.bounds, sum)
+	}
+	s.chain = []shuffleStep{{shuffleKind: &shuffleKind{apply: (*Shuffler).drawEach}}}
+	return nil
+}
+
+func (s *Shuffler) drawEach(int) {
+	for i := range s.order {
+		face, _ := slices.BinarySearch(s.bounds, float64(s.random.Uint64()>>11+1)/(1<<53))
+		s.order[i] = uint16(face)
+	}
 }
 
 func parseShuffleStep(text string, size int) (shuffleStep, error) {

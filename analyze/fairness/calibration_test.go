@@ -134,7 +134,7 @@ func TestFalseAlarms(t *testing.T) {
 					if c.view.Alike {
 						deck = b.logged(deck, groups)
 					}
-					stream.AddGroups(deck, groups)
+					stream.Add(deck, groups)
 				}
 				j := stream.judge(alpha)
 				for test, o := range j.found {
@@ -184,7 +184,7 @@ func TestSplitsShareOneAlpha(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		log.AppendTo(tables, "job", 0)
+		log.AppendTo(tables, "job", Dropped{})
 		if len(tables.Subsets) != 12 {
 			t.Fatalf("got %+v", tables.Subsets)
 		}
@@ -206,7 +206,7 @@ func TestGrowingLooksShareOneAlpha(t *testing.T) {
 		stream, alarmed := b.NewStream(), false
 		for look := 1; look <= looks; look++ {
 			for range 100 {
-				stream.Add(draw(seq))
+				stream.Add(draw(seq), nil)
 				seq++
 			}
 			alarmed = alarmed || stream.judge(alpha).overall < Spend(alpha, look)

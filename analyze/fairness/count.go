@@ -15,6 +15,11 @@ import (
 func (t *Tally) Add(deck cards.Order) { t.add(deck, nil) }
 
 func (t *Tally) add(deck cards.Order, groups []cards.Group) {
+	if t.draws != nil {
+		t.decks++
+		t.draws.add(deck)
+		return
+	}
 	if t.labeller != nil {
 		deck = t.label(deck)
 	}
@@ -30,7 +35,11 @@ func (t *Tally) add(deck cards.Order, groups []cards.Group) {
 		table[rank(deck)]++
 	}
 	if table := t.recent[adjacency]; table != nil {
-		countFollowers(table, deck)
+		countFollowers(table, deck, t.battery.size)
+	}
+	if table := t.tables[clumps]; table != nil {
+		first, last := t.battery.face[deck[0]], t.battery.face[deck[len(deck)-1]]
+		table[first] += uint64(negative((first ^ last) - 1))
 	}
 	if t.pairs != nil {
 		t.countValue(inversions, t.pairs.add(deck))
@@ -79,10 +88,10 @@ func countMoves(table []uint16, deck, last cards.Order) {
 	}
 }
 
-func countFollowers(table []uint16, deck cards.Order) {
+func countFollowers(table []uint16, deck cards.Order, n int) {
 	before := deck[len(deck)-1]
 	for _, card := range deck {
-		table[int(before)*len(deck)+int(card)]++
+		table[int(before)*n+int(card)]++
 		before = card
 	}
 }

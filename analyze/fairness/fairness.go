@@ -1,4 +1,4 @@
-// Package fairness tests whether decks were shuffled fairly.
+// Package fairness tests whether decks were shuffled fairly, and whether independent draws keep to their stated rates.
 //
 // A [Tally] counts decks into tables of integers, so that tallies of any split of the decks merge into exactly the same
 // one. [Battery.AppendTo] derives every float from the merged tally, once. Only the duplicates test needs more than
@@ -41,15 +41,25 @@ const (
 	strength
 	together
 	overlap
+	clumps
+	rates
+	doubles
+	streaks
+	gaps
+	replays
 	numTests
 )
 
 // ofHands reports whether a test looks at groups of cards, and not at the order of the deck.
-func (t test) ofHands() bool { return t == seat || t >= suitShape }
+func (t test) ofHands() bool { return t == seat || t >= suitShape && t <= overlap }
+
+// ofDraws reports whether a test is for draws with replacement, and not for decks.
+func (t test) ofDraws() bool { return t >= rates }
 
 var names = [numTests]string{
 	"position", "seat", "permutations", "adjacency", "pair_order", "rising", "fixed_points", "cycles", "parity",
 	"inversions", "duplicates", "serial", "suit_shape", "sets", "rank_shape", "rank_match", "strength", "together", "overlap",
+	"clumps", "rates", "doubles", "streaks", "gaps", "replays",
 }
 
 // DefaultAlpha is the usual chance that the whole battery fails a fair shuffle.
@@ -104,14 +114,20 @@ func New(setup Setup) (*Battery, error) {
 	if !(setup.Alpha > 0 && setup.Alpha < 1) {
 		return nil, inputerr.Keyf("alpha", "alpha is %v; it is the chance of a false alarm, so it must be above 0 and below 1", setup.Alpha)
 	}
-	chosen, err := Choose(setup.Tests)
+	chosen, err := Choose(setup.Tests, b.replaces())
 	if err != nil {
 		return nil, err
 	}
+	for t := range numTests {
+		b.chosen[t] = slices.Contains(chosen, names[t])
+	}
+	if b.replaces() {
+		return b, nil
+	}
 	b.describeCards()
 	b.describeGroups()
-	for t := range numTests {
-		b.chosen[t], b.skipped[t] = slices.Contains(chosen, names[t]), b.skipReason(t)
+	for t := range rates {
+		b.skipped[t] = b.skipReason(t)
 	}
 	b.countsRanks = b.runs(sets) || b.runs(rankShape) || b.runs(rankMatch) || b.runs(strength)
 	return b, nil
@@ -168,17 +184,24 @@ func (b *Battery) describeGroups() {
 }
 
 // Choose returns the tests that a user's list names, in the battery's order. An empty list, or "all", names every one.
-func Choose(list []string) ([]string, error) {
+// Decks and draws with replacement have separate tests.
+func Choose(list []string, withReplacement bool) ([]string, error) {
+	offered := names[:rates]
+	if withReplacement {
+		offered = names[rates:]
+	}
 	wanted := map[string]bool{"all": len(list) == 0}
 	for _, name := range list {
 		key := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
-		if key != "all" && !slices.Contains(names[:], key) {
-			return nil, inputerr.Keyf("tests", "tests has %q, which is not a test; choose from %s", name, strings.Join(names[:], ", "))
+		if key != "all" && !slices.Contains(offered, key) {
+			return nil, inputerr.Keyf("tests", "tests has %q, which is not a test; choose from %s", name, strings.Join(offered, ", "))
 		}
 		wanted[key] = true
 	}
-	return slices.DeleteFunc(slices.Clone(names[:]), func(name string) bool { return !wanted[name] && !wanted["all"] }), nil
+	return slices.DeleteFunc(slices.Clone(offered), func(name string) bool { return !wanted[name] && !wanted["all"] }), nil
 }
+
+func (b *Battery) replaces() bool { return b.setup.Rules.Spec().WithReplacement }
 
 func (b *Battery) runs(t test) bool { return b.chosen[t] && b.skipped[t] == "" }
 
@@ -199,7 +222,11 @@ func (b *Battery) skipReason(t test) string {
 	switch {
 	case b.setup.Sorted:
 		return "Only the hands are known, not the order of the deck."
-	case t != position && shown < b.size:
+	case t == clumps && b.faces == b.size:
+		return "No card has copies."
+	case t == clumps && shown < 2:
+		return "It needs at least 2 cards of each deck."
+	case t != position && t != clumps && shown < b.size:
 		return fmt.Sprintf("It needs whole decks, and only the first %d of %d cards are known.", shown, b.size)
 	case t == permutations && b.size > maxPermutation:
 		return fmt.Sprintf("It is for decks of up to %d cards.", maxPermutation)

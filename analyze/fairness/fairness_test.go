@@ -38,7 +38,7 @@ func (b *Battery) source(seed, shuffle string) source {
 func (b *Battery) sample(draw source, count int64) *Stream {
 	stream := b.NewStream()
 	for seq := range count {
-		stream.Add(draw(seq)[:b.setup.Shown])
+		stream.Add(draw(seq)[:b.setup.Shown], nil)
 	}
 	return stream
 }
@@ -193,7 +193,7 @@ func TestHugeCounts(t *testing.T) {
 	}
 	for i, huge := range stream.Judge("job") {
 		switch test(i) {
-		case permutations, duplicates:
+		case permutations, duplicates, clumps:
 		case position, seat, adjacency, pairOrder, serial, parity, together:
 			if ratio := huge.Statistic.V / small[i].Statistic.V / (1 << 30); math.Abs(ratio-1) > 1e-9 {
 				t.Errorf("%s is off by a factor of %v", huge.Test, ratio)
@@ -238,8 +238,8 @@ func TestWhichTestsRun(t *testing.T) {
 		{cards.Spec{Deck: 52, Players: 6, Hand: 2}, Setup{View: cards.View{Shown: 12}}, 300, "position seat duplicates suit_shape rank_shape rank_match strength overlap"},
 		{cards.Spec{}, Setup{}, 300, wholeDecks},
 		{cards.Spec{Players: 1}, Setup{}, 300, wholeDecks},
-		{cards.Spec{Decks: 2}, Setup{View: cards.View{Alike: true}}, 300, "position adjacency pair_order inversions duplicates serial"},
-		{cards.Spec{Decks: 2}, Setup{View: cards.View{Alike: true, Shown: 9}}, 300, "position duplicates sets rank_shape strength together overlap"},
+		{cards.Spec{Decks: 2}, Setup{View: cards.View{Alike: true}}, 300, "position adjacency pair_order inversions duplicates serial clumps"},
+		{cards.Spec{Decks: 2}, Setup{View: cards.View{Alike: true, Shown: 9}}, 300, "position duplicates sets rank_shape strength together overlap clumps"},
 		{cards.Spec{Deck: 2}, Setup{}, 300, "position permutations pair_order rising fixed_points cycles parity inversions serial"},
 	} {
 		b := batteryOf(c.spec, c.setup)
@@ -322,7 +322,7 @@ func TestBadSetupsBlameTheirKey(t *testing.T) {
 }
 
 func BenchmarkTally(b *testing.B) {
-	for _, test := range append([]string{"all"}, names[:]...) {
+	for _, test := range append([]string{"all"}, names[:rates]...) {
 		b.Run(test, func(b *testing.B) {
 			battery := batteryOf(cards.Spec{Players: 3, Kitty: 3}, Setup{Tests: []string{test}})
 			draw, tally := battery.source("1", "fisher-yates"), battery.NewTally()

@@ -100,8 +100,8 @@ func (j *judge) totalsOf(t test) (ts totals) {
 }
 
 // compare tests totals. The p-value is the least of theirs times their number, and the statistic is that total's
-// distance from fair in standard errors. Tell words a total, given its average and the fair one.
-func (j *judge) compare(ts totals, tell func(t *total, seen, fair string) string) outcome {
+// distance from fair in standard errors. describe says in a sentence how far a total's average is from the fair one.
+func (j *judge) compare(ts totals, describe func(t *total, seen, fair string) string) outcome {
 	ts = slices.DeleteFunc(ts, func(t *total) bool { return t.Variance == 0 })
 	if len(ts) == 0 {
 		return outcome{skip: "In groups of these sizes its number cannot vary, or has no law that can be worked out."}
@@ -116,7 +116,7 @@ func (j *judge) compare(ts totals, tell func(t *total, seen, fair string) string
 	})
 	o := outcome{count: int64(j.decks), statistic: worst.Z(), p: min(1, float64(len(ts))*chances[worst]), margin: row.Some(margin)}
 	seen, fair := contrast(worst.Total/worst.Draws, worst.Mean/worst.Draws)
-	o.fail = sentence(tell(worst, seen, fair))
+	o.fail = sentence(describe(worst, seen, fair))
 	o.pass = fmt.Sprintf("%s Such averages are measured to ±%s with 99%% confidence.", o.fail, percent(margin))
 	return o
 }

@@ -33,12 +33,7 @@ type stratum struct {
 	counts []uint64
 }
 
-func (s *stratum) total() (sum float64) {
-	for _, count := range s.counts {
-		sum += float64(count)
-	}
-	return sum
-}
+func (s *stratum) total() float64 { return sumOf(s.counts) }
 
 // A boundGroup is where one group's cards lie in a deal, and where its numbers are counted.
 type boundGroup struct {

@@ -78,9 +78,9 @@ func TestGroupsAgreeWithTheDefinitions(t *testing.T) {
 			deck, groups, listed := draw(seq), b.dealtGroups, cards.Order(nil)
 			if c.groups != nil {
 				groups, listed = c.groups(random), slices.Clone(deck)
-				stream.AddGroups(deck, groups)
+				stream.Add(deck, groups)
 			} else {
-				stream.Add(deck)
+				stream.Add(deck, nil)
 				for _, position := range b.dealtFrom {
 					listed = append(listed, deck[position])
 				}

@@ -51,6 +51,9 @@ func (j *judge) rows(job string) []row.Test {
 			r.Count, r.Reason = j.tally.decks, row.Some(o.skip)
 		case row.Pass:
 			r.Margin, r.Reason = o.margin, row.Some(o.pass)
+			if o.margin.V >= 1 {
+				r.Reason.V = fmt.Sprintf("So few %s show almost nothing here. %s", j.unit(), o.pass)
+			}
 		case row.Fail:
 			r.Reason = row.Some(o.fail)
 		}
@@ -59,7 +62,7 @@ func (j *judge) rows(job string) []row.Test {
 		}
 		rows = append(rows, r)
 	}
-	if at := leading(rows); at >= 0 {
+	if at := leading(rows); at >= 0 && !j.replaces() {
 		rows[at].Reason.V += j.diagnosis()
 		if j.setup.Log && test(slices.Index(names[:], rows[at].Test)).ofHands() {
 			rows[at].Reason.V += " Hands that play has chosen (the landlord first, showdowns only) fail under a fair deal too."
@@ -76,13 +79,17 @@ func (b *Battery) judge(tally *Tally, digests Digests, layouts []*layoutDigests,
 	if tally.groups != nil {
 		j.strata = tally.groups.strata
 	}
-	tooFew := outcome{verdict: row.Skipped, skip: fmt.Sprintf("A verdict needs at least %d deals, not %d.", minDeals, tally.decks)}
+	seen := tally.decks
+	if tally.draws != nil {
+		seen = tally.draws.total
+	}
+	tooFew := outcome{verdict: row.Skipped, skip: fmt.Sprintf("A verdict needs at least %d %s, not %d.", minDeals, b.unit(), seen)}
 	ran := 0.0
 	for t := range numTests {
 		switch o := &j.found[t]; {
 		case !b.chosen[t]:
 			*o = outcome{skip: "It was not chosen."}
-		case j.decks < minDeals && (t != duplicates || len(digests) < 2): // one repeat can condemn a handful of deals
+		case seen < minDeals && (t != duplicates || len(digests) < 2): // one repeat can condemn a handful of deals
 			*o = tooFew
 		case b.skipped[t] != "":
 			*o = outcome{skip: b.skipped[t]}
@@ -99,7 +106,7 @@ func (b *Battery) judge(tally *Tally, digests Digests, layouts []*layoutDigests,
 			j.overall = min(j.overall, ran*o.chance())
 		}
 		o.decide(alpha / ran)
-		if j.decks < minDeals && o.verdict == row.Pass {
+		if seen < minDeals && o.verdict == row.Pass {
 			*o = tooFew
 		}
 	}
@@ -134,7 +141,16 @@ func (j *judge) run(t test) outcome {
 		rising: j.rising, fixedPoints: j.fixedPoints, cycles: j.cycles, parity: j.parity, inversions: j.inversions,
 		duplicates: j.duplicates, serial: j.serial, suitShape: j.suitShape, sets: j.sets, rankShape: j.rankShape,
 		rankMatch: j.rankMatch, strength: j.strength, together: j.together, overlap: j.overlap,
+		clumps: j.clumps, rates: j.rates, doubles: j.doubles, streaks: j.streaks, gaps: j.gaps, replays: j.replays,
 	}[t]()
+}
+
+// unit names what the battery counts.
+func (b *Battery) unit() string {
+	if b.replaces() {
+		return "draws"
+	}
+	return "deals"
 }
 
 func (j *judge) failed(t test) bool { return j.found[t].verdict == row.Fail }

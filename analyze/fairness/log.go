@@ -3,6 +3,7 @@ package fairness
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -23,7 +24,26 @@ const (
 type Log struct {
 	whole  *Stream
 	splits []*split
+
+	usual int64  // deals that had the groups of the rules
+	spans []span // by face; nil unless a deal is only a part of the deck
 }
+
+// A span is the first and the last of the usual deals to hold a face, counted from 1.
+type span struct{ first, last int64 }
+
+// Dropped counts the rows of a log that were not tested.
+type Dropped struct {
+	Unreadable  int64 `json:"unreadable"`
+	LoggedTwice int64 `json:"logged_twice"`
+	SameBoard   int64 `json:"same_board"` // bridge boards that were played again at another table
+}
+
+// The rows that follow the tests if too many lines were dropped.
+const (
+	skipBad     = "skip_bad"
+	loggedTwice = "logged_twice"
+)
 
 type split struct {
 	test, by string // the name of its row among the tests, and what its values are of
@@ -32,7 +52,13 @@ type split struct {
 }
 
 // NewLog returns a log of no deals.
-func (b *Battery) NewLog() *Log { return &Log{whole: b.NewStream()} }
+func (b *Battery) NewLog() *Log {
+	l := &Log{whole: b.NewStream()}
+	if dealt := b.dealtFrom; len(dealt) > 0 && len(dealt) < b.size && slices.Max(dealt) < b.setup.Shown {
+		l.spans = make([]span, b.faces)
+	}
+	return l
+}
 
 // MaxSubsets returns the most values that a split may have.
 func (b *Battery) MaxSubsets() int { return int(min(maxSubsets, max(2, subsetBytes/b.TallyBytes()))) }
@@ -42,7 +68,7 @@ func (l *Log) Split(test, by string) {
 	l.splits = append(l.splits, &split{test: test, by: by, streams: map[string]*Stream{}})
 }
 
-// Add takes the next deal, as [Stream.AddGroups] does, with its value in each split.
+// Add takes the next deal, as [Stream.Add] does, with its value in each split.
 func (l *Log) Add(deck cards.Order, groups []cards.Group, values []string) error {
 	b := l.whole.Tally.battery
 	for i, s := range l.splits {
@@ -56,30 +82,75 @@ func (l *Log) Add(deck cards.Order, groups []cards.Group, values []string) error
 			stream = b.NewStream()
 			s.streams[value], s.values = stream, append(s.values, value)
 		}
-		stream.full = stream.full || l.whole.Tally.decks >= maxDigests // so that all subsets together keep no more
-		stream.AddGroups(deck, groups)
+		if t := l.whole.Tally; t.decks >= maxDigests || t.draws != nil && t.draws.window.full {
+			stream.stopKeeping() // so that all subsets together keep no more than the whole
+		}
+		stream.Add(deck, groups)
 	}
-	l.whole.AddGroups(deck, groups)
+	l.whole.Add(deck, groups)
+	if l.spans != nil && groups == nil {
+		l.usual++
+		for _, position := range b.dealtFrom {
+			span := &l.spans[b.face[deck[position]]]
+			span.first, span.last = cmp.Or(span.first, l.usual), l.usual
+		}
+	}
 	return nil
 }
 
+// changedDrum returns a sentence, after a space, that names the balls which are missing from the start or the end of the
+// log for longer than chance allows, or "". Lotteries add and remove balls, and list their draws in either direction.
+func (l *Log) changedDrum() string {
+	const surprise = 1e-6
+	b := l.whole.Tally.battery
+	missed := 1 - float64(len(b.dealtFrom))/float64(b.size) // the chance that one deal lacks a given ball
+	var late, gone []string
+	for face, span := range l.spans {
+		switch name := b.name(b.firstCopy(face)); {
+		case span.first == 0:
+		case math.Pow(missed, float64(span.first-1)) < surprise/float64(b.faces):
+			late = append(late, name)
+		case math.Pow(missed, float64(l.usual-span.last)) < surprise/float64(b.faces):
+			gone = append(gone, name)
+		}
+	}
+	const advice = "so the drum or deck may have changed; test the deals before and after the change apart."
+	switch {
+	case late != nil:
+		return fmt.Sprintf(" Some first appear late in the log (%s), %s", phrase.Some(late), advice)
+	case gone != nil:
+		return fmt.Sprintf(" Some appear only early in the log (%s), %s", phrase.Some(gone), advice)
+	}
+	return ""
+}
+
 // AppendTo adds the log's rows to the single tables. Each split has a row after those of the tests. So have the lines
-// that could not be read, if they are too many for a pass: they may be just the deals that were rigged.
-func (l *Log) AppendTo(tables *row.Tables, job string, unread int64) {
+// that were dropped, if they are too many for a pass: they may be just the deals that were rigged or replayed.
+func (l *Log) AppendTo(tables *row.Tables, job string, dropped Dropped) {
 	alpha := l.whole.Tally.battery.alpha
 	if len(l.splits) > 0 {
 		alpha /= 2
 	}
 	l.whole.judge(alpha).appendTo(tables, job)
+	if at := leading(tables.Fairness); at >= 0 {
+		tables.Fairness[at].Reason.V += l.changedDrum()
+	}
 	for _, s := range l.splits {
 		subsets := s.judge(job, alpha/float64(len(l.splits)))
 		tables.Subsets = append(tables.Subsets, subsets...)
 		tables.Fairness = append(tables.Fairness, s.summary(job, subsets))
 	}
-	if lines := unread + l.whole.Tally.decks; 100*unread > lines {
-		reason := fmt.Sprintf("A pass allows 1%% of the lines to be unreadable, and %s of %s were.", amount(float64(unread), 0), amount(float64(lines), 0))
-		tables.Fairness = append(tables.Fairness, row.Test{Job: job, Test: "skip_bad", Count: unread, Verdict: row.Inconclusive, Reason: row.Some(reason)})
+	lines := l.whole.Tally.decks + dropped.Unreadable + dropped.LoggedTwice
+	doubt := func(test string, count int64, format string) {
+		if 100*count > lines {
+			reason := fmt.Sprintf(format, amount(float64(count), 0), amount(float64(lines), 0))
+			tables.Fairness = append(tables.Fairness, row.Test{Job: job, Test: test, Count: count, Verdict: row.Inconclusive, Reason: row.Some(reason)})
+		}
 	}
+	doubt(loggedTwice, dropped.LoggedTwice, "A pass allows 1%% of the rows to be logged twice, and %s of %s were. "+
+		"A generator that starts again from one seed leaves just such a log, so find out why they repeat.")
+	doubt(skipBad, dropped.Unreadable, "A verdict allows 1%% of the lines to be unreadable, and %s of %s were, which may bias the rest. "+
+		"If a line holds balls from two drums, test one drum at a time with --columns.")
 }
 
 func (s *split) judge(job string, alpha float64) (subsets []row.Subset) {
@@ -98,10 +169,10 @@ func (s *split) judge(job string, alpha float64) (subsets []row.Subset) {
 // summary returns the split's row among the tests, which names the subsets that fail, the worst first.
 func (s *split) summary(job string, subsets []row.Subset) row.Test {
 	const mostNamed = 10
-	r := row.Test{Job: job, Test: s.test, Verdict: row.Skipped}
+	r := row.Test{Job: job, Test: s.test, Verdict: row.Inconclusive}
 	judged := slices.DeleteFunc(slices.Clone(subsets), func(s row.Subset) bool { return !s.PValue.OK })
 	if len(judged) == 0 {
-		r.Reason = row.Some(fmt.Sprintf("No subset by %s has enough deals for a verdict.", s.by))
+		r.Reason = row.Some(fmt.Sprintf("No subset by %s has enough deals for a verdict, so any of them could be rigged.", s.by))
 		return r
 	}
 	slices.SortStableFunc(judged, func(a, b row.Subset) int { return cmp.Compare(a.PValue.V, b.PValue.V) })

@@ -27,6 +27,29 @@ func (j *judge) inversions() outcome {
 	return j.number(j.tables[inversions], nulldist.Inversions(j.size), wideShare, "pairs out of order")
 }
 
+// clumps adds up, for each card with copies, the places where two of them lie side by side. The table of followers has
+// counted those, along with the last card and the first, which are taken out again.
+func (j *judge) clumps() outcome {
+	neighbors := make([]float64, j.faces)
+	for cell, count := range j.tables[adjacency] {
+		if face := j.face[cell/j.size]; face == j.face[cell%j.size] {
+			neighbors[face] += float64(count)
+		}
+	}
+	var ts totals
+	for face, copies := range j.copies {
+		law := remember(j.Battery, stratumKey{test: clumps, size: copies}, func() nulldist.Law {
+			return nulldist.Neighbors(j.size, j.setup.Shown, copies)
+		})
+		t := &total{group: j.name(j.firstCopy(face))}
+		t.AddTotal(law, j.decks, neighbors[face]-float64(j.tables[clumps][face]))
+		ts = append(ts, t)
+	}
+	return j.compare(ts, func(t *total, seen, fair string) string {
+		return fmt.Sprintf("two copies of %s lie side by side %s times in a deal, on average; fair is %s.", t.group, seen, fair)
+	})
+}
+
 // number tests the counts of a number that each deck has against its exact law.
 func (j *judge) number(counts []uint64, law nulldist.Law, share float64, things string) outcome {
 	classes := law.Pool(j.decks, share)

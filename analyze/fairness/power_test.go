@@ -181,7 +181,7 @@ func printPower(b *Battery, shuffle string, tests func(test) bool) {
 		draw, stream, seq := b.faulty(fmt.Sprint(seed), shuffle), b.NewStream(), int64(0)
 		for power, count := 2, int64(100); power <= most; power, count = power+1, count*10 {
 			for ; seq < count; seq++ {
-				stream.Add(draw(seq))
+				stream.Add(draw(seq), nil)
 			}
 			for test, r := range stream.Judge("job") {
 				if r.PValue.OK && r.PValue.V < 1e-6 {

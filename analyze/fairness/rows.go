@@ -10,13 +10,20 @@ import (
 // AppendTo judges a job and adds its rows to the single tables. The digests are those of its first DigestLimit decks,
 // or of all if there are fewer.
 func (b *Battery) AppendTo(tables *row.Tables, job string, tally *Tally, digests Digests) {
-	layouts := []*layoutDigests{{count: int64(len(digests)), chance: b.collision(nil)}}
+	var layouts []*layoutDigests
+	if b.runs(duplicates) {
+		layouts = []*layoutDigests{{count: int64(len(digests)), chance: b.collision(nil)}}
+	}
 	b.judge(tally, digests, layouts, b.alpha).appendTo(tables, job)
 }
 
 func (j *judge) appendTo(tables *row.Tables, job string) {
 	tables.Totals = append(tables.Totals, row.Total{Job: job, Count: j.tally.decks})
 	tables.Fairness = append(tables.Fairness, j.rows(job)...)
+	if j.replaces() {
+		tables.Positions = append(tables.Positions, j.drawPositions(job)...)
+		return
+	}
 	tables.Positions = append(tables.Positions, j.positions(job, j.tally)...)
 	tables.Orders = append(tables.Orders, j.orders(job, j.tally)...)
 	tables.Sets = append(tables.Sets, j.setCounts(job)...)

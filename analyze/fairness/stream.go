@@ -30,12 +30,9 @@ func (b *Battery) NewStream() *Stream {
 	return &Stream{Tally: b.NewTally(), index: map[uint64]*layoutDigests{}, full: !b.runs(duplicates)}
 }
 
-// Add takes the next deck, as [Tally.Add] does.
-func (s *Stream) Add(deck cards.Order) { s.AddGroups(deck, nil) }
-
-// AddGroups takes the next deck of a sorted view. Unless groups is nil, they replace those of the rules for this deck,
-// and lie one after another from its top. The caller vouches that they fit in it, and that their names differ.
-func (s *Stream) AddGroups(deck cards.Order, groups []cards.Group) {
+// Add takes the next deck, as [Tally.Add] does. In a sorted view, groups may replace those of the rules for this deck,
+// and then lie one after another from its top. The caller vouches that they fit in it, and that their names differ.
+func (s *Stream) Add(deck cards.Order, groups []cards.Group) {
 	s.Tally.add(deck, groups)
 	if s.full {
 		return
@@ -46,6 +43,14 @@ func (s *Stream) AddGroups(deck cards.Order, groups []cards.Group) {
 		layout.count++
 		s.Digests = append(s.Digests, digest)
 		s.full = len(s.Digests) == maxDigests
+	}
+}
+
+// stopKeeping ends the growth of the stream's memory.
+func (s *Stream) stopKeeping() {
+	s.full = true
+	if s.Tally.draws != nil {
+		s.Tally.draws.window.full = true
 	}
 }
 

@@ -23,7 +23,8 @@ type Tally struct {
 	//
 	//	position      [position*n + card]; kept unless the view is sorted, and seat is derived from it
 	//	permutations  by the order's rank
-	//	adjacency     [card*n + the next card]
+	//	adjacency     [card*n + the next card], where the first follows the last; also kept for clumps
+	//	clumps        by face, the decks that begin and end with it
 	//	pairOrder     [a*n + b] for a < b, the decks with b before a
 	//	serial        [position*n + where the card lay in the deck before]
 	//	sharedPairs   [a*n + b] for a < b, the deals with both in one group
@@ -40,6 +41,7 @@ type Tally struct {
 	where, last cards.Order   // each card's position in this deck, and in the one before
 	follows     bool          // whether there was one before
 	groups      *groupCounter // nil if no test needs it
+	draws       *drawCounter  // for draws with replacement, in the place of all else
 
 	labeller          *randstream.Stream
 	history           int64 // a hash of the decks so far
@@ -49,6 +51,9 @@ type Tally struct {
 
 // NewTally returns a tally of no decks.
 func (b *Battery) NewTally() *Tally {
+	if b.replaces() {
+		return &Tally{battery: b, draws: b.newDrawCounter()}
+	}
 	n := b.size
 	t := &Tally{
 		battery: b,
@@ -57,11 +62,14 @@ func (b *Battery) NewTally() *Tally {
 	}
 	for test, cells := range [numTests]int{
 		adjacency: n * n, pairOrder: n * n, serial: n * n, rising: n + 1, fixedPoints: n + 1, cycles: n + 1, parity: 2,
-		inversions: n*(n-1)/2 + 1,
+		inversions: n*(n-1)/2 + 1, clumps: b.faces,
 	} {
 		if cells > 0 && b.chosen[test] && b.skipped[test] == "" {
 			t.tables[test] = make([]uint64, cells)
 		}
+	}
+	if b.runs(clumps) && !b.runs(adjacency) {
+		t.tables[adjacency] = make([]uint64, n*n)
 	}
 	if !b.setup.Sorted {
 		t.tables[position] = make([]uint64, b.setup.Shown*n)
@@ -107,6 +115,9 @@ func (t *Tally) countGroups() {
 // TallyBytes returns about the most memory that a tally takes. For each of n² cells, the tests of order take 32 bytes
 // in four tables, 6 in recent, 4 for the inversions and 15 for the pairs' columns. Those of hands take 8 and 15.
 func (b *Battery) TallyBytes() int64 {
+	if b.replaces() {
+		return int64(8*b.faces*(b.faces+b.size+2*gapShares)) + 48<<10
+	}
 	perCell := 0
 	if !b.setup.Sorted {
 		perCell += 57
@@ -134,9 +145,7 @@ func (t *Tally) Follow(before cards.Order) {
 // which the tests' laws assume; numbering the copies as they come would not. The choices are seeded by the decks so far:
 // fixed ones would add the same noise to every log, and with many copies that noise is most of a statistic.
 func (t *Tally) label(deck cards.Order) cards.Order {
-	for _, card := range deck {
-		t.history = 1_000_003*t.history + int64(card) + 1
-	}
+	t.history = extend(t.history, deck)
 	t.labeller.Start(t.history, 0)
 	renamed := t.renamed
 	for face := range t.copies {
@@ -152,6 +161,14 @@ func (t *Tally) label(deck cards.Order) cards.Order {
 		t.labelled[i] = renamed[card]
 	}
 	return t.labelled
+}
+
+// extend adds a deck to a hash of those before it.
+func extend(history int64, deck cards.Order) int64 {
+	for _, card := range deck {
+		history = 1_000_003*history + int64(card) + 1
+	}
+	return history
 }
 
 // flush brings the tables up to date with recent and pairs.
@@ -182,10 +199,14 @@ func (t *Tally) Merge(other *Tally) {
 	}
 }
 
-// stored returns the tables to encode. Format 1 knew no tests that know the game, and its tallies end before theirs.
+// stored returns the tables to encode. Each format added tests, and a job that chose none of a format's new ones has the
+// tables of the format before.
 func (t *Tally) stored() [][]uint64 {
-	if slices.Contains(t.battery.chosen[sets:], true) {
+	switch chosen := t.battery.chosen; {
+	case chosen[clumps]:
 		return t.tables[:]
+	case slices.Contains(chosen[sets:], true):
+		return append(t.tables[:clumps:clumps], t.tables[sharedPairs])
 	}
 	return t.tables[:sets]
 }

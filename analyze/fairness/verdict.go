@@ -26,28 +26,39 @@ func Verdict(tests []row.Test) (verdict, reason string) {
 		return slices.DeleteFunc(slices.Clone(tests), func(t row.Test) bool { return t.Verdict != verdict })
 	}
 	failed, doubts, passed := with(row.Fail), with(row.Inconclusive), with(row.Pass)
+	if at := slices.IndexFunc(doubts, func(t row.Test) bool { return t.Test == skipBad }); at >= 0 {
+		return row.Inconclusive, doubts[at].Reason.V // the tests may have found only the bias of the skipping
+	}
 	switch {
 	case len(failed) > 0:
 		list := make([]string, len(failed))
 		for i, t := range failed {
 			list[i] = t.Test
 		}
-		reason = tests[leading(tests)].Reason.V
-		for _, t := range failed {
-			if !slices.Contains(names[:], t.Test) && t.Reason.V != reason { // a split, which names the subsets at fault
-				named, _, _ := strings.Cut(t.Reason.V, ". In ")
-				reason += " " + named + "."
-			}
-		}
-		return row.Fail, fmt.Sprintf("%s Failed: %s.", reason, strings.Join(list, ", "))
+		reason = Cause(tests)
+		return row.Fail, fmt.Sprintf("%s%s Failed: %s.", reason, ofSplits(failed, reason), strings.Join(list, ", "))
 	case len(doubts) > 0:
 		return row.Inconclusive, doubts[0].Reason.V
 	case len(passed) > 0:
-		return row.Pass, strings.TrimSpace("No test found a bias. "+passed[0].Reason.V) + rigsLookedFor(passed)
+		reason = passed[0].Reason.V
+		return row.Pass, strings.TrimSpace("No test found a bias."+ofSplits(passed, reason)+" "+reason) + rigsLookedFor(passed)
 	case len(tests) > 0:
 		return row.Inconclusive, strings.TrimSpace("No test could run. " + tests[0].Reason.V)
 	}
 	return row.Inconclusive, "No test could run."
+}
+
+// Cause returns the reason of the failure that speaks for all. One of the tests must have failed.
+func Cause(tests []row.Test) string { return tests[leading(tests)].Reason.V }
+
+// ofSplits returns what the splits among some rows say of their subsets, each after a space, unless it has been said.
+func ofSplits(rows []row.Test, said string) (text string) {
+	for _, r := range rows {
+		if !slices.Contains(names[:], r.Test) && r.Reason.V != said {
+			text += " " + r.Reason.V
+		}
+	}
+	return text
 }
 
 func rigsLookedFor(passed []row.Test) string {
@@ -69,6 +80,12 @@ func rigsLookedFor(passed []row.Test) string {
 func leading(tests []row.Test) int {
 	failure := func(t test) int {
 		return slices.IndexFunc(tests, func(r row.Test) bool { return r.Verdict == row.Fail && r.Test == names[t] })
+	}
+	// Clumps also show in the tests of neighbours, and a replay in all tests, but these say what happened.
+	for _, t := range []test{position, clumps, replays} {
+		if at := failure(t); at >= 0 {
+			return at
+		}
 	}
 	for t := range numTests {
 		if at := failure(t); at >= 0 && !t.ofHands() {

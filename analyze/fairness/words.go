@@ -21,6 +21,11 @@ func percent(share float64) string {
 	return strconv.FormatFloat(100*share, 'f', decimalsFor(100*share), 64) + "%"
 }
 
+// Percent writes a rate as a percentage with three figures, or as many more as tell it from 100%.
+func Percent(rate float64) string {
+	return amount(100*rate, max(decimalsFor(100*rate)+1, decimalsFor(100-100*rate))) + "%"
+}
+
 // decimalsFor returns the decimals that show two figures of x.
 func decimalsFor(x float64) int {
 	if x == 0 {

@@ -105,17 +105,22 @@ type Cards struct {
 	CardList string `json:"cards,omitempty"` // as cards.Spec's Cards
 	Groups   string `json:"groups,omitempty"`
 	Look     int    `json:"look,omitempty"`
+
+	WithReplacement bool `json:"with_replacement,omitempty"`
 }
 
 // Table returns the keys that are rules.
 func (c *Cards) Table() cards.Spec {
-	return cards.Spec{Deck: c.Deck, Decks: c.Decks, Players: c.Players, Kitty: c.Kitty, Hand: c.Hand, Cards: c.CardList, Groups: c.Groups}
+	return cards.Spec{
+		Deck: c.Deck, Decks: c.Decks, Players: c.Players, Kitty: c.Kitty, Hand: c.Hand,
+		Cards: c.CardList, Groups: c.Groups, WithReplacement: c.WithReplacement,
+	}
 }
 
 // SetTable sets the keys that are rules.
 func (c *Cards) SetTable(s cards.Spec) {
 	c.Deck, c.Decks, c.Players, c.Kitty, c.Hand = s.Deck, s.Decks, s.Players, s.Kitty, s.Hand
-	c.CardList, c.Groups = s.Cards, s.Groups
+	c.CardList, c.Groups, c.WithReplacement = s.Cards, s.Groups, s.WithReplacement
 }
 
 // A Sweep says which combination of swept keys a job is.

@@ -92,12 +92,25 @@ func (d *dealer) each(ctx context.Context, title string, count int64, work func(
 // conclude adds the job's rows to the single tables. It draws the first deals again to look for duplicates, which
 // costs less than keeping them in the parts.
 func (d *dealer) conclude(ctx context.Context, sum *fairness.Tally, tables *row.Tables) error {
+	if d.job.WithReplacement {
+		return d.testDraws(ctx, tables)
+	}
 	digests := make(fairness.Digests, min(d.job.Count, d.battery.DigestLimit()))
 	err := d.each(ctx, d.job.Name+" duplicates", int64(len(digests)), func(ctx context.Context, from, to int64) error {
 		return d.draw(ctx, from, to, nil, func(seq int64, deck cards.Order) { digests[seq] = d.battery.Digest(deck) })
 	})
 	if err == nil {
 		d.battery.AppendTo(tables, d.job.Name, sum, digests)
+	}
+	return err
+}
+
+// testDraws counts and judges draws with replacement. The gaps between them cross any range, so one worker takes all.
+func (d *dealer) testDraws(ctx context.Context, tables *row.Tables) error {
+	tally := d.battery.NewTally()
+	err := d.draw(ctx, 0, d.job.Count, nil, func(_ int64, line cards.Order) { tally.Add(line) })
+	if err == nil {
+		d.battery.AppendTo(tables, d.job.Name, tally, nil)
 	}
 	return err
 }
@@ -110,6 +123,9 @@ type dealCount struct {
 }
 
 func (c *dealCount) add(ctx context.Context, from, to int64) error {
+	if c.job.WithReplacement {
+		return nil // testDraws counts them
+	}
 	if err := c.tallies.Acquire(ctx, 1); err != nil {
 		return err
 	}
@@ -163,6 +179,7 @@ type dealRunner struct {
 	draft *folder.Draft
 }
 
+// NewRunner returns the runner of a cards job.
 func NewRunner(r *pipeline.Runner, job *plan.Job) (pipeline.JobRunner, error) {
 	d, err := newDealer(r.Draft.Plan.Seed, job, r.Resources)
 	return dealRunner{d, r.Draft}, err
@@ -213,7 +230,7 @@ func dealRow(job string, seq int64, order cards.Order, rules *cards.Rules, view 
 		deck[position] = strings.ReplaceAll(view.Name(rules, rules.Face(int(card))), " ", "_")
 	}
 	deal, listed, hasKitty := row.Deal{Job: job, Seq: seq}, deck, false
-	if !view.Sorted {
+	if !view.Sorted || rules.Spec().WithReplacement {
 		deal.Deck = strings.Join(deck, " ")
 	}
 	if groups == nil {

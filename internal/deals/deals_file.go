@@ -78,7 +78,7 @@ func TestLog(ctx context.Context, deals *datasets.DealReader, job *plan.Job, spl
 		deck, err := deals.Next()
 		if errors.Is(err, io.EOF) {
 			job.SetTable(deals.Rules.Spec())
-			log.AppendTo(&tested.Tables, job.Name, deals.Skipped())
+			log.AppendTo(&tested.Tables, job.Name, fairness.Dropped{Unreadable: deals.Skipped()})
 			return tested, nil
 		}
 		if err != nil {

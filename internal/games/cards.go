@@ -27,6 +27,7 @@ var cardsKeys = []recipe.Key{
 	recipe.NewKey("hand", recipe.Rules, recipe.Whole(1), "cards for each player (default: as many as go round)"),
 	recipe.NewKey("cards", recipe.Rules, recipe.CommaList(`a list of cards and their copies, such as "Land*24,Bolt*4"`), `a deck with uneven copies, such as "Land*24,Bolt*4"`),
 	recipe.NewKey("groups", recipe.Rules, recipe.CommaList(`a list of sizes, such as [2, 2, 3] or "hole:2,flop:3"`), "the sizes of the groups that the first cards fall into, such as 2,2,3 or hole:2,flop:3"),
+	recipe.NewKey("with_replacement", recipe.Rules, recipe.Truth, "each value is an independent draw, as with dice or loot: evenly from --deck, or by the weights of --cards"),
 	recipe.NewKey("shuffle", recipe.Testing, recipe.Words(`a shuffler in quotes, such as "riffle:7+cut"`, "NAME"),
 		"a built-in shuffler, such as fisher-yates or riffle:7+cut"),
 	recipe.NewKey("tests", recipe.Testing, recipe.ListOf(recipe.Words("", ""), `a list of tests, such as ["position", "seat"]`, "LIST"), "the tests to run (default: all)"),
@@ -55,7 +56,7 @@ func resolveTests(s *recipe.Settings) (err error) {
 	if !s.Has("keep") {
 		s.Keep = 1000
 	}
-	s.Tests, err = fairness.Choose(s.Tests)
+	s.Tests, err = fairness.Choose(s.Tests, s.WithReplacement)
 	return err
 }
 

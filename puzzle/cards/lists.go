@@ -28,33 +28,37 @@ func splitList(key, list string) ([]string, error) {
 	return items, nil
 }
 
-// parseCards reads a list such as "Land*24,Bolt*4,Lotus". It returns the names, and the faces of one fresh deck.
-func parseCards(list string) (names []string, fresh []Card, err error) {
+// parseCards reads a list such as "Land*24,Bolt*4,Lotus". It returns the names, and the number after each, or 1.
+func parseCards[N int | float64](list string, parse func(string) (N, bool)) (names []string, numbers []N, err error) {
 	items, err := splitList("cards", list)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, item := range items {
-		name, copies := strings.TrimSpace(item), 1
+		name, number, ok := strings.TrimSpace(item), N(1), true
 		if star := strings.LastIndexByte(name, '*'); star >= 0 {
-			copies, err = strconv.Atoi(strings.TrimSpace(name[star+1:]))
+			number, ok = parse(strings.TrimSpace(name[star+1:]))
 			name = strings.TrimSpace(name[:star])
 		}
 		switch {
-		case err != nil || copies < 1 || name == "":
+		case !ok || name == "":
 			return nil, nil, inputerr.Keyf("cards", `cards has %s; write each card as a name and its copies, as in "Land*24,Bolt*4"`, phrase.Quote(item))
 		case slices.Contains(names, name):
 			return nil, nil, inputerr.Keyf("cards", "cards has %s twice; write it once, with all its copies after a *", phrase.Quote(name))
-		case copies > MaxCards-len(fresh):
+		case len(names) == MaxCards:
 			return nil, nil, inputerr.Keyf("cards", "cards is past the limit of 1,024 cards")
 		}
-		fresh = append(fresh, slices.Repeat([]Card{Card(len(names))}, copies)...)
-		names = append(names, name)
+		names, numbers = append(names, name), append(numbers, number)
 	}
 	if len(names) < 2 {
 		return nil, nil, inputerr.Keyf("cards", "cards needs at least two different cards, with commas between")
 	}
-	return names, fresh, nil
+	return names, numbers, nil
+}
+
+func parseCopies(text string) (int, bool) {
+	copies, err := strconv.Atoi(text)
+	return copies, err == nil && copies > 0
 }
 
 // parseGroups reads a list such as "2,2,3" or "hole:2,hole:2,flop:3". Groups of one name are told apart by numbers.

@@ -26,6 +26,10 @@ type Spec struct {
 	Cards string `json:"cards,omitempty"`
 	// Groups deals the top of the deck in packets, in place of Players: "2,2,3,1,1" or "hole:2,flop:3".
 	Groups string `json:"groups,omitempty"`
+
+	// WithReplacement makes every card an independent draw, as with dice or loot. Deck is then the number of outcomes,
+	// the numbers in Cards are their weights, and a deal is Hand draws for each of the Players, or one draw.
+	WithReplacement bool `json:"with_replacement,omitempty"`
 }
 
 // Rules are a checked Spec. They are immutable and safe for concurrent use.
@@ -36,12 +40,18 @@ type Rules struct {
 	groups []Group
 	seats  []int // by position
 	dealt  []int
+	size   int
+	rates  []float64 // by face, with replacement
 }
 
 // NewRules checks a Spec and fills in its defaults.
 func NewRules(spec Spec) (*Rules, error) {
 	r := &Rules{spec: spec}
-	if err := r.listCards(); err != nil {
+	list := r.listCards
+	if spec.WithReplacement {
+		list = r.listOutcomes
+	}
+	if err := list(); err != nil {
 		return nil, err
 	}
 	if err := r.assignSeats(); err != nil {
@@ -54,8 +64,15 @@ func NewRules(spec Spec) (*Rules, error) {
 func (r *Rules) listCards() (err error) {
 	s := &r.spec
 	if s.Cards != "" {
-		if r.names, r.fresh, err = parseCards(s.Cards); err != nil {
+		var copies []int
+		if r.names, copies, err = parseCards(s.Cards, parseCopies); err != nil {
 			return err
+		}
+		for face, count := range copies {
+			if count > MaxCards-len(r.fresh) {
+				return inputerr.Keyf("cards", "cards is past the limit of 1,024 cards")
+			}
+			r.fresh = append(r.fresh, slices.Repeat([]Card{Card(face)}, count)...)
 		}
 		if s.Deck != 0 && s.Deck != len(r.fresh) {
 			return inputerr.Keyf("deck", "deck is %d, but cards lists %d; leave deck out", s.Deck, len(r.fresh))
@@ -65,14 +82,20 @@ func (r *Rules) listCards() (err error) {
 	if err := s.check(); err != nil {
 		return err
 	}
-	for face := len(r.fresh); face < s.Deck; face++ {
+	r.size = s.Deck * s.Decks
+	r.numberCards()
+	return nil
+}
+
+// numberCards names the cards of a deck that was not listed.
+func (r *Rules) numberCards() {
+	for face := len(r.fresh); face < r.spec.Deck; face++ {
 		name := strconv.Itoa(face + 1)
 		if r.Playing() {
 			name = Card(face).String()
 		}
 		r.names, r.fresh = append(r.names, name), append(r.fresh, Card(face))
 	}
-	return nil
 }
 
 func (r *Rules) assignSeats() (err error) {
@@ -133,8 +156,8 @@ func (s Spec) check() error {
 // Spec returns the rules with every default filled in.
 func (r *Rules) Spec() Spec { return r.spec }
 
-// Size returns the number of cards in all the decks together.
-func (r *Rules) Size() int { return r.spec.Deck * r.spec.Decks }
+// Size returns the number of cards in all the decks together, or with replacement the draws in a deal.
+func (r *Rules) Size() int { return r.size }
 
 // Playing reports whether the deck is playing cards rather than numbered items or a list of Cards.
 func (r *Rules) Playing() bool { return r.spec.Cards == "" && (r.spec.Deck == 52 || r.spec.Deck == 54) }
@@ -189,6 +212,9 @@ func (r *Rules) sortBySeat() {
 // Describe returns the rules in a plain sentence.
 func (r *Rules) Describe() string {
 	s := r.spec
+	if s.WithReplacement {
+		return fmt.Sprintf("%s at a time from %d outcomes, each independent of all others.", phrase.Count(r.size, "draw"), r.Faces())
+	}
 	text := fmt.Sprintf("%d items", s.Deck)
 	if r.Playing() {
 		text = fmt.Sprintf("%d playing cards", s.Deck)

@@ -88,7 +88,7 @@ func judgeLog(t *testing.T, text string, options Options) (verdict, words string
 		stream := battery.NewStream()
 		var order cards.Order
 		for order, err = r.Next(); err == nil; order, err = r.Next() {
-			stream.AddGroups(order, r.Groups())
+			stream.Add(order, r.Groups())
 		}
 		if errors.Is(err, io.EOF) {
 			verdict, reason := fairness.Verdict(stream.Judge("log"))

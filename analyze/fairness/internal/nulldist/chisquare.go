@@ -53,6 +53,11 @@ func (c ChiSquare) tail(x float64) float64 {
 	return mathext.GammaIncRegComp(c.DF/2, max(x, 0)/2)
 }
 
+// Plus returns the law of the sum of two independent statistics.
+func (c ChiSquare) Plus(d ChiSquare) ChiSquare {
+	return ChiSquare{c.DF + d.DF, c.Skew + d.Skew, c.Kurtosis + d.Kurtosis, c.Cells + d.Cells, max(c.Grain, d.Grain)}
+}
+
 // Multinomial returns the law of Pearson's statistic for so many draws among classes with these chances.
 func Multinomial(chances []float64, draws float64) ChiSquare {
 	k, inverses := float64(len(chances)), 0.0

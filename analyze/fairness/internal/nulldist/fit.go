@@ -30,6 +30,7 @@ func (l Law) Pool(draws, share float64) []Class {
 // A Fit compares the counts of a number's values with its law.
 type Fit struct {
 	Statistic float64 // Pearson's, over the classes
+	Law       ChiSquare
 	P         float64
 	Worst     Class   // the class that is farthest from its chance, in standard errors
 	Share     float64 // of the draws that fell in it
@@ -52,10 +53,11 @@ func FitOf(counts []uint64, classes []Class, draws float64) Fit {
 		}
 		chances[i], fit.Statistic = class.Chance, fit.Statistic+term
 	}
+	fit.Law = Multinomial(chances, draws)
 	if len(classes) == 2 {
 		fit.P = Binomial(hits, draws, chances[1])
 	} else {
-		fit.P = Multinomial(chances, draws).Upper(fit.Statistic)
+		fit.P = fit.Law.Upper(fit.Statistic)
 	}
 	return fit
 }

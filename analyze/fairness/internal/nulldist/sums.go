@@ -23,11 +23,18 @@ type sumTerm struct {
 
 // Add takes the counts, by value, of draws from a law.
 func (s *Sum) Add(law Law, counts []uint64) {
-	var term sumTerm
+	var draws, total float64
 	for value, count := range counts {
-		term.draws += float64(count)
-		s.Total += float64(count) * float64(value)
+		draws += float64(count)
+		total += float64(count) * float64(value)
 	}
+	s.AddTotal(law, draws, total)
+}
+
+// AddTotal takes so many draws from a law, and what they add up to.
+func (s *Sum) AddTotal(law Law, draws, total float64) {
+	term := sumTerm{draws: draws}
+	s.Total += total
 	mean, variance := law.Moments()
 	s.Draws, s.Mean = s.Draws+term.draws, s.Mean+term.draws*mean
 	step, least := s.step, -1
