@@ -171,9 +171,7 @@ func TestPacksAreReadBackWithoutAlternates(t *testing.T) {
 			if level.Status == row.Invalid {
 				continue
 			}
-			// The arrays are wrong on purpose: the board must win.
-			entry := datasets.PackLevel{ID: level.ID.V, Puzzle: puzzle, Rules: level.Rules, Board: level.Board, Length: level.Length, Stars: []int64{1, 2, 3},
-				PlainBoard: datasets.PlainBoard{Tiles: [][]int{{1, 0}}, Pockets: []int{1}, Tubes: [][]int{{1}, {}}, Capacities: []int{1, 1}}}
+			entry := datasets.PackLevel{ID: level.ID.V, Puzzle: puzzle, Rules: level.Rules, Board: level.Board, Length: level.Length}
 			pack.Levels = append(pack.Levels, datasets.Slot{Slot: len(pack.Levels) + 1, Target: 12, PackLevel: entry, Alternates: []datasets.PackLevel{entry}})
 			level.Name, level.Par = row.Opt[string]{}, row.Opt[int64]{}
 			stored[puzzle] = append(stored[puzzle], level)

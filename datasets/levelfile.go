@@ -40,7 +40,7 @@ type LevelOptions struct {
 }
 
 func (o LevelOptions) reader() (*levelfile.Reader, error) {
-	r := &levelfile.Reader{Options: records.Options(o.FileOptions), Select: o.Select}
+	r := &levelfile.Reader{Options: records.Options(o.FileOptions), Select: o.Select, CheckArrays: checkWrittenArrays}
 	switch {
 	case o.Parse != nil:
 		r.Dialect = levelfile.Custom(o.Puzzle, o.Parse)

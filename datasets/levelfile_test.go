@@ -54,7 +54,7 @@ func TestAFolderIsOnePack(t *testing.T) {
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"p"},
 		"p/l10.yml", "name: Ten\nboard: "+level, "p/L2.txt", level+"\nAB/-\n"+level, "p/l1.json", `[["red","Dark Blue","red","Dark Blue"],["Dark Blue","red","Dark Blue","red"],[]]`,
 		"p/w2/l1.txt", level, "p/pic.png", "\x89PNG\x00", "p/l1.json.meta", "x", "p/.git/x", "x", "p/runs/a/plan.json", "{}", "p/README.md", "x", "p/notes.txt", "x"),
-		`l1: ABAB/BABA/- ["red","darkblue"]`, "L2 #1: ", "p/L2.txt: line 2: the colours", "L2 #3: ", "Ten: ", "p/pic.png: this is not text", "w2/l1: ",
+		`l1: ABAB/BABA/- ["red","darkblue"]`, "L2 #1: ", "p/L2.txt: line 2: the colours", "L2 #3: ", "Ten: ", "p/pic.png: line 1: the text is not UTF-8", "w2/l1: ",
 		"read 5 levels from 5 files as JSON, plain text and YAML; assumed tubes listed from the bottom up")
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"10.txt", "9.txt"}, "10.txt", "..AB/BABA/..AB", "9.txt", "ABAB/BABA/...."),
 		"9.txt: line 1: the level may be upside down, like the one on line 1 of 10.txt", "10.txt: line 1: tube 1 has empty places under", "read 0 levels")
@@ -67,9 +67,9 @@ func TestAFolderIsOnePack(t *testing.T) {
 func TestTheSummarySaysWhatWasAssumedAndLeftOut(t *testing.T) {
 	options := datasets.LevelOptions{Puzzle: "water", Empty: 1, FileOptions: datasets.FileOptions{SkipLines: 1, Ignore: []string{"locked tubes", "ice"}}}
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"f"}, "f", "junk\nMy levels\nname,board,moves,author,lockedTubes\n"+
-		"\xe9,\"[{colors:[1,2,1,2],ice:1},{colors:[2,1,2,1]}]\",9,me,[1]\nTotal,,9"),
-		"é: ABAB/BABA/- ", `read 1 level as CSV; assumed tubes listed from the bottom up, 1 more empty tube, par in "moves" and `+
-			`Windows-1252 for text that is not UTF-8 (--encoding names another); left out "lockedTubes", "ice", "author" and 3 lines (the first is line 1)`)
+		"é,\"[{colors:[1,2,1,2],ice:1},{colors:[2,1,2,1]}]\",9,me,[1]\nTotal,,9"),
+		"é: ABAB/BABA/- ", `read 1 level as CSV; assumed tubes listed from the bottom up, 1 more empty tube and par in "moves"; `+
+			`left out "lockedTubes", "ice", "author" and 3 lines (the first is line 1)`)
 }
 
 func TestSelect(t *testing.T) {

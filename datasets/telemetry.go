@@ -71,7 +71,7 @@ const (
 	linesNamed      = 10
 )
 
-// ReadTelemetry streams a file of CSV, TSV or JSON Lines, or of Parquet if r is a file. It has the columns level,
+// ReadTelemetry streams a file of CSV, TSV or JSON Lines, a workbook or Parquet. It has the columns level,
 // attempts and wins, or a row for each attempt with level, won and, best of all, player. The name is for messages.
 //
 // Memory grows with the levels and, where there are player ids, by 24 bytes for each pair of a player and a level.

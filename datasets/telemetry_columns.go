@@ -2,9 +2,7 @@ package datasets
 
 import (
 	"cmp"
-	"errors"
 	"io"
-	"io/fs"
 	"iter"
 	"math"
 	"regexp"
@@ -13,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/datasets/columnar"
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
@@ -22,10 +19,6 @@ import (
 const telemetryShapes = "level, attempts and wins, or player, level and won"
 
 func telemetryRows(r io.Reader, name string, options records.Options, notes *records.Notes) (iter.Seq2[*records.Row, error], error) {
-	if file, ok := r.(columnar.File); ok && columnar.IsParquet(file) {
-		notes.Shape("Parquet")
-		return parquetRows(file, name, options, notes), nil
-	}
 	file, err := records.Open(r, name, options, notes)
 	if err != nil {
 		return nil, err
@@ -34,27 +27,6 @@ func telemetryRows(r io.Reader, name string, options records.Options, notes *rec
 		var c telemetryColumns
 		return c.find(names, nil) != nil || c.level.found() && (c.won.found() || c.totals())
 	}, telemetryShapes), nil
-}
-
-func parquetRows(file columnar.File, name string, options records.Options, notes *records.Notes) iter.Seq2[*records.Row, error] {
-	wanted := func(column string) bool {
-		if options.Ignores(column) {
-			notes.LeaveOut(column)
-		}
-		return !options.Ignores(column)
-	}
-	return func(yield func(*records.Row, error) bool) {
-		var row records.Row
-		err := columnar.ReadText(file, wanted, func(names, cells []string) bool {
-			row.Line, row.Names, row.Cells = row.Line+1, names, cells
-			return yield(&row, nil)
-		})
-		if _, failed := errors.AsType[*fs.PathError](err); failed {
-			yield(nil, err)
-		} else if err != nil {
-			yield(nil, inputerr.At(name, 0, inputerr.Inputf("this Parquet file cannot be read (%w); export it again", err)))
-		}
-	}
 }
 
 // A column is a place in a row, counted from 1, or 0 for one that the file lacks.

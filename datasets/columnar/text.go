@@ -1,72 +1,153 @@
 package columnar
 
 import (
+	"cmp"
 	"context"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"unicode/utf8"
 
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
+	"github.com/apache/arrow-go/v18/parquet/schema"
 )
 
-// A File can be read at any place, as a Parquet file must be.
-type File interface {
-	io.ReaderAt
-	io.Seeker
+// A TextReader gives the rows of a user's Parquet file as text.
+type TextReader struct {
+	Names      []string // of the columns that are read
+	Unreadable []string // the names of the others, whose types the library does not know
+
+	batches pqarrow.RecordReader
+	batch   arrow.RecordBatch
+	row     int // the next one of the batch
 }
 
-// IsParquet reports whether a file starts as Parquet does.
-func IsParquet(f File) bool {
-	magic := make([]byte, 4)
-	_, err := f.ReadAt(magic, 0)
-	return err == nil && string(magic) == "PAR1"
-}
-
-// ReadText visits the rows of a user's Parquet file, with the wanted columns as text and "" for null. The cells last
-// until the next visit.
-func ReadText(f File, wanted func(name string) bool, visit func(names, cells []string) (more bool)) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // no hash vouches for this file, and the parsers trust what they read
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
+// NewTextReader reads a file's footer.
+func NewTextReader(f parquet.ReaderAtSeeker) (_ *TextReader, err error) {
+	defer recoverAs(&err)
 	pages, err := file.NewParquetReader(f)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	r, footer := new(TextReader), pages.MetaData()
+	footer.FileMetaData.KeyValueMetadata = nil // Arrow's own types for the columns, which text has no use for
+	var leaves []int
+	if footer.Schema, leaves = r.chooseColumns(footer.Schema.Root()); len(leaves) == 0 {
+		return nil, errors.New("it has no column of a type that is read")
 	}
 	arrays, err := pqarrow.NewFileReader(pages, pqarrow.ArrowReadProperties{BatchSize: 4096}, memory.DefaultAllocator)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	leaves := []int{}
-	for i, leaf := range pages.MetaData().Schema.Columns() {
-		if wanted(leaf.ColumnPath()[0]) {
-			leaves = append(leaves, i)
+	r.batches, err = arrays.GetRecordReader(context.Background(), leaves, nil)
+	return r, err
+}
+
+// chooseColumns returns the leaves of the columns that can be read. The library refuses a whole file for one column
+// that it cannot read, so the schema that is returned has plain stand-ins for such a column's leaves.
+func (r *TextReader) chooseColumns(root *schema.GroupNode) (_ *schema.Schema, leaves []int) {
+	schemaOf := func(fields ...schema.Node) *schema.Schema {
+		return schema.NewSchema(schema.MustGroup(schema.NewGroupNode(root.Name(), root.RepetitionType(), fields, -1)))
+	}
+	var fields schema.FieldList
+	leaf := 0
+	for i := range root.NumFields() {
+		field := root.Field(i)
+		alone := schemaOf(field)
+		_, unreadable := pqarrow.NewSchemaManifest(alone, nil, nil)
+		if unreadable == nil {
+			r.Names, fields = append(r.Names, field.Name()), append(fields, field)
+		} else {
+			r.Unreadable = append(r.Unreadable, field.Name())
+		}
+		for range alone.NumColumns() {
+			if unreadable == nil {
+				leaves = append(leaves, leaf)
+			} else {
+				fields = append(fields, schema.NewInt32Node(field.Name(), parquet.Repetitions.Optional, -1))
+			}
+			leaf++
 		}
 	}
-	batches, err := arrays.GetRecordReader(context.Background(), leaves, nil)
-	if err != nil {
-		return err
+	return schemaOf(fields...), leaves
+}
+
+// recoverAs turns a panic into an error. No hash vouches for a user's file, and the parsers trust what they read.
+func recoverAs(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%v", cause)
 	}
-	defer batches.Release()
-	var names []string
-	for _, field := range batches.Schema().Fields() {
-		names = append(names, field.Name)
-	}
-	for cells := make([]string, len(names)); batches.Next(); {
-		batch := batches.RecordBatch()
-		for row := range int(batch.NumRows()) {
-			for i, column := range batch.Columns() {
-				cells[i] = ""
-				if column.IsValid(row) {
-					cells[i] = column.ValueStr(row)
-				}
-			}
-			if !visit(names, cells) {
-				return nil
-			}
+}
+
+// Next appends the cells of the next row, or returns io.EOF. A null is "", and a list or a struct is JSON.
+func (r *TextReader) Next(cells []string) (_ []string, err error) {
+	defer recoverAs(&err)
+	for r.batch == nil || r.row == int(r.batch.NumRows()) {
+		if !r.batches.Next() {
+			return nil, cmp.Or(r.batches.Err(), io.EOF)
 		}
+		r.batch, r.row = r.batches.RecordBatch(), 0
 	}
-	return batches.Err()
+	for _, column := range r.batch.Columns() {
+		cells = append(cells, cellText(column, r.row))
+	}
+	r.row++
+	return cells, nil
+}
+
+func cellText(column arrow.Array, row int) string {
+	if column.DataType().ID() == arrow.NULL || column.IsNull(row) {
+		return ""
+	}
+	switch column := column.(type) {
+	case *array.String:
+		return bytesText(column.Value(row))
+	case interface{ Value(int) []byte }:
+		return bytesText(string(column.Value(row)))
+	case array.ListLike, *array.Struct:
+		text, _ := json.Marshal(nested(column, row)) // only lists, maps, texts and numbers
+		return string(text)
+	}
+	return column.ValueStr(row)
+}
+
+// bytesText returns bytes as they are if they are text, and otherwise, as for a binary id, in hexadecimal.
+func bytesText(text string) string {
+	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return hex.EncodeToString([]byte(text))
+	}
+	return text
+}
+
+// nested returns a cell in the types of encoding/json.
+func nested(column arrow.Array, row int) any {
+	if column.IsNull(row) {
+		return nil
+	}
+	switch column := column.(type) {
+	case array.ListLike:
+		items := []any{}
+		for i, end := column.ValueOffsets(row); i < end; i++ {
+			items = append(items, nested(column.ListValues(), int(i)))
+		}
+		return items
+	case *array.Struct:
+		members := map[string]any{}
+		for i, field := range column.DataType().(*arrow.StructType).Fields() {
+			members[field.Name] = nested(column.Field(i), row)
+		}
+		return members
+	}
+	if id := column.DataType().ID(); id == arrow.BOOL || arrow.IsInteger(id) {
+		return json.RawMessage(column.ValueStr(row))
+	}
+	return cellText(column, row)
 }

@@ -50,6 +50,11 @@ type Level struct {
 	Metrics
 
 	Colors JSON `json:"colors"` // for a level from a file that names its colours: the names of A, B and so on
+
+	// The limits that a level's file gives it, as Par is the length that the file claims. Metrics has those that we suggest.
+	StatedThreeStars Opt[int64] `json:"stated_three_stars"`
+	StatedTwoStars   Opt[int64] `json:"stated_two_stars"`
+	StatedMoveLimit  Opt[int64] `json:"stated_move_limit"`
 }
 
 // Clone returns a copy whose texts share no memory with the level's. A level that is read from a table shares its

@@ -16,11 +16,10 @@ func TestReaderGivesCleanUTF8(t *testing.T) {
 	long := strings.Repeat("é€ plain\r\n", 3000)
 	for _, c := range []struct{ why, in, want string }{
 		{"empty", "", ""},
-		{"UTF-8", "été 小王\n", "été 小王\n"},
+		{"UTF-8", "été 小王 \ufffd\n", "été 小王 \ufffd\n"},
 		{"marks of joined files", "\ufeffa\n\ufeffb", "a\nb"},
 		{"UTF-16 little-endian", "\xff\xfea\x00\xe9\x00\r\x00\n\x00", "aé\n"},
 		{"UTF-16 big-endian", "\xfe\xff\x00a\x5c\x0f", "a小"},
-		{"Windows-1252", "\xe9t\xe9 \x80 \xe9", "été € é"},
 		{"Windows line ends", "a\r\n\r\nb\r\n\x1a", "a\n\nb\n"},
 		{"old Mac line ends", "a\r\rb\r", "a\n\nb\n"},
 		{"line ends converted twice", "a\r\r\n\r\r\nb", "a\n\nb"},
@@ -34,15 +33,14 @@ func TestReaderGivesCleanUTF8(t *testing.T) {
 	}
 }
 
-func TestTheFallbackIsReportedAndAZeroByteRefused(t *testing.T) {
-	for in, want := range map[string]bool{"été \ufffd": false, "\xe9t\xe9": true} {
-		r := NewReader(strings.NewReader(in))
-		if _, err := io.ReadAll(r); err != nil || r.FellBack() != want {
-			t.Errorf("%q: fell back %v, %v", in, r.FellBack(), err)
+func TestBytesThatAreNotTextAreRefusedWithTheirLine(t *testing.T) {
+	for in, want := range map[string]string{
+		"a\r\nb\r\n\xe9t\xe9": "line 3: the text is not UTF-8", "\ufeff\xe9": "line 1: the text is not UTF-8", "a\n\xe5\xb0": "line 2: the text is not UTF-8",
+		strings.Repeat("é\n", 9000) + "\xb5": "line 9001: ", "a\x00": "line 1: this is not text",
+	} {
+		if _, err := io.ReadAll(NewReader(strings.NewReader(in))); !inputerr.IsInput(err) || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%.20q: got %v, want %q", in, err, want)
 		}
-	}
-	if _, err := io.ReadAll(NewReader(strings.NewReader("a\x00"))); !inputerr.IsInput(err) {
-		t.Errorf("a zero byte gave %v", err)
 	}
 }
 

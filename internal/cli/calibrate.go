@@ -80,7 +80,7 @@ func (a *app) fillCatalog(ctx context.Context, catalog *calibration.Catalog, pat
 }
 
 func (a *app) calibrate(ctx context.Context, path string, options calibration.Options, files pagedFile) error {
-	file, name, err := a.open(path)
+	file, name, err := a.openRecords(path)
 	if err != nil {
 		return err
 	}

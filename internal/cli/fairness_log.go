@@ -30,7 +30,7 @@ type logFlags struct {
 	set     *pflag.FlagSet
 }
 
-var logFlagNames = []string{"encoding", "skip-lines", "ignore", "ordered", "columns", "skip-bad", "by", "windows"}
+var logFlagNames = []string{"encoding", "sheet", "skip-lines", "ignore", "ordered", "columns", "skip-bad", "by", "windows"}
 
 func addLogFlags(command *cobra.Command) *logFlags {
 	f := &logFlags{set: command.Flags()}
@@ -61,7 +61,7 @@ func (f *logFlags) typed() string {
 
 // readLog opens a log, and gives its reader and its name to use. All that is read is also written to copied.
 func (a *app) readLog(path string, f *logFlags, job *plan.Job, copied io.Writer, use func(*datasets.DealReader, string) error) error {
-	file, name, err := a.open(path)
+	file, name, err := a.openRecords(path)
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func checkLevelArguments(command *cobra.Command, puzzle *pipeline.Puzzle, args [
 	if puzzle == games.Slide && len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
 		return errors.New(`put each level in quotes, as in "1 2 3/4 0 5", or the shell cuts it at its spaces`)
 	}
-	for _, name := range []string{"top-first", "empty", "select", "skip-lines", "ignore", "encoding"} {
+	for _, name := range []string{"top-first", "empty", "select", "skip-lines", "ignore", "encoding", "sheet"} {
 		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() != "false" {
 			return fmt.Errorf("--%s is for a file; an argument is a whole level as it stands, and lists each tube from the bottom up", name)
 		}

@@ -45,7 +45,7 @@ func slideEngine(rules *slide.Rules) *levels.Engine[slide.State] {
 	e := levels.NewEngine("slide", rules.Spec(), rules.General())
 	e.ID = func(level slide.State) [16]byte { return rules.ID(level.Board) }
 	e.Append = func(dst []byte, level slide.State) []byte { return rules.Append(dst, level.Board) }
-	e.Arrays = func(level slide.State) datasets.PlainBoard { return plainSlide(rules, level.Board) }
+	e.Arrays = func(level slide.State) datasets.PlainBoard { return datasets.PlainSlide(rules, level.Board) }
 	e.NewGenerator = func(seed string, job *plan.Job) (levels.BoardGenerator[slide.State], error) {
 		tuned, err := generate.NewSlide(seed, job.Name, rules, recipe.Walk(job))
 		return slideGenerator{tuned}, err

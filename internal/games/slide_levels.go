@@ -7,7 +7,6 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/analyze/tally"
-	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
@@ -35,11 +34,6 @@ type slideMeter struct{ tuned *analyze.SlideMeter }
 
 func (m slideMeter) Measure(ctx context.Context, level slide.State, result solve.Result[slide.Move]) (analyze.Metrics, error) {
 	return m.tuned.Measure(ctx, level.Board, result)
-}
-
-func plainSlide(rules *slide.Rules, board slide.Board) datasets.PlainBoard {
-	rows, columns := rules.Size()
-	return datasets.PlainBoard{Tiles: slices.Collect(slices.Chunk([]int(board[:rows*columns]), columns)), Pockets: board[rows*columns:]}
 }
 
 // slideDealsEven holds when drawing again has favoured no arrangement. On a full grid the solvable boards are as even

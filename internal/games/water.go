@@ -48,7 +48,7 @@ var Water = &pipeline.Puzzle{
 // waterEngine gives the rules their tuned generator, solver, meter and search.
 func waterEngine(rules *water.Rules) *levels.Engine[water.Board] {
 	e := levels.NewEngine("water", rules.Spec(), rules)
-	e.ID, e.Append, e.Arrays = rules.ID, rules.Append, plainWater
+	e.ID, e.Append, e.Arrays = rules.ID, rules.Append, datasets.PlainWater
 	e.Likeness = func(level water.Board) analyze.Likeness { return waterLikeness(rules, level) }
 	e.NewGenerator = func(seed string, job *plan.Job) (levels.BoardGenerator[water.Board], error) {
 		return newWaterGenerator(seed, job, rules)

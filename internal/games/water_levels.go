@@ -2,11 +2,8 @@ package games
 
 import (
 	"context"
-	"math/bits"
-	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze/tally"
-	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/generate"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
@@ -16,7 +13,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// How a job of water sort makes its levels, and how they are counted and packed.
+// How a job of water sort makes its levels, and how they are counted.
 
 // newWaterGenerator returns the levels of a water job.
 func newWaterGenerator(seed string, job *plan.Job, rules *water.Rules) (*generate.Water, error) {
@@ -75,38 +72,4 @@ func waterUnits(dst []int, board water.Board) []int {
 		}
 	}
 	return dst
-}
-
-func plainWater(board water.Board) (plain datasets.PlainBoard) {
-	marked := slices.ContainsFunc(board, func(t water.Tube) bool { return t.Hidden != 0 || t.Marks != water.Marks{} })
-	for _, tube := range board {
-		colors := make([]int, len(tube.Units))
-		for i, letter := range []byte(tube.Units) {
-			colors[i] = int(letter-'A') + 1
-		}
-		plain.Tubes, plain.Capacities = append(plain.Tubes, colors), append(plain.Capacities, tube.Capacity)
-		if marked {
-			plain.Marks = append(plain.Marks, plainMarks(tube))
-		}
-	}
-	return plain
-}
-
-func plainMarks(tube water.Tube) datasets.TubeMarks {
-	marks := datasets.TubeMarks{
-		Hidden: setBits(uint32(tube.Hidden), 0), LockCount: tube.LockCount, LockColors: setBits(tube.LockColors, 1),
-		In: tube.In, Spare: tube.Spare,
-	}
-	if tube.Only != 0 {
-		marks.Only = int(tube.Only-'A') + 1
-	}
-	return marks
-}
-
-// setBits returns the places of a word's set bits, counted from first.
-func setBits(word uint32, first int) (places []int) {
-	for ; word != 0; word &= word - 1 {
-		places = append(places, first+bits.TrailingZeros32(word))
-	}
-	return places
 }

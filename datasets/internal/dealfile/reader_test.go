@@ -394,7 +394,7 @@ func TestBadLinesAreNamed(t *testing.T) {
 		{"[Board \"1\"]\n[Deal \"N:" + north + " - - -\"]\n", cards.Spec{}, "line 2: South's hand"},
 		{"[Board \"1\"]\n[Deal \"N:" + north + "\n", cards.Spec{}, "line 2: the Deal tag is damaged"},
 		{bridgeDeal, cards.Spec{Deck: 54}, "--deck 52, not 54"},
-		{"PK\x03\x04", cards.Spec{}, "not text"},
+		{"PK\x03\x04", cards.Spec{}, "workbook is damaged"},
 	} {
 		if _, _, err := readAll(c.text, c.given); !inputerr.IsInput(err) || !strings.HasPrefix(err.Error(), "deals: ") || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.60q: got %v, want %q", c.text, err, c.want)

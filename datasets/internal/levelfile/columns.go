@@ -37,7 +37,7 @@ func seriesOf(names []string) (series []columnSeries) {
 		case len(columns) < 3 || stem(name) == "":
 			series = append(series, columnSeries{cmp.Or(name, "unnamed"), []int{column}})
 		case column == columns[0]:
-			columns = slices.SortedFunc(slices.Values(columns), func(a, b int) int { return naturally(names[a], names[b]) })
+			columns = slices.SortedFunc(slices.Values(columns), func(a, b int) int { return records.Naturally(names[a], names[b]) })
 			series = append(series, columnSeries{strings.Trim(digits.ReplaceAllString(name, ""), " _-.[]"), columns})
 		}
 	}

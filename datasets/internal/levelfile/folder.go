@@ -11,11 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // notLevels matches the names of the files that a pack passes over.
-var notLevels = regexp.MustCompile(`(?i)^\.|\.meta$|^(readme|licen[cs]e)([._ -]|$)|^(thumbs\.db|desktop\.ini)$`)
+var notLevels = regexp.MustCompile(`(?i)^\.|^~\$|^_SUCCESS$|^_(common_)?metadata$|\.meta$|^(readme|licen[cs]e)([._ -]|$)|^(thumbs\.db|desktop\.ini)$`)
 
 // List returns the files at some paths, in natural order, and without their Open. A folder stands for all the files
 // under it. Unless the paths are one file, the result is a pack, in which each has a Label.
@@ -24,6 +25,9 @@ func (r *Reader) List(paths []string) (sources []Source, err error) {
 		info, err := os.Stat(root)
 		switch {
 		case err == nil && info.IsDir():
+			if isRun(root) {
+				root = filepath.Join(root, "levels")
+			}
 			files, err := r.listFolder(root)
 			if err != nil {
 				return nil, inputerr.At(root, 0, err)
@@ -35,7 +39,7 @@ func (r *Reader) List(paths []string) (sources []Source, err error) {
 			sources = append(sources, Source{Name: root, Label: withoutEnding(filepath.Base(root))})
 		}
 	}
-	slices.SortStableFunc(sources, func(a, b Source) int { return naturally(withoutEnding(a.Name), withoutEnding(b.Name)) })
+	slices.SortStableFunc(sources, func(a, b Source) int { return records.Naturally(withoutEnding(a.Name), withoutEnding(b.Name)) })
 	labels := map[string]int{}
 	for _, source := range sources {
 		labels[source.Label]++
@@ -88,13 +92,6 @@ func isRun(dir string) bool {
 }
 
 func withoutEnding(name string) string {
+	name = strings.TrimSuffix(name, ".gz")
 	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
-}
-
-// naturally orders names as people do, with 2 before 10 and without regard to case.
-func naturally(a, b string) int {
-	padded := func(name string) string {
-		return digits.ReplaceAllStringFunc(strings.ToLower(name), func(number string) string { return strings.Repeat("0", max(0, 20-len(number))) + number })
-	}
-	return cmp.Or(strings.Compare(padded(a), padded(b)), strings.Compare(a, b))
 }

@@ -22,6 +22,9 @@ const (
 
 	// The fields from here on pass from a pack to the levels in it.
 	puzzleField
+	threeStarsField
+	twoStarsField
+	moveLimitField
 	rulesField
 	capacityField
 	orderField
@@ -69,13 +72,16 @@ var commonNames = map[field]string{
 	parField: "par minmoves minimummoves movesmin optimalmoves optimalmovecount optimallength optimalsteps minsteps fewestmoves " +
 		"minimalmoves minmovecount shortestmoves idealmoves perfectmoves optimalsolutionlength shortestlength solutionlength " +
 		"bestmoves parmoves | optimal optimum shortest length best moves",
-	statusField:  "status",
-	reasonField:  "reason",
-	dealField:    "hands",
-	levelsField:  "levels puzzles boards leveldata levellist stages worlds packs chapters data",
-	ignoredField: "alternates retired solution solutions hint hints history stars palette",
-	puzzleField:  "puzzle",
-	rulesField:   "rules",
+	threeStarsField: "statedthreestars threestars",
+	twoStarsField:   "statedtwostars twostars",
+	moveLimitField:  "statedmovelimit movelimit maxmoves moveslimit",
+	statusField:     "status",
+	reasonField:     "reason",
+	dealField:       "hands",
+	levelsField:     "levels puzzles boards leveldata levellist stages worlds packs chapters data",
+	ignoredField:    "alternates retired solution solutions hint hints history stars palette",
+	puzzleField:     "puzzle",
+	rulesField:      "rules",
 }
 
 // vagueBoardNames hold the board only if their value looks like one.

@@ -67,6 +67,9 @@ type Reader struct {
 	Select  string // a jq expression, or ""
 	Notes   records.Notes
 
+	// CheckArrays, if set, checks a pack's level against the JSON object of the plain arrays beside its board.
+	CheckArrays func(level row.Level, arrays []byte) error
+
 	Count    int      // of the valid levels so far
 	ParNames []string // of the fields that their pars came from, quoted
 
@@ -212,8 +215,13 @@ func (f *file) readLevel(r *record, level *heldLevel) error {
 		return err
 	}
 	f.leaveOutUnused(r, r.source)
-	if err = cmp.Or(r.err, err, parErr); err != nil {
+	if err = cmp.Or(r.err, err, parErr, r.addLimits(&level.Level)); err != nil {
 		return err
+	}
+	if arrays := r.arrays(); arrays != nil && f.CheckArrays != nil {
+		if err := f.CheckArrays(level.Level, arrays); err != nil {
+			return err
+		}
 	}
 	for _, v := range r.unused {
 		if err := f.checkUnused(v, got); err != nil {

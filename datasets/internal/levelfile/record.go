@@ -1,6 +1,7 @@
 package levelfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -75,7 +76,7 @@ func (f *file) details(v *value) []value {
 		if _, _, isShape := parseSize(item.text); m.field == sizeField && item.kind == scalar && !isShape && !isDigits(item.text) {
 			return true // of the file, such as 12 kB
 		}
-		return m.field != parField && m.field < rulesField && (m.field != nameField || m.boardRank > 0)
+		return m.field != parField && m.field <= puzzleField && (m.field != nameField || m.boardRank > 0)
 	})
 }
 
@@ -185,7 +186,7 @@ func (r *record) number(f field) (int, error) {
 // exported reports whether puzzlemill wrote the record, so that its rules are complete and its id is no name.
 func (r *record) exported() bool {
 	id := r.text(idField)
-	return r.fields[puzzleField] != nil && r.fields[rulesField] != nil && r.fields[idField] != nil &&
+	return r.source != nil && r.fields[puzzleField] != nil && r.fields[rulesField] != nil && r.fields[idField] != nil &&
 		(id == "" || len(id) == 32 && strings.Trim(id, "0123456789abcdef") == "")
 }
 
@@ -261,4 +262,47 @@ func (r *record) par(variant string) (row.Opt[int64], error) {
 		return row.Opt[int64]{}, nil
 	}
 	return row.Opt[int64]{}, fmt.Errorf("%s is %s; write a whole number of moves, or leave it empty", v.key, phrase.Quote(v.String()))
+}
+
+// addLimits gives a level the limits that its record states. A pack has all three in stars, and the last also as
+// move_limit, where the lower one counts. Games write 0 or -1 for no limit.
+func (r *record) addLimits(level *row.Level) error {
+	var stars []value
+	if r.exported() {
+		stars = cmp.Or(r.source.member("stars"), new(value)).items
+	}
+	for i, limit := range []*row.Opt[int64]{&level.StatedThreeStars, &level.StatedTwoStars, &level.StatedMoveLimit} {
+		stated := []*value{r.fields[threeStarsField+field(i)]}
+		if len(stars) == 3 {
+			stated = append(stated, &stars[i])
+		}
+		for _, v := range stated {
+			if v == nil || slices.Contains(noPar, strings.ToLower(v.String())) {
+				continue
+			}
+			n, ok := integer(v.text)
+			if !ok {
+				return refuseField(v, "which is no number of moves", "correct it")
+			}
+			if (n > 0 || r.exported()) && (!limit.OK || int64(n) < limit.V) {
+				*limit = row.Some(int64(n))
+			}
+		}
+	}
+	return nil
+}
+
+// arrays returns the JSON object of the plain arrays beside a pack's board, or nil if there are none.
+func (r *record) arrays() []byte {
+	if !r.exported() || r.source.member("tubes", "tiles") == nil {
+		return nil
+	}
+	arrays := map[string]any{}
+	for _, name := range []string{"tubes", "capacities", "marks", "tiles", "columns", "pockets"} {
+		if v := r.source.member(name); v != nil && !v.empty() {
+			v, _ = v.expanded()
+			arrays[name] = v.plain()
+		}
+	}
+	return []byte(encode(arrays))
 }

@@ -46,7 +46,7 @@ func (f *file) openRules(r, outer *record) error {
 		field := f.keys().of(v.key).field
 		switch old := r.fields[field]; {
 		case v.empty() || v.named("colors"): // a level shows its own colours
-		case field <= rulesField:
+		case field <= puzzleField || field == rulesField:
 			return fmt.Errorf("the rules have %s, which is not a rule of this puzzle; take it out, or pass --ignore %s", phrase.Quote(v.key), shellWord(v.key))
 		case old == nil || old == outer.fields[field] || old.String() == v.String():
 			r.fields[field] = v

@@ -14,6 +14,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
@@ -166,7 +167,7 @@ func valueOf(plain any, line int, budget *int, depth int) value {
 		}
 	case map[string]any:
 		v.kind = object
-		for _, key := range slices.SortedFunc(maps.Keys(plain), naturally) {
+		for _, key := range slices.SortedFunc(maps.Keys(plain), records.Naturally) {
 			member := valueOf(plain[key], line, budget, depth+1)
 			member.key = key
 			v.items, *budget = append(v.items, member), *budget-len(key)/64

@@ -130,7 +130,7 @@ var yamlItem = regexp.MustCompile(`^- +(\[|\{|\pL\w*:( |$))`)
 
 // isYAML goes by the file's name or by a list, since plain text has lines such as "capacity: 4" too.
 func (f *file) isYAML(lines []string) bool {
-	if ending := strings.ToLower(filepath.Ext(f.Name)); ending == ".yaml" || ending == ".yml" {
+	if ending := strings.ToLower(filepath.Ext(strings.TrimSuffix(f.Name, ".gz"))); ending == ".yaml" || ending == ".yml" {
 		return true
 	}
 	for i, line := range lines {

@@ -48,7 +48,7 @@ func Fields(dst []string, record string, delimiter byte) (fields []string, close
 		closed = err == nil && !strings.HasSuffix(fields[len(fields)-1], "\n")
 	}
 	for _, field := range fields {
-		dst = append(dst, strings.TrimSpace(field))
+		dst = append(dst, strings.TrimSpace(strings.ReplaceAll(field, cellLineEnd, "\n")))
 	}
 	return dst, closed
 }

@@ -1,21 +1,22 @@
 // Package records reads users' files of levels, deals and telemetry as a stream: line by line, or as the rows of a
-// table or of JSON Lines. It keeps line numbers, applies the flags that all such files share, and notes what it
-// assumed and left out.
+// table or of JSON Lines. The file may be text, an .xlsx workbook or Parquet, and any of them packed by gzip. The
+// package keeps line numbers, applies the flags that all such files share, and notes what it assumed and left out.
 package records
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/puzzlemill/puzzlemill/datasets/textfile"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
@@ -35,6 +36,7 @@ type Options struct {
 	Encoding  string
 	SkipLines int
 	Ignore    []string
+	Sheet     string
 }
 
 // Check returns what is wrong with the options, whatever the file.
@@ -59,6 +61,9 @@ func (o Options) Flags() string {
 	var flags []string
 	if o.Encoding != "" {
 		flags = append(flags, "--encoding "+o.Encoding)
+	}
+	if o.Sheet != "" {
+		flags = append(flags, fmt.Sprintf("--sheet %q", o.Sheet))
 	}
 	if o.SkipLines > 0 {
 		flags = append(flags, fmt.Sprintf("--skip-lines %d", o.SkipLines))
@@ -85,6 +90,16 @@ func SameName(a, b string) bool {
 	return strings.EqualFold(strings.Map(bare, a), strings.Map(bare, b))
 }
 
+var number = regexp.MustCompile(`\d+`)
+
+// Naturally orders names as people do, with 2 before 10 and without regard to case.
+func Naturally(a, b string) int {
+	padded := func(name string) string {
+		return number.ReplaceAllStringFunc(strings.ToLower(name), func(digits string) string { return fmt.Sprintf("%020s", digits) })
+	}
+	return cmp.Or(strings.Compare(padded(a), padded(b)), strings.Compare(a, b))
+}
+
 // A File is the text of a user's file, after the lines that were skipped.
 type File struct {
 	Options
@@ -93,22 +108,22 @@ type File struct {
 	Text  *bufio.Reader // for a parser that does not go by lines
 	Line  int           // the number of the line last read or skipped
 
-	decoded *textfile.Reader
+	otherSheets []string // of a workbook
 }
 
-// Open starts to read a file, and waits for its first line. The name is for messages. Several files may share notes.
+// Open starts to read a file. The name is for messages. Several files may share notes.
 func Open(r io.Reader, name string, options Options, notes *Notes) (*File, error) {
-	named, err := options.encoding()
-	if err != nil {
+	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	if options.Encoding != "" {
-		notes.Assume("the encoding " + options.Encoding)
+	f := &File{Options: options, Name: name, Notes: notes}
+	notes.converted = false
+	text, err := f.text(r)
+	if err != nil {
+		return nil, inputerr.At(name, 0, err)
 	}
-	f := &File{Options: options, Name: name, Notes: notes, decoded: textfile.Decode(r, named)}
-	f.Text = bufio.NewReaderSize(f.decoded, maxHeadBytes)
-	notes.watch(f.decoded)
-	for f.Line < options.SkipLines {
+	f.Text = bufio.NewReaderSize(text, maxHeadBytes)
+	for range options.SkipLines {
 		if _, err := f.ReadLine(); errors.Is(err, io.EOF) {
 			return nil, f.Errorf(0, "--skip-lines is %d, but the file has only %s", options.SkipLines, phrase.Count(f.Line, "line"))
 		} else if err != nil {
@@ -116,27 +131,15 @@ func Open(r io.Reader, name string, options Options, notes *Notes) (*File, error
 		}
 		notes.LeaveOutLine(f.Line)
 	}
-	first, err := PeekLine(f.Text, 0, 16)
-	for _, kind := range otherKinds {
-		if bytes.HasPrefix(first, []byte(kind.start)) {
-			return nil, f.Errorf(0, "this is %s, not text; %s", kind.name, kind.remedy)
-		}
-	}
-	if inputerr.IsInput(err) {
-		return nil, f.Errorf(0, "%w; for UTF-16 without a byte-order mark, pass --encoding utf-16le", err)
-	} else if err != nil && !errors.Is(err, io.EOF) {
-		return nil, inputerr.At(name, 0, err)
-	}
 	return f, nil
 }
 
-// otherKinds are the files that people give by mistake, by their first characters.
-var otherKinds = []struct{ start, name, remedy string }{
-	{"PK\x03\x04", "a workbook or a zip archive", "save it as CSV, or unpack it"},
-	{"\x1f‹", "a gzip archive", "unpack it"},
-	{"PAR1\x15", "a Parquet table", "puzzlemill export writes a run's rows as text"},
-	{"%PDF-", "a PDF document", "save it as plain text"},
-	{`{\rtf`, "a rich-text document", "save it as plain text"},
+// OtherSheets returns what to add to a message that nothing was found: the sheets of a workbook that were not read.
+func (f *File) OtherSheets() string {
+	if len(f.otherSheets) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (--sheet reads another sheet: %q)", f.otherSheets)
 }
 
 // Errorf returns an input error at a line of the file, or for all of it if the line is 0.

@@ -5,17 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/datasets/textfile"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // Notes gather what to tell the user about the reading of one file or several. The zero value is ready for use.
 type Notes struct {
 	shapes, assumed, leftOut shortList
-	lines, firstLine         int // that were left out
-
-	current  *textfile.Reader
-	fellBack bool // in a file before the current one
+	lines, firstLine         int  // that were left out
+	converted                bool // the text of the file at hand was made from another format
 }
 
 // A shortList keeps its first few distinct items, so that memory does not grow with a file.
@@ -34,7 +31,17 @@ func (l *shortList) add(item string) {
 }
 
 // Shape notes a file's shape, such as "CSV".
-func (n *Notes) Shape(name string) { n.shapes.add(name) }
+func (n *Notes) Shape(name string) {
+	if !n.converted {
+		n.shapes.add(name)
+	}
+}
+
+// format notes a format that is not text, in place of the shape of the text that is made from it.
+func (n *Notes) format(name string) {
+	n.shapes.add(name)
+	n.converted = true
+}
 
 // Assume notes something that the file does not say, in words that follow "assumed".
 func (n *Notes) Assume(what string) { n.assumed.add(what) }
@@ -52,17 +59,9 @@ func (n *Notes) LeaveOutLine(line int) {
 	}
 }
 
-func (n *Notes) watch(text *textfile.Reader) {
-	n.fellBack = n.fellBack || n.current != nil && n.current.FellBack()
-	n.current = text
-}
-
 // Summary returns the notes in one line. What was read is a count, such as "3 levels".
 func (n *Notes) Summary(read string) string {
-	assumed, leftOut := slices.Clone(n.assumed), slices.Clone(n.leftOut)
-	if n.fellBack || n.current != nil && n.current.FellBack() {
-		assumed = append(assumed, "Windows-1252 for text that is not UTF-8 (--encoding names another)")
-	}
+	leftOut := slices.Clone(n.leftOut)
 	if n.lines == 1 {
 		leftOut = append(leftOut, fmt.Sprintf("line %d", n.firstLine))
 	} else if n.lines > 1 {
@@ -73,7 +72,7 @@ func (n *Notes) Summary(read string) string {
 	for _, part := range []struct {
 		lead  string
 		items []string
-	}{{" as ", n.shapes}, {"; assumed ", assumed}, {"; left out ", leftOut}} {
+	}{{" as ", n.shapes}, {"; assumed ", n.assumed}, {"; left out ", leftOut}} {
 		if len(part.items) > 0 {
 			summary.WriteString(part.lead + phrase.List(part.items))
 		}

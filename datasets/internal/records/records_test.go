@@ -46,8 +46,6 @@ func TestRows(t *testing.T) {
 			[]string{`2: a closing " is missin`, "3: level|won = b|0", "4: the row has 3 cells b", "read it as CSV"}},
 		{"the flags", "level,x\nlevel,Play Time,won\n\xb9\xd8,3,1", Options{Encoding: "GBK", SkipLines: 1, Ignore: []string{"play_time"}},
 			[]string{"3: level|won = 关|1", `read it as CSV; assumed the encoding GBK; left out "Play Time" and line 1`}},
-		{"the fallback is reported", "level,won\n\xe9,1", Options{},
-			[]string{"2: level|won = é|1", "read it as CSV; assumed Windows-1252 for text that is not UTF-8 (--encoding names another)"}},
 		{"JSON Lines", `{"level": "\u00e9", "t": 3}` + "\n\n" + `{"won": [1], "level": null}` + "\n{\"level\": 1\n{} {}\n{\"level\": 1, \"level\": 2}", Options{Ignore: []string{"t"}},
 			[]string{"1: level = é", "3: level|won = |[1]", "4: this line is not one ", "5: this line is not one ", "6: this line is not one ", `read it as JSON Lines; left out "t"`}},
 	} {
@@ -63,9 +61,14 @@ func TestFilesThatAreRefused(t *testing.T) {
 		options Options
 		want    string
 	}{
-		{"PK\x03\x04\x14\x00", Options{}, "f: this is a workbook"},
-		{"\x1f\x8b\x08\x00", Options{}, "f: this is a gzip archive"},
-		{"l\x00e\x00", Options{}, "f: this is not text"},
+		{"PK\x03\x04\x14\x00", Options{}, "f: this workbook is damaged"},
+		{"\x1f\x8b\x08\x00", Options{}, "f: this gzip file is damaged"},
+		{"PAR1\x15", Options{}, "f: this Parquet file is damaged"},
+		{"\xd0\xcf\x11\xe0", Options{}, "f: this is an .xls workbook"},
+		{"l\x00e\x00", Options{}, "f: line 1: this is not text"},
+		{"level,won\n\xe9,1", Options{}, "f: line 2: the text is not UTF-8; pass --encoding windows-1252"},
+		{"level,won\n\xe9,1", Options{Encoding: "utf-8"}, "f: line 2: the text is not in the encoding"},
+		{"level,won\n", Options{Sheet: "a"}, "f: --sheet is for"},
 		{"level,won\n" + strings.Repeat("b", MaxLine+1), Options{}, "f: line 2: the line is longer than the limit of 1 MB"},
 		{"a,b\n1,2", Options{}, "f: no line names the columns level and won"},
 		{"a\n", Options{SkipLines: 2}, "f: --skip-lines is 2, but the file has only 1 line"},

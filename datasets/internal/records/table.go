@@ -68,7 +68,7 @@ func (f *File) Rows(wanted func(names []string) bool, columns string) iter.Seq2[
 		}
 	}
 	return func(yield func(*Row, error) bool) {
-		yield(nil, cmp.Or(err, f.Errorf(0, "no line names the columns %s; give CSV or TSV with such a header, or JSON Lines", columns)))
+		yield(nil, cmp.Or(err, f.Errorf(0, "no line names the columns %s; give CSV or TSV with such a header, or JSON Lines%s", columns, f.OtherSheets())))
 	}
 }
 
