@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// The marks past which a job looks badly tuned. docs/reference/report.md lists them.
+// The thresholds past which a job looks badly tuned.
 const (
 	trivialLength  = 3
 	trivialShare   = 0.10
@@ -21,9 +22,10 @@ const (
 	spareSteps     = 1.5  // the longest walk, over the steps at which lengths level off
 )
 
-// advise notes what looks wrong with a job that generates levels, and which recipe key would mend it.
-func (j *job) advise() {
-	l, n := j.Levels, j.Levels.Lengths
+// advise notes what looks wrong with a job that generates levels, and which recipe key would mend it. For a job of a
+// sweep, the results of the run's other jobs say which.
+func (j *job) advise(jobs []*job) {
+	l, n, try := j.Levels, j.Levels.Lengths, j.Levels.view.remedies(j.Job)
 	j.adviseOnDraws()
 
 	var trivial, easy, measured int64
@@ -41,16 +43,18 @@ func (j *job) advise() {
 	askedForShort := j.Length != nil && j.Length.Max <= 2*trivialLength
 	switch {
 	case reaches(trivial, n.Count, trivialShare) && !askedForShort:
-		j.note(advice, fmt.Sprintf("%s of the levels are trivial: their shortest length is %d or less.", share(trivial, n.Count), trivialLength),
-			"Try "+j.further()+", or keep only longer levels with `length`.")
+		swept, remedy := j.sweepAdvice(jobs, "median length", func(l *levels) float64 { return l.Lengths.Middle })
+		j.note(advice, fmt.Sprintf("%s of the levels are trivial: their shortest length is %d or less.%s", share(trivial, n.Count), trivialLength, swept),
+			cmp.Or(remedy, "Try "+j.further(try.bigger)+", or keep only longer levels with `length`."))
 	case reaches(easy, measured, easyShare) && j.Difficulty == nil && j.CarefulDifficulty == nil:
-		j.note(advice, fmt.Sprintf("%s of the levels are so easy that random play wins over nine times in ten.", share(easy, measured)),
-			"Try "+j.further()+".")
+		swept, remedy := j.sweepAdvice(jobs, "mean difficulty", func(l *levels) float64 { return l.Difficulties.Mean.V })
+		j.note(advice, fmt.Sprintf("%s of the levels are so easy that random play wins over nine times in ten.%s", share(easy, measured), swept),
+			cmp.Or(remedy, "Try "+j.further(try.harder)+"."))
 	}
 
 	if reaches(l.duplicates, n.Count, duplicateShare) {
 		j.note(advice, fmt.Sprintf("%s of the levels repeat another.", share(l.duplicates, n.Count)),
-			"Try "+j.further()+", or a smaller `count`.")
+			"Try "+j.further(try.bigger)+", or a smaller `count`.")
 	}
 	if unproved := n.Solvable + n.Unknown; reaches(unproved, n.Count, unprovedShare) {
 		text := fmt.Sprintf("%s of the levels have no proved shortest length", share(unproved, n.Count))
@@ -62,7 +66,7 @@ func (j *job) advise() {
 	if s := l.saturation; s != nil && s.LevelsOff && !j.banded() {
 		if longest := s.Points[len(s.Points)-1].Steps; float64(longest) > spareSteps*float64(s.Steps) {
 			j.note(advice, fmt.Sprintf("Walks go on to %d steps, but levels get no longer past about %d.", longest, s.Steps),
-				"Lower `steps`; for harder levels try "+l.view.bigger+", or keep only the long ones with `length`.")
+				"Lower `steps`; for harder levels try "+try.harder+", or keep only the long ones with `length`.")
 		}
 	}
 }
@@ -83,11 +87,11 @@ func (j *job) adviseOnDraws() {
 	switch {
 	case j.total.Obstacle.OK:
 		j.note(failure, fmt.Sprintf("It gave up on %s of %s. %s", humanize.Comma(j.total.GivenUp), phrase.Count(j.Count, "row"), j.total.Obstacle.V),
-			strings.Join(when(j.total.Count == 0, remedy), ""))
+			textIf(j.total.Count == 0, remedy))
 	case j.total.GivenUp > 0:
 		j.note(failure, fmt.Sprintf("It gave up on %s of %s, after %s%s each.", humanize.Comma(j.total.GivenUp), phrase.Count(j.Count, "row"),
-			strings.Join(when(j.searched(), "at most "), ""), phrase.Count(j.MaxDraws, "draw")), remedy+" Or raise `max_draws`.")
-	case j.searched(): // it is meant to try many boards
+			textIf(j.searched(), "at most "), phrase.Count(j.MaxDraws, "draw")), remedy+" Or raise `max_draws`.")
+	case j.searched(): // A search is meant to try many boards.
 	case draws > 0 && !reaches(j.total.Count, draws, keptShare):
 		j.note(advice, fmt.Sprintf("Only %s of the draws were kept, which slows the job.", share(j.total.Count, draws)), remedy)
 	}
@@ -95,24 +99,22 @@ func (j *job) adviseOnDraws() {
 
 // drawBetter returns the remedy for one cause of drawing again.
 func (j *job) drawBetter(outcome string) string {
+	try := j.Levels.view.remedies(j.Job)
 	switch outcome {
 	case row.Unsolvable:
-		if j.Steps != nil && len(j.Locks) > 0 {
-			return "Shorten or remove the `locks`."
-		}
-		return "Try " + j.Levels.view.looser + "."
+		return "Try " + try.looser + "."
 	case row.Unproved:
 		return j.searchHarder()
 	case row.TooShort:
-		return j.orSearch("Lower `length`, or try " + j.further())
+		return j.orSearch("Lower `length`, or try " + j.further(try.bigger))
 	case row.TooLong, row.TooLongOrUnsolvable:
-		return j.orSearch("Raise `length`" + strings.Join(when(j.Steps != nil, ", or lower `steps`"), ""))
+		return j.orSearch("Raise `length`" + textIf(j.Steps != nil, ", or lower `steps`"))
 	case row.TooEasy:
-		return j.orSearch("Lower the band of difficulty, or try " + j.further())
+		return j.orSearch("Lower the band of difficulty, or try " + j.further(try.harder))
 	case row.TooHard:
 		return j.orSearch("Raise the band of difficulty")
 	}
-	return "Try " + j.further() + "."
+	return "Try " + j.further(try.bigger) + "."
 }
 
 // orSearch completes the remedy for a band that few draws meet.
@@ -123,18 +125,19 @@ func (j *job) orSearch(remedy string) string {
 	return "Use `method = \"search\"`, which aims at the bands. Or " + strings.ToLower(remedy[:1]) + remedy[1:] + "."
 }
 
-// further returns what would take a job's levels further from the goal, and so also give more of them.
-func (j *job) further() string {
+// further returns what would take a job's levels further from the goal: a longer walk while that still helps, and
+// otherwise the given change to the puzzle.
+func (j *job) further(change string) string {
 	switch s := j.Levels.saturation; {
 	case j.Steps == nil, s != nil && s.LevelsOff && !j.banded():
-		return j.Levels.view.bigger
+		return change
 	case j.Backtrack:
 		return "more `steps`, or `backtrack = false`"
 	}
-	return "more `steps` or " + j.Levels.view.bigger
+	return "more `steps` or " + change
 }
 
-// searchHarder returns the remedy for searches that hit a bound, which the sample levels name if any of them hit it.
+// searchHarder returns the remedy for searches that hit a bound. If a stored sample hit one, the remedy names that.
 func (j *job) searchHarder() string {
 	bound := "`max_nodes` and `max_states`"
 	for _, s := range j.tables.Samples {

@@ -65,7 +65,7 @@ func (j *job) readAudit(run *datasets.Run) error {
 		if int64(len(j.Levels.sample))*j.Count <= level.Seq*int64(j.sampleSize) {
 			j.Levels.sample = append(j.Levels.sample, *level.Clone())
 		}
-		j.Levels.hides = j.Levels.hides || hidesUnits(level)
+		j.Levels.hides = j.Levels.hides || j.Levels.view.hides(level)
 		mixed = mixed || level.Rules != model.Rules
 		for _, f := range listed[level.Seq] {
 			f.level = level.Clone()

@@ -31,6 +31,10 @@ var browserTests = []struct {
 	{"a phone held sideways", testAPhoneHeldSideways, true},
 	{"frames", testFrames, false},
 	{"the level browser", testLevelBrowser, true},
+	{"stars are kept", testStarsAreKept, true},
+	{"a hint is followed as it is worded", testFollowingAHint, true},
+	{"edges", testEdges, false},
+	{"swipes", testSwipes, false},
 	{"a long campaign", testLongCampaign, false},
 	{"a run", testRunPage, false},
 	{"an audit", testAuditPage, false},
@@ -101,12 +105,15 @@ func (b *browser) open(width int64, write func(io.Writer) error) {
 	b.openOn(width, 800, write)
 }
 
-func (b *browser) openOn(width, height int64, write func(io.Writer) error) {
+// openOn returns a function that loads the same file again.
+func (b *browser) openOn(width, height int64, write func(io.Writer) error) (again func()) {
 	b.Helper()
 	path := filepath.Join(b.TempDir(), "page.html")
 	b.check(atomicfile.Write(path, write))
 	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}
-	b.check(b.driver.load(address.String(), width, height))
+	again = func() { b.check(b.driver.load(address.String(), width, height)) }
+	again()
+	return again
 }
 
 // eval returns the value of a script in which $ and $$ find elements.
@@ -172,6 +179,13 @@ func (b *browser) tap(selectors ...string) {
 	for _, selector := range selectors {
 		b.gesture(gesture{touch: true, path: []point{b.centre(selector)}})
 	}
+}
+
+// swipe moves a finger from the middle of an element by so many pixels.
+func (b *browser) swipe(selector string, right, down float64) {
+	b.Helper()
+	at := b.centre(selector)
+	b.gesture(gesture{touch: true, path: []point{at, {at.x + 0.6*right, at.y + 0.6*down}, {at.x + right, at.y + down}}})
 }
 
 // wantInView checks that the middle of an element is on the screen, with nothing over it.

@@ -9,12 +9,11 @@ import (
 	"golang.org/x/image/colornames"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// unitColors starts with the colours of Okabe and Ito, which colour-blind players can tell apart. No 26 colours are
-// that distinct, so every unit also carries its letter.
-var unitColors = [water.MaxColors]uint32{
+// pieceColors starts with the colours of Okabe and Ito, which colour-blind players can tell apart. No 26 colours are
+// that distinct, so every piece also carries its letter.
+var pieceColors = ['Z' - 'A' + 1]uint32{
 	0xe69f00, 0x56b4e9, 0x007f5f, 0xf0e442, 0x0062a3, 0xc44e00, 0xdb8fb8, 0x4a4a55, 0x7b3fa0, 0xa6d96a, 0x8c1c3a, 0x9fe3dc, 0x6b4a22,
 	0xffc9a8, 0x20206e, 0xc9b8f2, 0x6f7300, 0xff7f72, 0xbfc3c9, 0x0b4a42, 0xc2188a, 0xd8c48a, 0x4f5fe0, 0x35c9a0, 0x8a6a70, 0xffd9ec,
 }
@@ -29,9 +28,9 @@ func inkOn(fill uint32) string {
 	return "#fff"
 }
 
-// unitPaint returns the attributes that paint a shape in a colour, and its text. A level's palette overrides them.
-func unitPaint(color int) (fill, ink string) {
-	rgb := unitColors[color-1]
+// paint returns the attributes that fill a shape with a colour, and those of the text on it. A level's palette overrides them.
+func paint(color int) (fill, ink string) {
+	rgb := pieceColors[color-1]
 	return fmt.Sprintf(`style="fill:var(--%s,#%06x)"`, letterOf(color), rgb),
 		fmt.Sprintf(`style="fill:var(--on%s,%s)"`, letterOf(color), inkOn(rgb))
 }
@@ -43,7 +42,7 @@ func namedColors(colors row.JSON) (palette, key string) {
 	if colors == "" || json.Unmarshal([]byte(colors), &names) != nil {
 		return "", ""
 	}
-	for i, name := range first(water.MaxColors, names) {
+	for i, name := range first(len(pieceColors), names) {
 		if name == "" {
 			continue
 		}

@@ -123,7 +123,7 @@ func meanSets(counts []row.SetCount) (seen, fair float64) {
 }
 
 func (s *section) drawDeals() {
-	s.drawHeatMap("Card", "position", "Position from the top")
+	s.drawHeatMap(heatMapWords{piece: "Card", place: "position", placeAxis: "Position from the top"})
 	s.drawOrders()
 	s.drawSets()
 	stored := first(s.most(mostDeals, 1), s.Deals.stored)

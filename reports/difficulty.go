@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
@@ -71,57 +70,21 @@ func (j *job) rating(metric string) *row.Rating {
 	return nil
 }
 
-// difficultyFacts give the job's range of difficulty, what hiding costs and what a spare tube gives.
-func (j *job) difficultyFacts() (facts []string) {
-	l := j.Levels
-	if l.hides {
-		facts = append(facts, "Units are hidden, so a shortest length is par only for a player who sees everything.")
+// difficultyFact gives the range of difficulty of a job that has one.
+func (j *job) difficultyFact() string {
+	d, fact := j.Levels.Difficulties, "Difficulty "
+	if d.Count < j.Levels.Lengths.Count {
+		fact = fmt.Sprintf("In the %s with a difficulty, it ", phrase.Count(d.Count, "level"))
 	}
-	if d := l.Difficulties; d.Count > 0 {
-		fact := difficultyFact(d, l.Lengths.Count)
-		if r := j.rating(row.CarefulDifficulty); r != nil {
-			fact += " For the careful player it " + bitsRange(r.Min, r.Mean, r.Max) + "."
-		}
-		facts = append(facts, fact)
+	if d.Mean.OK {
+		fact += bitsRange(d.Min, d.Mean.V, d.Max) + "."
+	} else {
+		fact += fmt.Sprintf("lies between %g and %g bits.", d.Min, d.Max)
 	}
-	if r := j.rating(row.WinCareful); r != nil {
-		hiding := "hiding them all"
-		if l.hides {
-			hiding = "hiding the rest"
-		}
-		counting := ""
-		if l.Lengths.Unsolvable > 0 {
-			counting = ", counting the levels that cannot be won"
-		}
-		random, careful, gap := compareChances(r.WinRandom, r.Mean)
-		facts = append(facts, fmt.Sprintf(
-			"The careful player, who looks under the tops, wins %s of games and the random player %s%s. "+
-				"With every unit hidden they would be alike, so %s would cost %s.",
-			careful, random, counting, hiding, gap))
+	if r := j.rating(row.CarefulDifficulty); r != nil {
+		fact += " For the careful player it " + bitsRange(r.Min, r.Mean, r.Max) + "."
 	}
-	if l.hiding != nil {
-		facts = append(facts, l.hiding.fact())
-	}
-	if r := j.rating(row.WinSpare); r != nil {
-		subject := "Opening the spare tube"
-		if r.Count < l.Lengths.Count {
-			subject = fmt.Sprintf("In the %s rated with a spare tube, opening it", phrase.Count(r.Count, "level"))
-		}
-		shut, open, gain := compareChances(r.WinRandom, r.Mean)
-		facts = append(facts, fmt.Sprintf("%s takes the random player's wins from %s to %s: it gives %s.", subject, shut, open, gain))
-	}
-	return facts
-}
-
-func difficultyFact(d analyze.Difficulties, levels int64) string {
-	subject := "Difficulty "
-	if d.Count < levels {
-		subject = fmt.Sprintf("In the %s with a difficulty, it ", phrase.Count(d.Count, "level"))
-	}
-	if !d.Mean.OK {
-		return fmt.Sprintf("%slies between %g and %g bits.", subject, d.Min, d.Max)
-	}
-	return subject + bitsRange(d.Min, d.Mean.V, d.Max) + "."
+	return fact
 }
 
 func bitsRange(least, mean, most float64) string {
@@ -131,8 +94,8 @@ func bitsRange(least, mean, most float64) string {
 	return fmt.Sprintf("runs from %s to %s bits, with a mean of %s", decimal(least), decimal(most), decimal(mean))
 }
 
-// compareChances words two chances, to as many decimals as show their gap, and what the second gains on the first.
-// Sampling can make that a little less than nothing. Between chances too small for points to tell, it is in bits.
+// compareChances writes two chances with enough decimals to tell them apart, and what the second gains on the first.
+// The gain is in points, or in bits where both chances are tiny. A loss can only be sampling noise, and reads "nothing".
 func compareChances(from, to float64) (fromText, toText, gain string) {
 	const negligible, rare = 1e-9, 0.001
 	gap, decimals := to-from, max(percentDecimals(from), percentDecimals(to))

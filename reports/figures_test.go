@@ -265,3 +265,11 @@ func TestACampaignsPageShowsWhatEachSlotHas(t *testing.T) {
 	must(0, reports.Campaign(&page, pack))
 	wantIn(t, "page", page.String(), `<p class="id">0123abcd</p>`, `<b class="tier">brutal</b>`, "★★★ 4, ★★ 6, ★ 9", "move limit 9", "Level 1, alternate 1")
 }
+
+func TestASweepAdvisesTheChangeThatMattersMost(t *testing.T) {
+	run := runOf(t, jobs(`puzzle = "water"; count = 20; metrics = true; sweep = { colors = [4, 5], empty = [1, 2] }`), 2)
+	mean := func(job string) float64 { return difficultiesOf(levelsOf(run, job)).mean() }
+	_, note, _ := strings.Cut(text(must(reports.New(run, nil)).Terminal), "! a-colors4-empty2: ")
+	wantFigures(t, note, "In this sweep, empty = 1 raises the mean difficulty most: from # to #. Try that value of `empty`.",
+		mean("a-colors4-empty2"), mean("a-colors4-empty1"))
+}

@@ -68,8 +68,8 @@ func drawCell(character int) string {
 	case '|':
 		return `<path class="edge" d="M14 0v28"/>`
 	}
-	colors := len(unitColors)
-	fill, ink := unitPaint(((character-'A')%colors+colors)%colors + 1)
+	colors := len(pieceColors)
+	fill, ink := paint(((character-'A')%colors+colors)%colors + 1)
 	return fmt.Sprintf(`<rect class="block" width="28" height="28" %s/><text class="letter" x="14" y="14" %s>%s</text>`,
 		fill, ink, html.EscapeString(string(rune(character))))
 }

@@ -79,7 +79,7 @@ func (r *Report) HTML(w io.Writer) error {
 		return err
 	}
 	return templates().ExecuteTemplate(w, "run", map[string]any{
-		"Title": r.title(), "Version": clip(r.plan.Version),
+		"Title": r.title(), "Run": r.planHash, "Version": clip(r.plan.Version),
 		"Tone": worst(r.notes), "Headline": r.headline(), "Made": r.made(),
 		"Notes": first(maxNotes, r.notes), "MoreNotes": max(0, len(r.notes)-maxNotes),
 		"Comparison": r.comparison(), "Sweeps": compared, "Sections": sections, "MoreJobs": len(r.jobs) - len(sections), "Shufflers": compareShufflers(sections),

@@ -12,6 +12,7 @@ type layout struct {
 	Places   [][2]int `json:"places"`
 	Targets  [][4]int `json:"targets"`
 	Goals    [][]int  `json:"goals,omitempty"`
+	Links    []string `json:"links,omitempty"`
 	Locks    []lock   `json:"locks,omitempty"`
 	Words    string   `json:"words"`
 	Marks    string   `json:"marks,omitempty"`
@@ -22,12 +23,11 @@ type layout struct {
 	drawPiece func(piece int) string
 }
 
-// A lock shuts a target until one of its conditions holds. It is drawn over the pieces, and goes when it opens.
+// A lock shuts a target for a while. It is drawn over the pieces, and goes when it opens.
 type lock struct {
 	Target int `json:"target"`
-	Moves  int `json:"moves,omitempty"` // so many moves have been made
-	Tubes  int `json:"tubes,omitempty"` // so many tubes are complete
-	Color  int `json:"color,omitempty"` // a tube of this colour is complete
+	Moves  int `json:"moves,omitempty"` // it opens after so many
+	Until  any `json:"until,omitempty"` // or on this condition, which the puzzle's script reads
 
 	svg string
 }

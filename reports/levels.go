@@ -20,8 +20,8 @@ type levels struct {
 	Lengths      analyze.Lengths
 	Difficulties analyze.Difficulties
 	sample       []row.Level
-	hides        bool // some levels have hidden units
-	hiding       *hidingCost
+	hides        bool   // some levels of an audit hide something from the player
+	cells        []cell // that the puzzle's view adds to a sweep's table
 	duplicates   int64
 	saturation   *analyze.Saturation // of a walk job with a range of steps
 	unsolvable   *analyze.Share      // of a deal job
@@ -32,7 +32,7 @@ type levels struct {
 func (j *job) readLevels(run *datasets.Run) error {
 	v := j.options.view(j.Puzzle)
 	l := &levels{view: v, Lengths: analyze.SummarizeLengths(j.tables.Lengths), Difficulties: analyze.SummarizeDifficulties(j.tables.Difficulties)}
-	j.Levels, l.hides = l, j.Hidden > 0
+	j.Levels = l
 	var err error
 	if j.Source != nil {
 		err = j.readAudit(run)
@@ -40,9 +40,6 @@ func (j *job) readLevels(run *datasets.Run) error {
 		l.sample, err = run.Sample(j.Name, j.sampleSize)
 	}
 	if err != nil {
-		return err
-	}
-	if l.hiding, err = measureHiding(l.sample, j.uncovered); err != nil {
 		return err
 	}
 	if j.total.Distinct.OK {
@@ -56,15 +53,25 @@ func (j *job) readLevels(run *datasets.Run) error {
 		j.Gist += fmt.Sprintf(", %s optimal", humanize.Comma(n.Optimal))
 	}
 	j.Facts = append(j.Facts, when(l.Lengths.Optimal > 0, lengthFact(l.Lengths))...)
-	j.Facts = append(j.Facts, j.difficultyFacts()...)
 	if d := l.Difficulties; d.Count > 0 {
 		j.Gist += ", difficulty " + span(decimal(d.Min), decimal(d.Max))
+		j.Facts = append(j.Facts, j.difficultyFact())
+	}
+	if v.rate != nil {
+		if err := v.rate(j); err != nil {
+			return err
+		}
 	}
 	if j.Source != nil {
 		return nil
 	}
+	return j.describeDraws()
+}
 
-	title, rules, keepsParity, err := v.describe(j.Job)
+// describeDraws says how a job generated its levels, and what its draws showed.
+func (j *job) describeDraws() error {
+	l := j.Levels
+	title, rules, keepsParity, err := l.view.describe(j.Job)
 	if err != nil {
 		return err
 	}
@@ -81,13 +88,12 @@ func (j *job) readLevels(run *datasets.Run) error {
 	case keepsParity:
 		l.oneParity = true
 		j.Facts = append(j.Facts, fmt.Sprintf(
-			"A fixed walk of %s reaches one parity only, so half of all levels at most; a range of steps reaches both.",
+			"A fixed walk of %s reaches one parity only, which is at most half of all levels. A range of steps reaches both.",
 			phrase.Count(j.Steps.Min, "step")))
 	}
 	if redraws := j.redraws(); len(redraws) > 0 {
 		j.Facts = append(j.Facts, "Draws not kept: "+tallied(redraws)+".")
 	}
-	j.advise()
 	return nil
 }
 

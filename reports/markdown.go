@@ -135,7 +135,7 @@ func textHistogram(bins []chart.Bin) string {
 // textHeatMap draws two characters a cell. Every line holds a bar, so no piece's name can close the fence around it.
 func textHeatMap(h *heatMap) string {
 	shades := [2*chart.Shades + 1]string{5: "  ", "··", "░░", "▒▒", "▓▓", "██"}
-	text := "Pieces (down) by place (across); darker is more often.\n"
+	text := "Pieces (down) by place (across); a fuller block is more often.\n"
 	if h.expected != nil {
 		shades = [...]string{"--", "--", " -", " ·", " ·", " ·", " ·", " ·", " +", "++", "++"}
 		text = "Pieces (down) by place (across); + and - are 3 standard errors or more from chance, ++ and -- 4 or more.\n"

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"encoding/base64"
 	"html/template"
+	"io/fs"
 	"regexp"
 	"strings"
 	"sync"
@@ -12,20 +13,22 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-//go:embed web/*.html web/*.css web/*.js
+//go:embed web/*.html web/*.css web/*.js web/puzzles
 var web embed.FS
 
 // pageLimit is the most bytes that a page's sections may take. The rest of a page is bounded by counts, and the
 // whole stays under 3 MB.
 const pageLimit = 2_400_000
 
-// The files in web. A script comes after those that it imports, and a style sheet after those that it overrides.
+// Patterns of the files in web. A script comes after those that it imports, and a style sheet after those that it overrides.
 var (
 	scripts = []string{
-		"dom.js", "board.js", "slide.js", "water.js", "hints.js", "game.js", "drawing.js", "drag.js", "sheet.js", "player.js",
+		"dom.js", "board.js", "puzzles/*.js", "hints.js", "game.js", "drawing.js", "drag.js", "sheet.js", "player.js",
 		"replay.js", "pins.js", "dialog.js", "browser.js", "cards.js", "heatmap.js", "campaign.js", "page.js",
 	}
-	styles = []string{"page.css", "run.css", "tables.css", "chart.css", "boards.css", "player.css", "browser.css", "cards.css", "campaign.css"}
+	styles = []string{
+		"page.css", "run.css", "tables.css", "chart.css", "boards.css", "player.css", "puzzles/*.css", "browser.css", "cards.css", "campaign.css",
+	}
 )
 
 // templates are parsed on first use, since most commands write no page.
@@ -46,15 +49,15 @@ var templates = sync.OnceValue(func() *template.Template {
 	}).ParseFS(web, "web/*.html"))
 })
 
-// joined returns files in web one after another, with the line ends by which a browser checks a script's hash.
-func joined(names []string) string {
+// joined returns files in web one after another. A browser hashes a script with Unix line ends, so it gives them those.
+func joined(patterns []string) string {
 	var all []byte
-	for _, name := range names {
-		content, err := web.ReadFile("web/" + name)
-		if err != nil {
-			panic(err) // The names are constants.
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(web, "web/"+pattern) // The patterns are constants, and the files are embedded.
+		for _, name := range names {
+			content, _ := web.ReadFile(name)
+			all = append(all, content...)
 		}
-		all = append(all, content...)
 	}
 	return strings.ReplaceAll(string(all), "\r\n", "\n")
 }

@@ -165,3 +165,36 @@ func testLongCampaign(b *browser) {
 	b.tap(action("close"), ".jump a", `#stages [href="#stage-2"]`)
 	b.wantInView("#slot-101")
 }
+
+func testStarsAreKept(b *browser) {
+	const keys, starred = `puzzle = "water"; colors = 4; count = 8`, `#job-a .cards [aria-pressed="true"]`
+	star := func(n int) string { return fmt.Sprintf("#job-a .cards > :nth-child(%d) .star", n) }
+	again := b.openOn(380, 800, reportOf(b, keys, keys).HTML)
+	b.wantTappable(star(1))
+	b.tap(star(3), star(1), star(5))
+	pins := eval[string](b, `$("#job-a .pins textarea").value`)
+
+	b.open(380, must(reports.New(runOf(b, "seed = 2\n"+jobs(keys, keys), 1), nil)).HTML)
+	b.wantCount(".pins:not([hidden])", 0) // This is another run, whose jobs have the same names.
+	again()
+	b.wantCount(starred, 3)
+	b.wantCount(".pins:not([hidden])", 1)
+	b.wantText("#job-a .pins textarea", pins)
+
+	b.tap(`#job-a [name="starred"]`, star(1))
+	b.wantCount("#job-a .cards .slot", 2)
+	b.tap("#job-a .cards .level", action("star"), action("close"))
+	b.wantText("#job-a .browser .status", "1 of the 8 levels")
+	again()
+	b.wantCount(starred, 1)
+
+	eval[bool](b, `window.confirm = () => true; true`)
+	b.tap("#job-a .pins .clear")
+	again()
+	b.wantCount(starred, 0)
+
+	eval[bool](b, `Storage.prototype.setItem = () => { throw new Error("full") }; true`)
+	b.tap(star(2))
+	b.wantCount(starred, 1)
+	b.wantCount("#job-a .unstored:not([hidden])", 1)
+}

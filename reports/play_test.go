@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/testutil/slidetest"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/reports"
@@ -209,6 +211,7 @@ func testFrames(b *browser) {
 		return []reports.Frame{{Picture: "B|\nA|\n--"}, {Picture: "AB\n--", Words: "move B"}, {Picture: "|A\n|B\n--", Words: "move <A>"}}, nil
 	}}
 	b.open(600, func(w io.Writer) error { return framed.Campaign(w, packOf(own, unnamed)) })
+	b.wantText(".stage > p", "Pick one to watch it.")
 	for _, opener := range []string{`[data-level="0"]`, action("next")} {
 		b.click(opener, action("step"))
 		b.wantText(status, "Move 1 of 2: move B.")
@@ -266,4 +269,112 @@ func testQuickClicks(b *browser) {
 		}
 		b.click(action("close"))
 	}
+}
+
+func testFollowingAHint(b *browser) {
+	b.open(380, campaignOf(fewPours, twoSlides))
+	b.tap(`[data-level="0"]`, action("hint"))
+	b.wantText(status, "Hint: pour B from tube 1 into tube 3.")
+	b.tap(target(1))
+	b.wantText(status, "Hint: pour B from tube 1 into tube 3.")
+	b.tap(target(3))
+	b.wantText(count, "1 move")
+	b.click(action("hint"), target(2), target(1))
+	b.wantText(count, "2 moves")
+	b.tap(action("hint"), target(3)) // The marked tube alone will do.
+	b.wantText(status, "Solved in par.")
+	// A player may also ignore the hint, and pick another tube.
+	b.tap(action("reset"), action("hint"), target(2))
+	b.wantText(status, "Now pick one of the marked places.")
+	b.tap(target(3))
+	b.wantCount(target(3)+`[aria-label$=": A"]`, 1)
+
+	b.tap(action("next"), action("hint"), target(5))
+	b.wantText(count, "1 move")
+}
+
+func testSwipes(b *browser) {
+	const far = 40 // pixels, which is less than half a tile
+	wrap := packLevel("slide", slide.Spec{Wrap: true}, "1 2 0/3 4 5/6 7 8", "", 0)
+	pocket := packLevel("slide", slide.Spec{Pockets: 1}, "1 2 3/4 5 6/7 0 8+0", "", 0)
+	b.open(380, campaignOf(wrap, pocket))
+	wantAfter := func(cell int, right, down float64, holder int, tile string) {
+		b.Helper()
+		b.swipe(target(cell), right, down)
+		b.wantCount(fmt.Sprintf(`%s[aria-label$="tile %s"]`, target(holder), tile), 1)
+	}
+	b.tap(`[data-level="0"]`)
+	wantAfter(1, far, 0, 1, "1") // Tile 2 is in the way, though the blank lies in that direction.
+	wantAfter(1, -far, 3, 3, "1")
+	wantAfter(7, 0, far, 1, "6")
+	wantAfter(1, 0, -far, 7, "6")
+
+	b.tap(action("next"))
+	wantAfter(2, 0, far, 2, "2")
+	wantAfter(4, far, far/2, 4, "4")
+	wantAfter(7, far, 0, 8, "7")
+	wantAfter(9, -far, 5, 9, "8")
+	wantAfter(8, 0, far, 10, "7")
+	wantAfter(10, 0, -far, 8, "7")
+}
+
+// knights returns a board whose edges are a knight's moves.
+func knights(rows, columns int) datasets.PackLevel {
+	var spec slide.Spec
+	tiles := make([]int, rows*columns)
+	for a := range tiles {
+		tiles[a] = (a + 1) % len(tiles)
+		for z := a + 1; z < len(tiles); z++ {
+			if product := (z/columns - a/columns) * (z%columns - a%columns); product == 2 || product == -2 {
+				spec.Edges = append(spec.Edges, [2]int{a + 1, z + 1})
+			}
+		}
+	}
+	tiles[0], tiles[1] = tiles[1], tiles[0]
+	return packLevel("slide", spec, slidetest.Notation(tiles, columns), "", 0)
+}
+
+func graphLevels() []datasets.PackLevel {
+	ring := slide.Spec{Edges: [][2]int{{1, 2}, {2, 3}, {3, 4}, {4, 5}, {5, 6}, {6, 1}, {1, 3}}}
+	var complete slide.Spec
+	for pair := range 12 * 12 {
+		if a, z := pair/12+1, pair%12+1; a < z {
+			complete.Edges = append(complete.Edges, [2]int{a, z})
+		}
+	}
+	return []datasets.PackLevel{
+		packLevel("slide", ring, "2 3 4/5 0 1", "", 0), packLevel("slide", ring, "2 3 4 5 0 1", "", 0), knights(3, 3), knights(4, 4),
+		packLevel("slide", complete, "2 1 3 4/5 6 7 8/9 10 11 0", "", 0),
+	}
+}
+
+// testEdges follows each line that is drawn, and lists the cells that it touches. They must be the two of one edge.
+func testEdges(b *browser) {
+	levels := graphLevels()
+	b.open(380, campaignOf(levels...))
+	for i, level := range levels {
+		var spec slide.Spec
+		b.check(json.Unmarshal([]byte(level.Rules), &spec))
+		var want []string
+		for _, edge := range spec.Edges {
+			want = append(want, fmt.Sprint(min(edge[0], edge[1]), max(edge[0], edge[1])))
+		}
+		slices.Sort(want)
+		got := eval[[]string](b, `const cells = $$("#packboard%[1]d .cell").map((cell) => cell.getBBox());
+			$$("#packboard%[1]d .edge").map((line) => {
+				const points = Array.from({length: 51}, (_, i) => line.getPointAtLength(line.getTotalLength() * i / 50));
+				const touches = (c) => points.some((p) => p.x > c.x - 8 && p.x < c.x + c.width + 8 && p.y > c.y - 8 && p.y < c.y + c.height + 8);
+				return cells.flatMap((c, i) => touches(c) ? [i + 1] : []).join(" ");
+			}).sort()`, i)
+		if !slices.Equal(got, want) {
+			b.Errorf("the lines of %s join %q, want %q", level.Board, got, want)
+		}
+		b.wantCount(fmt.Sprintf("#packboard%d .cell-number", i), len(strings.Fields(strings.ReplaceAll(level.Board, "/", " "))))
+	}
+	b.tap(`[data-level="2"]`, target(1))
+	if lit := eval[int](b, `$("dialog[open] .field .glow").getAttribute("d").split("M").length - 1`); lit != 2 {
+		b.Errorf("a corner of the knights' board lights up %d lines", lit)
+	}
+	b.swipe(target(2), 12, 24)
+	b.wantCount(target(9)+`[aria-label$="tile 1"]`, 1)
 }

@@ -1,8 +1,6 @@
 package reports
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"html/template"
@@ -22,8 +20,8 @@ type levelSet struct {
 	layouts []*layout
 	defs    strings.Builder
 
-	encodedLevels, encodedLayouts []string // as far as size has come
-	encodedBytes                  int
+	// The running totals of the bytes of JSON, for the levels and layouts that size has measured. Both start with 0.
+	levelBytes, layoutBytes []int
 
 	readers map[[2]string]boardReader // by puzzle and rules
 	grids   map[[2]int]*layout        // of frames, by rows and columns
@@ -45,6 +43,7 @@ type playable struct {
 	Frames     []pageFrame `json:"frames,omitempty"`
 	Solution   string      `json:"solution"`
 	Unsolvable bool        `json:"unsolvable,omitempty"`
+	Hides      bool        `json:"hides,omitempty"`
 	Length     *int64      `json:"length,omitempty"`
 	Stars      []int64     `json:"stars,omitempty"`
 	Mechanics  []string    `json:"mechanics,omitempty"`
@@ -66,7 +65,7 @@ const textOnly = -1
 
 func newLevelSet(id, context string, o Options) *levelSet {
 	return &levelSet{
-		ID: id, context: context, options: o,
+		ID: id, context: context, options: o, levels: []*playable{}, layouts: []*layout{}, levelBytes: []int{0}, layoutBytes: []int{0},
 		readers: map[[2]string]boardReader{}, grids: map[[2]int]*layout{}, drawn: map[pieceID]bool{},
 	}
 }
@@ -90,7 +89,7 @@ func (s *levelSet) add(level *row.Level, label string) (*playable, error) {
 		return nil, fmt.Errorf("%s cannot be drawn: %w", label, err)
 	}
 	p.Caption = par(level)
-	if hidesUnits(level) && level.Solution.OK {
+	if p.Hides = s.options.view(level.Puzzle).hides(level); p.Hides && level.Solution.OK {
 		p.Caption += " for a player who sees everything"
 	}
 	if level.Difficulty.OK {
@@ -181,48 +180,34 @@ func par(level *row.Level) string {
 // Defs returns the drawings that the set's pictures refer to.
 func (s *levelSet) Defs() template.HTML { return template.HTML(s.defs.String()) }
 
-// size returns about the bytes that the set takes in a page. The levels that it has must not change afterwards.
+// size returns about the bytes that the set takes in a page. It measures each level once, so none may change afterwards.
 func (s *levelSet) size() int {
-	for _, p := range s.levels[len(s.encodedLevels):] {
-		s.encodedLevels = append(s.encodedLevels, s.encode(p))
-	}
-	for _, l := range s.layouts[len(s.encodedLayouts):] {
-		s.encodedLayouts = append(s.encodedLayouts, s.encode(l))
-	}
-	return s.encodedBytes + s.defs.Len()
+	return measure(&s.levelBytes, s.levels) + measure(&s.layoutBytes, s.layouts) + s.defs.Len()
 }
 
-func (s *levelSet) encode(data any) string {
-	text := scriptJSON(data)
-	s.encodedBytes += len(text) + len(",")
-	return text
+// measure extends the running totals to all the items, and returns the last.
+func measure[T any](totals *[]int, items []T) int {
+	for i := len(*totals) - 1; i < len(items); i++ {
+		*totals = append(*totals, (*totals)[i]+len(scriptJSON(items[i]))+len(","))
+	}
+	return (*totals)[len(items)]
 }
 
-// truncate keeps only the first so many levels.
-func (s *levelSet) truncate(count int) {
-	s.size()
-	for _, text := range s.encodedLevels[count:] {
-		s.encodedBytes -= len(text) + len(",")
-	}
-	s.levels, s.encodedLevels = s.levels[:count], s.encodedLevels[:count]
-}
+// truncate keeps only the first n levels.
+func (s *levelSet) truncate(n int) { s.levels, s.levelBytes = s.levels[:n], first(n+1, s.levelBytes) }
 
 // JSON returns the set as the page's script reads it.
 func (s *levelSet) JSON() template.JS {
-	s.size()
-	return template.JS(fmt.Sprintf(`{"context":%s,"layouts":[%s],"levels":[%s]}`,
-		scriptJSON(s.context), strings.Join(s.encodedLayouts, ","), strings.Join(s.encodedLevels, ",")))
+	return template.JS(scriptJSON(map[string]any{"context": s.context, "layouts": s.layouts, "levels": s.levels}))
 }
 
 // scriptJSON encodes data for a script element. Only < could end that, so the > of each move stays one byte.
 func scriptJSON(data any) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(data); err != nil {
+	text, err := appendJSON(nil, data)
+	if err != nil {
 		panic(err) // The page's data is text and finite numbers.
 	}
-	return strings.ReplaceAll(strings.TrimSpace(out.String()), "<", `\u003c`)
+	return strings.ReplaceAll(string(text), "<", `\u003c`)
 }
 
 // Verb says what a reader can do with the level. One whose rules the script does not know cannot be played.

@@ -16,6 +16,7 @@ import (
 // A Report is what there is to say about one run.
 type Report struct {
 	plan     *plan.Plan
+	planHash string // tells the run from any other
 	jobs     []*job
 	notes    []note // what needs attention, failures first
 	against  *plan.Plan
@@ -70,7 +71,7 @@ func (o Options) New(run, against *datasets.Run) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{plan: run.Plan, timedOut: run.Manifest.TimedOut}
+	r := &Report{plan: run.Plan, planHash: run.Manifest.PlanSHA256, timedOut: run.Manifest.TimedOut}
 	sizes := sampleSizes(run.Plan.Jobs)
 	for i := range run.Plan.Jobs {
 		j := &job{Job: &run.Plan.Jobs[i], options: o, sampleSize: sizes[run.Plan.Jobs[i].Name], tables: tables.Of(run.Plan.Jobs[i].Name)}
@@ -88,7 +89,13 @@ func (o Options) New(run, against *datasets.Run) (*Report, error) {
 		if j.Source != nil && j.Source.Read != "" {
 			j.Facts = append(j.Facts, sentence("It "+oneLine(j.Source.Read)))
 		}
-		r.jobs, r.notes = append(r.jobs, j), append(r.notes, j.Notes...)
+		r.jobs = append(r.jobs, j)
+	}
+	for _, j := range r.jobs {
+		if j.Levels != nil && j.Source == nil {
+			j.advise(r.jobs)
+		}
+		r.notes = append(r.notes, j.Notes...)
 	}
 	if r.timedOut {
 		r.notes = append(r.notes, note{

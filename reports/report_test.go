@@ -212,6 +212,15 @@ func TestAnAuditKeepsNamesAsText(t *testing.T) {
 	wantIn(t, "page", forms["page"], "Length in playing order")
 }
 
+func TestADuplicateKeepsTheJoinersOfItsName(t *testing.T) {
+	const name = "مرحله\u200cها\u3000۱"
+	for form, got := range prose(auditOf(t, "water", "pack.csv", "name,board\n"+name+",ABAB/BABA/-\ntwin,BABA/ABAB/-\n")) {
+		if !strings.Contains(got, name) || strings.Contains(got, "u200c") || strings.Contains(got, "u3000") {
+			t.Errorf("the %s does not show the name as it is written", form)
+		}
+	}
+}
+
 func TestAnAuditSaysWhatItReadAndWhatWasMended(t *testing.T) {
 	before := auditRun(t, "water", "old.txt", "ABAB/BABA\nAAAB/BBBA/-\n")
 	now := auditRun(t, "water", "new.txt", "AAAA/BBBB/-\nAAAB/BBBA/-\n")

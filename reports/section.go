@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"math"
 	"slices"
 	"strings"
 
@@ -27,14 +26,6 @@ type figure struct {
 type swatch struct {
 	Shade int
 	Label string
-}
-
-// A readout is what web/heatmap.js shows under the pointer.
-type readout struct {
-	Pieces   []string  `json:"pieces"`
-	Places   []string  `json:"places"`
-	Counts   []int64   `json:"counts"`
-	Expected []float64 `json:"expected"`
 }
 
 type playableFinding struct {
@@ -61,7 +52,7 @@ func (s *section) drawLevels() error {
 	s.drawSteps()
 	s.drawDifficulty()
 	s.drawEffort()
-	s.drawHeatMap(s.Levels.view.piece, s.Levels.view.place, s.Levels.view.placeAxis)
+	s.drawHeatMap(s.Levels.view.heatMap)
 	if s.Levels.Audit == nil {
 		return nil
 	}
@@ -85,10 +76,10 @@ func (s *section) drawLengths() {
 	})
 }
 
-// cluster returns the levels of one whole x whose y lies in a bin.
+// cluster stands for count levels that share a whole x, and whose y lies from bin to bin+width.
 func cluster(x int64, bin, width, mean float64, count int64) chart.Cluster {
 	return chart.Cluster{
-		Point: chart.Point{X: float64(x), Y: mean}, Count: float64(count),
+		Mean: chart.Point{X: float64(x), Y: mean}, Count: float64(count),
 		From: chart.Point{X: float64(x), Y: bin}, Below: chart.Point{X: float64(x + 1), Y: bin + width},
 	}
 }
@@ -99,7 +90,7 @@ func (s *section) drawSteps() {
 		clusters = append(clusters, when(r.Length.OK, cluster(r.Steps, float64(r.Length.V), 1, float64(r.Length.V), r.Count))...)
 	}
 	// With one number of steps, this would be the histogram again.
-	if !slices.ContainsFunc(clusters, func(c chart.Cluster) bool { return c.X != clusters[0].X }) {
+	if !slices.ContainsFunc(clusters, func(c chart.Cluster) bool { return c.From.X != clusters[0].From.X }) {
 		return
 	}
 	note, plateau := "The line is the mean. Larger dots stand for more levels.", []float64(nil)
@@ -138,56 +129,6 @@ func (s *section) drawEffort() {
 			SVG: chart.LogHistogram(chart.Axes{X: "States expanded", Y: "Levels"}, counts),
 		})
 	}
-}
-
-func (s *section) drawHeatMap(piece, place, placeAxis string) {
-	const maxCells = 64
-	h := s.heatMap(maxCells, maxCells)
-	if h == nil {
-		return
-	}
-	f := figure{
-		Title: fmt.Sprintf("Where each %s lies", strings.ToLower(piece)),
-		SVG:   chart.HeatMap(s.ID+"cells", chart.Axes{X: placeAxis, Y: piece}, h.Grid),
-	}
-	if h.expected == nil {
-		f.Note = fmt.Sprintf("The share of levels with that %s in that %s.", strings.ToLower(piece), place)
-		for i, least := range h.scale {
-			f.Legend = append(f.Legend, swatch{i + 1, percent(least)})
-		}
-	} else {
-		f.Note = "Standard errors from chance. Pale speckle is noise; a strong pattern is bias."
-		for i, least := range h.scale {
-			f.Legend = slices.Concat([]swatch{{-i - 1, fmt.Sprint("−", least)}}, f.Legend, []swatch{{i + 1, fmt.Sprint("+", least)}})
-		}
-	}
-	if h.pooled {
-		f.Note += " Neighbours are pooled to fit."
-	}
-	if s.Detail == full {
-		f.Readout = newReadout(h, piece, place)
-	}
-	s.Charts = append(s.Charts, f)
-	if s.Thumbnail == "" {
-		s.Thumbnail = template.HTML(`<svg viewBox="0 0 1 1" aria-hidden="true"><use href="#` + s.ID + `cells"/></svg>`)
-	}
-}
-
-func newReadout(h *heatMap, piece, place string) *readout {
-	r := &readout{Counts: h.counts}
-	for _, name := range h.Rows {
-		r.Pieces = append(r.Pieces, piece+" "+name)
-	}
-	for _, name := range h.Columns {
-		r.Places = append(r.Places, place+" "+name)
-	}
-	for _, expected := range h.expected {
-		r.Expected = append(r.Expected, math.Round(10*expected)/10)
-	}
-	if r.Expected != nil && slices.Min(r.Expected) == slices.Max(r.Expected) {
-		r.Expected = r.Expected[:1]
-	}
-	return r
 }
 
 func (s *section) drawAudit() error {

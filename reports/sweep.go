@@ -29,64 +29,30 @@ type sweepRow struct {
 // ShortName keeps the end of the job's name, which tells it from the others.
 func (r sweepRow) ShortName() string { return abbreviate(r.Name, 33) }
 
-// A sweepColumn is a result that a sweep shows if any of its jobs has it.
-type sweepColumn struct {
-	title string
-	cell  func(j *job) string // "" for none
-}
+// A cell is one of a job's results, under the title of its column. It has no text if the job lacks that result.
+type cell struct{ column, text string }
 
-// levelColumn returns a column that only jobs with levels have.
-func levelColumn(title string, cell func(l *levels) (text string, ok bool)) sweepColumn {
-	return sweepColumn{title, func(j *job) string {
-		if j.Levels != nil {
-			if text, ok := cell(j.Levels); ok {
-				return text
-			}
-		}
-		return ""
-	}}
-}
-
-var sweepColumns = []sweepColumn{
-	{"Count", func(j *job) string { return humanize.Comma(j.total.Count) }},
-	{"Verdict", func(j *job) string {
-		if j.Deals == nil {
-			return ""
-		}
-		return j.Deals.Verdict
-	}},
-	levelColumn("Median length", func(l *levels) (string, bool) { return fmt.Sprint(l.Lengths.Middle), l.Lengths.Optimal > 0 }),
-	levelColumn("Mean difficulty", func(l *levels) (string, bool) {
-		return decimal(l.Difficulties.Mean.V), l.Difficulties.Mean.OK
-	}),
-	levelColumn("Difficulty range", func(l *levels) (string, bool) {
-		return span(decimal(l.Difficulties.Min), decimal(l.Difficulties.Max)), l.Difficulties.Count > 0
-	}),
-	{"Careful difficulty", func(j *job) string {
-		if r := j.rating(row.CarefulDifficulty); r != nil {
-			return decimal(r.Mean)
-		}
-		return ""
-	}},
-	levelColumn("Hiding costs", func(l *levels) (string, bool) {
-		if l.hiding == nil {
-			return "", false
-		}
-		_, _, cost := compareChances(l.hiding.hidden, l.hiding.shown)
-		return cost, true
-	}),
-	{"Spare gives", func(j *job) (gain string) {
-		if r := j.rating(row.WinSpare); r != nil {
-			_, _, gain = compareChances(r.WinRandom, r.Mean)
-		}
-		return gain
-	}},
-	levelColumn("Unsolvable draws", func(l *levels) (string, bool) {
-		if l.unsolvable == nil {
-			return "", false
-		}
-		return percent(l.unsolvable.Share), l.unsolvable.Unsolvable > 0 || l.unsolvable.Draws > l.unsolvable.Undecided
-	}),
+// cells returns the job's row of a sweep's table.
+func (j *job) cells() []cell {
+	count := cell{"Count", humanize.Comma(j.total.Count)}
+	if j.Deals != nil {
+		return []cell{count, {"Verdict", j.Deals.Verdict}}
+	}
+	l, d := j.Levels, j.Levels.Difficulties
+	var careful, unsolvable string
+	if r := j.rating(row.CarefulDifficulty); r != nil {
+		careful = decimal(r.Mean)
+	}
+	if u := l.unsolvable; u != nil && (u.Unsolvable > 0 || u.Draws > u.Undecided) {
+		unsolvable = percent(u.Share)
+	}
+	return slices.Concat([]cell{
+		count,
+		{"Median length", textIf(l.Lengths.Optimal > 0, fmt.Sprint(l.Lengths.Middle))},
+		{"Mean difficulty", textIf(d.Mean.OK, decimal(d.Mean.V))},
+		{"Difficulty range", textIf(d.Count > 0, span(decimal(d.Min), decimal(d.Max)))},
+		{"Careful difficulty", careful},
+	}, l.cells, []cell{{"Unsolvable draws", unsolvable}})
 }
 
 // sweeps returns a table for each sweep among some jobs.
@@ -98,29 +64,50 @@ func sweeps(jobs []*job) (all []sweep) {
 	return all
 }
 
+// newSweep compares jobs of one puzzle. It leaves out the columns that none of them fills.
 func newSweep(jobs []*job) sweep {
 	keys := jobs[0].Sweep.Keys
 	s := sweep{Title: fmt.Sprintf("Sweep of %s over %s", jobs[0].Sweep.Name, phrase.List(keys)), Columns: slices.Clone(keys)}
-	for _, j := range jobs {
-		r := sweepRow{job: j}
+	var results []cell
+	for i, j := range jobs {
+		s.Rows, results = append(s.Rows, sweepRow{job: j}), append(results, j.cells()...)
 		for _, value := range j.Sweep.Values {
-			r.Cells = append(r.Cells, clip(value))
+			s.Rows[i].Cells = append(s.Rows[i].Cells, clip(value))
 		}
-		s.Rows = append(s.Rows, r)
 	}
-	for _, column := range sweepColumns {
-		if !slices.ContainsFunc(jobs, func(j *job) bool { return column.cell(j) != "" }) {
-			continue
-		}
-		s.Columns = append(s.Columns, column.title)
-		for i, j := range jobs {
-			s.Rows[i].Cells = append(s.Rows[i].Cells, cmp.Or(column.cell(j), "–"))
+	for _, column := range groupBy(results, func(c cell) any { return c.column }) {
+		if slices.ContainsFunc(column, func(c cell) bool { return c.text != "" }) {
+			s.Columns = append(s.Columns, column[0].column)
+			for i, c := range column {
+				s.Rows[i].Cells = append(s.Rows[i].Cells, cmp.Or(c.text, "–"))
+			}
 		}
 	}
 	if !slices.ContainsFunc(jobs, func(j *job) bool { return j.Dealt() || j.Metrics }) {
 		s.Note = "Jobs of one length can differ much in difficulty. Set `metrics = true` to compare that too."
 	}
 	return s
+}
+
+// sweepAdvice finds the change of a single swept key that raises a figure of the job the most, and says so. It returns
+// nothing if no such change raises it.
+func (j *job) sweepAdvice(jobs []*job, figure string, of func(*levels) float64) (text, remedy string) {
+	best := of(j.Levels)
+	for _, other := range jobs {
+		if j.Sweep == nil || other.Sweep == nil || other.Sweep.Name != j.Sweep.Name || of(other.Levels) <= best {
+			continue
+		}
+		var changed []int
+		for i, value := range other.Sweep.Values {
+			changed = append(changed, when(value != j.Sweep.Values[i], i)...)
+		}
+		if len(changed) == 1 {
+			key, value := j.Sweep.Keys[changed[0]], clip(other.Sweep.Values[changed[0]])
+			best, remedy = of(other.Levels), "Try that value of `"+key+"`."
+			text = fmt.Sprintf(" In this sweep, %s = %s raises the %s most: from %s to %s.", key, value, figure, decimal(of(j.Levels)), decimal(best))
+		}
+	}
+	return text, remedy
 }
 
 // Figure returns the chart of the jobs' difficulties, or else of their lengths, or nil if they have neither.

@@ -12,10 +12,17 @@ import (
 )
 
 // WaterView shows water sort.
-var WaterView = &View{
-	name: "water sort", describe: describeWater, reader: waterReader,
-	piece: "Colour", place: "place", placeAxis: "Place, tube by tube from the bottom",
-	bigger: "more `colors`", looser: "more `empty` tubes, or fewer marks",
+var WaterView = addBuiltin("water", &View{
+	name: "water sort", describe: describeWater, reader: waterReader, hidden: hidesUnits, rate: rateWater, remedies: waterRemedies,
+	heatMap: heatMapWords{piece: "Colour", place: "place", placeAxis: "Place, tube by tube from the bottom"},
+})
+
+func waterRemedies(j *plan.Job) remedies {
+	r := remedies{bigger: "more `colors`", harder: "more `colors`", looser: "more `empty` tubes, or fewer marks"}
+	if len(j.Empty) > 1 { // Taking one away adds far more difficulty than a colour does.
+		r.harder = "fewer `empty` tubes or more `colors`"
+	}
+	return r
 }
 
 func describeWater(j *plan.Job) (title, words string, keepsParity bool, err error) {
@@ -44,12 +51,50 @@ func describeWater(j *plan.Job) (title, words string, keepsParity bool, err erro
 	return fmt.Sprintf("%d-colour %s", j.Colors, game), words, false, nil
 }
 
-// hidesUnits reports whether a level's shortest length rests on seeing what a player cannot.
-func hidesUnits(level *row.Level) bool {
-	return level.Puzzle == "water" && strings.Contains(level.Board, "?")
+// rateWater says what hidden units cost a player and what a spare tube gives.
+func rateWater(j *job) error {
+	l, hiding := j.Levels, "hiding them all"
+	if l.hides || j.Hidden > 0 {
+		hiding = "hiding the rest"
+		j.Facts = append(j.Facts, "Units are hidden, so a shortest length is par only for a player who sees everything.")
+	}
+	if r := j.rating(row.WinCareful); r != nil {
+		counting := ""
+		if l.Lengths.Unsolvable > 0 {
+			counting = ", counting the levels that cannot be won"
+		}
+		random, careful, gap := compareChances(r.WinRandom, r.Mean)
+		j.Facts = append(j.Facts, fmt.Sprintf(
+			"The careful player, who looks under the tops, wins %s of games and the random player %s%s. "+
+				"With every unit hidden they would be alike, so %s would cost %s.",
+			careful, random, counting, hiding, gap))
+	}
+	own, err := measureHiding(l.sample, j.uncovered)
+	if err != nil {
+		return err
+	}
+	var cost, gain string
+	if own != nil {
+		_, _, cost = compareChances(own.hidden, own.shown)
+		j.Facts = append(j.Facts, own.fact())
+	}
+	if r := j.rating(row.WinSpare); r != nil {
+		subject := "Opening the spare tube"
+		if r.Count < l.Lengths.Count {
+			subject = fmt.Sprintf("In the %s rated with a spare tube, opening it", phrase.Count(r.Count, "level"))
+		}
+		var shut, open string
+		shut, open, gain = compareChances(r.WinRandom, r.Mean)
+		j.Facts = append(j.Facts, fmt.Sprintf("%s takes the random player's wins from %s to %s: it gives %s.", subject, shut, open, gain))
+	}
+	l.cells = []cell{{"Hiding costs", cost}, {"Spare gives", gain}}
+	return nil
 }
 
-// waterRules is what web/water.js interprets, beside the layout's locks.
+// hidesUnits reports whether a level's shortest length rests on seeing what a player cannot.
+func hidesUnits(level *row.Level) bool { return strings.Contains(level.Board, "?") }
+
+// waterRules is what web/puzzles/water.js interprets, beside the layout's locks.
 type waterRules struct {
 	water.Spec
 	Tubes []tubeRules `json:"tubes"`
@@ -67,7 +112,7 @@ const hiddenUnit = 32
 
 func colorOf(letter byte) int { return max(0, int(letter)-'A'+1) }
 
-// scriptedWater reports whether web/water.js names every rule that is set.
+// scriptedWater reports whether web/puzzles/water.js names every rule that is set.
 func scriptedWater(s water.Spec) bool {
 	return s == water.Spec{Capacity: s.Capacity, Pour: s.Pour, Finish: s.Finish, Reveal: s.Reveal, Seal: s.Seal} &&
 		slices.Contains([]string{"", water.PourFit, water.PourWhole, water.PourOne}, s.Pour) &&
@@ -75,7 +120,7 @@ func scriptedWater(s water.Spec) bool {
 		slices.Contains([]string{"", water.RevealRun, water.RevealOne}, s.Reveal)
 }
 
-// scriptedTube reports whether web/water.js names every mark of a tube.
+// scriptedTube reports whether web/puzzles/water.js names every mark of a tube.
 func scriptedTube(t water.Tube) bool {
 	marks := water.Marks{LockCount: t.LockCount, LockColors: t.LockColors, Only: t.Only, In: t.In, Spare: t.Spare}
 	return t == water.Tube{Capacity: t.Capacity, Units: t.Units, Hidden: t.Hidden, Marks: marks}

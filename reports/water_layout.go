@@ -75,7 +75,7 @@ func (l *layout) drawTube(tube int, marks water.Marks, outline string, x, y int)
 func markBadges(m water.Marks) (badges []string) {
 	const label = `<text class="badge" y="11" %s>%s</text>`
 	if m.Only != 0 {
-		fill, ink := unitPaint(colorOf(m.Only))
+		fill, ink := paint(colorOf(m.Only))
 		badges = append(badges, `<rect x="-21" y="2" width="42" height="18" rx="9" `+fill+`/>`+fmt.Sprintf(label, ink, string(m.Only)+" only"))
 	}
 	if m.In {
@@ -94,12 +94,13 @@ func tubeLocks(tube int, m water.Marks) (locks []lock) {
 			`<text class="badge" y="15.5" ` + ink + `>` + text + `</text>`
 	}
 	if m.LockCount > 0 {
-		locks = append(locks, lock{Target: tube, Tubes: m.LockCount, svg: padlock(`fill="currentColor"`, `style="fill:var(--card)"`, fmt.Sprint(m.LockCount))})
+		svg := padlock(`fill="currentColor"`, `style="fill:var(--card)"`, fmt.Sprint(m.LockCount))
+		locks = append(locks, lock{Target: tube, Until: map[string]int{"tubes": m.LockCount}, svg: svg})
 	}
 	for color := 1; color <= water.MaxColors; color++ {
 		if m.LockColors>>(color-1)&1 != 0 {
-			fill, ink := unitPaint(color)
-			locks = append(locks, lock{Target: tube, Color: color, svg: padlock(fill, ink, letterOf(color))})
+			fill, ink := paint(color)
+			locks = append(locks, lock{Target: tube, Until: map[string]int{"color": color}, svg: padlock(fill, ink, letterOf(color))})
 		}
 	}
 	return locks
@@ -108,7 +109,7 @@ func tubeLocks(tube int, m water.Marks) (locks []lock) {
 func drawUnit(piece, radius int) string {
 	fill, ink, text := `style="fill:var(--well)"`, `fill="currentColor"`, "?"
 	if piece < hiddenUnit {
-		fill, ink = unitPaint(piece)
+		fill, ink = paint(piece)
 		text = letterOf(piece)
 	}
 	return fmt.Sprintf(`<rect class="unit" width="28" height="28" rx="%d" %s/><text class="letter" x="14" y="14" %s>%s</text>`, radius, fill, ink, text)

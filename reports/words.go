@@ -19,8 +19,9 @@ func when[T any](condition bool, item T) []T {
 	return nil
 }
 
-// percent shows two figures of a small fraction and one of what a large one lacks, so that only none reads 0% and only
-// all 100%.
+func textIf(condition bool, text string) string { return strings.Join(when(condition, text), "") }
+
+// percent writes a fraction so that only none reads 0% and only all reads 100%: 0.031%, 3.1%, 31%, 99.97%.
 func percent(fraction float64) string { return percentTo(fraction, percentDecimals(fraction)) }
 
 func percentDecimals(fraction float64) int {

@@ -1,4 +1,10 @@
-/** @import { Board, Layout, Shift, State } from "./types.js" */
+/** @import { Board, Layout, Rules, Shift, State } from "./types.js" */
+
+/**
+ * What turns a layout into rules, by the name of its puzzle. Each script in puzzles adds its own.
+ * @type {Record<string, (layout: Layout) => Rules>}
+ */
+export const interpreters = {};
 
 /**
  * Returns a copy of a list by place in which all the shifts have happened at once.

@@ -39,7 +39,6 @@ function levelOrder(order) {
 
 /** Lets a designer filter, sort, play and star the levels of a job that the page holds. */
 export class Browser {
-  pins = new Pins();
   /** @type {Interval[]} what a click on a chart chose */
   #chosen = [];
   /** @type {Level[]} */
@@ -55,6 +54,7 @@ export class Browser {
     this.root = root;
     this.set = set;
     this.dialog = dialog;
+    this.pins = new Pins(root.dataset.job ?? "");
     this.levels = set.levels.toSorted(levelOrder("seq"));
     root.append(fromTemplate("browser"));
     this.form = /** @type {HTMLFormElement} */ (part(root, "form"));
@@ -74,8 +74,12 @@ export class Browser {
     part(root, ".pages").addEventListener("click", (event) => {
       this.#show(this.#page + Number(hit(event, "[data-turn]")?.dataset.turn ?? 0));
     });
-    part(root, ".pins button").addEventListener("click", () => this.#copy());
-    this.pins.addEventListener("change", () => this.#showPins());
+    part(root, ".pins .copy").addEventListener("click", () => this.#copy());
+    part(root, ".pins .clear").addEventListener("click", () => confirm("Remove every star?") && this.pins.clear());
+    this.pins.addEventListener("change", () => {
+      if (new FormData(this.form).has("starred")) this.#filter(this.#page);
+      else this.#showPins();
+    });
     root.closest("section")?.addEventListener("click", (event) => this.#chartClick(event));
     this.#filter();
   }
@@ -108,7 +112,8 @@ export class Browser {
     this.#filter();
   }
 
-  #filter() {
+  /** @param {number} page the one to show */
+  #filter(page = 0) {
     const form = new FormData(this.form);
     const value = (/** @type {string} */ name) => String(form.get(name) ?? "");
     /** @type {((level: Level) => boolean)[]} */
@@ -129,7 +134,7 @@ export class Browser {
     const chosen = this.#chosen.length > 0 ? `, with ${this.#chosen.map(intervalWords).join(" and ")}` : "";
     const found = this.#matches.length > 0 ? this.#matches.length.toLocaleString("en") : "None";
     part(this.root, ".status").textContent = tests.length > 0 ? `${found} of the ${here}${chosen}.` : "";
-    this.#show(0);
+    this.#show(page);
   }
 
   /** @param {number} page */
@@ -170,12 +175,13 @@ export class Browser {
       star.ariaPressed = String(this.pins.has(this.#matches[Number(star.getAttribute("data-match"))]));
     }
     part(this.root, ".pins").hidden = this.pins.size === 0;
+    part(this.root, ".pins .unstored").hidden = this.pins.stored;
     part(this.root, ".pins textarea").textContent = String(this.pins);
-    part(this.root, ".pins button").textContent = "Copy";
+    part(this.root, ".pins .copy").textContent = "Copy";
   }
 
   async #copy() {
-    const button = part(this.root, ".pins button");
+    const button = part(this.root, ".pins .copy");
     /** @type {HTMLTextAreaElement} */ (part(this.root, ".pins textarea")).select();
     try {
       await navigator.clipboard.writeText(String(this.pins));

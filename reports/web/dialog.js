@@ -58,7 +58,7 @@ export class LevelDialog {
         sheet.control("star").ariaPressed = String(pins.has(level));
       };
     }
-    if (layout?.puzzle === "water" && level.text.includes("?")) {
+    if (level.hides) {
       const notation = sheet.part(".notation code");
       notation.hidden = true;
       actions.notation = () => notation.toggleAttribute("hidden");

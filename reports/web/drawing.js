@@ -19,6 +19,8 @@ export class Drawing {
     this.svg.classList.add("board");
     this.svg.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
     this.svg.setAttribute("aria-hidden", "true");
+    this.glow = this.svg.appendChild(shape("path"));
+    this.glow.classList.add("glow");
     this.svg.append(use(layout.backdrop));
     this.layer = this.svg.appendChild(shape("g"));
     this.locks = state.locks.map((_, i) => this.svg.appendChild(use(`${layout.backdrop}lock${i}`)));
@@ -50,6 +52,14 @@ export class Drawing {
       drawn.classList.toggle("opened", locks[i] === 0);
       if (opens) animate(drawn, [{ opacity: 1 }, { opacity: 0, translate: "0 -18px" }], { duration: 600, delay: 200 });
     });
+  }
+
+  /**
+   * Lights up the lines that meet at a target, if the board has any.
+   * @param {number} target
+   */
+  light(target) {
+    this.glow.setAttribute("d", this.layout.links?.[target] ?? "");
   }
 
   /**

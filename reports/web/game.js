@@ -1,11 +1,6 @@
-/** @import { Layout, Level, Move, Rules, Shift, State } from "./types.js" */
-import { startOf } from "./board.js";
+/** @import { Layout, Level, Move, Shift, State } from "./types.js" */
+import { interpreters, startOf } from "./board.js";
 import { Hints } from "./hints.js";
-import { slideRules } from "./slide.js";
-import { waterRules } from "./water.js";
-
-/** @type {Record<string, (layout: Layout) => Rules>} */
-const interpreters = { slide: slideRules, water: waterRules };
 
 /** @typedef {{ move: Move, before: State, route: Move[] | null }} Turn */
 

@@ -16,6 +16,8 @@ const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export class Player {
   /** @type {number | null} the target that the next move starts from */
   picked = null;
+  /** @type {Move | null} the move that a hint is showing */
+  hinted = null;
 
   actions = { undo: () => this.#undo(), reset: () => this.#reset(), hint: () => this.#hint() };
 
@@ -41,7 +43,7 @@ export class Player {
   #describe() {
     const { sheet, layout } = this;
     const { goals = [] } = layout;
-    sheet.part(".words").textContent = layout.words + (goals.length === 1 ? " Faded tiles are in place." : "");
+    sheet.part(".words").textContent = layout.words;
     sheet.part(".marks").append(layout.marks ?? "");
     sheet.part(".goals span").textContent = goals.length === 1 ? "Goal" : `Any of these ${goals.length} goals`;
     sheet.part(".goals").append(...goals.map((board) => new Drawing(layout, { board, locks: [] }).svg));
@@ -61,6 +63,7 @@ export class Player {
       width: `${(100 * width) / this.layout.width}%`,
       height: `${(100 * height) / this.layout.height}%`,
     });
+    for (const type of ["pointerenter", "focus"]) button.addEventListener(type, () => this.drawing.light(target));
     onGestures(button, {
       click: () => this.#pick(target),
       drag: (offset) => this.#drag(target, offset),
@@ -71,17 +74,6 @@ export class Player {
   }
 
   /**
-   * Returns how far one target lies from another along a direction of length 1, and how far to its side.
-   * @param {Move} move
-   * @param {[x: number, y: number]} direction
-   */
-  #bearing(move, [right, down]) {
-    const [from, to] = move.map((target) => this.layout.targets[target]);
-    const [x, y] = [to[0] - from[0], to[1] + to[3] - from[1] - from[3]];
-    return { along: x * right + y * down, aside: Math.abs(x * down - y * right) };
-  }
-
-  /**
    * Focuses the nearest target in an arrow key's direction; straying sideways counts threefold.
    * @param {KeyboardEvent} event
    */
@@ -89,8 +81,11 @@ export class Player {
     if (!(event.key in arrows) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     const from = this.targets.indexOf(/** @type {HTMLElement} */ (document.activeElement));
+    const [right, down] = arrows[event.key];
+    const feet = this.layout.targets.map(([x, y, , height]) => [x, y + height]);
     const ahead = this.targets.flatMap((button, to) => {
-      const { along, aside } = this.#bearing([Math.max(from, 0), to], arrows[event.key]);
+      const [x, y] = feet[to].map((end, axis) => end - feet[Math.max(from, 0)][axis]);
+      const [along, aside] = [x * right + y * down, Math.abs(x * down - y * right)];
       return (along > 0 || from < 0) && !button.hidden ? [{ button, far: along + 3 * aside }] : [];
     });
     ahead.sort((a, b) => a.far - b.far)[0]?.button.focus();
@@ -101,11 +96,15 @@ export class Player {
     return this.game.solved ? [] : this.game.moves.filter(([from]) => from === target);
   }
 
-  /** @param {number} target */
+  /**
+   * A hint picks nothing, so its move can be made in the usual way. Picking only its end makes the move too.
+   * @param {number} target
+   */
   #pick(target) {
     this.sheet.pause();
-    const { picked } = this;
+    const { picked, hinted } = this;
     const { rules, state, solved } = this.game;
+    if (target === hinted?.[1]) return this.#play(hinted);
     if (solved || target === picked) return this.#show([]);
     if (picked !== null) {
       const move = this.#movesFrom(picked).find(([, to]) => to === target);
@@ -116,7 +115,15 @@ export class Player {
     const choices = this.#movesFrom(target);
     if (choices.length === 0) return this.#refuse(target, rules.whyStuck(state, target));
     if (choices.length === 1 && rules.oneClick) return this.#play(choices[0]);
-    return this.#show([], target);
+    return this.#lift(target);
+  }
+
+  /**
+   * Picks a target up. A hint for a move that starts there stays in view.
+   * @param {number} target
+   */
+  #lift(target) {
+    this.#show([], target, target === this.hinted?.[0] ? this.hinted : null);
   }
 
   /**
@@ -126,25 +133,21 @@ export class Player {
   #drag(target, offset) {
     this.sheet.pause();
     if (this.#movesFrom(target).length === 0) return;
-    if (this.picked !== target) this.#show([], target);
+    if (this.picked !== target) this.#lift(target);
     this.drawing.carry(this.game.rules.held(this.game.state, target), offset);
   }
 
   /**
-   * Makes the move to where a drag ended or, for a tile, the shortest one in the direction of a swipe.
+   * Makes the move to where a drag ended or, if the rules allow swipes, the shortest one in its direction.
    * @param {number} from
    * @param {[x: number, y: number]} offset
    * @param {number} over the target under the pointer, or -1
    */
-  #drop(from, [x, y], over) {
+  #drop(from, offset, over) {
     const { rules, state, solved } = this.game;
     const choices = this.#movesFrom(from);
-    const length = Math.hypot(x, y);
-    const swiped = choices
-      .map((move) => ({ move, ...this.#bearing(move, [x / length, y / length]) }))
-      .filter(({ along, aside }) => rules.oneClick && along > aside)
-      .sort((a, b) => a.along + a.aside - b.along - b.aside);
-    const move = choices.find(([, to]) => to === over) ?? swiped[0]?.move;
+    const ends = [over, ...(rules.swiped?.(from, offset) ?? [])];
+    const [move] = ends.flatMap((end) => choices.filter(([, to]) => to === end));
     if (move) return this.#play(move);
     const reason = over < 0 || over === from ? "" : rules.whyNot(state, [from, over]);
     if (solved || (!reason && choices.length > 0)) return this.#show([]);
@@ -201,10 +204,9 @@ export class Player {
   #hint() {
     const route = this.#route();
     if (!route) return;
-    const [from, to] = route[0];
-    this.#show([], from, to);
+    this.#show([], null, route[0]);
     // The keyboard's focus goes where Enter makes the move.
-    if (document.activeElement?.matches(".target")) this.targets[to].focus({ preventScroll: true });
+    if (document.activeElement?.matches(".target")) this.targets[route[0][1]].focus({ preventScroll: true });
     const words = this.game.rules.narrate(this.game.state, route[0]);
     this.sheet.say(`Hint: ${words}. That way the level takes ${counted(route.length, "more move")}.`, "hint");
   }
@@ -227,21 +229,22 @@ export class Player {
    * Brings the screen up to the game.
    * @param {Shift[]} shifts what has moved since the last call
    * @param {number | null} picked
-   * @param {number} [hinted] the one target to mark, in place of all that the picked one can reach
+   * @param {Move | null} hinted the one move to mark, in place of all that start at the picked target
    */
-  #show(shifts, picked = null, hinted = undefined) {
+  #show(shifts, picked = null, hinted = null) {
     const { rules, state, moves, history, cleared, solved, cost } = this.game;
     const { sheet } = this;
-    this.picked = picked;
+    [this.picked, this.hinted] = [picked, hinted];
+    const lifted = hinted?.[0] ?? picked;
     this.drawing.shift(shifts, rules.exit);
-    this.drawing.settle(state, picked === null ? [] : rules.held(state, picked));
+    this.drawing.settle(state, lifted === null ? [] : rules.held(state, lifted));
     this.targets.forEach((button, target) => {
       const timed = (this.layout.locks ?? []).findIndex((lock) => lock.target === target && lock.moves);
-      const open = moves.some(([from, to]) => from === picked && to === target);
+      const open = (hinted ? [hinted] : moves).some(([from, to]) => from === lifted && to === target);
       button.ariaLabel = rules.label(state, target);
       button.ariaPressed = String(target === picked);
       button.dataset.lock = String(state.locks[timed] || "");
-      button.classList.toggle("open", open && target === (hinted ?? target));
+      button.classList.toggle("open", open);
     });
     const played = history.length;
     sheet.part(".count").textContent = counted(played, "move") + (cost === played ? "" : `, costing ${cost}`);
@@ -250,7 +253,7 @@ export class Player {
 
     if (solved) sheet.say(this.#praise(), "won");
     else if (moves.length === 0) sheet.say("No move is left. Undo or reset.", "refused");
-    else sheet.say(picked === null ? rules.prompt : "Now pick one of the marked places.");
+    else if (!hinted) sheet.say(picked === null ? rules.prompt : "Now pick one of the marked places.");
   }
 
   #praise() {

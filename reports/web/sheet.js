@@ -37,10 +37,9 @@ export class Sheet {
    * @param {Element[]} content
    */
   fill({ width, height }, ...content) {
-    const field = this.part(".field");
-    field.style.setProperty("--width", String(width));
-    field.style.setProperty("--height", String(height));
-    field.append(...content);
+    this.root.style.setProperty("--width", String(width));
+    this.root.style.setProperty("--height", String(height));
+    this.part(".field").append(...content);
   }
 
   /**

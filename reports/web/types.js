@@ -1,7 +1,7 @@
 // The data that Go embeds in the page (see layout.go and playable.go), and what a puzzle's script provides.
 
 /**
- * The piece in each place, 0 for none. A place is a cell, or one unit's room in a tube.
+ * The piece in each place, 0 for none. A place is the room for one piece.
  * @typedef {number[]} Board
  */
 
@@ -13,7 +13,7 @@
  */
 
 /**
- * A move between two targets, which are cells or tubes and count from 0.
+ * A move between two targets. A target is what a player can pick: one place, or several. They count from 0.
  * @typedef {[from: number, to: number]} Move
  */
 
@@ -23,8 +23,8 @@
  */
 
 /**
- * A lock opens after so many moves, when so many tubes are complete, or when a tube of a colour is.
- * @typedef {{ target: number, moves?: number, tubes?: number, color?: number }} Lock
+ * A lock opens after so many moves, or on a condition that the puzzle's own script reads.
+ * @typedef {{ target: number, moves?: number, until?: any }} Lock
  */
 
 /**
@@ -36,8 +36,9 @@
  * @property {number} width
  * @property {number} height
  * @property {[x: number, y: number][]} places
- * @property {[x: number, y: number, width: number, height: number][]} targets a wall's has no width
+ * @property {[x: number, y: number, width: number, height: number][]} targets one with no width cannot be picked
  * @property {Board[]} [goals] absent where no picture says what wins
+ * @property {string[]} [links] for each target, the SVG path that lights up when it is pointed at
  * @property {Lock[]} [locks]
  * @property {string} words the rules in sentences
  * @property {string} [marks] a sentence for each mark on the board
@@ -54,11 +55,12 @@
  * @property {{ cells: string, words: string }[]} [frames] a character of cells is the piece of its code point
  * @property {string} solution in the notation
  * @property {boolean} [unsolvable]
+ * @property {boolean} [hides] whether its text gives away something that the player cannot see
  * @property {number} [length] the least cost, where it is proved
  * @property {number[]} [stars] the most moves that earn three, two and one star
  * @property {string[]} [mechanics]
  * @property {number} [alternate] its number among those of a campaign's slot
- * @property {string} [palette] the style that gives its units the colours that a user's file names
+ * @property {string} [palette] the style that gives its pieces the colours that a user's file names
  * @property {string} [key] says which letter stands for which of those names
  * @property {string} [id]
  * @property {number} seq
@@ -85,7 +87,8 @@
  * @property {(state: State, target: number) => string} label the target in words, for a screen reader
  * @property {(state: State, move: Move) => string} narrate a legal move in words
  * @property {string} noun what a target is called
- * @property {boolean} oneClick whether a pick that has a single move makes it at once, and a swipe is enough
+ * @property {boolean} oneClick whether a pick that has a single move makes it at once
+ * @property {(target: number, offset: [x: number, y: number]) => number[]} [swiped] the targets that a swipe aims at, nearest first
  * @property {(place: number) => number} [exit] the height at which a piece leaves a place, if it cannot go straight
  * @property {string} prompt
  */

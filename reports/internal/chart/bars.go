@@ -4,11 +4,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"slices"
 )
 
 const maxBars = 60
@@ -41,76 +37,68 @@ func Bins(counts []Point, most int) []Bin {
 	return bins
 }
 
-// bars draws a bar of some width under each point. A count above zero is always seen.
-func (f *figure) bars(tops []Point, width float64) {
-	f.grid()
-	f.Add(layer(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		c.SetColor(inkData)
-		for _, top := range tops {
-			if top.Y > 0 {
-				bar := vg.Rectangle{Min: at(top.X-0.42*width, 0), Max: at(top.X+0.42*width, top.Y)}
-				bar.Max.Y = max(bar.Max.Y, bar.Min.Y+1)
-				c.Fill(bar.Path())
-			}
-		}
-	}))
-	for _, top := range tops {
-		f.include(Point{X: top.X - width/2})
-		f.include(Point{X: top.X + width/2, Y: 1.05 * top.Y})
-	}
-	f.Y.Tick.Marker = roundTicks{most: 6, whole: true}
+// barAxes returns the axes that hold bars of some width under the tops. That of X has no ticks yet.
+func barAxes(tops []Point, width, headroom float64) (x, y axis) {
+	x, y = bounds(tops)
+	x.min, x.max = x.min-width/2, x.max+width/2
+	return x, axis{max: max(headroom*y.max, 1), grid: true}.rounded(6, 1)
 }
 
-// hitBars lets a click anywhere above or on a bar choose the values that ends returns for it.
-func (f *figure) hitBars(tops []Point, width float64, ends func(bar int) (from, below float64)) {
-	f.Add(layer(func(_ draw.Canvas, at func(x, y float64) vg.Point) {
-		for i, top := range tops {
-			if top.Y > 0 {
-				corner := at(top.X-width/2, f.Y.Max)
-				size := at(top.X+width/2, 0).Sub(corner)
-				from, below := ends(i)
-				f.canvas.hitArea(fmt.Sprintf(`path d="M%sh%sv%sh-%[2]sz"`, f.canvas.point(corner), tenths(size.X), tenths(-size.Y)), from, below)
-			}
+// bars draws a bar of some width under each of the tops. A count above zero is at least a pixel tall.
+func (f *figure) bars(tops []Point, width float64) {
+	f.WriteString(`<path class="data" d="`)
+	for _, top := range tops {
+		if top.Y > 0 {
+			f.WriteString(f.column(top, 0.84*width))
 		}
-	}))
+	}
+	f.WriteString(`"/>`)
+}
+
+// column returns the path of a rectangle that stands on the axis of X.
+func (f *figure) column(top Point, width float64) string {
+	left, right := f.pixel(Point{top.X - width/2, top.Y}), f.pixel(Point{X: top.X + width/2})
+	return fmt.Sprintf("M%vH%sV%sH%sz", Point{left.X, min(left.Y, f.bottom-1)}, tenths(right.X), tenths(f.bottom), tenths(left.X))
+}
+
+// hitBar lets a click on a bar, or anywhere above it, choose the values from one up to another.
+func (f *figure) hitBar(top Point, width, from, below float64) {
+	if top.Y > 0 {
+		f.hitArea(`path d="`+f.column(Point{top.X, f.y.max}, width)+`"`, from, below)
+	}
 }
 
 // Histogram draws counts (Y) of whole numbers (X), with marks in rising order above them. Any earlier counts are
 // drawn over them as a line that encloses the same area.
 func Histogram(axes Axes, counts, earlier []Point, marks []Mark) template.HTML {
-	f := newFigure(axes, narrow, height)
+	const leastBars = 7 // of the axis, so that a few bars are not drawn as slabs
 	tops, width, area := outline(counts)
-	f.bars(tops, width)
 	line, _, earlierArea := outline(earlier)
 	for i := range line {
 		line[i].Y *= area / earlierArea
 	}
-	f.line(line, stroke(inkAlarm, 1.5))
-	f.dots(line, inkAlarm, 4)
-	if missing := 7*width - (f.X.Max - f.X.Min); missing > 0 { // so that a few bars are not slabs
-		f.X.Min = max(f.X.Min-missing/2, -width/2)
-		f.X.Max = f.X.Min + 7*width
+	x, y := barAxes(slices.Concat(tops, line), width, 1.15)
+	if missing := leastBars*width - (x.max - x.min); missing > 0 {
+		x.min = max(x.min-missing/2, -width/2)
+		x.max = x.min + leastBars*width
 	}
-	f.Y.Max *= 1.1
-	f.Add(layer(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		style := f.text
-		style.Color, style.YAlign = inkStrong, text.YTop
-		for i, mark := range marks {
-			// A mark drops out if its label would touch the middle one.
-			top, middle := at(mark.At, f.Y.Max), marks[len(marks)/2]
-			gap := (top.X - at(middle.At, 0).X) * vg.Length(i-len(marks)/2)
-			if mark != middle && gap < (style.Width(middle.Label)+style.Width(mark.Label))/2+4 {
-				continue
-			}
-			c.StrokeLines(dashed(inkStrong), []vg.Point{at(mark.At, 0), top.Sub(vg.Point{Y: fontSize + 2})})
-			style.XAlign = text.XCenter
-			top.X = min(top.X, c.Max.X-style.Width(mark.Label)/2)
-			c.FillText(style, top, mark.Label)
+	f := newFigure("chart", narrow, height, axes, x.rounded(narrow/45, 1), y)
+	f.bars(tops, width)
+	f.lines("alarm", 1.5, line)
+	f.dots("alarm", 4, line)
+	for i, mark := range marks {
+		top, middle := f.pixel(Point{mark.At, y.max}), marks[len(marks)/2]
+		gap := math.Abs(top.X - f.pixel(Point{X: middle.At}).X)
+		if i != len(marks)/2 && gap < (textWidth(middle.Label)+textWidth(mark.Label))/2+2 {
+			continue // Its label would touch the middle one.
 		}
-	}))
-	bins := Bins(counts, maxBars)
-	f.hitBars(tops, width, func(bar int) (from, below float64) { return float64(bins[bar].First), float64(bins[bar].Last + 1) })
-	return f.svg("chart")
+		f.lines("strong dashed", 1, []Point{{mark.At, 0}, {mark.At, 0.92 * y.max}})
+		f.text("strong middle", Point{min(top.X, f.right-textWidth(mark.Label)/2), top.Y + fontSize - 2}, mark.Label)
+	}
+	for i, bin := range Bins(counts, maxBars) {
+		f.hitBar(tops[i], width, float64(bin.First), float64(bin.Last+1))
+	}
+	return f.svg()
 }
 
 // outline returns the top of each bar of a histogram, the bars' width, and their area.
@@ -120,7 +108,7 @@ func outline(counts []Point) (tops []Point, width, area float64) {
 		width = float64(bins[1].First - bins[0].First)
 	}
 	for _, b := range bins {
-		tops = append(tops, Point{X: float64(b.First+b.Last) / 2, Y: float64(b.Count)})
+		tops = append(tops, Point{float64(b.First+b.Last) / 2, float64(b.Count)})
 		area += width * float64(b.Count)
 	}
 	return tops, width, area
@@ -128,56 +116,46 @@ func outline(counts []Point) (tops []Point, width, area float64) {
 
 // LogHistogram draws counts (Y) of bins that run from X, which is 0 or a power of two, up to twice X.
 func LogHistogram(axes Axes, counts []Point) template.HTML {
-	f := newFigure(axes, narrow, height)
+	const leastBars, zero = 8, -1 // The bin of 0 is drawn where that of a half would be.
 	var tops []Point
 	for _, c := range counts {
-		tops = append(tops, Point{X: math.Log2(max(c.X, 0.5)) + 0.5, Y: c.Y})
+		tops = append(tops, Point{max(math.Log2(c.X), zero) + 0.5, c.Y})
 	}
-	f.bars(tops, 1)
-	f.hitBars(tops, 1, func(bar int) (from, below float64) { return counts[bar].X, max(1, 2*counts[bar].X) })
-	f.X.Min = max(-1, min(f.X.Min, (f.X.Min+f.X.Max)/2-4))
-	f.X.Max = max(f.X.Max, f.X.Min+8)
-	ticks := plot.ConstantTicks{{Value: -1, Label: "0"}}
-	stride := math.Ceil((f.X.Max - f.X.Min) / 24)
+	x, y := barAxes(tops, 1, 1.05)
+	x.min = max(zero, min(x.min, (x.min+x.max-leastBars)/2))
+	x.max = max(x.max, x.min+leastBars)
+	x.ticks = []Mark{{zero, "0"}}
+	stride := math.Ceil((x.max - x.min) / 24)
 	for power := stride; power <= 18; power += stride {
-		ticks = append(ticks, plot.Tick{Value: power * math.Log2(10), Label: brief(math.Pow(10, power))})
+		x.ticks = append(x.ticks, Mark{power * math.Log2(10), brief(math.Pow(10, power))})
 	}
-	f.X.Tick.Marker = within(ticks, f.X.Min, f.X.Max)
-	return f.svg("chart")
-}
-
-func within(ticks plot.ConstantTicks, low, high float64) (kept plot.ConstantTicks) {
-	for _, t := range ticks {
-		if low <= t.Value && t.Value <= high {
-			kept = append(kept, t)
-		}
-	}
-	return kept
-}
-
-// Bars draws a bar for each named count, and a line at the count that all should have.
-func Bars(axes Axes, names []string, counts []float64, even float64) template.HTML {
-	f := newFigure(axes, narrow, height)
-	var tops []Point
-	var ticks plot.ConstantTicks
-	room := float64(f.text.Width(names[0])+10) / (narrow - 60)
-	stride := int(math.Ceil(room * float64(len(names))))
-	for i, count := range counts {
-		tops = append(tops, Point{X: float64(i), Y: count})
-		if i%stride == stride/2 {
-			ticks = append(ticks, plot.Tick{Value: float64(i), Label: names[i]})
-		}
-	}
+	x.ticks = slices.DeleteFunc(x.ticks, func(tick Mark) bool { return tick.At < x.min || tick.At > x.max })
+	f := newFigure("chart", narrow, height, axes, x, y)
 	f.bars(tops, 1)
-	f.X.Tick.Marker = ticks
-	f.Y.Max = max(f.Y.Max, 1.2*even)
-	f.level(even)
-	return f.svg("chart")
+	for i, c := range counts {
+		f.hitBar(tops[i], 1, c.X, max(1, 2*c.X))
+	}
+	return f.svg()
 }
 
-// level draws a dashed line across the chart.
-func (f *figure) level(y float64) {
-	f.Add(layer(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		c.StrokeLines(dashed(inkStrong), []vg.Point{at(f.X.Min, y), at(f.X.Max, y)})
-	}))
+// Bars draws a bar for each named count, and a dashed line at the count that all should have.
+func Bars(axes Axes, names []string, counts []float64, even float64) template.HTML {
+	var tops []Point
+	for i, count := range counts {
+		tops = append(tops, Point{float64(i) + 0.5, count})
+	}
+	x, y := barAxes(append(tops, Point{0.5, 1.15 * even}), 1, 1.05)
+	x.ticks = nameTicks(names, (narrow-60)/(textWidth(names[0])+10))
+	f := newFigure("chart", narrow, height, axes, x, y)
+	f.bars(tops, 1)
+	f.dashes(even)
+	return f.svg()
+}
+
+// nameTicks labels up to n evenly spaced bars, rows or columns, of which the first lies from 0 to 1.
+func nameTicks(names []string, n float64) (ticks []Mark) {
+	for i := 0; i < len(names); i += int(math.Ceil(float64(len(names)) / max(n, 1))) {
+		ticks = append(ticks, Mark{float64(i) + 0.5, names[i]})
+	}
+	return ticks
 }

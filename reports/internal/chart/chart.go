@@ -1,5 +1,6 @@
-// Package chart draws the report's charts with gonum/plot, as inline SVG that the page's style sheet colours.
-// Every chart bins what it is given, so its size does not grow with the data.
+// Package chart draws the report's charts as inline SVG. A shape carries only a class, such as data or alarm, and the
+// page's style sheet gives it its colour, so a chart follows the page into dark mode. Every chart bins what it is
+// given, so its size does not grow with the data.
 package chart
 
 import (
@@ -7,21 +8,16 @@ import (
 	"html"
 	"html/template"
 	"math"
+	"slices"
 	"strconv"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"strings"
 )
 
 // Axes are the labels of a chart's axes.
 type Axes struct{ X, Y string }
 
 // A Point is a place on a chart.
-type Point = plotter.XY
+type Point struct{ X, Y float64 }
 
 // A Mark names one value on an axis.
 type Mark struct {
@@ -29,7 +25,7 @@ type Mark struct {
 	Label string
 }
 
-// A chart's size in pixels is about that of a phone's screen or of a third of the page, so its text is seldom scaled.
+// A chart's size in pixels is about that of a phone's screen or of the page, so its text is seldom scaled.
 const (
 	narrow   = 340
 	wide     = 1040
@@ -37,99 +33,31 @@ const (
 	fontSize = 12
 )
 
-// A figure is a plot in the page's style, with the canvas that it will be drawn on.
-type figure struct {
-	*plot.Plot
-	canvas *canvas
-	width  vg.Length
-	text   text.Style
+// An axis runs from min, at the left or the bottom, to max.
+type axis struct {
+	min, max float64
+	ticks    []Mark
+	grid     bool // a line crosses the chart at each tick
 }
 
-func newFigure(axes Axes, width, height vg.Length) *figure {
-	f := &figure{Plot: plot.New(), canvas: &canvas{height: height}, width: width}
-	f.text = text.Style{
-		Color:   inkText,
-		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize},
-		Handler: textHandler{text.Plain{Fonts: font.DefaultCache}, f.canvas},
-	}
-	f.BackgroundColor = nil
-	f.X.Label.Text, f.Y.Label.Text = axes.X, axes.Y
-	for _, axis := range []*plot.Axis{&f.X, &f.Y} {
-		for _, style := range []*text.Style{&axis.Label.TextStyle, &axis.Tick.Label} {
-			style.Color, style.Font, style.Handler = f.text.Color, f.text.Font, f.text.Handler
-		}
-		axis.Label.Padding, axis.Padding, axis.Width, axis.Tick.Width = 5, 4, 0, 0
-	}
-	f.X.Tick.Marker, f.Y.Tick.Marker = roundTicks{most: float64(width) / 45, whole: true}, roundTicks{most: 6}
-	return f
-}
-
-// A layer draws on a plot. Its function at turns values into a place on the canvas.
-type layer func(c draw.Canvas, at func(x, y float64) vg.Point)
-
-func (l layer) Plot(c draw.Canvas, p *plot.Plot) {
-	toX, toY := p.Transforms(&c)
-	l(c, func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} })
-}
-
-func stroke(color ink, width vg.Length) draw.LineStyle {
-	return draw.LineStyle{Color: color, Width: width}
-}
-
-func dashed(color ink) draw.LineStyle {
-	return draw.LineStyle{Color: color, Width: 1, Dashes: []vg.Length{3}}
-}
-
-func (f *figure) grid() { f.Add(&plotter.Grid{Horizontal: stroke(inkGrid, 1)}) }
-
-func (f *figure) line(points []Point, style draw.LineStyle) {
-	if len(points) > 0 {
-		f.Add(&plotter.Line{XYs: points, LineStyle: style})
-	}
-}
-
-// dots draws each point as a line of no length, whose round cap is the dot.
-func (f *figure) dots(points []Point, color ink, diameter vg.Length) {
-	f.Add(layer(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		for _, p := range points {
-			c.StrokeLines(stroke(color, diameter), []vg.Point{at(p.X, p.Y), at(p.X, p.Y)})
-		}
-	}))
+// bounds returns the least axes that hold the points.
+func bounds(points []Point) (x, y axis) {
+	x = axis{min: math.Inf(1), max: math.Inf(-1)}
+	y = x
 	for _, p := range points {
-		f.include(p)
+		x.min, x.max, y.min, y.max = min(x.min, p.X), max(x.max, p.X), min(y.min, p.Y), max(y.max, p.Y)
 	}
+	return x, y
 }
 
-func (f *figure) include(p Point) {
-	f.X.Min, f.X.Max, f.Y.Min, f.Y.Max = min(f.X.Min, p.X), max(f.X.Max, p.X), min(f.Y.Min, p.Y), max(f.Y.Max, p.Y)
-}
-
-// svg draws the figure. The description is for readers who cannot see it.
-func (f *figure) svg(class string) template.HTML {
-	f.Draw(draw.Crop(draw.NewCanvas(f.canvas, f.width, f.canvas.height), 0, -4, 2, -4))
-	f.canvas.closePath()
-	return template.HTML(fmt.Sprintf(`<svg class="%s" viewBox="0 0 %s %s" role="img" aria-label="%s">%s</svg>`,
-		class, tenths(f.width), tenths(f.canvas.height),
-		html.EscapeString("Chart: "+f.Y.Label.Text+" by "+f.X.Label.Text), f.canvas.svg.String()))
-}
-
-// roundTicks puts no more than so many ticks at multiples of 1, 2 or 5 times a power of ten. gonum's default ticks
-// would label counts and lengths with fractions.
-type roundTicks struct {
-	most  float64
-	whole bool
-}
-
-func (r roundTicks) Ticks(low, high float64) []plot.Tick {
-	step := roundUp((high - low) / r.most)
-	if r.whole {
-		step = max(step, 1)
+// rounded gives an axis about n ticks or fewer, at multiples of 1, 2 or 5 times a power of ten. They are at least
+// leastStep apart, which keeps fractions off an axis of counts.
+func (a axis) rounded(n, leastStep float64) axis {
+	step := max(roundUp((a.max-a.min)/n), leastStep)
+	for i := math.Ceil(a.min / step); i*step <= a.max && len(a.ticks) <= int(n)+1; i++ {
+		a.ticks = append(a.ticks, Mark{i * step, brief(i * step)})
 	}
-	var ticks []plot.Tick
-	for i := math.Ceil(low / step); i*step <= high && len(ticks) <= int(r.most)+1; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: brief(i * step)})
-	}
-	return ticks
+	return a
 }
 
 // roundUp returns the least of 1, 2 or 5 times a power of ten that is at least x.
@@ -156,4 +84,116 @@ func brief(x float64) string {
 		return "0" // also for -0
 	}
 	return strconv.FormatFloat(x, 'g', 6, 64) + unit
+}
+
+// textWidth estimates the pixels that a label takes. The browser chooses the font, so no measure could be exact.
+func textWidth(label string) (width float64) {
+	const firstWideRune = 0x2e80 // Chinese, Japanese and Korean characters are square.
+	for _, r := range label {
+		if r >= firstWideRune {
+			width += fontSize
+		} else {
+			width += 0.6 * fontSize
+		}
+	}
+	return width
+}
+
+// A figure is a chart that is being drawn. Later shapes cover earlier ones.
+type figure struct {
+	strings.Builder
+	x, y                     axis
+	left, right, top, bottom float64 // of the area inside the axes, in pixels
+}
+
+// newFigure starts a chart with its axes drawn. The class is that of its svg element.
+func newFigure(class string, width, height float64, labels Axes, x, y axis) *figure {
+	const labelRoom, gap = 18, 6
+	f := &figure{x: x, y: y, left: labelRoom + gap, right: width - gap, top: gap, bottom: height - 2*labelRoom - 2}
+	for _, tick := range y.ticks {
+		f.left = min(max(f.left, labelRoom+textWidth(tick.Label)+gap), 0.7*width)
+	}
+	fmt.Fprintf(f, `<svg class="%s" viewBox="0 0 %g %g" role="img" aria-label="Chart: %s">`, class, width, height, html.EscapeString(labels.Y+" by "+labels.X))
+	f.text("label middle", Point{(f.left + f.right) / 2, height - 3}, labels.X)
+	fmt.Fprintf(f, `<text class="label middle" transform="translate(10 %g) rotate(-90)">%s</text>`, (f.top+f.bottom)/2, html.EscapeString(labels.Y))
+	var grid [][]Point
+	for _, tick := range x.ticks {
+		f.text("label middle", Point{f.pixel(Point{X: tick.At}).X, f.bottom + fontSize + 4}, tick.Label)
+		if x.grid {
+			grid = append(grid, []Point{{tick.At, y.min}, {tick.At, y.max}})
+		}
+	}
+	for _, tick := range y.ticks {
+		f.text("label end", Point{f.left - gap, f.pixel(Point{Y: tick.At}).Y + fontSize/3}, tick.Label)
+		if y.grid {
+			grid = append(grid, []Point{{x.min, tick.At}, {x.max, tick.At}})
+		}
+	}
+	f.lines("grid", 1, grid...)
+	return f
+}
+
+// pixel returns where a point of the data lies in the picture.
+func (f *figure) pixel(p Point) Point {
+	return Point{
+		f.left + (p.X-f.x.min)/(f.x.max-f.x.min)*(f.right-f.left),
+		f.bottom - (p.Y-f.y.min)/(f.y.max-f.y.min)*(f.bottom-f.top),
+	}
+}
+
+// String writes a pixel for a path.
+func (p Point) String() string { return tenths(p.X) + " " + tenths(p.Y) }
+
+func tenths(x float64) string { return strconv.FormatFloat(math.Round(10*x)/10, 'f', -1, 64) }
+
+func (f *figure) text(class string, pixel Point, words string) {
+	fmt.Fprintf(f, `<text class="%s" x="%s" y="%s">%s</text>`, class, tenths(pixel.X), tenths(pixel.Y), html.EscapeString(words))
+}
+
+// lines draws a line through each list of points. A list of one point is a line of no length, whose round cap is a dot.
+func (f *figure) lines(class string, width float64, lines ...[]Point) {
+	var path []byte
+	for _, line := range lines {
+		for i, p := range line {
+			if i == 0 {
+				path = append(path, 'M')
+			}
+			path = fmt.Appendf(path, " %v", f.pixel(p))
+		}
+		if len(line) == 1 {
+			path = append(path, "h0"...)
+		}
+	}
+	if path != nil {
+		fmt.Fprintf(f, `<path class="%s line" stroke-width="%s" d="%s"/>`, class, tenths(width), path)
+	}
+}
+
+func (f *figure) dots(class string, diameter float64, points []Point) {
+	f.lines(class, diameter, slices.Collect(slices.Chunk(points, 1))...)
+}
+
+// dashes draws a dashed line across the chart.
+func (f *figure) dashes(y float64) { f.lines("strong dashed", 1, []Point{{f.x.min, y}, {f.x.max, y}}) }
+
+// hitArea adds a shape on which a click chooses levels. Its ends are the least X that it stands for and the first X
+// past it, and then perhaps the same of Y.
+func (f *figure) hitArea(shape string, ends ...float64) {
+	var texts []string
+	for _, end := range ends {
+		texts = append(texts, strconv.FormatFloat(end, 'f', -1, 64))
+	}
+	fmt.Fprintf(f, `<%s class="hit" data-ends="%s"/>`, shape, strings.Join(texts, " "))
+}
+
+// circle returns the start of an element that lies around a point.
+func (f *figure) circle(p Point) string {
+	return fmt.Sprintf(`circle cx="%s" cy="%s" r="5"`, tenths(f.pixel(p).X), tenths(f.pixel(p).Y))
+}
+
+func (f *figure) svg() template.HTML { return template.HTML(f.String() + "</svg>") }
+
+// atBothWidths draws a chart for a wide screen and for a narrow one. The style sheet shows the one that fits.
+func atBothWidths(draw func(class string, width float64) *figure) template.HTML {
+	return draw("chart wide", wide).svg() + draw("chart narrow", narrow).svg()
 }

@@ -33,16 +33,15 @@ func TestBins(t *testing.T) {
 
 func TestTicksAreRound(t *testing.T) {
 	for _, test := range []struct {
-		ticks     roundTicks
-		low, high float64
-		want      string
+		leastStep, low, high float64
+		want                 string
 	}{
-		{roundTicks{6, true}, -0.5, 2.5, "0 1 2"},
-		{roundTicks{6, false}, 0, 0.35, "0 0.1 0.2 0.3"},
-		{roundTicks{6, true}, 0, 2.2e6, "0 500k 1M 1.5M 2M"},
+		{1, -0.5, 2.5, "0 1 2"},
+		{0, 0, 0.35, "0 0.1 0.2 0.3"},
+		{1, 0, 2.2e6, "0 500k 1M 1.5M 2M"},
 	} {
 		var labels []string
-		for _, tick := range test.ticks.Ticks(test.low, test.high) {
+		for _, tick := range (axis{min: test.low, max: test.high}).rounded(6, test.leastStep).ticks {
 			labels = append(labels, tick.Label)
 		}
 		if got := strings.Join(labels, " "); got != test.want {
@@ -83,7 +82,7 @@ func TestChartsAreSmallAndWellFormed(t *testing.T) {
 		series := NewSeries(7, int64(6+n))
 		for i := range n {
 			p := Point{X: float64(i * 1001), Y: float64(i * i % 977)}
-			points, clusters = append(points, p), append(clusters, Cluster{Point: p, Count: float64(1 + i%5)})
+			points, clusters = append(points, p), append(clusters, Cluster{p, p, Point{p.X + 1, p.Y + 1}, float64(1 + i%5)})
 			names, counts = append(names, "<1 2>"), append(counts, p.Y)
 			series.Add(int64(7+i), p.Y, i%3 == 0)
 		}
@@ -94,6 +93,7 @@ func TestChartsAreSmallAndWellFormed(t *testing.T) {
 			"scatter":       Scatter(axes, clusters, 1),
 			"curve":         Curve(axes, series, nil),
 			"targets":       Curve(axes, series, series),
+			"intervals":     Intervals(axes, []Interval{{0, 50, 40, 60, names[0]}}),
 			"ranges":        Ranges(axes, []Range{{names[0], 0, 0, counts[n-1], nil}}),
 			"heat map":      HeatMap("id", axes, Grid{names[:1], names[:1], []int{3}}),
 		} {

@@ -1,10 +1,9 @@
 package chart
 
 import (
+	"fmt"
 	"html/template"
-
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
+	"slices"
 )
 
 // A Series is a value for each level of a pack, by its place in the playing order. Of a very long pack it keeps only
@@ -81,37 +80,32 @@ func (s *Series) points() (points, flagged []Point) {
 }
 
 // Curve draws a Series as dots, on a line through them or else through the targets. The levels of up to [Tiers] tiers
-// are drawn beside them in colours of their own. It returns the chart twice, for a wide screen and a narrow one.
+// are drawn beside them in colours of their own.
 func Curve(axes Axes, values, targets *Series, tiers ...*Series) template.HTML {
 	if targets == nil {
 		targets = values
 	}
-	all := append([]*Series{values}, tiers...)
-	return curve(axes, all, targets, wide).svg("chart wide") + curve(axes, all, targets, narrow).svg("chart narrow")
-}
-
-func curve(axes Axes, all []*Series, line *Series, width vg.Length) *figure {
-	f := newFigure(axes, width, height)
-	f.grid()
-	through, _ := line.points()
-	f.line(through, stroke(inkPale, 1))
-	dot := min(max(0.8*width/vg.Length(len(line.buckets)), 2.5+width/wide), 7)
-	inks := append([]ink{inkData}, tierInks[:]...)
+	line, _ := targets.points()
+	var byTier [][]Point
 	var flagged []Point
-	for i, series := range all {
+	for _, series := range append([]*Series{values}, tiers...) {
 		points, marked := series.points()
-		f.dots(points, inks[i], dot)
-		flagged = append(flagged, marked...)
+		byTier, flagged = append(byTier, points), append(flagged, marked...)
 	}
-	f.Add(layer(func(c draw.Canvas, at func(x, y float64) vg.Point) {
-		// Diamonds, so that they differ from the other points in more than colour.
-		for _, p := range flagged {
-			centre, r := at(p.X, p.Y), dot/2+2.5
-			c.FillPolygon(inkAlarm, []vg.Point{
-				centre.Add(vg.Point{X: r}), centre.Add(vg.Point{Y: r}), centre.Sub(vg.Point{X: r}), centre.Sub(vg.Point{Y: r}),
-			})
+	return atBothWidths(func(class string, width float64) *figure {
+		f := dotFigure(class, width, axes, slices.Concat(line, slices.Concat(byTier...)))
+		f.lines("pale", 1, line)
+		dot := min(max(0.8*width/float64(len(line)), 2.5+width/wide), 7)
+		f.dots("data", dot, byTier[0])
+		for i, points := range byTier[1:] {
+			f.dots(fmt.Sprint("tier", i+1), dot, points)
 		}
-	}))
-	f.frame()
-	return f
+		// Diamonds differ from the other points in more than colour.
+		f.WriteString(`<path class="alarm" d="`)
+		for _, p := range flagged {
+			fmt.Fprintf(f, "M%vm0-%sl%[2]s %[2]s-%[2]s %[2]s-%[2]s-%[2]sz", f.pixel(p), tenths(dot/2+2.5))
+		}
+		f.WriteString(`"/>`)
+		return f
+	})
 }

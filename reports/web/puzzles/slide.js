@@ -1,15 +1,23 @@
-/** @import { Board, Layout, Move, Rules, Shift, State } from "./types.js" */
-import { shifted } from "./board.js";
-import { counted } from "./dom.js";
+/** @import { Board, Layout, Move, Rules, Shift, State } from "../types.js" */
+import { interpreters, shifted } from "../board.js";
+import { counted } from "../dom.js";
+
+/**
+ * @typedef {object} SlideSpec
+ * @property {number[][]} neighbors of each cell
+ * @property {[x: number, y: number][][]} headings the direction of the swipe to each of those, or zero if none leads there
+ * @property {"step" | "push" | "glide"} move
+ * @property {number[]} costs
+ */
 
 /**
  * Interprets a sliding puzzle's graph and rules.
  * @param {Layout} layout
  * @returns {Rules}
  */
-export function slideRules(layout) {
-  /** @type {{ neighbors: number[][], move: "step" | "push" | "glide", costs: number[] }} */
-  const { neighbors, move: kind, costs } = layout.rules;
+function slideRules(layout) {
+  /** @type {SlideSpec} */
+  const { neighbors, headings, move: kind, costs } = layout.rules;
   const { goals = [], locks = [] } = layout;
 
   /**
@@ -102,6 +110,14 @@ export function slideRules(layout) {
       const locked = paths(board, from).some((path) => path.at(-1) === to);
       return locked ? "A lock is in the way." : `Tile ${board[from]} cannot reach that cell in one move.`;
     },
+    // Only the way that lies nearest to the swipe counts, even if it is blocked, and only within 45 degrees.
+    swiped(cell, [x, y]) {
+      const cosines = headings[cell].map(
+        ([dx, dy]) => (dx * x + dy * y) / (Math.hypot(dx, dy) * Math.hypot(x, y)) || 0,
+      );
+      const best = Math.max(Math.SQRT1_2, ...cosines);
+      return rays[cell].flatMap((ray, way) => (cosines[way] === best ? ray.slice(1) : []));
+    },
     held: (_, cell) => [cell],
     label(state, cell) {
       const [tile, left] = [state.board[cell], wait(state, [cell])];
@@ -137,3 +153,5 @@ function tileDistances(neighbors, goal) {
   }
   return byTile;
 }
+
+interpreters.slide = slideRules;

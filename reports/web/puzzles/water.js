@@ -1,6 +1,6 @@
-/** @import { Board, Layout, Lock, Move, Rules, Shift, State } from "./types.js" */
-import { shifted } from "./board.js";
-import { counted } from "./dom.js";
+/** @import { Board, Layout, Lock, Move, Rules, Shift, State } from "../types.js" */
+import { interpreters, shifted } from "../board.js";
+import { counted } from "../dom.js";
 
 /** A unit's piece is its colour, from 1 for A, and this much more while it is hidden. */
 const hiddenUnit = 32;
@@ -8,8 +8,11 @@ const hiddenUnit = 32;
 const colorOf = (/** @type {number} */ unit) => unit % hiddenUnit;
 const letter = (/** @type {number} */ unit) => (unit > hiddenUnit ? "?" : String.fromCharCode(64 + unit));
 
-/** @param {Lock} lock */
-function lockCondition({ tubes = 0, color }) {
+/**
+ * Says when a lock opens: once so many tubes are complete, or once a tube of one colour is.
+ * @param {Lock} lock
+ */
+function lockCondition({ until: { tubes = 0, color } }) {
   if (color) return `a tube of ${letter(color)} is complete`;
   return `${counted(tubes, "tube")} ${tubes === 1 ? "is" : "are"} complete`;
 }
@@ -28,7 +31,7 @@ function lockCondition({ tubes = 0, color }) {
  * @param {Layout} layout
  * @returns {Rules}
  */
-export function waterRules(layout) {
+function waterRules(layout) {
   /** @type {WaterSpec} */
   const { tubes, pour, finish, reveal, seal } = layout.rules;
   const { locks = [] } = layout;
@@ -125,7 +128,7 @@ export function waterRules(layout) {
     }
     if (!state.locks.includes(1)) return { board, locks: state.locks };
     const done = lookAtAll(board).filter((contents) => complete(board, contents));
-    const opens = locks.map(({ tubes = 0, color }) =>
+    const opens = locks.map(({ until: { tubes = 0, color } }) =>
       color ? done.some(({ top }) => top === color) : done.length >= tubes,
     );
     return { board, locks: state.locks.map((shut, i) => (opens[i] ? 0 : shut)) };
@@ -214,3 +217,5 @@ export function waterRules(layout) {
     prompt: "Pick a tube, then the tube to pour it into, or drag one to the other.",
   };
 }
+
+interpreters.water = waterRules;

@@ -1,9 +1,13 @@
 package reports
 
 import (
+	"cmp"
+	"fmt"
+	"html/template"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/reports/internal/chart"
 )
@@ -15,6 +19,12 @@ type heatMap struct {
 	expected []float64 // nil where no uniform law holds; then the shades show shares, not standard errors
 	scale    scale
 	pooled   bool
+}
+
+// heatMapWords name the rows and the columns of a heat map.
+type heatMapWords struct {
+	piece, place, placeAxis string
+	zero                    string // the name of the piece 0, if it has one
 }
 
 // A scale holds the least value of each shade.
@@ -48,8 +58,8 @@ func (j *job) heatMap(maxRows, maxColumns int) *heatMap {
 	if len(places) == 0 || j.total.Count == 0 {
 		return nil
 	}
-	if blank, present := index["0"]; present && j.Levels != nil {
-		pieces[blank] = "blank"
+	if zero, present := index["0"]; present && j.Levels != nil {
+		pieces[zero] = cmp.Or(j.Levels.view.heatMap.zero, "0")
 	}
 	tall, wide := (len(pieces)-1)/maxRows+1, (len(places)-1)/maxColumns+1
 	h := &heatMap{Grid: chart.Grid{Rows: pool(pieces, tall), Columns: pool(places, wide)}, pooled: tall*wide > 1}
@@ -90,9 +100,11 @@ func pool(names []string, size int) (pooled []string) {
 	return pooled
 }
 
-// standardErrors returns how far a count is from what is expected, where each row gave it a chance in width of all its
-// places. One row's count is then hypergeometric, which gives the variance. The signed root of the deviance stands in
-// for the plain difference: they agree for large counts, and it does not take a chance pair in a rare cell for a bias.
+// standardErrors returns how many standard errors a cell's count is from the expected one. The cell pools width of all
+// the places, so its count in one deal is hypergeometric, and dispersion is that law's variance over its mean.
+//
+// The result is the signed root of the deviance. For large counts that equals the plain difference over its standard
+// error, but the plain difference would paint a rare cell as biased when it came up just twice.
 func standardErrors(count, expected, chances float64, width, all int) float64 {
 	dispersion := (1 - expected/chances) * float64(all-width) / float64(max(all-1, 1))
 	if expected <= 0 || dispersion <= 0 {
@@ -114,4 +126,63 @@ func (s scale) shade(value float64) int {
 		return -n
 	}
 	return n
+}
+
+func (s *section) drawHeatMap(words heatMapWords) {
+	const maxCells = 64
+	piece, place := words.piece, words.place
+	h := s.heatMap(maxCells, maxCells)
+	if h == nil {
+		return
+	}
+	f := figure{
+		Title: fmt.Sprintf("Where each %s lies", strings.ToLower(piece)),
+		SVG:   chart.HeatMap(s.ID+"cells", chart.Axes{X: words.placeAxis, Y: piece}, h.Grid),
+	}
+	if h.expected == nil {
+		f.Note = fmt.Sprintf("The share of levels with that %s in that %s. The stronger the orange, the more often.", strings.ToLower(piece), place)
+		for i, least := range h.scale {
+			f.Legend = append(f.Legend, swatch{i + 1, percent(least)})
+		}
+	} else {
+		f.Note = "Orange is more often than chance, and blue is less often, in standard errors. A faint speckle is noise, and a strong pattern is bias."
+		for i, least := range h.scale {
+			f.Legend = slices.Concat([]swatch{{-i - 1, fmt.Sprint("−", least)}}, f.Legend, []swatch{{i + 1, fmt.Sprint("+", least)}})
+		}
+	}
+	if h.pooled {
+		f.Note += " Neighbours are pooled to fit."
+	}
+	if s.Detail == full {
+		f.Readout = newReadout(h, piece, place)
+	}
+	s.Charts = append(s.Charts, f)
+	if s.Thumbnail == "" {
+		s.Thumbnail = template.HTML(`<svg viewBox="0 0 1 1" aria-hidden="true"><use href="#` + s.ID + `cells"/></svg>`)
+	}
+}
+
+func newReadout(h *heatMap, piece, place string) *readout {
+	r := &readout{Counts: h.counts}
+	for _, name := range h.Rows {
+		r.Pieces = append(r.Pieces, piece+" "+name)
+	}
+	for _, name := range h.Columns {
+		r.Places = append(r.Places, place+" "+name)
+	}
+	for _, expected := range h.expected {
+		r.Expected = append(r.Expected, math.Round(10*expected)/10)
+	}
+	if r.Expected != nil && slices.Min(r.Expected) == slices.Max(r.Expected) {
+		r.Expected = r.Expected[:1]
+	}
+	return r
+}
+
+// A readout is what web/heatmap.js shows under the pointer.
+type readout struct {
+	Pieces   []string  `json:"pieces"`
+	Places   []string  `json:"places"`
+	Counts   []int64   `json:"counts"`
+	Expected []float64 `json:"expected"`
 }
