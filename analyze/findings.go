@@ -45,7 +45,7 @@ type auditPlace struct {
 func (p auditPlace) String() string {
 	text := fmt.Sprintf("level %d", p.seq+1)
 	if p.name.OK {
-		text = fmt.Sprintf("%q", p.name.V)
+		text = phrase.Name(p.name.V)
 	}
 	if p.line.OK {
 		text += fmt.Sprintf(" on line %d", p.line.V)

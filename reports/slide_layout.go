@@ -60,16 +60,14 @@ func layOutSlide(rules *slide.Rules, board slide.Board) *layout {
 	for _, locked := range s.Locks {
 		cell := locked[0] - 1
 		x, y := l.Places[cell][0], l.Places[cell][1]
-		svg := rect("lock", x-2, y-2, tilePitch, tilePitch, 8) + textIf(len(s.Edges) == 0, cellNumber(cell, x+2, y+tileSize-2))
+		svg := rect("lock", x-2, y-2, tilePitch, tilePitch, 8)
+		if len(s.Edges) == 0 { // The rules name the cell by its number.
+			svg += fmt.Sprintf(`<text class="cell-number locked" x="%d" y="%d">cell %d</text>`, x+tileSize/2, y+tileSize+2, cell+1)
+		}
 		l.Locks = append(l.Locks, lock{Target: cell, Moves: locked[1], svg: svg})
 	}
 	l.Rules = play
 	return l
-}
-
-// cellNumber labels a cell that the rules name by its number.
-func cellNumber(cell, x, y int) string {
-	return fmt.Sprintf(`<text class="cell-number" x="%d" y="%d">%d</text>`, x, y, cell+1)
 }
 
 // layOutGrid puts the cells in a frame, with arrowheads outside it if it wraps and any pockets in rows beneath it.
@@ -169,8 +167,10 @@ func layOutGraph(l *layout, rows, columns int, edges [][2]int) heading {
 	}
 	for cell, centre := range centres {
 		x, y := pixel(centre)
-		l.Places = append(l.Places, [2]int{x - tileSize/2, y - tileSize/2})
-		l.draw("%s", cellNumber(cell, x-tileSize/2+2, y-tileSize/2-3))
+		x, y = x-tileSize/2, y-tileSize/2
+		l.Places = append(l.Places, [2]int{x, y})
+		l.rect("socket", x, y, tileSize, tileSize, 6)
+		l.draw(`<text class="cell-number" x="%d" y="%d">%d</text>`, x+2, y-4, cell+1)
 	}
 	return func(from, to int) [2]int { return headings[[2]int{from, to}] }
 }

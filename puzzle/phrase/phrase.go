@@ -5,6 +5,7 @@ package phrase
 import (
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Count returns a number with its noun, which must take an s in the plural: "1 tube", "1,200 tubes".
@@ -47,8 +48,19 @@ func Quote(text string) string {
 	if strings.Contains(text, `"`) && strconv.CanBackquote(text) {
 		return "`" + text + "`"
 	}
-	return strconv.Quote(text)
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 && unicode.In(r, unicode.L, unicode.So) }) {
+		return Name(text)
+	}
+	return strconv.Quote(text) // Among Latin letters and digits, an invisible character may be the very fault.
 }
+
+// Name quotes a name as its owner wrote it, with only the control characters escaped.
+func Name(name string) string { return spelling.Replace(strconv.QuoteToGraphic(name)) }
+
+// spelling restores the invisible characters that are part of the spelling of Persian, Thai, Hebrew or an emoji.
+var spelling = strings.NewReplacer(
+	`\\`, `\\`, `\u00ad`, "\u00ad", `\u200b`, "\u200b", `\u200c`, "\u200c", `\u200d`, "\u200d", `\u200e`, "\u200e", `\u200f`, "\u200f",
+)
 
 // Shorten cuts text to at most limit characters.
 func Shorten(text string, limit int) string {

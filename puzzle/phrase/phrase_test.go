@@ -16,6 +16,9 @@ func TestPhrases(t *testing.T) {
 		List([]string{"a", "b", "c"}):  "a, b and c",
 		Choice([]string{"a", "b"}):     "a or b",
 		Quote(`say "no"`):              "`say \"no\"`",
+		Quote("نام\u200cها"):           "\"نام\u200cها\"",
+		Quote("12\u200c"):              `"12\u200c"`,
+		Name(`a\u200c`):                `"a\\u200c"`,
 		Quote("bell\a"):                `"bell\a"`,
 		Quote(strings.Repeat("é", 61)): `"` + strings.Repeat("é", 59) + `…"`,
 	} {

@@ -172,8 +172,26 @@ func (r *Rules) direction(m Move) string {
 }
 
 // Draw returns a board as aligned lines of text, with a dot for a blank and no newline after the last line.
+// Under edges the rules and the moves name cells by number, so a key to those numbers stands beside the board.
 func (r *Rules) Draw(b Board) string {
-	width := len(strconv.Itoa(slices.Max(r.tiles)))
+	picture := r.align(b, slices.Max(r.tiles))
+	if !r.custom {
+		return picture
+	}
+	numbers := make(Board, len(b))
+	for cell := range numbers {
+		numbers[cell] = cell + 1
+	}
+	lines, title := strings.Split(picture, "\n"), "cells:"
+	for i, key := range strings.Split(r.align(numbers, len(b)), "\n") {
+		lines[i], title = fmt.Sprintf("%s    %6s %s", lines[i], title, key), ""
+	}
+	return strings.Join(lines, "\n")
+}
+
+// align writes a board in columns that are wide enough for the largest number.
+func (r *Rules) align(b Board, largest int) string {
+	width := len(strconv.Itoa(largest))
 	var text strings.Builder
 	for cell, tile := range b {
 		switch {

@@ -54,4 +54,8 @@ func TestDraw(t *testing.T) {
 	if got, want := rules.Draw(board), "10  #\n .  2\n+  3"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
+	rules, board = slidetest.MustParse(t, "3 1/0 2", spec{Edges: [][2]int{{1, 4}, {2, 3}, {3, 4}}})
+	if got, want := rules.Draw(board), "3 1    cells: 1 2\n. 2           3 4"; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
 }

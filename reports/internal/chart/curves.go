@@ -98,7 +98,7 @@ func Curve(axes Axes, values, targets *Series, tiers ...*Series) template.HTML {
 		dot := min(max(0.8*width/float64(len(line)), 2.5+width/wide), 7)
 		f.dots("data", dot, byTier[0])
 		for i, points := range byTier[1:] {
-			f.dots(fmt.Sprint("tier", i+1), dot, points)
+			f.dots(fmt.Sprint("tier", i+1), dot+1.5, points)
 		}
 		// Diamonds differ from the other points in more than colour.
 		f.WriteString(`<path class="alarm" d="`)

@@ -141,6 +141,7 @@ func Ranges(axes Axes, ranges []Range) template.HTML {
 			x.max, ticks = max(x.max, 1.03*tick), append(ticks, []Point{{tick, row - 0.3}, {tick, row + 0.3}})
 		}
 	}
+	x.min = -0.01 * x.max // This leaves room for a dot at zero.
 	return atBothWidths(func(class string, width float64) *figure {
 		f := newFigure(class, width, max(130, 22*y.min+50), axes, x.rounded(width/60, 0), y)
 		f.lines("pale", 6, spans...)
