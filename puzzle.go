@@ -28,6 +28,9 @@ type Puzzle struct {
 //	Draw(S) string                   a picture, with a character for each cell; Format's text cut at each / otherwise
 //	Narrate(S, puzzle.Move) string   a move in words
 //	Describe() string                the rules in sentences
+//	Goals(level S) []S               every solved state, if every move can be undone; see [puzzle.Reversible]
+//	LowerBound(S) int                the least that a solution can cost; see [puzzle.Estimator]
+//	Vary(S, puzzle.Random) S         a level with one small change, for a search to try
 //
 // An error from newRules or Parse is taken for an [InputError]. A mistake in the name or in K is reported by Main or Run.
 func NewPuzzle[K, S any, R puzzle.Rules[S, puzzle.Move]](name string, newRules func(keys K) (R, error)) Puzzle {

@@ -57,6 +57,15 @@ type Dealer[S any] interface{ Deal(Random) S }
 // A Walker is rules that can give a solved state, from which random moves back make a level.
 type Walker[S any] interface{ Goal(Random) S }
 
+// Reversible is rules that can list the solved states of a level. Having the method promises that these are all of
+// them, and that every move can be undone by one move of the same cost. The search then works from both ends, and levels
+// with the same goals share the work at that end. It keeps the states, so they must not be changed afterwards.
+type Reversible[S any] interface{ Goals(level S) []S }
+
+// An Estimator is rules that can say how much it must still cost to solve a state. Having the method promises that no
+// solution costs less. The search is then A*, and a solution that meets its level's bound needs no further proof.
+type Estimator[S any] interface{ LowerBound(S) int }
+
 // An InputError is one that a user mends by changing a level, a recipe, a file or an option. It has the File, Line and
 // recipe Key at fault, as far as those are known, and the cause as Err. Any other error is a failure.
 type InputError = inputerr.Input

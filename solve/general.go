@@ -2,116 +2,106 @@ package solve
 
 import (
 	"context"
-	"slices"
+	"fmt"
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/puzzle"
+	"github.com/puzzlemill/puzzlemill/solve/lazy"
 )
 
-// General solves the levels of any puzzle by breadth-first search, or by uniform-cost search where costs differ. It
-// knows nothing but the rules, and is what solver = "bfs" means. It is safe for concurrent use.
+// General solves the levels of any puzzle by its rules alone. It is safe for concurrent use.
+//
+// The search is breadth-first, or uniform-cost where costs differ. If the rules are [puzzle.Reversible], it works from
+// both ends, and levels share the table around their goals, whose size follows Options.Levels.
+//
+// Unless Options.BFS is set, it is A* if the rules are a [puzzle.Estimator], and if a bound stops the proof, a beam search
+// looks for any solution. A beam's effort is limited, shrinks with the bounds, and is not counted in the Result's Nodes.
 type General[S any, M puzzle.AnyMove] struct {
-	bounds Bounds
-	spaces sync.Pool
+	*game[S, M]
+	options  Options
+	sharers  *lazy.Value[int64] // the levels that are likely to share one table
+	tableKey []byte             // begins the keys of this solver's tables
+	searches sync.Pool
 }
 
-const (
-	generalMemory = 1500 << 20 // the default MaxStates is as many as fit in so many bytes
-	generalPooled = 1 << 16    // the most states after which a search's memory is kept for the next
-)
+// searchRules are the part of puzzle.Rules that every search needs.
+type searchRules[S any, M puzzle.AnyMove] interface {
+	Moves(dst []M, s S) []M
+	Play(spare, s S, m M) S
+	Solved(s S) bool
+	Pack(dst []byte, s S) []byte
+}
 
-// NewGeneral returns a solver. Of the options it heeds the Bounds.
+// A game is some rules with their optional methods, each of which is nil if it is missing or not to be used.
+type game[S any, M puzzle.AnyMove] struct {
+	rules  searchRules[S, M]
+	cost   func(M) int
+	goals  func(S) []S
+	bound  func(S) int
+	unpack func([]byte) S // only rules in this package have it
+}
+
+// NewGeneral returns a solver. It heeds all the options but Tables and Progress.
 func NewGeneral[S any, M puzzle.AnyMove](rules puzzle.Rules[S, M], options Options) *General[S, M] {
-	g := &General[S, M]{bounds: options.Bounds}
-	g.spaces.New = func() any { return &rulesSpace[S, M]{rules: rules, cost: puzzle.Costs(rules)} }
+	return newGeneral(rules, options)
+}
+
+func newGeneral[S any, M puzzle.AnyMove](rules searchRules[S, M], options Options) *General[S, M] {
+	g := &General[S, M]{game: &game[S, M]{rules: rules}, options: options}
+	if r, ok := rules.(interface{ Cost(M) int }); ok {
+		g.cost = r.Cost
+	}
+	if r, ok := rules.(puzzle.Reversible[S]); ok {
+		g.goals = r.Goals
+		g.shareTables()
+	}
+	if r, ok := rules.(puzzle.Estimator[S]); ok && !options.BFS {
+		g.bound = r.LowerBound
+	}
+	if r, ok := rules.(interface{ unpack([]byte) S }); ok {
+		g.unpack = r.unpack
+	}
 	return g
 }
 
-// Solve searches for a level's shortest solution. It fails only when ctx ends or the rules break a promise of
-// [puzzle.Rules].
-func (g *General[S, M]) Solve(ctx context.Context, start S) (Result[M], error) {
-	space := g.spaces.Get().(*rulesSpace[S, M])
-	space.reset(start)
-	packed := space.rules.Pack(nil, start)
-	bounds := g.bounds.withDefaults(generalMemory/bfsStateBytes(len(packed)), 0)
-	result, err := searchBreadthFirst(ctx, space, packed, space.rules.Solved(start), bounds)
-	if len(space.steps) <= generalPooled {
-		g.spaces.Put(space)
+// Solve searches for a level's shortest solution. It fails only when ctx ends, or when a state that it meets shows that
+// the rules break one of their promises.
+func (g *General[S, M]) Solve(ctx context.Context, level S) (Result[M], error) {
+	s, reused := g.searches.Get().(*search[S, M])
+	if !reused {
+		s = &search[S, M]{General: g, tree: &tree[S, M]{game: g.game}, beam: &tree[S, M]{game: g.game}}
+	}
+	result, err := s.solve(ctx, level)
+	if s.release == nil {
+		g.searches.Put(s)
 	}
 	return result, err
 }
 
-// A rulesSpace stores no state but in its packed form, which cannot be unpacked. It gets a state back by replaying the
-// moves that led to it. States that are expanded one after the other are close kin, so only the last moves differ:
-//
-//	trail   0 → 2 → 7 → 19     the state expanded last, and its ancestors
-//	wanted  0 → 2 → 8 → 20     two moves are replayed, from 2
-type rulesSpace[S any, M puzzle.AnyMove] struct {
-	rules puzzle.Rules[S, M]
-	cost  func(M) int
-	steps []step // by state
-
-	trail   []int32 // by depth
-	states  []S     // those of the trail, and past its end spares
-	missing []int32
-	moves   []M
-	child   S
-	packed  []byte
+func (g *game[S, M]) costOf(move M) int {
+	if g.cost == nil {
+		return 1
+	}
+	return g.cost(move)
 }
 
-// A step is the last move on the cheapest known way to a state, and the number of moves on that way.
-type step struct{ from, to, depth int32 }
-
-func (s step) move() puzzle.Move { return puzzle.Move{From: int(s.from), To: int(s.to)} }
-
-func (r *rulesSpace[S, M]) reset(start S) {
-	r.steps, r.trail = append(r.steps[:0], step{}), append(r.trail[:0], 0)
-	if r.states == nil {
-		r.states = make([]S, 1)
-	}
-	r.states[0] = start
+// broken returns the error for a method whose promise does not hold.
+func (g *game[S, M]) broken(method, format string, args ...any) error {
+	return fmt.Errorf("the puzzle's %s method is wrong: %s", method, fmt.Sprintf(format, args...))
 }
 
-func (r *rulesSpace[S, M]) restore(tree *bfsTree, state int32) S {
-	r.missing = r.missing[:0]
-	depth := int(r.steps[state].depth)
-	for ; depth >= len(r.trail) || r.trail[depth] != state; depth-- {
-		r.missing, state = append(r.missing, state), tree.parents[state]
-	}
-	r.trail = r.trail[:depth+1]
-	for _, next := range slices.Backward(r.missing) {
-		if depth++; depth == len(r.states) {
-			r.states = append(r.states, *new(S))
-		}
-		r.states[depth] = r.rules.Play(r.states[depth], r.states[depth-1], M(r.steps[next].move()))
-		r.trail = append(r.trail, next)
-	}
-	return r.states[depth]
+func (g *game[S, M]) oneWay(from, to string) error {
+	return g.broken("Goals", "it promises that every move can be undone at the same cost, but the way from %s to %s cannot; mend Moves and Cost, or remove Goals", from, to)
 }
 
-func (r *rulesSpace[S, M]) Expand(tree *bfsTree, state int, visit func([]byte, M, int)) {
-	parent := r.restore(tree, int32(state))
-	r.moves = r.rules.Moves(r.moves[:0], parent)
-	for _, move := range r.moves {
-		r.child = r.rules.Play(r.child, parent, move)
-		r.packed = r.rules.Pack(r.packed[:0], r.child)
-		visit(r.packed, move, r.cost(move))
-	}
+func (g *game[S, M]) unlisted(s S) error {
+	return g.broken("Goals", "it must list every solved state, but it leaves out %s", g.format(s))
 }
 
-func (r *rulesSpace[S, M]) Reach(_ *bfsTree, state int, move M) bool {
-	if state == len(r.steps) {
-		r.steps = append(r.steps, step{})
+// format names a state in a message.
+func (g *game[S, M]) format(s S) string {
+	if r, ok := g.rules.(interface{ Format(S) string }); ok {
+		return fmt.Sprintf("%.200s", r.Format(s))
 	}
-	r.steps[state] = step{int32(puzzle.Move(move).From), int32(puzzle.Move(move).To), int32(len(r.trail))}
-	return r.rules.Solved(r.child)
-}
-
-func (r *rulesSpace[S, M]) Path(tree *bfsTree, state int) []M {
-	var moves []M
-	for ; state != 0; state = int(tree.parents[state]) {
-		moves = append(moves, M(r.steps[state].move()))
-	}
-	slices.Reverse(moves)
-	return moves
+	return fmt.Sprintf("%.200x", g.rules.Pack(nil, s))
 }

@@ -34,7 +34,7 @@ func searchCachedPours(ctx context.Context, rules *water.Rules, b water.Board, b
 		kinds = append(kinds, c.number(tube))
 	}
 	start := waterstate.NewState(kinds)
-	r, err := BFS(ctx, c, start, bounds.withDefaults(generalMemory/bfsStateBytes(len(start)), 0))
+	r, err := BFS(ctx, c, start, bounds.withDefaults(generalMemory/treeBytes(len(start)), 0))
 	var moves []water.Move
 	for _, pour := range r.Moves {
 		moves = append(moves, pour.PlayOn(kinds))

@@ -136,10 +136,24 @@ func (b board) fill(first, width, height int, letter byte) {
 	}
 }
 
+// exit returns the first cell of the 2x2 block on a solved board.
+func (b board) exit() int { return len(b.cells) - 2*b.columns + b.columns/2 - 1 }
+
 func (rules) Solved(b board) bool {
-	exit := len(b.cells) - 2*b.columns + b.columns/2 - 1
-	width, height := b.size(exit)
-	return b.starts(exit) && width == 2 && height == 2
+	width, height := b.size(b.exit())
+	return b.starts(b.exit()) && width == 2 && height == 2
+}
+
+// LowerBound is the distance from the exit to the nearest square of four cells in one block.
+func (rules) LowerBound(b board) int {
+	exit, least := b.exit(), len(b.cells)
+	for cell, letter := range b.cells[:len(b.cells)-b.columns-1] {
+		if letter != gap && letter == b.cells[cell+b.columns+1] && letter == b.cells[cell+1] {
+			down, across := exit/b.columns-cell/b.columns, exit%b.columns-cell%b.columns
+			least = min(least, down+max(across, -across))
+		}
+	}
+	return least
 }
 
 // Pack says of each cell whether it is a gap, and whether its block goes on to the left and above. That leaves out the

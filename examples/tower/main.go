@@ -90,6 +90,9 @@ func (rules) Play(_, s state, m puzzle.Move) state {
 
 func (rules) Solved(s state) bool { return s.now == s.goal }
 
+// Goals lets the search work from both ends, since a ball can always be put back.
+func (rules) Goals(s state) []state { return []state{{s.goal, s.goal}} }
+
 func (rules) Pack(dst []byte, s state) []byte {
 	for _, peg := range slices.Concat(s.now[:], s.goal[:]) {
 		dst = append(append(dst, peg...), '/')

@@ -3,6 +3,7 @@ package slide
 import (
 	"encoding/binary"
 	"slices"
+	"sync"
 
 	"github.com/puzzlemill/puzzlemill/puzzle"
 )
@@ -15,13 +16,67 @@ type State struct {
 
 // General returns the rules in the form that the general search and replay take.
 func (r *Rules) General() puzzle.Rules[State, Move] {
-	return &general{r, slices.Max(r.locks), slices.Max(r.goals[0])}
+	g := &general{r, slices.Max(r.locks), slices.Max(r.goals[0]), sync.OnceValue(r.stepsHome)}
+	if g.lastLock > 0 {
+		return g // a move brings the locks nearer to opening, which no move undoes
+	}
+	return reversible{g}
 }
 
 type general struct {
 	*Rules
 	lastLock int // the moves after which every cell is open
 	largest  int // tile
+	home     func() [][]int
+}
+
+type reversible struct{ *general }
+
+func (r reversible) Goals(State) []State {
+	goals := make([]State, len(r.goals))
+	for i, goal := range r.goals {
+		goals[i].Board = goal
+	}
+	return goals
+}
+
+// LowerBound adds up the steps that the tiles are from home, at the lowest price that any move asks for a step.
+func (g *general) LowerBound(s State) int {
+	home, steps := g.home(), 0
+	for cell, tile := range s.Board {
+		if tile > Blank {
+			steps += home[g.rank(tile)][cell]
+		}
+	}
+	bound := steps * g.costs[0]
+	if g.move != step {
+		longest := max(g.rows, g.columns) - 1
+		bound = (steps*slices.Min(g.costs) + longest - 1) / longest
+	}
+	return bound
+}
+
+// stepsHome returns, by a tile's rank and by cell, the steps to the nearest cell where some goal has that tile.
+func (r *Rules) stepsHome() [][]int {
+	home := make([][]int, len(r.tiles)+1)
+	for i, tile := range r.tiles {
+		steps := slices.Repeat([]int{maxCells}, r.Cells())
+		var queue []int
+		for cell := range steps {
+			if slices.ContainsFunc(r.goals, func(goal Board) bool { return goal[cell] == tile }) {
+				steps[cell], queue = 0, append(queue, cell)
+			}
+		}
+		for ; len(queue) > 0; queue = queue[1:] {
+			for _, next := range r.neighbors[queue[0]] {
+				if steps[next] == maxCells {
+					steps[next], queue = steps[queue[0]]+1, append(queue, next)
+				}
+			}
+		}
+		home[i+1] = steps
+	}
+	return home
 }
 
 func (g *general) Parse(text string) (State, error) {

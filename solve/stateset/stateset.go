@@ -1,7 +1,7 @@
 // Package stateset is an exact set of states of one width, numbered in the order in which they were added.
 //
-// The states lie end to end in one array and an open-addressed table points into it, so nothing is allocated for a
-// state. A slot also holds 32 bits of the state's hash, which rules out most mismatches without a look at the array,
+// The states lie end to end in pages and an open-addressed table points into them, so nothing is allocated for a
+// state. A slot also holds 32 bits of the state's hash, which rules out most mismatches without a look at the state,
 // but two states are equal only when their bytes are.
 package stateset
 
@@ -10,95 +10,139 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"slices"
+
+	"github.com/puzzlemill/puzzlemill/solve/hugepage"
 )
 
 // MaxLen is the most states that a Set can hold.
 const MaxLen = math.MaxInt32
 
-const firstSlots = 256
+const (
+	pageStates = 1 << 10
+
+	// After Reset the table suits as many states as the set last held, within these limits.
+	fewestSlots, mostFirstSlots = 1 << 8, 1 << 14
+)
 
 // A Set must be Reset before its first use.
 type Set struct {
 	width, count int
-	states       []byte
+	pages        [][]byte // they never move, so a growing set leaves no copies of its states for the collector
 	slots        []uint64 // the hash in the upper half and 1 + the state's number in the lower; 0 is free
+	old          []uint64 // scratch for grow
 	shift        uint     // takes a slot to its first place in slots
 }
 
-// PeakBytes bounds the memory that a Set needs for each state, counting the old arrays while it grows.
+// PeakBytes bounds the memory that a Set needs for each state, counting the old table while it grows.
 func PeakBytes(width int) int64 { return 2*int64(width) + 32 }
 
 // Reset empties the set for states of the given width, keeping its memory.
 func (s *Set) Reset(width int) {
-	s.width, s.count, s.states = width, 0, s.states[:0]
-	s.resize(firstSlots)
+	if width != s.width {
+		s.pages = nil
+	}
+	s.resize(min(max(fewestSlots, 2<<bits.Len(uint(s.count))), mostFirstSlots))
+	s.width, s.count = width, 0
 }
 
 // Len returns the number of states.
 func (s *Set) Len() int { return s.count }
 
 // Bytes returns the memory that the set holds.
-func (s *Set) Bytes() int64 { return int64(cap(s.states) + 8*cap(s.slots)) }
+func (s *Set) Bytes() int64 {
+	return int64(len(s.pages)*pageStates*s.width + 8*cap(s.slots) + 8*cap(s.old))
+}
 
 // At returns a state by its number. It stays valid until Reset and must not be changed.
 func (s *Set) At(number int) []byte {
-	return s.states[number*s.width : (number+1)*s.width : (number+1)*s.width]
+	from := int(uint(number)%pageStates) * s.width
+	return s.pages[uint(number)/pageStates][from : from+s.width : from+s.width]
 }
 
 // Find returns a state's number, if it is in the set.
 func (s *Set) Find(state []byte) (number int, found bool) {
-	slot := *s.probe(state, hash(state))
-	return int(uint32(slot)) - 1, slot != 0
+	return s.Place(state, Hash(state)).Number()
 }
 
 // Add copies a state into the set unless it is there already, and returns its number.
 func (s *Set) Add(state []byte) (number int, added bool) {
-	tag := hash(state)
-	slot := s.probe(state, tag)
-	if *slot != 0 {
-		return int(uint32(*slot)) - 1, false
+	place := s.Place(state, Hash(state))
+	if number, found := place.Number(); found {
+		return number, false
 	}
-	s.states = append(s.states, state...)
+	return s.Put(place, state), true
+}
+
+// A Place is where a state is in a set, or where it belongs. It is valid until the set next changes.
+type Place struct {
+	slot *uint64
+	hash uint64
+}
+
+// Number returns the number of the state that is in the place, if there is one.
+func (p Place) Number() (number int, found bool) { return int(uint32(*p.slot)) - 1, *p.slot != 0 }
+
+// Place looks for a state, given its Hash.
+func (s *Set) Place(state []byte, hash uint64) Place {
+	for at := hash >> (s.shift % 64); ; at = (at + 1) & uint64(len(s.slots)-1) {
+		slot := &s.slots[at]
+		if *slot == 0 || (*slot^hash)>>32 == 0 && bytes.Equal(s.At(int(uint32(*slot))-1), state) {
+			return Place{slot, hash}
+		}
+	}
+}
+
+// Put copies a state to its place, and returns its number, which is the next one. A state that was there already is
+// found by the new number from now on, and counts twice in Len.
+func (s *Set) Put(place Place, state []byte) (number int) {
+	if s.count == len(s.pages)*pageStates {
+		s.pages = append(s.pages, make([]byte, pageStates*s.width))
+	}
+	copy(s.At(s.count), state)
 	s.count++
-	*slot = tag | uint64(s.count)
+	*place.slot = place.hash | uint64(s.count)
 	if 8*s.count > 5*len(s.slots) {
 		s.grow()
 	}
-	return s.count - 1, true
+	return s.count - 1
 }
 
-// probe returns the state's slot, or the free one in which it belongs.
-func (s *Set) probe(state []byte, tag uint64) *uint64 {
-	for at := tag >> s.shift; ; at = (at + 1) & uint64(len(s.slots)-1) {
-		slot := &s.slots[at]
-		if *slot == 0 || (*slot^tag)>>32 == 0 && bytes.Equal(s.At(int(uint32(*slot))-1), state) {
-			return slot
-		}
-	}
-}
+// Touch reads the slot where the search for a hash begins. In a large set that is a cache miss. Touching several slots
+// in a row lets their misses overlap, provided that the caller keeps the results from being optimized away.
+func (s *Set) Touch(hash uint64) uint64 { return s.slots[hash>>(s.shift%64)] }
 
 func (s *Set) resize(slots int) {
-	s.slots = slices.Grow(s.slots[:0], slots)[:slots]
-	clear(s.slots)
+	if slots > cap(s.slots) {
+		s.slots = hugepage.Make[uint64](slots)
+	} else {
+		s.slots = s.slots[:slots]
+		clear(s.slots)
+	}
 	s.shift = uint(64 - bits.TrailingZeros(uint(slots)))
 }
 
-// grow doubles the table. It hashes the states afresh, which lets the new table take the old one's memory.
+// grow doubles the table. Slots are nearly in the order of their hashes, so it reads and writes memory in order.
 func (s *Set) grow() {
-	s.resize(2 * len(s.slots))
-	for number := range s.count {
-		tag := hash(s.At(number))
-		at := tag >> s.shift
+	old := s.slots
+	if 2*len(old) <= cap(old) {
+		s.old = append(s.old[:0], old...) // the new table takes the same memory
+		old = s.old
+	}
+	s.resize(2 * len(old))
+	for _, slot := range old {
+		if slot == 0 {
+			continue
+		}
+		at := slot >> (s.shift % 64)
 		for s.slots[at] != 0 {
 			at = (at + 1) & uint64(len(s.slots)-1)
 		}
-		s.slots[at] = tag | uint64(number+1)
+		s.slots[at] = slot
 	}
 }
 
-// hash returns 32 well-mixed bits in the upper half of a word.
-func hash(state []byte) uint64 {
+// Hash returns 32 well-mixed bits in the upper half of a word.
+func Hash(state []byte) uint64 {
 	const golden = 0x9e3779b97f4a7c15
 	var h, last uint64
 	if len(state) < 8 {
