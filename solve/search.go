@@ -64,9 +64,6 @@ func (s *search[S, M]) solve(ctx context.Context, level S) (Result[M], error) {
 	if s.bounds.Timeout > 0 {
 		s.deadline = time.Now().Add(s.bounds.Timeout - s.fallbackTime())
 	}
-	if err := ctx.Err(); err != nil {
-		return Result[M]{}, err
-	}
 	if s.goals != nil {
 		if err := s.openTable(); err != nil {
 			return Result[M]{}, err
@@ -89,6 +86,9 @@ func (s *search[S, M]) prove() error {
 	t := s.tree
 	t.queue.newestFirst = s.bound != nil
 	if err := s.begin(t); err != nil {
+		return err
+	}
+	if err := s.pause(0); err != nil {
 		return err
 	}
 	first, width, widened := t.least(), firstBeam, false

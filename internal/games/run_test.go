@@ -170,8 +170,8 @@ func TestAWalkIsTheSolutionWhenTheSearchStopsButNotAgainstALock(t *testing.T) {
 	const keys = "puzzle = 'slide'; count = 100; size = '3x3'; steps = 20; solver = 'bfs'; max_nodes = 5"
 	run, _ := mustRun(t, planOf(t, keys, keys+"; locks = [[5, 4]]"), pipeline.Options{})
 	for _, level := range levelsOf(t, run, "j0") {
-		if level.Length.OK && level.Length.V <= 3 {
-			continue // five states reach that far
+		if level.Length.OK && level.Length.V <= 4 {
+			continue // five states reach that far, from both ends
 		}
 		if level.Status != row.Solvable || level.Reason.V != "max_nodes" || level.UpperBound.V != 20 || level.Length.OK {
 			t.Fatalf("got %+v", level)
