@@ -100,6 +100,9 @@ type Case struct {
 	DeadShare                        float64 `json:"dead_share"`
 	WinRandom                        float64 `json:"win_random"`
 	WinCareful                       float64 `json:"win_careful"`
+	Worlds                           int
+	WinBlind                         float64 `json:"win_blind"`
+	NoGuess                          bool    `json:"no_guess"`
 }
 
 // Cases returns one puzzle's cases from the named files in testdata/cases.

@@ -1,0 +1,158 @@
+package blind
+
+import (
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
+)
+
+// A pour is a legal move, with how promising it looks.
+type pour struct {
+	from, to uint8
+	promise  int16
+}
+
+// pours appends the legal pours that can matter, the most promising first.
+func (g *game) pours(dst []pour, v *view) []pour {
+	first := len(dst)
+	var onTop pool
+	var buffer [water.MaxTubes]uint8
+	targets := buffer[:0]
+	var emptyClasses uint32
+	for i := range v.tubes {
+		t := &v.tubes[i]
+		if t.height > 0 {
+			onTop[t.top()] += int16(t.run)
+		} else if emptyClasses>>t.class&1 == 0 {
+			emptyClasses |= 1 << t.class
+		} else {
+			continue // one empty tube stands for all that are like it
+		}
+		if t.room > 0 && !t.shut {
+			targets = append(targets, uint8(i))
+		}
+	}
+	for i := range v.tubes {
+		from := &v.tubes[i]
+		if from.height == 0 || from.shut || g.level[i].In || g.staysPut(from) {
+			continue
+		}
+		for _, j := range targets {
+			to, only := &v.tubes[j], g.level[j].Only
+			switch {
+			case from == to, to.height > 0 && to.top() != from.top(), only != 0 && only-'A' != from.top():
+			case from.run > to.room && g.spec.Pour == water.PourWhole:
+			case to.height == 0 && to.class == from.class && g.amount(from, to) == from.height: // the tubes would swap
+			default:
+				dst = append(dst, pour{uint8(i), j, promise(from, to, &onTop)})
+			}
+		}
+	}
+	slices.SortStableFunc(dst[first:], func(p, q pour) int { return int(q.promise - p.promise) })
+	return dst
+}
+
+// staysPut reports whether a tube is sealed, or else holds a whole colour and could be no better off in another.
+func (g *game) staysPut(t *tube) bool {
+	return t.run == t.height && g.completeIfPure(t) && (g.spec.Seal || g.plain && int16(t.height) == g.units[t.top()])
+}
+
+func (g *game) amount(from, to *tube) uint8 {
+	if g.spec.Pour == water.PourOne {
+		return 1
+	}
+	return min(from.run, to.room)
+}
+
+var W = [...]int16{100, 50, 20, -10, 8, 0, 0, 0, 0, 0}
+
+// promise guesses how good a pour is. It decides only how soon a win is found.
+func promise(from, to *tube, onTop *pool) (score int16) {
+	if from.run > to.room || from.run == from.height && to.height == 0 {
+		return -1000
+	}
+	if to.height > 0 {
+		score += W[0]
+		if to.run == to.height {
+			score += W[2]
+		}
+	} else {
+		score += W[4] * onTop[from.top()]
+	}
+	switch {
+	case from.run == from.height:
+		score += W[1] - int16(from.run)
+	case from.blankUnderRun():
+		score += W[3]
+	default:
+		score += W[5] * min(onTop[from.units[from.height-from.run-1]], 1)
+	}
+	score += W[6]*int16(from.height-from.run) + W[7]*int16(from.blanks)
+	return score
+}
+
+// play pushes the views that a pour can lead to. Their worlds are those of v, each once, less any that the pour wins.
+func (s *search) play(v *view, p pour) {
+	first := s.inUse
+	next := s.push(v)
+	from, to := &next.tubes[p.from], &next.tubes[p.to]
+	color, amount := from.top(), s.amount(from, to)
+	for range amount {
+		to.units[to.height] = color
+		to.height++
+	}
+	to.run, to.room = to.run+amount, to.room-amount
+	from.height, from.run, from.room = from.height-amount, from.run-amount, from.room+amount
+	filled := to.room == 0
+
+	if from.run == 0 && from.height > 0 {
+		if from.blanks == 0 {
+			from.measureRun()
+		} else {
+			s.each(first, func(v *view) bool { return s.uncover(v, int(p.from), color) })
+			s.each(first, s.possible)
+		}
+	}
+	if filled && s.spec.Seal {
+		s.each(first, func(v *view) bool { return s.seeSeal(v, int(p.to)) })
+	}
+	if filled && s.locked {
+		s.each(first, s.seeLocks)
+	}
+	s.each(first, s.goesOn)
+}
+
+// uncover shows the top of a tube from which a run of some colour has gone. It is a step for [search.each].
+func (s *search) uncover(v *view, i int, gone uint8) (keep bool) {
+	if t := &v.tubes[i]; t.top() != blank {
+		t.measureRun()
+		s.extendRun(v, i)
+		return true
+	}
+	for color, units := range v.pool {
+		if units == 0 || uint8(color) == gone && s.showsRuns() {
+			continue
+		}
+		next := s.push(v)
+		t := &next.tubes[i]
+		next.show(t, t.height-1, uint8(color))
+		if uint8(color) != gone || t.blanks == 0 {
+			s.settle(next, i, uint8(color) == gone)
+		}
+		s.extendRun(next, i)
+	}
+	return false
+}
+
+// extendRun pushes the views in which a tube's new top run goes on into the hidden units under it, if the rules would
+// show that. In v it ends where it is.
+func (s *search) extendRun(v *view, i int) {
+	for t := &v.tubes[i]; s.showsRuns() && t.blankUnderRun() && v.pool[t.top()] > 0; {
+		v.worlds = 0
+		v = s.push(v)
+		t = &v.tubes[i]
+		v.show(t, t.height-t.run-1, t.top())
+	}
+}
+
+func (g *game) showsRuns() bool { return g.spec.Reveal != water.RevealOne }
