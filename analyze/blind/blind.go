@@ -33,7 +33,7 @@ type Verdict struct {
 // It fails only when ctx ends.
 func Judge(ctx context.Context, rules *water.Rules, level water.Board, views int64) (Verdict, error) {
 	level, _ = rules.Canonical(level) // so that the bound stops all levels of one id alike
-	s := newSearch(ctx, rules, level)
+	s := newSearch(ctx, newGame(rules, level))
 	s.budget = views
 	lost, _ := s.solve(level, 1)
 	switch {
@@ -57,7 +57,7 @@ var viewsPerProof int64 = 20_000
 // prove safe. It reports false if it has no proof even with every unit shown. It fails only when ctx ends.
 func Hide(ctx context.Context, rules *water.Rules, level water.Board) (fair water.Board, proved bool, err error) {
 	// The attempts share a table: once the newly hidden unit has come to light, the last proof holds again.
-	s := newSearch(ctx, rules, level)
+	s := newSearch(ctx, newGame(rules, level))
 	fair = slices.Clone(level)
 	safe := func() bool {
 		s.budget = viewsPerProof

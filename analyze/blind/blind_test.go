@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/generate"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
@@ -27,7 +28,7 @@ func judge(t *testing.T, rules *water.Rules, level water.Board, views int64) Ver
 }
 
 func countWorlds(t *testing.T, rules *water.Rules, level water.Board) int {
-	s := newSearch(t.Context(), rules, level)
+	s := newSearch(t.Context(), newGame(rules, level))
 	s.budget = plenty
 	_, worlds := s.solve(level, 2)
 	return int(worlds)
@@ -81,6 +82,38 @@ func TestTheSearchAgreesWithListingEveryWorld(t *testing.T) {
 	}
 	if risky < cases/20 {
 		t.Errorf("only %d of %d levels can be both won and lost", risky, cases)
+	}
+}
+
+func TestLiftsWinWhatPoursDo(t *testing.T) {
+	random, risky := rand.New(rand.NewPCG(4, 4)), 0
+	for i := range watertest.Scale(300) {
+		rules, _ := water.NewRules(water.Spec{
+			Capacity: 3 + random.IntN(2), Seal: random.IntN(2) == 0,
+			Pour: []string{water.PourFit, water.PourOne}[random.IntN(2)], Finish: watertest.Finishes[random.IntN(2)],
+		})
+		empty := water.Tube{Capacity: rules.Spec().Capacity}
+		layout := generate.WaterLayout{Colors: 3 + random.IntN(3), Hidden: 0.5, Empty: []water.Tube{empty, empty}, Spread: random.IntN(2)}
+		layout.Empty[1].Spare = true
+		deals, err := layout.Generator("lifts", "", rules, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		level, _ := deals.Draw(int64(i), 0)
+		lifts, pours := newSearch(t.Context(), newGame(rules, level)), newGame(rules, level)
+		pours.lifting = false
+		slow := newSearch(t.Context(), pours)
+		lifts.budget, slow.budget = plenty, plenty
+		got, worlds := lifts.solve(level, math.Inf(1))
+		if want, _ := slow.solve(level, math.Inf(1)); got != want || !lifts.lifting {
+			t.Fatalf("%s under %+v: lifts lose %v worlds, and pours %v", rules.Format(level), rules.Spec(), got, want)
+		}
+		if got > 0 && got < worlds {
+			risky++
+		}
+	}
+	if risky < watertest.Scale(300)/10 {
+		t.Errorf("only %d levels can be both won and lost", risky)
 	}
 }
 

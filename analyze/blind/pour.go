@@ -1,8 +1,6 @@
 package blind
 
 import (
-	"slices"
-
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
@@ -12,17 +10,22 @@ type pour struct {
 	promise  int16
 }
 
-// pours appends the legal pours that can matter, the most promising first.
+// pours appends the legal pours that can matter.
 func (g *game) pours(dst []pour, v *view) []pour {
-	first := len(dst)
-	var onTop pool
+	if g.lifting {
+		return g.lifts(dst, v)
+	}
+	var onTop, pure pool
+	var empties int16
 	var buffer [water.MaxTubes]uint8
 	targets := buffer[:0]
 	var emptyClasses uint32
 	for i := range v.tubes {
 		t := &v.tubes[i]
+		empties += b2(t.height == 0)
 		if t.height > 0 {
 			onTop[t.top()] += int16(t.run)
+			pure[t.top()] |= b2(t.run == t.height)
 		} else if emptyClasses>>t.class&1 == 0 {
 			emptyClasses |= 1 << t.class
 		} else {
@@ -44,11 +47,10 @@ func (g *game) pours(dst []pour, v *view) []pour {
 			case from.run > to.room && g.spec.Pour == water.PourWhole:
 			case to.height == 0 && to.class == from.class && g.amount(from, to) == from.height: // the tubes would swap
 			default:
-				dst = append(dst, pour{uint8(i), j, promise(from, to, &onTop)})
+				dst = append(dst, pour{uint8(i), j, promise(v, from, to, &onTop, &pure, empties)})
 			}
 		}
 	}
-	slices.SortStableFunc(dst[first:], func(p, q pour) int { return int(q.promise - p.promise) })
 	return dst
 }
 
@@ -64,28 +66,35 @@ func (g *game) amount(from, to *tube) uint8 {
 	return min(from.run, to.room)
 }
 
-var W = [...]int16{100, 50, 20, -10, 8, 0, 0, 0, 0, 0}
+var W = [...]int16{100, 50, 80, -130, 18, 0, -30, -20, 0, 0, 90, 0, -60, 0, 120, 0, 60}
+
+func b2(b bool) int16 {
+	if b {
+		return 1
+	}
+	return 0
+}
 
 // promise guesses how good a pour is. It decides only how soon a win is found.
-func promise(from, to *tube, onTop *pool) (score int16) {
+func promise(v *view, from, to *tube, onTop, pure *pool, empties int16) (score int16) {
 	if from.run > to.room || from.run == from.height && to.height == 0 {
 		return -1000
 	}
+	c := from.top()
 	if to.height > 0 {
-		score += W[0]
-		if to.run == to.height {
-			score += W[2]
-		}
+		score += W[0] + W[2]*b2(to.run == to.height) + W[10]*b2(to.blanks > 0) + W[12]*b2(to.run < to.height && to.room == from.run)
 	} else {
-		score += W[4] * onTop[from.top()]
+		score += W[4]*onTop[c] + W[8]*b2(empties == 1) + W[9]*v.pool[c] + W[13]*pure[c]
+		empties--
 	}
 	switch {
 	case from.run == from.height:
 		score += W[1] - int16(from.run)
 	case from.blankUnderRun():
-		score += W[3]
+		score += W[3] + W[14]*min(empties, 2) + W[16]*b2(from.height-from.run == 1)
 	default:
-		score += W[5] * min(onTop[from.units[from.height-from.run-1]], 1)
+		u := from.units[from.height-from.run-1]
+		score += W[5]*min(onTop[u], 1) + W[15]*pure[u] + W[11]*b2(from.blanks == 0 && from.units[0] == u)
 	}
 	score += W[6]*int16(from.height-from.run) + W[7]*int16(from.blanks)
 	return score
@@ -93,6 +102,10 @@ func promise(from, to *tube, onTop *pool) (score int16) {
 
 // play pushes the views that a pour can lead to. Their worlds are those of v, each once, less any that the pour wins.
 func (s *search) play(v *view, p pour) {
+	if s.lifting {
+		s.lift(v, int(p.from))
+		return
+	}
 	first := s.inUse
 	next := s.push(v)
 	from, to := &next.tubes[p.from], &next.tubes[p.to]
@@ -106,12 +119,7 @@ func (s *search) play(v *view, p pour) {
 	filled := to.room == 0
 
 	if from.run == 0 && from.height > 0 {
-		if from.blanks == 0 {
-			from.measureRun()
-		} else {
-			s.each(first, func(v *view) bool { return s.uncover(v, int(p.from), color) })
-			s.each(first, s.possible)
-		}
+		s.uncoverAll(first, int(p.from), color)
 	}
 	if filled && s.spec.Seal {
 		s.each(first, func(v *view) bool { return s.seeSeal(v, int(p.to)) })
@@ -122,7 +130,18 @@ func (s *search) play(v *view, p pour) {
 	s.each(first, s.goesOn)
 }
 
-// uncover shows the top of a tube from which a run of some colour has gone. It is a step for [search.each].
+// uncoverAll replaces the view at the top of the stack, in which a run of some colour has just left a tube, with one
+// for each thing that the tube can show now.
+func (s *search) uncoverAll(top, i int, gone uint8) {
+	if t := &s.views[top].tubes[i]; t.blanks == 0 {
+		t.measureRun()
+		return
+	}
+	s.each(top, func(v *view) bool { return s.uncover(v, i, gone) })
+	s.each(top, s.possible)
+}
+
+// uncover is the step of uncoverAll. Some of the views that it gives may have no world.
 func (s *search) uncover(v *view, i int, gone uint8) (keep bool) {
 	if t := &v.tubes[i]; t.top() != blank {
 		t.measureRun()

@@ -35,9 +35,9 @@ type entry struct {
 	open  int32   // 1 + its place in search.open, or 0
 }
 
-func newSearch(ctx context.Context, rules *water.Rules, level water.Board) *search {
-	s := &search{game: newGame(rules, level), ctx: ctx}
-	s.keys.Reset(len(s.key(nil, s.see(level))))
+func newSearch(ctx context.Context, g game) *search {
+	s := &search{game: g, ctx: ctx}
+	s.keys.Reset(len(s.key(nil, s.see(g.level))))
 	return s
 }
 
@@ -99,6 +99,7 @@ func (s *search) lose(v *view, number int, limit float64) (lost float64, back in
 	lost, back = all, noCycle
 	first := len(s.untried)
 	s.untried = s.pours(s.untried, v)
+	slices.SortStableFunc(s.untried[first:], func(p, q pour) int { return int(q.promise - p.promise) })
 	if Peek && s.knownWin(v, s.untried[first:]) {
 		lost = 0
 	}

@@ -42,6 +42,7 @@ type view struct {
 // knowledge is the part of a view that lies in no tube.
 type knowledge struct {
 	pool   pool // the hidden units
+	loose  pool // in a search by lifts
 	locks  locks
 	facts  []term
 	worlds float64 // 0 until they are counted
@@ -71,7 +72,10 @@ type game struct {
 	level   water.Board
 	units   pool // of the whole level
 	largest int  // the greatest capacity
-	plain   bool // whether all tubes have one capacity and no marks
+	colors  int
+	plain   bool // whether all tubes have one capacity, and no mark but spare
+	lifting bool // whether the search tries lifts in place of pours
+	keySize int  // of the part that holds the tubes
 	locked  bool // whether any has a lock
 
 	// names holds the name in a key of each colour that cannot swap with the others, because a mark names it or it has
@@ -87,7 +91,7 @@ func newGame(rules *water.Rules, level water.Board) game {
 	var marked uint32
 	for _, t := range level {
 		g.largest = max(g.largest, t.Capacity)
-		g.plain = g.plain && t.Capacity == level[0].Capacity && t.Marks == water.Marks{}
+		g.plain = g.plain && t.Capacity == level[0].Capacity && t.Marks == water.Marks{Spare: t.Spare}
 		g.locked = g.locked || t.LockCount != 0 || t.LockColors != 0
 		marked |= t.LockColors
 		if t.Only != 0 {
@@ -97,13 +101,16 @@ func newGame(rules *water.Rules, level water.Board) game {
 			g.units[letter-'A']++
 		}
 	}
-	g.names[blank], g.nextName = 1, 2
+	g.names[blank], g.nextName = 1, firstName
+	symbols := len(level)
 	for color, units := range g.units {
+		g.colors, symbols = g.colors+min(int(units), 1), symbols+int(units)
 		if units > 0 && (marked>>color&1 != 0 || int(units) != g.spec.Capacity) {
 			g.names[color] = g.nextName
 			g.nextName++
 		}
 	}
+	g.lifting, g.keySize = g.canLift(), 8*(symbols/symbolsPerWord+1)
 	return g
 }
 
@@ -123,7 +130,9 @@ func (g *game) see(level water.Board) *view {
 				v.pool[letter-'A']++
 			}
 		}
-		t.measureRun()
+		if t.measureRun(); g.lifting {
+			v.loosen(t)
+		}
 		shut.colors |= given.LockColors
 	}
 	g.setLocks(v, shut)
@@ -150,23 +159,31 @@ func (g *game) completeIfPure(t *tube) bool {
 	return t.room == 0 && (int(t.height) == g.largest || int16(t.height) == g.units[t.top()])
 }
 
+// A key spells a view in symbols: each tube's class, followed by the names of its units.
+const (
+	symbolBits     = 6
+	symbolsPerWord = 64 / symbolBits
+	firstName      = 2 // of a colour
+	firstClass     = 32
+)
+
 // key appends bytes that two views share only if they differ by no more than the order of the tubes and the names of
 // the colours. Nearly all such views do share them, which is all that the table needs. The keys of a game have one
-// length: there is a symbol for each tube and for each unit.
+// length.
 func (g *game) key(dst []byte, v *view) []byte {
-	const symbolBits, tubeSymbol = 6, 32
+	end := len(dst) + g.keySize
 	var buffer [water.MaxTubes]uint64
 	order := g.sortTubes(buffer[:0], v)
 	names, nextName := g.names, g.nextName
 	word := uint64(1) // this bit climbs to the top as the word fills
 	put := func(symbol uint8) {
-		if word = word<<symbolBits | uint64(symbol); word>>(64-symbolBits+1) != 0 {
+		if word = word<<symbolBits | uint64(symbol); word>>(symbolBits*symbolsPerWord) != 0 {
 			dst, word = binary.LittleEndian.AppendUint64(dst, word), 1
 		}
 	}
 	for _, i := range order {
 		t := &v.tubes[i%water.MaxTubes]
-		put(tubeSymbol + t.class)
+		put(firstClass + t.class)
 		for _, color := range t.units[:t.height] {
 			if names[color%32] == 0 {
 				names[color%32] = nextName
@@ -176,6 +193,9 @@ func (g *game) key(dst []byte, v *view) []byte {
 		}
 	}
 	dst = binary.LittleEndian.AppendUint64(dst, word)
+	if g.lifting {
+		return g.appendPool(append(dst, make([]byte, end-len(dst))...), v, &names, nextName)
+	}
 	dst = binary.LittleEndian.AppendUint32(dst, v.locks.colors|uint32(v.locks.count)<<water.MaxColors)
 	return binary.LittleEndian.AppendUint32(dst, g.numberFacts(v.facts, order))
 }
@@ -185,22 +205,28 @@ func (g *game) key(dst []byte, v *view) []byte {
 func (g *game) sortTubes(order []uint64, v *view) []uint64 {
 	const golden = 0x9e3779b97f4a7c15
 	var places [32]uint64
-	for i := range v.tubes {
-		t := &v.tubes[i]
-		hash := uint64(t.class) | uint64(t.height)<<8 | uint64(t.run)<<16 | uint64(t.blanks)<<24
-		order = append(order, hash)
-		for _, color := range t.units[:t.height] {
-			hash = (hash ^ hash>>29) * golden
-			places[color%32] += hash + uint64(g.names[color%32])
-		}
+	for color, units := range v.pool {
+		places[color] = uint64(units) + uint64(g.names[color])<<16
 	}
 	for i := range v.tubes {
-		t, hash := &v.tubes[i], order[i]*golden
+		t := &v.tubes[i]
+		if t.height == 0 && g.lifting {
+			continue // it takes no part, and the other tubes tell how many such there are
+		}
+		hash := uint64(t.class) | uint64(t.height)<<8 | uint64(t.run)<<16 | uint64(t.blanks)<<24 | 1<<32
+		order = append(order, hash*water.MaxTubes+uint64(i))
+		for _, color := range t.units[:t.height] {
+			hash = (hash ^ hash>>29) * golden
+			places[color%32] += hash
+		}
+	}
+	for at, shape := range order {
+		i := shape % water.MaxTubes
+		t, hash := &v.tubes[i], shape/water.MaxTubes*golden
 		for _, color := range t.units[:t.height] {
 			hash = (hash + places[color%32]) * golden
 		}
-		hash = hash&^(water.MaxTubes-1) | uint64(i)
-		at := i
+		hash = hash&^(water.MaxTubes-1) | i
 		for ; at > 0 && order[at-1] > hash; at-- {
 			order[at] = order[at-1]
 		}

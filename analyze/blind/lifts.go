@@ -1,0 +1,109 @@
+package blind
+
+import (
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
+)
+
+// In a plain level it does not matter where the poured units lie, since more pours can always pack them as tightly as
+// they will go (Ito and others, "Sorting balls and water: equivalence and computational complexity", 2022). So the
+// search need not try pours. It tries lifts, each of which takes the top run off one mixed tube.
+//
+// The units in top runs and in tubes of one colour are loose. A view counts them by colour. It keeps one unit of each
+// top run, to say which colour that tube takes, and leaves a tube of one colour empty:
+//
+//	?x?yAA/?zBA/CC/-    becomes    ?x?yA/?zBA/-/-    with 3 A and 2 C loose
+//
+// A colour needs one of the empty tubes if its loose units do not fit on the mixed tubes that take it. A lift is legal
+// if there are enough empty tubes once the lifted tube takes nothing. The level is won when no tube is mixed.
+
+// canLift reports whether lifts win exactly the worlds that pours do.
+func (g *game) canLift() bool {
+	return g.plain && g.showsRuns() && g.spec.Pour != water.PourWhole && int(slices.Max(g.units[:])) <= g.largest
+}
+
+// loosen counts a tube's top run as loose, and leaves of it only what a lift needs.
+func (v *view) loosen(t *tube) {
+	if t.height == 0 {
+		return
+	}
+	v.loose[t.top()] += int16(t.run)
+	kept := min(t.height-t.run, 1)
+	t.height, t.room, t.run = t.height-t.run+kept, t.room+t.run-kept, kept
+}
+
+var L = [...]int16{-100, -20, -10, 0, 0, 0, 0, 0, 0, 0, 0, 0}
+
+// lifts appends the legal lifts, as pours without a target.
+func (g *game) lifts(dst []pour, v *view) []pour {
+	excess, free := v.loose, int16(0) // the loose units that find no room on mixed tubes, and the tubes that none needs
+	for i := range v.tubes {
+		if t := &v.tubes[i]; t.height > 0 {
+			excess[t.top()] -= int16(t.room) + 1
+		} else if !t.shut {
+			free++
+		}
+	}
+	for _, units := range excess {
+		if units > 0 {
+			free--
+		}
+	}
+	for i := range v.tubes {
+		t := &v.tubes[i]
+		if t.height == 0 {
+			continue
+		}
+		c := t.top()
+		takesTube := excess[c] <= 0 && excess[c]+int16(t.room)+1 > 0
+		if takesTube && free == 0 {
+			continue
+		}
+		score := L[0]*b2(takesTube) + L[1]*int16(t.height) + L[7]*int16(t.blanks)
+		if takesTube {
+			score += L[3]*v.loose[c] + L[4]*b2(free == 1) + L[8]*v.pool[c]
+		} else {
+			score += L[9] * b2(excess[c] > 0)
+		}
+		if t.blankUnderRun() {
+			score += L[2] + L[5]*b2(t.height == 2) + L[10]*min(free-b2(takesTube), 2)
+		} else {
+			u := t.units[t.height-2]
+			score += L[6]*v.loose[u] + L[11]*b2(t.blanks == 0 && t.units[0] == u)
+		}
+		dst = append(dst, pour{from: uint8(i), promise: score})
+	}
+	return dst
+}
+
+// lift is [search.play] for a lift.
+func (s *search) lift(v *view, i int) {
+	first := s.inUse
+	t := &s.push(v).tubes[i]
+	color := t.top()
+	t.height, t.room, t.run = t.height-1, t.room+1, 0
+	s.uncoverAll(first, i, color)
+	s.each(first, func(v *view) bool {
+		v.loosen(&v.tubes[i])
+		return slices.ContainsFunc(v.tubes, func(t tube) bool { return t.height > 0 })
+	})
+}
+
+// appendPool adds to a key how many units of each colour are hidden, which the tubes do not tell once units are loose.
+// The names are those that the key has given so far.
+func (g *game) appendPool(dst []byte, v *view, names *[32]uint8, nextName uint8) []byte {
+	var counts [32]uint8
+	unnamed := counts[nextName:nextName]
+	for color, units := range v.pool {
+		switch {
+		case units == 0:
+		case names[color] != 0:
+			counts[names[color]] = uint8(units)
+		default:
+			unnamed = append(unnamed, uint8(units))
+		}
+	}
+	slices.Sort(unnamed)
+	return append(dst, counts[firstName:firstName+g.colors]...)
+}
