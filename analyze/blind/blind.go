@@ -50,39 +50,44 @@ func Judge(ctx context.Context, rules *water.Rules, level water.Board, views int
 	return verdict, ctx.Err()
 }
 
-// viewsPerProof bounds each attempt of Hide.
-var viewsPerProof int64 = 20_000
+// The views that Hide may search in one attempt at a proof, and in all of a level's attempts.
+const (
+	viewsPerProof = 100_000
+	viewsPerLevel = 1_000_000
+)
 
 // Hide returns a copy of a level that needs no guess, in which as many of the level's hidden units stay hidden as it can
 // prove safe. It reports false if it has no proof even with every unit shown. It fails only when ctx ends.
-func Hide(ctx context.Context, rules *water.Rules, level water.Board) (fair water.Board, proved bool, err error) {
+func Hide(ctx context.Context, rules *water.Rules, level water.Board) (safe water.Board, proved bool, err error) {
 	// The attempts share a table: once the newly hidden unit has come to light, the last proof holds again.
-	s := newSearch(ctx, newGame(rules, level))
-	fair = slices.Clone(level)
-	safe := func() bool {
-		s.budget = viewsPerProof
-		lost, _ := s.solve(fair, 1)
+	s, left := newSearch(ctx, newGame(rules, level)), int64(viewsPerLevel)
+	safe = slices.Clone(level)
+	prove := func() bool {
+		allowed := min(left, viewsPerProof)
+		s.budget = allowed
+		lost, _ := s.solve(safe, 1)
+		left -= allowed - s.budget
 		return !s.stopped() && lost == 0
 	}
-	if safe() {
-		return fair, true, nil
+	if prove() {
+		return safe, true, nil
 	}
-	for i := range fair {
-		fair[i].Hidden = 0
+	for i := range safe {
+		safe[i].Hidden = 0
 	}
-	if !safe() {
+	if !prove() {
 		return nil, false, ctx.Err()
 	}
 	// The lowest units go first. They come to light when their tubes are nearly free, so they are the safest.
 	for place := uint16(1); place != 0; place <<= 1 {
-		for i := range fair {
+		for i := range safe {
 			if level[i].Hidden&place == 0 {
 				continue
 			}
-			if fair[i].Hidden |= place; !safe() {
-				fair[i].Hidden &^= place
+			if safe[i].Hidden |= place; !prove() {
+				safe[i].Hidden &^= place
 			}
 		}
 	}
-	return fair, true, ctx.Err()
+	return safe, true, ctx.Err()
 }

@@ -174,7 +174,7 @@ func TestHideKeepsAllThatIsSafe(t *testing.T) {
 	random, thinned := rand.New(rand.NewPCG(3, 3)), 0
 	for range watertest.Scale(400) {
 		rules, level := hiddenLevel(random)
-		fair, proved, err := Hide(t.Context(), rules, level)
+		safe, proved, err := Hide(t.Context(), rules, level)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -188,18 +188,18 @@ func TestHideKeepsAllThatIsSafe(t *testing.T) {
 			}
 			continue
 		}
-		if won, all := slowly(rules, fair); won < all || rules.Check(fair) != nil {
-			t.Fatalf("%s under %+v became %s, which wins %d of %d", name, rules.Spec(), rules.Format(fair), won, all)
+		if won, all := slowly(rules, safe); won < all || rules.Check(safe) != nil {
+			t.Fatalf("%s under %+v became %s, which wins %d of %d", name, rules.Spec(), rules.Format(safe), won, all)
 		}
 		for i := range level {
-			if fair[i].Hidden&^level[i].Hidden != 0 {
-				t.Fatalf("%s became %s, which hides another unit", name, rules.Format(fair))
+			if safe[i].Hidden&^level[i].Hidden != 0 {
+				t.Fatalf("%s became %s, which hides another unit", name, rules.Format(safe))
 			}
-			for shown := level[i].Hidden &^ fair[i].Hidden; shown != 0; shown &= shown - 1 {
-				more := slices.Clone(fair)
+			for shown := level[i].Hidden &^ safe[i].Hidden; shown != 0; shown &= shown - 1 {
+				more := slices.Clone(safe)
 				more[i].Hidden |= shown & -shown
 				if thinned++; judge(t, rules, more, plenty).NoGuess.V {
-					t.Fatalf("%s under %+v became %s, but %s is safe too", name, rules.Spec(), rules.Format(fair), rules.Format(more))
+					t.Fatalf("%s under %+v became %s, but %s is safe too", name, rules.Spec(), rules.Format(safe), rules.Format(more))
 				}
 			}
 		}

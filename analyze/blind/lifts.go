@@ -33,8 +33,6 @@ func (v *view) loosen(t *tube) {
 	t.height, t.room, t.run = t.height-t.run+kept, t.room+t.run-kept, kept
 }
 
-var L = [...]int16{-100, -20, -10, 0, 0, 0, 0, 0, 0, 0, 0, 0}
-
 // lifts appends the legal lifts, as pours without a target.
 func (g *game) lifts(dst []pour, v *view) []pour {
 	excess, free := v.loose, int16(0) // the loose units that find no room on mixed tubes, and the tubes that none needs
@@ -55,26 +53,28 @@ func (g *game) lifts(dst []pour, v *view) []pour {
 		if t.height == 0 {
 			continue
 		}
-		c := t.top()
-		takesTube := excess[c] <= 0 && excess[c]+int16(t.room)+1 > 0
-		if takesTube && free == 0 {
-			continue
+		over := excess[t.top()]
+		if takesTube := over <= 0 && over+int16(t.room)+1 > 0; !takesTube || free > 0 {
+			dst = append(dst, pour{from: uint8(i), promise: v.liftPromise(t, takesTube)})
 		}
-		score := L[0]*b2(takesTube) + L[1]*int16(t.height) + L[7]*int16(t.blanks)
-		if takesTube {
-			score += L[3]*v.loose[c] + L[4]*b2(free == 1) + L[8]*v.pool[c]
-		} else {
-			score += L[9] * b2(excess[c] > 0)
-		}
-		if t.blankUnderRun() {
-			score += L[2] + L[5]*b2(t.height == 2) + L[10]*min(free-b2(takesTube), 2)
-		} else {
-			u := t.units[t.height-2]
-			score += L[6]*v.loose[u] + L[11]*b2(t.blanks == 0 && t.units[0] == u)
-		}
-		dst = append(dst, pour{from: uint8(i), promise: score})
 	}
 	return dst
+}
+
+// liftPromise guesses how good a lift is. A proof is smallest if it clears what is shown first and uncovers blanks
+// last, when few views are left to differ. The weights were fitted to that on deals of 9 and 12 colours.
+func (v *view) liftPromise(t *tube, takesTube bool) int16 {
+	score := 5*int16(t.height) - 8*int16(t.blanks)
+	if takesTube {
+		score += 6*v.loose[t.top()] - 16
+	}
+	if t.blankUnderRun() {
+		score -= 16
+	}
+	if t.height == 2 {
+		score += 5 // the lift frees the tube
+	}
+	return score
 }
 
 // lift is [search.play] for a lift.

@@ -15,17 +15,14 @@ func (g *game) pours(dst []pour, v *view) []pour {
 	if g.lifting {
 		return g.lifts(dst, v)
 	}
-	var onTop, pure pool
-	var empties int16
+	var onTop pool
 	var buffer [water.MaxTubes]uint8
 	targets := buffer[:0]
 	var emptyClasses uint32
 	for i := range v.tubes {
 		t := &v.tubes[i]
-		empties += b2(t.height == 0)
 		if t.height > 0 {
 			onTop[t.top()] += int16(t.run)
-			pure[t.top()] |= b2(t.run == t.height)
 		} else if emptyClasses>>t.class&1 == 0 {
 			emptyClasses |= 1 << t.class
 		} else {
@@ -47,7 +44,7 @@ func (g *game) pours(dst []pour, v *view) []pour {
 			case from.run > to.room && g.spec.Pour == water.PourWhole:
 			case to.height == 0 && to.class == from.class && g.amount(from, to) == from.height: // the tubes would swap
 			default:
-				dst = append(dst, pour{uint8(i), j, promise(v, from, to, &onTop, &pure, empties)})
+				dst = append(dst, pour{uint8(i), j, promise(from, to, &onTop)})
 			}
 		}
 	}
@@ -66,37 +63,27 @@ func (g *game) amount(from, to *tube) uint8 {
 	return min(from.run, to.room)
 }
 
-var W = [...]int16{100, 50, 80, -130, 18, 0, -30, -20, 0, 0, 90, 0, -60, 0, 120, 0, 60}
-
-func b2(b bool) int16 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// promise guesses how good a pour is. It decides only how soon a win is found.
-func promise(v *view, from, to *tube, onTop, pure *pool, empties int16) (score int16) {
+// promise guesses how good a pour is, given the units of each colour that lie in top runs. It decides only how soon a
+// win is found.
+func promise(from, to *tube, onTop *pool) int16 {
 	if from.run > to.room || from.run == from.height && to.height == 0 {
-		return -1000
+		return -1000 // no run is cleared away
 	}
-	c := from.top()
-	if to.height > 0 {
-		score += W[0] + W[2]*b2(to.run == to.height) + W[10]*b2(to.blanks > 0) + W[12]*b2(to.run < to.height && to.room == from.run)
-	} else {
-		score += W[4]*onTop[c] + W[8]*b2(empties == 1) + W[9]*v.pool[c] + W[13]*pure[c]
-		empties--
+	score := -3*int16(from.height-from.run) - 2*int16(from.blanks)
+	switch {
+	case to.height == 0:
+		score += 2 * onTop[from.top()]
+	case to.run == to.height:
+		score += 18
+	default:
+		score += 10
 	}
 	switch {
 	case from.run == from.height:
-		score += W[1] - int16(from.run)
+		score += 9 - int16(from.run)
 	case from.blankUnderRun():
-		score += W[3] + W[14]*min(empties, 2) + W[16]*b2(from.height-from.run == 1)
-	default:
-		u := from.units[from.height-from.run-1]
-		score += W[5]*min(onTop[u], 1) + W[15]*pure[u] + W[11]*b2(from.blanks == 0 && from.units[0] == u)
+		score -= 7
 	}
-	score += W[6]*int16(from.height-from.run) + W[7]*int16(from.blanks)
 	return score
 }
 

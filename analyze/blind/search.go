@@ -22,8 +22,7 @@ type search struct {
 	// Stacks that the calls in progress share.
 	views   []*view
 	inUse   int // how many of views
-	numbers []int
-	known   []float64
+	found   []found
 	untried []pour
 	scratch []byte
 }
@@ -33,6 +32,12 @@ type entry struct {
 	lost  float64 // the best play loses at least so many worlds
 	exact bool    // and no more
 	open  int32   // 1 + its place in search.open, or 0
+}
+
+// found is a view's entry as it was when the view was looked up.
+type found struct {
+	number int
+	lost   float64
 }
 
 func newSearch(ctx context.Context, g game) *search {
@@ -100,9 +105,6 @@ func (s *search) lose(v *view, number int, limit float64) (lost float64, back in
 	first := len(s.untried)
 	s.untried = s.pours(s.untried, v)
 	slices.SortStableFunc(s.untried[first:], func(p, q pour) int { return int(q.promise - p.promise) })
-	if Peek && s.knownWin(v, s.untried[first:]) {
-		lost = 0
-	}
 	for i := first; i < len(s.untried) && lost > s.entries[number].lost && !s.stopped(); i++ {
 		after, reached := s.loseAfter(v, s.untried[i], min(limit, lost))
 		lost, back = min(lost, after), min(back, reached)
@@ -121,49 +123,27 @@ func (s *search) lose(v *view, number int, limit float64) (lost float64, back in
 	return lost, noCycle
 }
 
-var Peek = false
-
-func (s *search) knownWin(v *view, pours []pour) bool {
-	if len(pours) < 2 {
-		return false
-	}
-	first := s.inUse
-	defer func() { s.inUse = first }()
-	return slices.ContainsFunc(pours, func(p pour) bool {
-		s.inUse = first
-		s.play(v, p)
-		for _, next := range s.views[first:s.inUse] {
-			s.budget--
-			s.scratch = s.key(s.scratch[:0], next)
-			if n, found := s.keys.Find(s.scratch); !found || !s.entries[n].exact || s.entries[n].lost > 0 {
-				return false
-			}
-		}
-		return !s.stopped()
-	})
-}
-
 // loseAfter is lose for a game that goes on with one pour.
 func (s *search) loseAfter(v *view, p pour, limit float64) (lost float64, back int32) {
-	firstView, firstNumber := s.inUse, len(s.numbers)
+	firstView, firstFound := s.inUse, len(s.found)
 	s.play(v, p)
-	outcomes := s.inUse - firstView
+	outcomes := s.views[firstView:s.inUse]
 	// What the table knows may rule the pour out before anything is searched.
-	for i := range outcomes {
-		number := s.number(s.views[firstView+i])
-		s.numbers, s.known = append(s.numbers, number), append(s.known, s.entries[number].lost)
+	for _, next := range outcomes {
+		number := s.number(next)
+		s.found = append(s.found, found{number, s.entries[number].lost})
 		lost += s.entries[number].lost
 	}
 	back = noCycle
-	for i := 0; i < outcomes && lost < limit && !s.stopped(); i++ {
-		others := lost - s.known[firstNumber+i]
-		own, reached := s.lose(s.views[firstView+i], s.numbers[firstNumber+i], limit-others)
+	for i := 0; i < len(outcomes) && lost < limit && !s.stopped(); i++ {
+		others := lost - s.found[firstFound+i].lost
+		own, reached := s.lose(outcomes[i], s.found[firstFound+i].number, limit-others)
 		lost, back = others+own, min(back, reached)
 		if own >= limit-others {
 			lost = max(lost, limit) // whatever the rounding
 		}
 	}
-	s.inUse, s.numbers, s.known = firstView, s.numbers[:firstNumber], s.known[:firstNumber]
+	s.inUse, s.found = firstView, s.found[:firstFound]
 	return lost, back
 }
 
