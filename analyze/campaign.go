@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -9,18 +10,22 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// A Stage is a stretch of a campaign whose levels come from one job, or from a few.
+// A Stage is a stretch of a campaign whose levels come from one job, or from a few. Its maps are by slot, from 0.
 type Stage struct {
 	Job       string
-	By        string           // a numeric column of the levels table, or one of [Supply.Derived]
-	Targets   []float64        // the value wanted in each slot
-	Tolerance float64          // the most by which a level may miss its target
-	Pins      map[int][16]byte // the ids that must fill some slots, counted from 0, whatever their values
+	By        string    // a numeric column of the levels table, or one of [Supply.Derived]
+	Targets   []float64 // the value wanted in each slot
+	Tolerance float64   // the most by which a level may miss its target
 
-	OtherJobs []string           // that the stage draws on as it does on Job
-	Every     []Every            // where two meet in a slot, the later holds
-	Adjust    map[int]float64    // what to add to the targets of some slots, counted from 0
-	Given     map[int]*row.Level // like Pins, but rows that need not be in any job; they count as rows of Job
+	OtherJobs []string        // that the stage draws on as it does on Job
+	Every     []Every         // where two meet in a slot, the later holds
+	Adjust    map[int]float64 // what to add to the targets of single slots
+
+	// Given holds the rows that must fill some slots, whatever their values. They need not be in any job.
+	Given map[int]*row.Level
+
+	// Kept holds the slots that are not to be filled, since they have a level already, with the job of that level.
+	Kept map[int]string
 }
 
 // An Every changes the last of each so many slots of a stage.
@@ -29,6 +34,19 @@ type Every struct {
 	Add   float64  // to the target
 	Tier  string   // such as "hard"
 	Jobs  []string // if set, in place of the stage's
+}
+
+// Slot returns the target of a slot, counted from 0, and the entry of Every that holds there, if any does.
+func (s *Stage) Slot(i int) (target float64, rule Every) {
+	for _, every := range s.Every {
+		if every.Slots > 0 && (i+1)%every.Slots == 0 {
+			rule = every
+		}
+	}
+	if add := rule.Add + s.Adjust[i]; add != 0 {
+		return roundTarget(s.Targets[i] + add), rule
+	}
+	return s.Targets[i], rule
 }
 
 // Jobs returns every job that the stage names, once each, beginning with Job.
@@ -67,6 +85,9 @@ type Candidate struct {
 
 	Job   string
 	Index int64 // how many rows [Supply.Levels] gives before it; -1 for one of [Stage.Given]
+
+	Rules row.JSON
+	Board string
 }
 
 // A Supply is what a campaign may draw on.
@@ -76,6 +97,13 @@ type Supply struct {
 
 	// Excluded, if set, reports the ids that may not be used.
 	Excluded func(id [16]byte) bool
+
+	// Reserved lists ids that may fill a slot but may not be an alternate, because a kept slot has them as its own.
+	Reserved [][16]byte
+
+	// Inspect, if set, is shown each level that comes into question, once. It says whether the level is flawed in
+	// itself, and which of the levels shown before it are near copies of it.
+	Inspect func(Candidate) (flawed bool, nearCopies [][16]byte)
 
 	// Derived holds further columns that a stage may go by. Each reports whether a row has a value.
 	Derived map[string]func(*row.Level) (value float64, ok bool)
@@ -97,25 +125,24 @@ type StageError struct {
 
 func (e *StageError) Error() string { return e.Text }
 
-const (
-	campaignAlternates = 3
+// campaignShortlist is about how many candidates are kept in a first reading of the jobs, on each side of the targets.
+// It is enough for all but crowded campaigns of thousands of slots, and changes no result.
+const campaignShortlist = 1 << 17
 
-	// campaignShortlist is about how many candidates are kept in a first reading of the jobs, on each side of the
-	// targets. It is enough for all but crowded campaigns of thousands of slots, and changes no result.
-	campaignShortlist = 1 << 17
-)
-
-// FillCampaign gives each slot of the stages, in order, a level of its own that is proved solvable, not already
-// solved, not excluded and within tolerance. Of all the ways to do so it returns one with the least sum of squared
-// misses, each measured in its stage's tolerance. Where slots have a choice of jobs, it first looks for the way that
-// leaves the fewest neighbours with the same job; that search is not exhaustive. Then the slots take turns, three times
-// round, to take the nearest level still unused as an alternate.
+// FillCampaign gives each slot of the stages that is not kept a level of its own that is proved solvable, not already
+// solved, not excluded and within tolerance. Among the ways to do so it prefers, in this order:
+//
+//  1. few levels that are flawed, or near copies of each other;
+//  2. few neighbours with the same job;
+//  3. the least sum of squared misses, each measured in its stage's tolerance.
+//
+// The search for the first two is not exhaustive. The slots then take turns to pick up to three alternates each.
 //
 // If not all slots can be filled, the error is a *Shortfall. Memory grows with the slots, not with the jobs.
 func FillCampaign(ctx context.Context, stages []Stage, supply Supply) ([]Choice, error) {
 	slots := 1
 	for _, stage := range stages {
-		slots += len(stage.Targets)
+		slots += len(stage.Targets) - len(stage.Kept)
 	}
 	return fillCampaign(ctx, stages, supply, max(1, campaignShortlist/slots))
 }
@@ -125,11 +152,15 @@ var errMade = errors.New("levels were made")
 
 // fillCampaign starts with shortlists of the given depth, and deepens them until the answer did not depend on it.
 func fillCampaign(ctx context.Context, stages []Stage, supply Supply, depth int) ([]Choice, error) {
-	orders := newOrderBook()
+	orders, verdicts := newOrderBook(), map[[16]byte]*verdict{}
 	for {
 		c, err := readCampaign(ctx, stages, supply, depth)
 		if err != nil {
 			return nil, err
+		}
+		c.verdicts = verdicts
+		for _, v := range verdicts {
+			v.needed = false
 		}
 		choices, err := c.choose(ctx, orders)
 		switch {
@@ -155,27 +186,17 @@ func (c *campaign) choose(ctx context.Context, orders *orderBook) ([]Choice, err
 		}
 		return nil, m.shortfall(orders)
 	}
+	if m, err = m.avoidNearCopies(ctx); err != nil {
+		return nil, err
+	}
 	if m, err = m.varyJobs(ctx); err != nil {
 		return nil, err
 	}
-	choices := make([]Choice, len(c.slots))
+	var choices []Choice
 	for i := range c.slots {
-		s := &c.slots[i]
-		choices[i] = Choice{Stage: s.stage, Slot: s.inStage, Level: m.chosen(i), Target: s.target, Tier: s.tier}
-	}
-	for round := range campaignAlternates {
-		for i := range choices {
-			if len(choices[i].Alternates) < round {
-				continue // it found none last time
-			}
-			alternate, found, err := m.takeNearest(i, c.slots[i].reach())
-			if err != nil {
-				return nil, err
-			}
-			if found {
-				choices[i].Alternates = append(choices[i].Alternates, alternate)
-			}
+		if s := &c.slots[i]; !s.kept {
+			choices = append(choices, Choice{Stage: s.stage, Slot: s.inStage, Level: m.chosen(i), Target: s.target, Tier: s.tier})
 		}
 	}
-	return choices, ctx.Err()
+	return choices, cmp.Or(m.addAlternates(choices), ctx.Err())
 }

@@ -2,9 +2,12 @@ package analyze
 
 import "math"
 
-// A Curve is a saw-tooth of targets: a straight line from From to To, less a dip at the start of each Tooth slots that
-// closes by the tooth's end. The first tooth has no dip and the last closes early if it must, so that the curve begins
-// at From and ends at To.
+// A Curve rises steadily from From to To. With a Tooth, it drops back after every so many slots to give the player a
+// rest, and has caught up with the line by the end of that tooth. It always begins at From and ends at To.
+//
+//	        /
+//	  /|  /       Tooth = 3
+//	/  |/
 type Curve struct {
 	From, To float64
 	Slots    int

@@ -2,12 +2,13 @@ package analyze
 
 // Filling slots is an assignment problem. Taking the nearest level for each slot in turn can rob a later slot of the
 // only one that fits it, so slots are added by the Hungarian method (Kuhn, 1955) in its shortest-path form. Each level
-// has a price, zero while it is unused, and each filled slot holds the level whose cost plus price is least for it. A
-// new slot finds, by Dijkstra's search, the cheapest chain of slots passing their levels on that ends at an unused one.
+// has a price, and each filled slot holds the level whose cost plus price is least for it. An unused level's price is
+// zero, or else its toll (see campaign_flaws.go). A new slot finds, by Dijkstra's search, the cheapest chain of slots
+// passing their levels on that ends at an unused one.
 //
 // Two facts let a slot look at only a few of a job's levels, which are in order of value.
 //
-// It need not look past an unused level: one that is further away misses by as much and has no lower price.
+// It need not look past an unused level without a toll: one that is further away misses by as much and has no lower price.
 //
 // Nor need it look past a level held by a slot of the same tolerance whose target lies further that way:
 //
@@ -58,10 +59,11 @@ func noPenalty(int, string) float64 { return 0 }
 type matching struct {
 	*campaign
 	levels []campaignLevel
-	holds  []holding // by slot
-	views  [][]view  // by slot, one for each of its windows
-	empty  int       // how many slots could not be filled
-	steps  int       // how often a search went on from a level
+	holds  []holding  // by slot
+	views  [][]view   // by slot, one for each of its windows
+	empty  int        // how many slots could not be filled
+	steps  int        // how often a search went on from a level
+	tolled [][16]byte // the levels that were taken in spite of a toll
 
 	// The search in hand: its number, the used levels that it has reached, and the cheapest unused one.
 	search   int
@@ -86,8 +88,14 @@ func (c *campaign) match(ctx context.Context, penalty penalty) (*matching, error
 	}
 	for i := range c.slots {
 		s := &c.slots[i]
+		if s.kept {
+			continue
+		}
 		if s.pin != nil {
 			m.levels[c.numbers[s.pin.ID]] = campaignLevel{slot: i, settled: true}
+			if c.supply.Inspect != nil {
+				c.inspect(s.pin)
+			}
 			continue
 		}
 		for k := range s.windows {
@@ -131,7 +139,7 @@ func (m *matching) add(start int) error {
 	m.search, m.frontier, m.passed, m.cheapest = m.search+1, m.frontier[:0], m.passed[:0], math.Inf(1)
 	// The nearest unused levels bound the search from the outset, and win against any chain that costs the same.
 	for _, v := range m.views[start] {
-		i, err := m.nearestUnused(&m.slots[start], v.window, m.slots[start].reach())
+		i, err := m.nearestUnused(&m.slots[start], v.window, m.slots[start].reach(), false)
 		if err != nil {
 			return err
 		}
@@ -160,6 +168,9 @@ func (m *matching) add(start int) error {
 	}
 	for _, level := range m.passed {
 		level.price += m.cheapest - level.distance
+	}
+	if end := m.levels[m.end]; end.price > 0 {
+		m.tolled = append(m.tolled, end.wanted.list.candidates[end.wanted.index].ID)
 	}
 	for level := &m.levels[m.end]; ; {
 		given := m.holds[level.from]
@@ -210,7 +221,10 @@ func (m *matching) scan(slot int, v *view, base float64, i, step int) error {
 			return nil
 		}
 		m.relax(slot, base, holding{v.shortlist, i, cost})
-		if lead, isPeer := m.peer(s, v, i); isPeer && lead*float64(step) >= 0 || away && m.levels[v.levels[i]].slot == noSlot {
+		if level := &m.levels[v.levels[i]]; away && level.slot == noSlot && level.price == 0 {
+			return nil
+		}
+		if lead, isPeer := m.peer(s, v, i); isPeer && lead*float64(step) >= 0 {
 			return nil
 		}
 	}
@@ -252,6 +266,9 @@ func (m *matching) seek(slot int, v *view) error {
 func (m *matching) relax(slot int, base float64, wanted holding) {
 	n := wanted.list.levels[wanted.index]
 	level := &m.levels[n]
+	if level.slot == noSlot && base+wanted.cost < m.cheapest {
+		m.toll(wanted.list, wanted.index)
+	}
 	distance := base + wanted.cost + level.price
 	if level.settled || distance >= m.cheapest || level.search == m.search && (level.passed || distance >= level.distance) {
 		return

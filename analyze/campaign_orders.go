@@ -30,10 +30,6 @@ func newOrderBook() *orderBook { return &orderBook{obstacles: map[slotJob]string
 // place orders levels for the empty slots, of one job after another. It returns errMade as soon as some were made, and
 // nil if none can be.
 func (b *orderBook) place(ctx context.Context, m *matching) error {
-	taken := func(id [16]byte) bool {
-		n, known := m.numbers[id]
-		return known && m.levels[n].slot != noSlot
-	}
 	if m.empty >= b.empty {
 		for _, order := range b.made {
 			if m.chosen(order.Slot).Job == "" {
@@ -47,7 +43,7 @@ func (b *orderBook) place(ctx context.Context, m *matching) error {
 		if orders == nil {
 			return nil
 		}
-		if err := m.supply.Make(ctx, orders, taken); err != nil {
+		if err := m.supply.Make(ctx, orders, m.uses); err != nil {
 			return err
 		}
 		for _, order := range orders {

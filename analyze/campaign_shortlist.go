@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/levelcolumn"
-
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
@@ -20,7 +19,7 @@ import (
 // Stages with the same job and column share one.
 type shortlist struct {
 	job, by string
-	value   func(*row.Level) (float64, bool)
+	value   levelcolumn.Reader
 	targets []float64 // ascending
 	depth   int       // how many candidates are sure to be kept on each side of a target
 
@@ -28,34 +27,21 @@ type shortlist struct {
 	trimAt     int         // how long candidates may grow before the next trim
 	trimmed    bool        // whether any candidate was dropped
 	levels     []int       // the number of each candidate's id in the campaign
+	rules      row.JSON    // of the last candidate, which the next one most likely shares
 
-	pins             map[[16]byte]*pinState // nil for a pinned id that the job lacks
-	playable, valued int64                  // the rows proved solvable and not already solved, and those of them that have a value
-	excluded         int64                  // of those
-	least, most      float64                // of their values
+	playable, valued int64   // the rows proved solvable and not already solved, and those of them that have a value
+	excluded         int64   // of those
+	least, most      float64 // of their values
 }
-
-// A pinState is a row as a candidate, with the reason why it cannot be used if there is one.
-type pinState struct {
-	level   Candidate
-	problem string
-}
-
-const (
-	pinUnsolvable = "is not proved solvable; pin another"
-	pinSolved     = "is already solved; pin another"
-	pinNoValue    = "has no value in the stage's column; pin another"
-	pinExcluded   = "is excluded; remove the pin"
-)
 
 // shortlist returns the campaign's shortlist of a job by a column, which it adds if there is none yet.
-func (c *campaign) shortlist(job, by string, value func(*row.Level) (float64, bool), depth int) *shortlist {
+func (c *campaign) shortlist(job, by string, value levelcolumn.Reader, depth int) *shortlist {
 	for _, l := range c.lists {
 		if l.job == job && l.by == by {
 			return l
 		}
 	}
-	l := &shortlist{job: job, by: by, value: value, depth: depth, pins: map[[16]byte]*pinState{}, least: math.Inf(1), most: math.Inf(-1)}
+	l := &shortlist{job: job, by: by, value: value, depth: depth, least: math.Inf(1), most: math.Inf(-1)}
 	c.lists = append(c.lists, l)
 	return l
 }
@@ -76,12 +62,12 @@ func (c *campaign) readJobs(ctx context.Context) error {
 			}
 			index++
 			id, ok := row.ParseID(level.ID.V)
-			if !ok {
-				continue // an invalid level has none
+			if !ok || !provedSolvable(level) || level.UpperBound.V == 0 {
+				continue
 			}
 			excluded := c.supply.excludes(id)
 			for _, l := range byJob[job] {
-				l.add(l.judge(level, id, index, excluded))
+				l.add(level, id, index, excluded)
 			}
 		}
 	}
@@ -96,40 +82,29 @@ func (c *campaign) readJobs(ctx context.Context) error {
 
 func (s Supply) excludes(id [16]byte) bool { return s.Excluded != nil && s.Excluded(id) }
 
-// judge says whether a row can fill a slot.
-func (l *shortlist) judge(level *row.Level, id [16]byte, index int64, excluded bool) pinState {
-	value, valued := l.value(level)
-	state := pinState{level: Candidate{Value: value, ID: id, Seq: level.Seq, Job: l.job, Index: index}}
-	switch {
-	case level.Status != row.Optimal && level.Status != row.Solvable:
-		state.problem = pinUnsolvable
-	case level.UpperBound.V == 0:
-		state.problem = pinSolved
-	case !valued:
-		state.problem = pinNoValue
-	case excluded:
-		state.problem = pinExcluded
-	}
-	return state
+func provedSolvable(level *row.Level) bool {
+	return level.Status == row.Optimal || level.Status == row.Solvable
 }
 
-func (l *shortlist) add(state pinState) {
-	if old, pinned := l.pins[state.level.ID]; pinned && (old == nil || old.problem != "") {
-		l.pins[state.level.ID] = &pinState{state.level, state.problem}
-	}
-	if state.problem == pinUnsolvable || state.problem == pinSolved {
-		return
-	}
+// add counts a playable row, and makes it a candidate if it has a value and is not excluded.
+func (l *shortlist) add(level *row.Level, id [16]byte, index int64, excluded bool) {
 	l.playable++
-	if state.problem == pinNoValue {
+	value, valued := l.value(level)
+	if !valued {
 		return
 	}
-	l.valued, l.least, l.most = l.valued+1, min(l.least, state.level.Value), max(l.most, state.level.Value)
-	if state.problem == pinExcluded {
+	l.valued, l.least, l.most = l.valued+1, min(l.least, value), max(l.most, value)
+	if excluded {
 		l.excluded++
 		return
 	}
-	l.candidates = append(l.candidates, state.level)
+	// A row's texts are slices of those of thousands read with it, which the shortlist must not keep in memory.
+	if l.rules != level.Rules {
+		l.rules = row.JSON(strings.Clone(string(level.Rules)))
+	}
+	l.candidates = append(l.candidates, Candidate{
+		Value: value, ID: id, Seq: level.Seq, Job: l.job, Index: index, Rules: l.rules, Board: strings.Clone(level.Board),
+	})
 	if len(l.candidates) > l.trimAt {
 		l.trim()
 	}
@@ -165,8 +140,8 @@ func (l *shortlist) firstFrom(target float64) int {
 	return sort.Search(len(l.candidates), func(i int) bool { return l.candidates[i].Value >= target })
 }
 
-// column returns the function that reads a column of a row, and reports whether it has a value.
-func (s Supply) column(name string) (func(*row.Level) (float64, bool), error) {
+// Column returns the function that reads a column of a row, and reports whether it has a value.
+func (s Supply) Column(name string) (func(*row.Level) (value float64, ok bool), error) {
 	if derive := s.Derived[name]; derive != nil {
 		return derive, nil
 	}

@@ -1,13 +1,15 @@
 package analyze
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sort"
-	"strconv"
 
+	"github.com/puzzlemill/puzzlemill/datasets/levelcolumn"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
@@ -21,6 +23,8 @@ type campaign struct {
 	slots   []campaignSlot
 	lists   []*shortlist
 	numbers map[[16]byte]int // of each id, from 0; several candidates may share one
+
+	verdicts map[[16]byte]*verdict // which outlast one reading of the jobs
 }
 
 // A campaignSlot is one place in a campaign.
@@ -31,6 +35,7 @@ type campaignSlot struct {
 	tier              string
 	windows           []window   // one for each job that it may draw on
 	pin               *Candidate // if set, the level that it must have
+	kept              bool       // it has a level already, of which pin gives only the job
 }
 
 // String names the slot by its place in the pack, and by the number that a pin would have where that differs.
@@ -76,40 +81,23 @@ func (w *window) unsure(i int) bool {
 	return w.trimmed && (i < w.middle-w.depth || i >= w.middle+w.depth)
 }
 
-// readCampaign lays out the slots, reads each job once, and finds the pinned levels.
+// readCampaign lays out the slots, and reads each job that they draw on once.
 func readCampaign(ctx context.Context, stages []Stage, supply Supply, depth int) (*campaign, error) {
 	c := &campaign{supply: supply, numbers: map[[16]byte]int{}}
-	lists := make([]map[string]*shortlist, len(stages)) // by job
 	for i := range stages {
-		stage := &stages[i]
-		value, err := supply.column(stage.By)
-		if err != nil {
-			return nil, &StageError{i, "by", err.Error()}
+		if err := c.addSlots(i, &stages[i], depth); err != nil {
+			return nil, err
 		}
-		lists[i] = map[string]*shortlist{}
-		for _, job := range stage.Jobs() {
-			l := c.shortlist(job, stage.By, value, depth)
-			for _, id := range stage.Pins {
-				l.pins[id] = nil
-			}
-			lists[i][job] = l
-		}
-		c.addSlots(i, stage, lists[i])
 	}
 	if err := c.readJobs(ctx); err != nil {
 		return nil, err
 	}
-	pinned := map[[16]byte]*campaignSlot{}
 	for i := range c.slots {
 		s := &c.slots[i]
 		for k := range s.windows {
 			s.windows[k] = s.window(s.windows[k].shortlist)
 		}
-		err := c.pin(s, &stages[s.stage], lists[s.stage], pinned)
-		if err == nil && s.pin == nil && supply.Make == nil {
-			err = s.checkValues()
-		}
-		if err != nil {
+		if err := s.checkValues(); err != nil && s.pin == nil && supply.Make == nil {
 			return nil, err
 		}
 	}
@@ -117,27 +105,34 @@ func readCampaign(ctx context.Context, stages []Stage, supply Supply, depth int)
 }
 
 // addSlots adds a stage's slots, and tells the shortlists of their targets.
-func (c *campaign) addSlots(number int, stage *Stage, lists map[string]*shortlist) {
-	for i, target := range stage.Targets {
-		var rule Every
-		for _, every := range stage.Every {
-			if every.Slots > 0 && (i+1)%every.Slots == 0 {
-				rule = every
-			}
-		}
-		if add := rule.Add + stage.Adjust[i]; add != 0 {
-			target = roundTarget(target + add)
+func (c *campaign) addSlots(number int, stage *Stage, depth int) error {
+	value, err := c.supply.Column(stage.By)
+	if err != nil {
+		return &StageError{number, "by", err.Error()}
+	}
+	for i := range stage.Targets {
+		target, rule := stage.Slot(i)
+		s := campaignSlot{index: len(c.slots), stage: number, inStage: i, target: target, tolerance: stage.Tolerance, tier: rule.Tier}
+		if job, kept := stage.Kept[i]; kept {
+			s.kept, s.pin = true, &Candidate{Job: job}
+			c.slots = append(c.slots, s)
+			continue
 		}
 		if len(rule.Jobs) == 0 {
 			rule.Jobs = append([]string{stage.Job}, stage.OtherJobs...)
 		}
-		s := campaignSlot{index: len(c.slots), stage: number, inStage: i, target: target, tolerance: stage.Tolerance, tier: rule.Tier}
 		for _, job := range distinctNames(rule.Jobs) {
-			l := lists[job]
+			l := c.shortlist(job, stage.By, value, depth)
 			l.targets, s.windows = append(l.targets, target), append(s.windows, window{shortlist: l})
+		}
+		if level := stage.Given[i]; level != nil {
+			if err := c.pin(&s, level, stage, value); err != nil {
+				return err
+			}
 		}
 		c.slots = append(c.slots, s)
 	}
+	return nil
 }
 
 func (c *campaign) number(id [16]byte) int {
@@ -160,44 +155,28 @@ func (s *campaignSlot) checkValues() error {
 	return nil
 }
 
-// pin sets the slot's level, if its stage names one. Pinned holds the slots that have one so far.
-func (c *campaign) pin(s *campaignSlot, stage *Stage, lists map[string]*shortlist, pinned map[[16]byte]*campaignSlot) error {
-	var state pinState
-	var name string
-	if level := stage.Given[s.inStage]; level != nil {
-		id, _ := row.ParseID(level.ID.V)
-		state, name = lists[stage.Job].judge(level, id, -1, c.supply.excludes(id)), phrase.Quote(level.Board)
-	} else if id, ok := stage.Pins[s.inStage]; ok {
-		state, name = findPin(id, stage.Jobs(), lists), fmt.Sprintf("%x", id)
-	} else {
+// pin gives a slot the level that its stage names. The jobs have not been read yet, so only pins have numbers.
+func (c *campaign) pin(s *campaignSlot, level *row.Level, stage *Stage, read levelcolumn.Reader) error {
+	id, _ := row.ParseID(level.ID.V)
+	value, valued := read(level)
+	_, repeated := c.numbers[id]
+	var problem string
+	switch {
+	case !provedSolvable(level):
+		problem = "is not proved solvable; pin another"
+	case level.UpperBound.V == 0:
+		problem = "is already solved; pin another"
+	case !valued:
+		problem = fmt.Sprintf(`has no %s; give the stage another column, such as by = "length"`, stage.By)
+	case c.supply.excludes(id):
+		problem = "is excluded; remove the pin"
+	case repeated:
+		other := slices.IndexFunc(c.slots, func(s campaignSlot) bool { return s.pin != nil && !s.kept && s.pin.ID == id })
+		problem = fmt.Sprintf("is also pinned in %s; a campaign has no level twice", &c.slots[other])
+	default:
+		s.pin = &Candidate{Value: value, ID: id, Seq: level.Seq, Job: cmp.Or(level.Job, stage.Job), Index: -1, Rules: level.Rules, Board: level.Board}
+		c.number(id)
 		return nil
 	}
-	if other := pinned[state.level.ID]; other != nil && state.problem == "" {
-		state.problem = fmt.Sprintf("is also pinned in %s; a campaign has no level twice", other)
-	}
-	if state.problem != "" {
-		return &StageError{s.stage, "pins", fmt.Sprintf("the level pinned in slot %d, %s, %s", s.inStage+1, name, state.problem)}
-	}
-	s.pin, pinned[state.level.ID] = &state.level, s
-	c.number(state.level.ID)
-	return nil
-}
-
-// findPin returns the first usable row of the jobs that has the id, or else why there is none.
-func findPin(id [16]byte, jobs []string, lists map[string]*shortlist) pinState {
-	found := pinState{problem: fmt.Sprintf("is not in job %s; pin an id from that job's levels, or the board itself", quotedChoice(jobs))}
-	for _, job := range jobs {
-		if state := lists[job].pins[id]; state != nil && found.problem != "" {
-			found = *state
-		}
-	}
-	return found
-}
-
-func quotedChoice(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return phrase.Choice(quoted)
+	return &StageError{s.stage, "pins", fmt.Sprintf("the level pinned in slot %d, %s, %s", s.inStage+1, phrase.Quote(level.Board), problem)}
 }

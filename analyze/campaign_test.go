@@ -240,23 +240,23 @@ func TestCampaignToleranceIncludesItsEnds(t *testing.T) {
 func TestCampaignPins(t *testing.T) {
 	jobs := campaignOf(1, 1.1, 5, 1, 1, 1, 1)
 	jobs["a"][3].Status, jobs["a"][4].UpperBound.V, jobs["a"][5].Difficulty.OK = row.Unsolvable, 0, false
-	fill := func(pins map[int][16]byte) ([]Choice, error) {
-		stages := []Stage{{Job: "a", By: "difficulty", Targets: []float64{1, 1}, Tolerance: 0.2, Pins: pins}}
+	fill := func(pins map[int]*row.Level) ([]Choice, error) {
+		stages := []Stage{{Job: "a", By: "difficulty", Targets: []float64{1, 1}, Tolerance: 0.2, Given: pins}}
 		return FillCampaign(t.Context(), stages, jobs.supply(6))
 	}
-	for pin, want := range map[int][]int64{0: {1, 0}, 2: {0, 2}} { // the best level goes where it is pinned; so does a far one
-		choices, err := fill(map[int][16]byte{1: campaignID(pin)})
+	for pin, want := range map[int][]float64{0: {1.1, 1}, 2: {1, 5}} { // the best level goes where it is pinned; so does a far one
+		choices, err := fill(map[int]*row.Level{1: &jobs["a"][pin]})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := []int64{choices[0].Level.Seq, choices[1].Level.Seq}; !slices.Equal(got, want) {
+		if got := []float64{choices[0].Level.Value, choices[1].Level.Value}; !slices.Equal(got, want) {
 			t.Errorf("with level %d pinned, got levels %v, want %v", pin, got, want)
 		}
 	}
 	for pin, want := range map[int]string{
-		0: "also pinned in stage 1, slot 1", 3: "not proved solvable", 4: "already solved", 5: "has no value", 6: "is excluded", 7: `not in job "a"`,
+		0: "also pinned in stage 1, slot 1", 3: "not proved solvable", 4: "already solved", 5: "has no difficulty", 6: "is excluded",
 	} {
-		_, err := fill(map[int][16]byte{0: campaignID(0), 1: campaignID(pin)})
+		_, err := fill(map[int]*row.Level{0: &jobs["a"][0], 1: &jobs["a"][pin]})
 		if got, ok := errors.AsType[*StageError](err); !ok || got.Key != "pins" || !strings.Contains(got.Text, want) {
 			t.Errorf("pinning level %d: got %v, want %q", pin, err, want)
 		}

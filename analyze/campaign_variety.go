@@ -50,9 +50,10 @@ func likeNeighbors(jobs []string) (pairs int) {
 	return pairs
 }
 
-// betterThan compares two complete matchings by their like neighbours, and then by their misses.
+// betterThan compares two complete matchings by their flaws, then by their like neighbours, and then by their misses.
 func (m *matching) betterThan(other *matching) bool {
-	gain := m.clash() * float64(likeNeighbors(other.jobs())-likeNeighbors(m.jobs()))
+	gain := m.flawCost() * float64(other.flaws()-m.flaws())
+	gain += m.clash() * float64(likeNeighbors(other.jobs())-likeNeighbors(m.jobs()))
 	for i := range m.slots {
 		gain += m.slots[i].cost(other.chosen(i).Value) - m.slots[i].cost(m.chosen(i).Value)
 	}
@@ -135,7 +136,7 @@ func (m *matching) improve(ctx context.Context, steps *int) (*matching, error) {
 }
 
 // planJobs returns the job for each slot that gives the least sum of costs and clashes, by Viterbi's algorithm. A
-// pinned slot has its level's job, and one whose every cost is infinite has "".
+// pinned or kept slot has its level's job, and one whose every cost is infinite has "".
 func (c *campaign) planJobs(cost func(*campaignSlot, *window) float64) []string {
 	type step struct {
 		job   string

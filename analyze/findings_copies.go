@@ -1,6 +1,9 @@
 package analyze
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Likeness is what [NearCopies] needs to know of a level. Its ids may ignore what a player would not count as a
 // difference, such as which units are hidden.
@@ -22,24 +25,20 @@ type Likeness struct {
 // the type T, by which it is named. The zero NearCopies is empty, and levels of several puzzles may share one.
 type NearCopies[T any] struct {
 	levels   []T
-	byID     map[[16]byte]int32
-	byMove   map[[16]byte]int32 // a move may have no way back, so the positions after it are kept too
+	byID     map[[16]byte][]int32
+	byMove   map[[16]byte][]int32 // a move may have no way back, so the positions after it are kept too
 	sketches map[uint64]bool
 }
 
 // Add remembers a level.
 func (n *NearCopies[T]) Add(level Likeness, name T) {
 	if n.levels == nil {
-		n.byID, n.byMove, n.sketches = map[[16]byte]int32{}, map[[16]byte]int32{}, map[uint64]bool{}
+		n.byID, n.byMove, n.sketches = map[[16]byte][]int32{}, map[[16]byte][]int32{}, map[uint64]bool{}
 	}
-	keepFirst := func(index map[[16]byte]int32, id [16]byte) {
-		if _, taken := index[id]; !taken {
-			index[id] = int32(len(n.levels))
-		}
-	}
-	keepFirst(n.byID, level.ID)
+	number := int32(len(n.levels))
+	n.byID[level.ID] = append(n.byID[level.ID], number)
 	for _, id := range level.Moves {
-		keepFirst(n.byMove, id)
+		n.byMove[id] = append(n.byMove[id], number)
 	}
 	n.sketches[level.Sketch] = true
 	n.levels = append(n.levels, name)
@@ -48,23 +47,33 @@ func (n *NearCopies[T]) Add(level Likeness, name T) {
 // Find returns a level that was added and that this one resembles, and the words that say how. It changes nothing, so
 // several may run at once.
 func (n *NearCopies[T]) Find(level Likeness) (name T, how string, found bool) {
-	if i, ok := n.byID[level.ID]; ok {
-		return n.levels[i], level.SameWords, true
+	for name, how := range n.All(level) {
+		return name, how, true
 	}
-	if i, ok := n.byMove[level.ID]; ok {
-		return n.levels[i], level.MoveWords, true
-	}
-	for _, id := range level.Moves {
-		if i, ok := n.byID[id]; ok {
-			return n.levels[i], level.MoveWords, true
+	return name, "", false
+}
+
+// All is like Find, but yields every such level, the closest first. One may come more than once.
+func (n *NearCopies[T]) All(level Likeness) iter.Seq2[T, string] {
+	return func(yield func(T, string) bool) {
+		each := func(numbers []int32, how string) bool {
+			return !slices.ContainsFunc(numbers, func(i int32) bool { return !yield(n.levels[i], how) })
 		}
-	}
-	if level.Edits != nil {
+		if !each(n.byID[level.ID], level.SameWords) || !each(n.byMove[level.ID], level.MoveWords) {
+			return
+		}
+		for _, id := range level.Moves {
+			if !each(n.byID[id], level.MoveWords) {
+				return
+			}
+		}
+		if level.Edits == nil {
+			return
+		}
 		for id := range level.Edits(func(sketch uint64) bool { return n.sketches[sketch] }) {
-			if i, ok := n.byID[id]; ok {
-				return n.levels[i], level.EditWords, true
+			if !each(n.byID[id], level.EditWords) {
+				return
 			}
 		}
 	}
-	return name, "", false
 }

@@ -18,6 +18,8 @@ import (
 
 // ReadLedger returns the ids in a ledger: a text file with the id of one shipped level a line. It passes over blank
 // lines and whatever follows a #. A missing ledger is an error, since a slip in its name would let old levels back in.
+//
+// A pack may stand in for a ledger. It gives its levels and its retired ones, but not its alternates.
 func ReadLedger(path string) ([][16]byte, error) {
 	data, err := ledgerBytes(context.Background(), path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -26,7 +28,15 @@ func ReadLedger(path string) ([][16]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseLedger(data, path)
+	if !objectKeys(textfile.NewReader(bytes.NewReader(data)))["format"] {
+		return parseLedger(data, path)
+	}
+	pack, err := ReadPack(bytes.NewReader(data), path)
+	if err != nil {
+		return nil, err
+	}
+	pack.Levels = append(pack.Levels, pack.Retired...)
+	return pack.ids()
 }
 
 func ledgerBytes(ctx context.Context, path string) ([]byte, error) {

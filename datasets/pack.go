@@ -1,9 +1,11 @@
 package datasets
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // A Pack is a campaign's levels as a game loads them.
@@ -13,6 +15,27 @@ type Pack struct {
 
 	// Retired holds each level that was replaced, oldest first, in the slot that it had and without its alternates.
 	Retired []Slot `json:"retired"`
+
+	// Changes is not stored, so that a campaign that changes nothing writes the same bytes again.
+	Changes PackChanges `json:"-"`
+}
+
+// PackChanges lists the slots, by their numbers, that a campaign kept, added and replaced.
+type PackChanges struct {
+	Kept     []int `json:"kept"`
+	Added    []int `json:"added"`
+	Replaced []int `json:"replaced"`
+}
+
+// String says what was done in a sentence, such as "Kept 49 slots (1-9 and 11-50), added none and replaced 1 slot (10)."
+func (c PackChanges) String() string {
+	which := func(slots []int) string {
+		if len(slots) == 0 {
+			return "none"
+		}
+		return fmt.Sprintf("%s (%s)", phrase.Count(len(slots), "slot"), phrase.Some(phrase.Ranges(slots)))
+	}
+	return fmt.Sprintf("Kept %s, added %s and replaced %s.", which(c.Kept), which(c.Added), which(c.Replaced))
 }
 
 // A Slot is one place in a campaign, with the level that fills it.

@@ -5,16 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/textfile"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
-
-// numberList matches an array of whole numbers that an encoder has spread over lines. No string holds a line end.
-var numberList = regexp.MustCompile(`\[\n[-\d,\s]*\]`)
 
 // Write writes the pack as JSON, indented so that two packs can be compared line by line.
 func (p *Pack) Write(w io.Writer) error {
@@ -25,10 +21,29 @@ func (p *Pack) Write(w io.Writer) error {
 	if err := encoder.Encode(p); err != nil {
 		return err
 	}
-	_, err := w.Write(numberList.ReplaceAllFunc(out.Bytes(), func(list []byte) []byte {
-		return bytes.Join(bytes.Fields(list), nil)
-	}))
+	_, err := w.Write(joinNumberLists(out.Bytes()))
 	return err
+}
+
+// joinNumberLists puts each array of whole numbers that an encoder has spread over lines back on one, in place. No
+// string holds a line end, so a bracket before one starts an array.
+func joinNumberLists(text []byte) []byte {
+	joined := text[:0]
+	for {
+		at := bytes.Index(text, []byte("[\n"))
+		if at < 0 {
+			return append(joined, text...)
+		}
+		joined, text = append(joined, text[:at+1]...), text[at+1:]
+		if rest := bytes.TrimLeft(text, "-0123456789, \n"); bytes.HasPrefix(rest, []byte("]")) {
+			for _, c := range text[:len(text)-len(rest)] {
+				if c != ' ' && c != '\n' {
+					joined = append(joined, c)
+				}
+			}
+			text = rest
+		}
+	}
 }
 
 // ReadPack reads a full or a slim pack of this release's format or an older one, from a file of that name.

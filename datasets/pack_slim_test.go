@@ -36,7 +36,7 @@ func TestASlimPackKeepsWhatAGameLoads(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	leftOut := cmpopts.IgnoreFields(Slot{}, "Stage", "Job", "By", "Target", "Tolerance", "Pinned", "Alternates", "Value", "Solution", "Difficulty")
+	leftOut := cmpopts.IgnoreFields(Slot{}, "Stage", "StageSlot", "Job", "By", "Target", "Tolerance", "Pinned", "Alternates", "Value", "Solution", "Difficulty")
 	if diff := cmp.Diff(pack.Levels, back.Levels, leftOut); diff != "" {
 		t.Error(diff)
 	}

@@ -44,17 +44,26 @@ func (o Options) Campaign(w io.Writer, pack *datasets.Pack) error {
 	}
 
 	var notes []slotNote
+	var off []int
 	for _, s := range slices.DeleteFunc(slices.Clone(pack.Levels), datasets.Slot.WithinTolerance) {
-		notes = append(notes, slotNote{s.Slot, fmt.Sprintf("is pinned in stage %d. Its %s is %s, and its target is %s ± %g.",
-			s.Stage, spelled(clip(s.By)), decimal(s.Value), decimal(s.Target), s.Tolerance)})
+		why := "is kept from the earlier pack"
+		if s.Pinned {
+			why = fmt.Sprint("is pinned in stage ", s.Stage)
+		}
+		off = append(off, s.Slot)
+		notes = append(notes, slotNote{s.Slot, fmt.Sprintf("%s. Its %s is %s, and its target is %s ± %g.",
+			why, spelled(clip(s.By)), decimal(s.Value), decimal(s.Target), s.Tolerance)})
 	}
 	t, headline := good, "Every level is within its tolerance."
-	if len(notes) > 0 {
-		t, headline = advice, fmt.Sprintf("The pack is off its curve at %s.", phrase.Count(len(notes), "pinned level"))
+	if len(off) > 0 {
+		t, headline = advice, fmt.Sprintf("The pack is off its curve at %s (%s).", phrase.Count(len(off), "level"), phrase.Some(phrase.Ranges(off)))
+	}
+	made := fmt.Sprintf("The pack has %s in %s.", phrase.Count(len(pack.Levels), "level"), phrase.Count(len(stages), "stage"))
+	if changes := pack.Changes; len(changes.Kept)+len(changes.Added)+len(changes.Replaced) > 0 {
+		made += " " + changes.String()
 	}
 	return templates().ExecuteTemplate(w, "campaign", map[string]any{
-		"Title": "Campaign", "Tone": t, "Headline": headline,
-		"Made":  fmt.Sprintf("The pack has %s in %s.", phrase.Count(len(pack.Levels), "level"), phrase.Count(len(stages), "stage")),
+		"Title": "Campaign", "Tone": t, "Headline": headline, "Made": made,
 		"Notes": first(maxNotes, notes), "MoreNotes": max(0, len(notes)-maxNotes),
 		"Curves": curves, "List": list, "MoreLevels": int64(len(pack.Levels) - list.Count), "Measured": true,
 	})

@@ -93,7 +93,7 @@ func TestJSONFieldNamesAreFrozen(t *testing.T) {
 	for _, command := range []string{
 		"run 2/recipe.toml -o fresh2",
 		"calibrate 2/plays.csv fresh2 -o model.json",
-		"campaign 2/stages.toml fresh2 -o pack.json",
+		"campaign 2/stages.toml fresh2 -o pack.json --force",
 		"solve water ?AB?AB/BABA:lock=1/-/-:only=A/-:spare --metrics",
 	} {
 		add(strings.Fields(command)[0], puzzlemill(command+" --json"))

@@ -24,6 +24,11 @@ type Options struct {
 	Exclude *levels.Exclusion
 	Make    bool // search for the levels that the runs lack
 
+	// Keep, if set, is a pack whose slots keep their levels, but for those that are to be replaced.
+	Keep             *datasets.Pack
+	Replace          []int // slots, from 1
+	ReplaceOffTarget bool
+
 	// PredictPassRate, if set, lets a stage go by PassRate. It is safe for concurrent use.
 	PredictPassRate func(*row.Level) (rate float64, ok bool)
 }
@@ -31,95 +36,143 @@ type Options struct {
 // PassRate is the column that a model of players gives a campaign's stages.
 const PassRate = "pass_rate"
 
+// A builder is a pack in the making. Its slots that are still to be filled have no id.
+type builder struct {
+	Options
+	stages []recipe.Stage
+	pool   levelPool
+	supply analyze.Supply
+	pack   *datasets.Pack
+	spent  map[[16]byte]*datasets.Slot // the kept and the retired levels
+
+	solvers map[string]levels.Solver // by puzzle, for levels of any rules
+}
+
 // Build fills the stages from the runs. Its errors are those of analyze.FillCampaign, and of reading the runs.
 func Build(ctx context.Context, runs []*datasets.Run, stages []recipe.Stage, options Options) (*datasets.Pack, error) {
 	ctx = options.Share(ctx)
-	pool := newLevelPool(runs, stages, options.Progress)
-	wanted := make([]analyze.Stage, len(stages))
-	for i, stage := range stages {
-		given, err := solvePins(ctx, i, stage.Boards, pool[stage.Job].first().job, options.Resources)
-		if err != nil {
+	b := &builder{
+		Options: options, stages: slices.Clone(stages), pool: newLevelPool(runs, stages, options.Progress),
+		pack: emptyPack(stages), spent: map[[16]byte]*datasets.Slot{}, solvers: map[string]levels.Solver{},
+	}
+	for _, p := range b.Puzzles {
+		if p.Levels != nil {
+			job := &plan.Job{Puzzle: p.Name, Metrics: true}
+			b.solvers[p.Name] = p.Levels.NewLevelSolver(job, levels.SearchOptions(job, b.Progress.Tables))
+		}
+	}
+	b.supply = analyze.Supply{
+		Levels:   b.pool.levels,
+		Excluded: b.excluded,
+		Derived:  map[string]func(*row.Level) (float64, bool){PassRate: b.passRate},
+		Progress: func(n, total int64) { b.Progress.Add("choosing levels", n, total) },
+	}
+	for _, step := range []func(context.Context) error{b.keep, b.checkStages, b.findPins, b.retire, b.fill} {
+		if err := step(ctx); err != nil {
 			return nil, err
 		}
-		wanted[i] = stage.Stage
-		wanted[i].Given = given
 	}
-	supply := analyze.Supply{
-		Levels:   pool.levels,
-		Excluded: options.Exclude.Has,
-		Progress: func(n, total int64) { options.Progress.Add("choosing levels", n, total) },
+	b.dropSpentAlternates()
+	for i := range b.pack.Levels {
+		if slot := &b.pack.Levels[i]; b.stageOf(slot).Untargeted {
+			slot.Target = slot.Value
+		}
 	}
-	if options.PredictPassRate != nil {
-		supply.Derived = map[string]func(*row.Level) (float64, bool){PassRate: options.PredictPassRate}
-	}
-	if options.Make {
-		supply.Make = newCampaignMaker(pool, options).Make
-	}
-	choices, err := analyze.FillCampaign(ctx, wanted, supply)
-	if err != nil {
-		return nil, err
-	}
+	return b.pack, nil
+}
 
-	pack := &datasets.Pack{Format: plan.Format, Levels: make([]datasets.Slot, len(choices)), Retired: []datasets.Slot{}}
+// emptyPack returns the slots that the stages ask for.
+func emptyPack(stages []recipe.Stage) *datasets.Pack {
+	pack := &datasets.Pack{Format: plan.Format, Retired: []datasets.Slot{}}
+	for number, stage := range stages {
+		for i := range stage.Targets {
+			target, rule := stage.Slot(i)
+			_, pinned := stage.Pins[i]
+			pack.Levels = append(pack.Levels, datasets.Slot{
+				Slot: len(pack.Levels) + 1, Stage: number + 1, StageSlot: i + 1, Pinned: pinned,
+				By: stage.By, Target: target, Adjust: stage.Adjust[i], Tolerance: stage.Tolerance,
+				Tier: row.Opt[string]{V: rule.Tier, OK: rule.Tier != ""},
+			})
+		}
+	}
+	return pack
+}
+
+func (b *builder) stageOf(slot *datasets.Slot) *recipe.Stage { return &b.stages[slot.Stage-1] }
+
+func (b *builder) excluded(id [16]byte) bool { return b.spent[id] != nil || b.Exclude.Has(id) }
+
+func (b *builder) passRate(level *row.Level) (float64, bool) {
+	if b.PredictPassRate == nil {
+		return 0, false
+	}
+	return b.PredictPassRate(level)
+}
+
+// checkStages returns an error for a stage that lacks a job or a model that it needs, or whose curve ignores hiding.
+func (b *builder) checkStages(context.Context) error {
+	for i, stage := range b.stages {
+		if len(stage.Kept) < len(stage.Targets) {
+			if stage.Lacking != nil {
+				return stage.Lacking
+			}
+			if stage.By == PassRate && b.PredictPassRate == nil {
+				return noModel(i)
+			}
+		}
+		if !stage.DefaultBy || stage.Untargeted {
+			continue
+		}
+		for _, job := range stage.Jobs() {
+			hides, err := b.pool[job].hidesUnits(b.Puzzles)
+			if err != nil {
+				return err
+			}
+			if hides {
+				return &analyze.StageError{Stage: i, Key: "job", Text: fmt.Sprintf(
+					`job %s has hidden units, so this stage must say what its targets measure; add by = "careful_difficulty", which rates a player `+
+						`who cannot see them, or by = "difficulty", which is the same with and without them; a by at the top of the file holds for every stage`,
+					phrase.Quote(job))}
+			}
+		}
+	}
+	return nil
+}
+
+func noModel(stage int) error {
+	return &analyze.StageError{Stage: stage, Key: "by", Text: "pass_rate needs a model of your players; make one with calibrate, and pass it as --model"}
+}
+
+// fill chooses a level and alternates for each slot that has none, and copies them into the pack.
+func (b *builder) fill(ctx context.Context) error {
+	b.supply.Inspect = (&inspector{builder: b}).inspect
+	if b.Make {
+		b.supply.Make = newCampaignMaker(b).Make
+	}
+	var wanted []analyze.Stage
+	var firstSlots []int // of each stage, from 0
+	for _, slot := range b.pack.Levels {
+		if slot.StageSlot == 1 {
+			wanted, firstSlots = append(wanted, b.stageOf(&slot).Stage), append(firstSlots, slot.Slot-1)
+		}
+	}
+	choices, err := analyze.FillCampaign(ctx, wanted, b.supply)
+	if err != nil {
+		return err
+	}
 	places := packPlaces{}
-	for i, choice := range choices {
-		stage, slot := &stages[choice.Stage], &pack.Levels[i]
-		given := wanted[choice.Stage].Given[choice.Slot]
-		_, pinned := stage.Pins[choice.Slot]
-		*slot = datasets.Slot{
-			Slot: i + 1, Stage: choice.Stage + 1, StageSlot: choice.Slot + 1, Job: choice.Level.Job, By: stage.By,
-			Target: choice.Target, Adjust: stage.Adjust[choice.Slot], Tolerance: stage.Tolerance, Pinned: pinned || given != nil,
-			Tier:       row.Opt[string]{V: choice.Tier, OK: choice.Tier != ""},
-			Alternates: make([]datasets.PackLevel, len(choice.Alternates)),
-		}
-		if stage.Untargeted {
-			slot.Target = choice.Level.Value
-		}
-		places.add(choice.Level, packPlace{&slot.PackLevel, stage.Slack, given})
+	for _, choice := range choices {
+		stage, slot := &b.stages[choice.Stage], &b.pack.Levels[firstSlots[choice.Stage]+choice.Slot]
+		slot.Job, slot.Alternates = choice.Level.Job, make([]datasets.PackLevel, len(choice.Alternates))
+		places.add(choice.Level, packPlace{&slot.PackLevel, stage.Slack, stage.Given[choice.Slot]})
 		for k := range slot.Alternates {
 			places.add(choice.Alternates[k], packPlace{&slot.Alternates[k], stage.Slack, nil})
 		}
 	}
 	for _, job := range slices.Sorted(maps.Keys(places)) {
-		if err := places[job].fill(ctx, pool[job], options.Resources); err != nil {
-			return nil, err
+		if err := places[job].fill(ctx, b.pool[job], b.Resources); err != nil {
+			return err
 		}
 	}
-	return pack, nil
-}
-
-// solvePins returns the boards that a stage pins, by slot, solved and measured under a job's rules.
-func solvePins(ctx context.Context, stage int, boards map[int]string, job *plan.Job, resources pipeline.Resources) (map[int]*row.Level, error) {
-	if len(boards) == 0 {
-		return nil, nil
-	}
-	puzzle, err := resources.Puzzles.Find(job.Puzzle)
-	if err != nil {
-		return nil, err
-	}
-	// A pin need not be like the job's own levels, so what bounds those must not bound it.
-	unbounded := *job
-	unbounded.Count, unbounded.Metrics = int64(len(boards)), true
-	unbounded.Method, unbounded.Steps, unbounded.Length, unbounded.MaxDepth = "", nil, nil, 0
-	solver := pipeline.NewSolver(puzzle, &unbounded, resources)
-
-	slots, solved := slices.Sorted(maps.Keys(boards)), map[int]*row.Level{}
-	levels := func(yield func(row.Level, error) bool) {
-		for _, slot := range slots {
-			if !yield(solver.Read(boards[slot]), nil) {
-				return
-			}
-		}
-	}
-	err = solver.Solve(ctx, levels, func(level *row.Level) error {
-		slot := slots[level.Seq]
-		if level.Status == row.Invalid {
-			return &analyze.StageError{Stage: stage, Key: fmt.Sprintf("pins.%d", slot+1), Text: fmt.Sprintf(
-				"the pin of slot %d must be a level's id, which is 32 hex digits, or a board under the rules of job %s; %s is neither: %s",
-				slot+1, phrase.Quote(job.Name), phrase.Quote(boards[slot]), level.Reason.V)}
-		}
-		solved[slot] = new(*level)
-		return nil
-	})
-	return solved, err
+	return nil
 }

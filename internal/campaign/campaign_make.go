@@ -17,8 +17,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// orderSearches is how many searches an order gets. One empty slot costs the whole pack, so it is more than a row does.
-const orderSearches = 2
+// An order gets up to orderSearches searches while they end on levels with a finished tube, and is given up once orderFailures have
+// found nothing. One empty slot costs the whole pack, so that is more than a run's row gets.
+const orderSearches, orderFailures = 4, 2
 
 var searchedColumns = []string{"length", "difficulty", "careful_difficulty", PassRate}
 
@@ -28,15 +29,14 @@ func CanMake(column string) bool { return slices.Contains(searchedColumns, colum
 // A campaignMaker searches for the levels that a campaign lacks, and adds them to its pool. Searches run at once, but
 // each depends only on its slot and on earlier passes, and they are judged in order, so any workers give the same levels.
 type campaignMaker struct {
-	Options
-	pool     levelPool
+	*builder
 	finders  map[string]levels.Finder // by job
 	searches map[int]int64            // how many each slot has had
 	made     map[[16]byte]bool
 }
 
-func newCampaignMaker(pool levelPool, options Options) *campaignMaker {
-	return &campaignMaker{options, pool, map[string]levels.Finder{}, map[int]int64{}, map[[16]byte]bool{}}
+func newCampaignMaker(b *builder) *campaignMaker {
+	return &campaignMaker{b, map[string]levels.Finder{}, map[int]int64{}, map[[16]byte]bool{}}
 }
 
 // Make is the Make of an analyze.Supply.
@@ -50,7 +50,7 @@ func (m *campaignMaker) Make(ctx context.Context, orders []analyze.Order, taken 
 	failures := newFailureLog()
 	for len(open) > 0 && err == nil {
 		made := maps.Clone(m.made)
-		reject := func(id [16]byte) bool { return made[id] || taken(id) || m.Exclude.Has(id) }
+		reject := func(id [16]byte) bool { return made[id] || taken(id) || m.excluded(id) }
 		open, err = m.pass(ctx, open, reject, failures, int64(len(orders)))
 	}
 	return err
@@ -127,10 +127,13 @@ func (m *campaignMaker) finder(name string) (levels.Finder, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A search that started where the run or a shipped pack did would end on a near copy of its level.
+	// A search that started where the run, a shipped pack or a retired level did would end on a near copy.
 	seed := source.run.Plan.Seed + "/campaign"
 	if m.Exclude.Len() > 0 {
 		seed += "/" + m.Exclude.Record.SHA256
+	}
+	if retired := len(m.pack.Retired); retired > 0 {
+		seed += fmt.Sprint("/", retired)
 	}
 	find, err := puzzle.NewLevelFinder(seed, source.job, m.Progress.Tables)
 	m.finders[name] = find
@@ -145,11 +148,19 @@ func (m *campaignMaker) search(ctx context.Context, find levels.Finder, order *a
 		return nil, obstacle, nil
 	}
 	wanted.Reject = reject
-	for try := range int64(orderSearches) {
+	for try, failures := int64(0), 0; try < orderSearches && failures < orderFailures; try++ {
 		wanted.Seq = seq + try<<32
-		if level, obstacle, err = find(ctx, wanted); level != nil || err != nil {
-			return level, "", err
+		found, why, err := find(ctx, wanted)
+		switch {
+		case err != nil, found != nil && !m.startsFinished(source.job.Puzzle, found):
+			return found, "", err
+		case found == nil:
+			obstacle, failures = why, failures+1
 		}
+		level = cmp.Or(level, found)
+	}
+	if level != nil {
+		return level, "", nil
 	}
 	if strings.Contains(obstacle, row.Excluded) {
 		obstacle += " A level that the pack has already counts as excluded."

@@ -1,12 +1,16 @@
 package campaign
 
 import (
+	"cmp"
+	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
@@ -17,6 +21,7 @@ type levelPool map[string]*poolJob
 
 // A poolJob is all the runs' jobs of one name, and then the levels that were made for the campaign.
 type poolJob struct {
+	name     string
 	sources  []poolSource
 	made     []row.Level
 	progress *progress.Display
@@ -33,8 +38,7 @@ var effortKeys = []string{
 	"allow_unsolvable", "max_draws", "solver", "tables", "max_depth", "max_states", "max_nodes", "timeout", "metrics", "difficulty_model",
 }
 
-// newLevelPool gathers the jobs that the stages name, each of which must be in some run. It warns of any that are
-// alike only in name.
+// newLevelPool gathers the jobs that the stages name. It warns of any that are alike only in name.
 func newLevelPool(runs []*datasets.Run, stages []recipe.Stage, display *progress.Display) levelPool {
 	pool := levelPool{}
 	for _, stage := range stages {
@@ -42,7 +46,7 @@ func newLevelPool(runs []*datasets.Run, stages []recipe.Stage, display *progress
 			if pool[name] != nil {
 				continue
 			}
-			p := &poolJob{progress: display}
+			p := &poolJob{name: name, progress: display}
 			for _, run := range runs {
 				if job := run.Plan.Job(name); job != nil && !job.Dealt() {
 					p.add(poolSource{run, job})
@@ -75,24 +79,72 @@ func (p *poolJob) generated() (source poolSource, ok bool) {
 // A poolRow is a level with the job that stored it, which is nil if it was made.
 type poolRow struct {
 	*row.Level
-	job *plan.Job
+	job  *plan.Job
+	name string // of the job, as the pool spells it
 }
 
 func (p *poolJob) rows() iter.Seq2[poolRow, error] {
 	return func(yield func(poolRow, error) bool) {
 		for _, source := range p.sources {
 			for level, err := range source.run.Levels(source.job.Name) {
-				if !yield(poolRow{level, source.job}, err) {
+				if !yield(poolRow{level, source.job, p.name}, err) {
 					return
 				}
 			}
 		}
 		for i := range p.made {
-			if !yield(poolRow{&p.made[i], nil}, nil) {
+			if !yield(poolRow{&p.made[i], nil, p.name}, nil) {
 				return
 			}
 		}
 	}
+}
+
+// find returns, for each id that is pinned, the first row of the jobs that has it. One with a solution comes first.
+func (pool levelPool) find(ctx context.Context, jobs []string, pins map[int]recipe.Pin) (map[string]poolRow, error) {
+	found, wanted := map[string]poolRow{}, map[string]bool{}
+	for _, pin := range pins {
+		wanted[pin.ID] = true
+	}
+	if delete(wanted, ""); len(wanted) == 0 {
+		return nil, nil
+	}
+	for _, job := range jobs {
+		for r, err := range pool[job].rows() {
+			if len(wanted) == 0 {
+				return found, nil
+			}
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			if wanted[r.ID.V] {
+				r.Level = r.Clone()
+				found[r.ID.V] = r
+				if r.Solution.OK {
+					delete(wanted, r.ID.V)
+				}
+			}
+		}
+	}
+	return found, nil
+}
+
+// hidesUnits reports whether the job hides units. For levels that came from a file, only their boards can say.
+func (p *poolJob) hidesUnits(puzzles pipeline.Registry) (bool, error) {
+	for _, source := range p.sources {
+		if source.job.Hidden > 0 {
+			return true, nil
+		}
+		if puzzle, err := puzzles.Find(source.job.Puzzle); err != nil || source.job.Source == nil || !puzzle.Has("careful_difficulty") {
+			continue
+		}
+		for level, err := range source.run.Levels(source.job.Name) {
+			if err != nil || level.Solution.OK && strings.Contains(level.Board, "?") {
+				return true, err
+			}
+		}
+	}
+	return false, nil
 }
 
 // levels is the Levels of an analyze.Supply.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/campaign"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
@@ -19,10 +21,12 @@ func (a *app) campaignCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "campaign STAGES DIR... -o PACK",
 		Short: "Choose levels from runs to follow a difficulty curve",
-		Long: `Campaign fills every slot of STAGES with a level of its own from the runs, with the best fit
-overall. It writes the pack as JSON for a game to load, and beside it a page on which to see
-the curve and play the levels. If a slot cannot be filled within its tolerance, it writes
-nothing, says what is lacking, and exits 3. With --make it searches for what is lacking.
+		Long: `Campaign gives every slot of STAGES a level of its own from the runs. It writes the pack as
+JSON for a game to load, and beside it a page on which to see the curve and play the levels.
+
+If PACK exists, every slot keeps the level that it has there, and only new slots are filled. To
+change a level, name its slot with --replace. If a slot cannot be filled within its tolerance,
+campaign writes nothing, says what is lacking, and exits 3. With --make it searches for the rest.
 
 STAGES is a TOML file with one or more entries like this:
 
@@ -32,57 +36,86 @@ STAGES is a TOML file with one or more entries like this:
   targets = [1.5, 2.0, 2.5, 1.8]   # or: curve = { from = 1, to = 4, slots = 50, tooth = 5 }
   tolerance = 0.15
   # every = [{ slots = 5, add = 3, tier = "hard" }]   # each fifth slot aims higher
+  # adjust = { 4 = -1 }                               # the stage's fourth slot aims lower
   # pins = { 3 = "<id or board>" }                    # this level in the stage's third slot
   # slack = 4                                         # the least moves to spare under the limit`,
-		Example: "  puzzlemill campaign stages.toml runs/0 -o pack.json --make --exclude shipped.txt",
+		Example: `  puzzlemill campaign stages.toml runs/0 -o game.json --make
+  puzzlemill campaign stages.toml runs/1 -o game.json --replace 10,20-22
+  puzzlemill campaign easier.toml runs/1 --keep game.json -o variant.json --replace off-target`,
 	}
-	var options campaign.Options
-	command.Flags().SortFlags = false
-	output := command.Flags().StringP("output", "o", "", "write the pack to this `FILE`, and its page beside it, ending in .html")
-	command.Flags().BoolVar(&options.Make, "make", false, "search, under the jobs' own rules, for the levels that the runs lack")
-	modelPath := command.Flags().String("model", "", "a `FILE` that calibrate wrote, so that a stage may have by = \"pass_rate\"")
+	var r campaignRequest
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&r.output, "output", "o", "", "write the pack to this `FILE`, and its page beside it, ending in .html")
+	flags.Var(slotsFlag(&r.Replace, &r.ReplaceOffTarget), "replace", "choose these slots again, such as 10,20-22, or off-target for all that miss their targets")
+	flags.StringVar(&r.keep, "keep", "", "start from this `PACK`, and leave it as it is")
+	flags.BoolVar(&r.force, "force", false, "write over the pack at -o, and keep none of its levels")
+	flags.BoolVar(&r.Make, "make", false, "search, under the jobs' own rules, for the levels that the runs lack")
+	flags.StringVar(&r.model, "model", "", "a `FILE` that calibrate wrote, so that a stage may have by = \"pass_rate\"")
 	exclude, resources := excludeFlag(command), a.resourceFlags(command)
 	command.Args = cobra.MatchAll(wants(2, -1, "a file of stages and one or more run folders"), func(*cobra.Command, []string) error {
-		if *output == "" {
+		if r.output == "" {
 			return errors.New("campaign needs a name for the pack; add -o pack.json")
 		}
 		return nil
 	})
 	command.RunE = func(command *cobra.Command, args []string) error {
-		ctx := command.Context()
-		runs, stages, err := a.readCampaign(args[0], args[1:])
-		if err != nil {
-			return err
-		}
-		files, err := newPagedFile(ctx, datasets.PackFile, "Campaign", *output, slices.Concat(args[:1], *exclude, []string{*modelPath}))
-		if err != nil {
-			return err
-		}
-		model, err := a.readModel(*modelPath, runs, stages)
-		if err != nil {
-			return err
-		}
-		if options.Exclude, err = levels.Exclude(ctx, *exclude); err != nil {
-			return err
-		}
-		options.Resources = resources()
-		if model != nil {
-			options.PredictPassRate = model.Predictor()
-		}
-		pack, err := campaign.Build(ctx, runs, stages.List, options)
-		if short, ok := errors.AsType[*analyze.Shortfall](err); ok {
-			return a.showShortfall(short, options.Make)
-		} else if err != nil {
-			return stages.Place(err)
-		}
-		a.warnOfGuesses(pack, model)
-		written, err := a.writePaged(ctx, files, pack.Write, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) })
-		if err != nil {
-			return err
-		}
-		return a.showPack(pack, stages.List, *output, written)
+		r.stages, r.runs, r.exclude, r.Resources = args[0], args[1:], *exclude, resources()
+		return a.campaign(command.Context(), &r)
 	}
 	return command
+}
+
+// A campaignRequest is the command line of a campaign.
+type campaignRequest struct {
+	campaign.Options
+	stages, output, keep, model string
+	runs, exclude               []string
+	force                       bool
+}
+
+func (a *app) campaign(ctx context.Context, r *campaignRequest) error {
+	runs, stages, err := a.readCampaign(r.stages, r.runs)
+	if err != nil {
+		return err
+	}
+	// The output may be excluded as well as kept, unless it is about to be lost.
+	others := slices.DeleteFunc(slices.Clone(r.exclude), func(path string) bool { return !r.force && store.Same(path, r.output) })
+	files, err := newPagedFile(ctx, datasets.PackFile, "Campaign", r.output, append(others, r.stages, r.model))
+	if err != nil {
+		return err
+	}
+	overwritten, err := a.findKeptPack(ctx, r)
+	if err != nil {
+		return err
+	}
+	model, err := a.readModel(r.model, runs, stages)
+	if err != nil {
+		return err
+	}
+	if model != nil {
+		r.PredictPassRate = model.Predictor()
+	}
+	if r.Exclude, err = levels.Exclude(ctx, r.exclude); err != nil {
+		return err
+	}
+	pack, err := campaign.Build(ctx, runs, stages.List, r.Options)
+	if short, ok := errors.AsType[*analyze.Shortfall](err); ok {
+		return a.showShortfall(short, r.Make)
+	} else if err != nil {
+		return stages.Place(err)
+	}
+	if overwritten != nil {
+		if err := checkNothingLost(overwritten, pack, r.output); err != nil {
+			return err
+		}
+	}
+	a.warnOfGuesses(pack, model)
+	page, err := a.writePaged(ctx, files, pack.Write, func(w io.Writer) error { return a.puzzles.ReportOptions().Campaign(w, pack) })
+	if err != nil {
+		return err
+	}
+	return a.showPack(pack, stages.List, r.output, page)
 }
 
 // readCampaign opens the runs, and reads the stages that draw on them.

@@ -15,16 +15,17 @@ import (
 
 // readModel returns the model that a campaign names, once it is sure to suit every stage that goes by it.
 func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages) (*calibration.Model, error) {
-	var model *calibration.Model
-	if path != "" {
-		file, name, err := a.open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
-		if model, err = calibration.ReadModel(file, name); err != nil {
-			return nil, err
-		}
+	if path == "" {
+		return nil, nil
+	}
+	file, name, err := a.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	model, err := calibration.ReadModel(file, name)
+	if err != nil {
+		return nil, err
 	}
 	used := false
 	for i, stage := range stages.List {
@@ -32,9 +33,6 @@ func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages
 			continue
 		}
 		used = true
-		if model == nil {
-			return nil, stages.Place(&analyze.StageError{Stage: i, Key: "by", Text: "pass_rate needs a model of your players; make one with calibrate, and pass it as --model"})
-		}
 		if !stage.Untargeted && slices.Max(stage.Targets) > 1+stage.Tolerance {
 			return nil, stages.Place(&analyze.StageError{Stage: i, Key: "by", Text: fmt.Sprintf(
 				"a pass_rate is a share from 0 to 1, and this stage aims at %g; write 80%% as 0.8", slices.Max(stage.Targets))})
@@ -49,16 +47,17 @@ func (a *app) readModel(path string, runs []*datasets.Run, stages *recipe.Stages
 			}
 		}
 	}
-	if model != nil && !used {
+	if !used {
 		a.progress.Warnf(`No stage has by = "pass_rate", so the model is not used.`)
 	}
 	return model, nil
 }
 
-// warnOfGuesses names the levels that were chosen by a prediction far outside what the model has seen.
+// warnOfGuesses names the new levels that were chosen by a prediction far outside what the model has seen.
 func (a *app) warnOfGuesses(pack *datasets.Pack, model *calibration.Model) {
 	var slots []string
-	for _, slot := range pack.Levels {
+	for _, number := range slices.Concat(pack.Changes.Replaced, pack.Changes.Added) {
+		slot := &pack.Levels[number-1]
 		if slot.By != campaign.PassRate {
 			continue
 		}

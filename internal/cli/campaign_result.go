@@ -24,7 +24,10 @@ type campaignResult struct {
 	Slots    int                `json:"slots"`
 	Stages   []stageFit         `json:"stages"`
 	Unfilled []analyze.Unfilled `json:"unfilled"`
-	Made     int                `json:"made"` // how many of the pack's levels were searched for
+	Made     int                `json:"made"` // how many of the new levels were searched for
+
+	datasets.PackChanges
+	OffTarget []int `json:"off_target"` // the kept slots that miss their targets, but for the pinned ones
 }
 
 // A stageFit says how well one stage of a pack follows its targets.
@@ -40,21 +43,30 @@ type stageFit struct {
 
 func (a *app) showPack(pack *datasets.Pack, stages []recipe.Stage, path string, page row.Opt[string]) error {
 	result := campaignResult{Pack: row.Some(path), Page: page, Slots: len(pack.Levels), Unfilled: []analyze.Unfilled{}}
+	result.PackChanges, result.OffTarget = pack.Changes, []int{}
 	for _, slot := range pack.Levels {
 		if slot.Stage > len(result.Stages) {
 			stage := &stages[slot.Stage-1]
 			result.Stages = append(result.Stages, stageFit{Job: stage.Job, Jobs: stage.Jobs(), By: slot.By})
 		}
-		if slot.Made {
+		if _, kept := slices.BinarySearch(pack.Changes.Kept, slot.Slot); slot.Made && !kept {
 			result.Made++
 		}
 		fit, miss := &result.Stages[slot.Stage-1], math.Abs(slot.Value-slot.Target)
 		fit.Slots, fit.Alternates, fit.WorstMiss = fit.Slots+1, fit.Alternates+len(slot.Alternates), max(fit.WorstMiss, miss)
 		fit.MeanMiss += (miss - fit.MeanMiss) / float64(fit.Slots)
-		if !slot.WithinTolerance() {
+		switch {
+		case slot.WithinTolerance():
+		case slot.Pinned:
 			a.progress.Warnf("The level pinned as number %d of the pack has %s %.4g, which is further than %g from its target of %.4g.",
 				slot.Slot, slot.By, slot.Value, slot.Tolerance, slot.Target)
+		default:
+			result.OffTarget = append(result.OffTarget, slot.Slot)
 		}
+	}
+	if off := result.OffTarget; len(off) > 0 {
+		a.progress.Warnf("The pack is off target in %s (%s). A kept level stays until you ask for another, as with --replace off-target.",
+			phrase.Count(len(off), "kept slot"), phrase.List(phrase.Ranges(off)))
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -65,6 +77,7 @@ func (a *app) showPack(pack *datasets.Pack, stages []recipe.Stage, path string, 
 	if err := table.Flush(); err != nil {
 		return err
 	}
+	fmt.Fprintf(&text, "\n%s", pack.Changes)
 	if result.Made > 0 {
 		fmt.Fprintf(&text, "\nThe search made %s that the runs lacked.", phrase.Count(result.Made, "level"))
 	}
@@ -80,7 +93,9 @@ const unfilledShown = 3
 
 func (a *app) showShortfall(short *analyze.Shortfall, searched bool) error {
 	if a.json {
-		if err := a.print(campaignResult{Slots: short.Slots, Stages: []stageFit{}, Unfilled: short.Unfilled}, ""); err != nil {
+		result := campaignResult{Slots: short.Slots, Stages: []stageFit{}, Unfilled: short.Unfilled}
+		result.Kept, result.Added, result.Replaced, result.OffTarget = []int{}, []int{}, []int{}, []int{}
+		if err := a.print(result, ""); err != nil {
 			return err
 		}
 	}

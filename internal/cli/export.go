@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -18,12 +17,12 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// runFormats are those of a run's rows. A pack has only slimFormat.
+// runFormats are those of a run's rows. A pack has slimFormat in place of pbn.
 var runFormats = []string{"json", "jsonl", "csv", "pbn"}
 
 const (
 	slimFormat   = "slim"
-	exportChoice = "json, jsonl, csv or pbn for a run, or slim for a pack"
+	exportChoice = "json, jsonl or csv, or else pbn for a run or slim for a pack"
 )
 
 // An export is what the command is asked for and, under --json, what it says of the file that it wrote.
@@ -33,6 +32,7 @@ type export struct {
 	Rows   int64  `json:"rows"`
 
 	job      string
+	slots    []int
 	practice bool
 }
 
@@ -40,7 +40,7 @@ func (a *app) exportCommand() *cobra.Command {
 	var e export
 	command := &cobra.Command{
 		Use:   "export DIR|PACK --format json|jsonl|csv|pbn|slim",
-		Short: "Write a run's levels or deals as JSON, CSV or PBN, or a slim pack",
+		Short: "Write a run or a pack as JSON, CSV or PBN, or as a slim pack for a game",
 		Long: `Export writes the rows of a run for a game, a script or a spreadsheet. Solve and audit read the
 levels back unchanged. CSV holds either levels or deals, so a run that has both needs --job.
 
@@ -48,11 +48,13 @@ PBN is for a cards job that deals four hands of 13. People may play those boards
 refuses them if the seed has under 32 characters or the shuffle failed its tests. Deal them
 with --seed secret, or add --practice if nothing is at stake.
 
-A campaign's pack is exported as slim: JSON with only what a game loads, and with no null and no
-list directly inside a list, so that Unity's JsonUtility can read it.`,
+A campaign's pack is exported for the game as slim, which is JSON with only what a game loads, in
+a shape that Unity's JsonUtility can read. As CSV it is a sheet to review, with a line for each
+slot. With --slots, either has only some of the slots, such as one week's.`,
 		Example: `  puzzlemill export runs/0 --format jsonl
   puzzlemill export runs/0 --job water-9 -o levels.csv
-  puzzlemill export pack.json --format slim -o levels.json`,
+  puzzlemill export pack.json --format slim -o levels.json
+  puzzlemill export pack.json --slots 501-550 -o week.csv`,
 		Args: cobra.MatchAll(wants(1, 1, "one run folder or pack"), func(*cobra.Command, []string) error { return e.settleFormat(a.json) }),
 		RunE: func(command *cobra.Command, args []string) error {
 			write, err := a.openExport(command.Context(), args[0], &e)
@@ -82,6 +84,7 @@ list directly inside a list, so that Unity's JsonUtility can read it.`,
 		return nil
 	}}, "format", "the format of the rows (default: the ending of the file's name)")
 	flags.StringVar(&e.job, "job", "", "write only the job of this `NAME`")
+	flags.Var(slotsFlag(&e.slots, nil), "slots", "write only these slots of a pack, such as 501-550")
 	flags.BoolVar(&e.practice, "practice", false, "write PBN even if the seed can be guessed or the shuffle failed its tests")
 	flags.StringVarP(&e.File, "output", "o", "", "write to this `FILE` (default: standard output)")
 	return command
@@ -104,8 +107,6 @@ func (e *export) settleFormat(asJSON bool) error {
 		return fmt.Errorf("export needs --format: %s", exportChoice)
 	case !slices.Contains(runFormats, e.Format) && e.Format != slimFormat:
 		return fmt.Errorf("--format must be %s, not %.40q", exportChoice, e.Format)
-	case e.Format == slimFormat && e.job != "":
-		return errors.New("--job is for a run, and a slim pack holds every level of its pack; leave it out")
 	case asJSON && e.File == "" && !strings.HasPrefix(e.Format, "json") && e.Format != slimFormat:
 		return fmt.Errorf("--json and --format %s both ask for standard output; leave one out, or name a file with -o", e.Format)
 	}
@@ -119,17 +120,12 @@ func (a *app) openExport(ctx context.Context, source string, e *export) (write f
 		return nil, err
 	}
 	switch slim := e.Format == slimFormat; {
-	case slim && isFolder:
-		return nil, inputerr.Inputf("--format slim is for a campaign's pack, and %s is a folder; give the file that puzzlemill campaign wrote", source)
+	case !isFolder && (slim || e.slots != nil || source == "-" || store.IsFile(ctx, source)):
+		return a.openPackExport(source, e)
 	case slim:
-		pack, err := a.readPack(source)
-		if err != nil {
-			return nil, err
-		}
-		e.Rows = int64(len(pack.Levels))
-		return pack.WriteSlim, nil
-	case !isFolder && store.IsFile(ctx, source):
-		return nil, inputerr.Inputf("%s is a file, and a run is a folder; if it is a campaign's pack, add --format slim", source)
+		return nil, inputerr.Inputf("--format slim is for a campaign's pack, and %s is a folder; give the file that puzzlemill campaign wrote", source)
+	case e.slots != nil:
+		return nil, inputerr.Inputf("--slots is for a campaign's pack, and %s is a folder; choose part of a run with --job", source)
 	}
 	run, err := datasets.Open(source)
 	if err != nil {
@@ -144,4 +140,25 @@ func (a *app) openExport(ctx context.Context, source string, e *export) (write f
 		e.Rows, err = run.Export(ctx, w, e.Format, e.job)
 		return err
 	}, nil
+}
+
+func (a *app) openPackExport(source string, e *export) (write func(io.Writer) error, err error) {
+	pack, err := a.readPack(source)
+	switch {
+	case err != nil:
+		return nil, err
+	case e.job != "":
+		return nil, inputerr.Inputf("--job is for a run, and %s is a pack; choose part of it with --slots", source)
+	case e.Format == "pbn":
+		return nil, inputerr.Inputf("PBN holds card deals, and %s is a pack of levels; export it as slim, csv, json or jsonl", source)
+	case e.slots != nil:
+		if pack, err = pack.Select(e.slots); err != nil {
+			return nil, inputerr.At(source, 0, err)
+		}
+	}
+	e.Rows = int64(len(pack.Levels))
+	if e.Format == slimFormat {
+		return pack.WriteSlim, nil
+	}
+	return func(w io.Writer) error { return pack.Export(w, e.Format) }, nil
 }

@@ -165,7 +165,7 @@ func seedFlag(command *cobra.Command, seed *string, help string) {
 
 // excludeFlag adds --exclude.
 func excludeFlag(command *cobra.Command) *[]string {
-	return command.Flags().StringArray("exclude", nil, "leave out the levels in this ledger or run (`FILE|DIR`); may be repeated")
+	return command.Flags().StringArray("exclude", nil, "leave out the levels in this ledger, pack or run (`FILE|DIR`); may be repeated")
 }
 
 // open returns a user's file, or standard input for "-", with the name by which messages call it.

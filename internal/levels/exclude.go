@@ -24,7 +24,7 @@ type Exclusion struct {
 
 func compareIDs(a, b [16]byte) int { return bytes.Compare(a[:], b[:]) }
 
-// Exclude reads the ids in ledgers and run folders. Without any, it returns nil.
+// Exclude reads the ids in ledgers, packs and run folders. Without any, it returns nil.
 func Exclude(ctx context.Context, paths []string) (*Exclusion, error) {
 	if len(paths) == 0 {
 		return nil, nil
@@ -89,6 +89,7 @@ func (e *Exclusion) Has(id [16]byte) bool {
 	return found
 }
 
+// Recorded returns what a run's manifest says of the exclusion, or nil if there is none.
 func (e *Exclusion) Recorded() *folder.Excluded {
 	if e == nil {
 		return nil

@@ -29,6 +29,7 @@ var (
 		x, ok := targetKind.Read(value)
 		return x, ok && x >= 0
 	}}
+	byKind   = Words(`a numeric column, such as "difficulty" or "length"`, "")
 	jobsKind = ListOf(Words("", ""), `the name of one of the run's jobs, such as "water-9", or a list of some`, "")
 
 	// One number is the slack of the move limit, of which the stars get a third and two thirds.
@@ -50,10 +51,18 @@ var (
 // A Stage is what the choice of levels needs to know of a stage, and what only the pack does.
 type Stage struct {
 	analyze.Stage
-	Boards     map[int]string // the pins that are no ids, by slot from 0
-	Untargeted bool           // it has only pins, so each level's own value is its target
-	Slack      [3]int64       // the least moves beyond the solution's that earn three, two and one star
+	Pins       map[int]Pin // by slot, from 0
+	Untargeted bool        // it has only pins, so each level's own value is its target
+	Slack      [3]int64    // the least moves beyond the solution's that earn three, two and one star
+	DefaultBy  bool        // neither the stage nor its file has a by
+
+	// Lacking is the error for a job that no run has. It matters only if the stage has a slot to fill, since the runs
+	// from which a game's earlier stages came may be long gone.
+	Lacking error
 }
+
+// A Pin names a level by its id or its board. A report's page gives both, since mirror twins share an id.
+type Pin struct{ ID, Board string }
 
 // Stages are the stages of a campaign, with the file that they came from.
 type Stages struct {
@@ -79,18 +88,22 @@ func ReadStages(r io.Reader, file string, plans ...*plan.Plan) (*Stages, error) 
 		switch _, isList := top.values[name].([]any); {
 		case name == "job" && isList, name == "seed":
 			return nil, top.place(inputerr.Keyf(name, "this looks like a recipe; give a file of [[stage]] entries, each with a job and its targets"))
+		case name == "by":
 		case slices.Contains(stageKeys, name):
 			return nil, top.place(inputerr.Keyf(name, "%s belongs to a stage; move it below a [[stage]] line", name))
 		case name != "stage":
-			return nil, top.place(unknownKey(name, []string{"stage"}))
+			return nil, top.place(unknownKey(name, []string{"stage", "by"}))
 		}
 	}
-	stages, slots := &Stages{}, 0
+	stages, slots, by := &Stages{}, 0, ""
+	if err := readKey(top, "by", byKind, &by); err != nil {
+		return nil, top.place(err)
+	}
 	if stages.sections, err = top.entries("stage"); err != nil {
 		return nil, err
 	}
 	for _, section := range stages.sections {
-		stage, err := readStage(section, plans)
+		stage, err := readStage(section, by, plans)
 		if slots += len(stage.Targets); err == nil && slots > maxSlots {
 			err = errTooManySlots
 		}
@@ -104,11 +117,12 @@ func ReadStages(r io.Reader, file string, plans ...*plan.Plan) (*Stages, error) 
 
 var errTooManySlots = inputerr.Inputf("the campaign is past the limit of 10,000 slots; split it into several packs")
 
-func readStage(s *section, plans []*plan.Plan) (Stage, error) {
-	stage := Stage{Stage: analyze.Stage{By: "difficulty"}}
+// readStage reads a stage, which goes by the file's column unless it has its own.
+func readStage(s *section, by string, plans []*plan.Plan) (Stage, error) {
+	stage := Stage{Stage: analyze.Stage{By: by}}
 	err := cmp.Or(
 		s.only(stageKeys),
-		readKey(s, "by", Words(`a numeric column, such as "difficulty" or "length"`, ""), &stage.By),
+		readKey(s, "by", byKind, &stage.By),
 		readKey(s, "targets", ListOf(targetKind, "a list of one number a slot, such as [1.5, 2, 2.5]", ""), &stage.Targets),
 		readKey(s, "tolerance", gapKind, &stage.Tolerance),
 		readKey(s, "slack", slackKind, &stage.Slack),
@@ -116,8 +130,8 @@ func readStage(s *section, plans []*plan.Plan) (Stage, error) {
 	if err != nil {
 		return stage, err
 	}
-	stage.By = strings.ToLower(stage.By)
-	jobs, err := readJobNames(s, plans)
+	stage.By, stage.DefaultBy = strings.ToLower(cmp.Or(stage.By, "difficulty")), stage.By == ""
+	jobs, err := stage.readJobNames(s, plans)
 	if err != nil {
 		return stage, err
 	}
@@ -143,14 +157,14 @@ func readStage(s *section, plans []*plan.Plan) (Stage, error) {
 	case stage.Targets == nil:
 		return stage, inputerr.Inputf("this stage has no slots; add targets = [1.5, 2, 2.5] or %s", curveExample)
 	}
-	if stage.Every, err = readEvery(s, plans); err != nil {
+	if stage.Every, err = stage.readEvery(s, plans); err != nil {
 		return stage, err
 	}
 	return stage, cmp.Or(stage.readAdjust(s), stage.readPins(pins))
 }
 
 // readJobNames returns the jobs that a section names, each as the first run that has it spells it.
-func readJobNames(s *section, plans []*plan.Plan) (names []string, err error) {
+func (stage *Stage) readJobNames(s *section, plans []*plan.Plan) (names []string, err error) {
 	if err := readKey(s, "job", jobsKind, &names); err != nil {
 		return nil, err
 	}
@@ -174,10 +188,11 @@ func readJobNames(s *section, plans []*plan.Plan) (names []string, err error) {
 			names[i] = found.Name
 		case dealt:
 			return nil, inputerr.Keyf("job", "job %s deals cards, and a campaign is made of levels; %s", phrase.Quote(name), jobChoice(plans))
+		case stage.Lacking != nil:
 		case len(plans) > 1:
-			return nil, inputerr.Keyf("job", "the runs have no job %s; %s", phrase.Quote(name), jobChoice(plans))
+			stage.Lacking = s.place(inputerr.Keyf("job", "the runs have no job %s; %s", phrase.Quote(name), jobChoice(plans)))
 		default:
-			return nil, inputerr.Keyf("job", "the run has no job %s; %s", phrase.Quote(name), jobChoice(plans))
+			stage.Lacking = s.place(inputerr.Keyf("job", "the run has no job %s; %s", phrase.Quote(name), jobChoice(plans)))
 		}
 	}
 	return names, nil

@@ -53,17 +53,17 @@ func readCurve(stage *section, by string) ([]float64, error) {
 
 const everyExample = `every = [{ slots = 5, add = 3, tier = "hard" }]`
 
-func readEvery(stage *section, plans []*plan.Plan) (all []analyze.Every, err error) {
+func (stage *Stage) readEvery(in *section, plans []*plan.Plan) (all []analyze.Every, err error) {
 	tables := ListOf(Kind[map[string]any]{Read: is[map[string]any]}, "a list of tables, as in "+everyExample, "")
 	var entries []map[string]any
-	if list, isList := stage.values["every"].([]any); isList && len(list) == 0 {
+	if list, isList := in.values["every"].([]any); isList && len(list) == 0 {
 		return nil, nil
 	}
-	if err := readKey(stage, "every", tables, &entries); err != nil {
+	if err := readKey(in, "every", tables, &entries); err != nil {
 		return nil, err
 	}
 	for i, values := range entries {
-		s := &section{stage.file, values, stage.path + ".every." + strconv.Itoa(i), stage.places}
+		s := &section{in.file, values, in.path + ".every." + strconv.Itoa(i), in.places}
 		var every analyze.Every
 		err := cmp.Or(
 			s.only(everyKeys),
@@ -72,7 +72,7 @@ func readEvery(stage *section, plans []*plan.Plan) (all []analyze.Every, err err
 			readKey(s, "tier", Words(`a name in quotes, such as "hard"`, ""), &every.Tier),
 		)
 		if err == nil {
-			every.Jobs, err = readJobNames(s, plans)
+			every.Jobs, err = stage.readJobNames(s, plans)
 		}
 		if err == nil && every.Slots == 0 {
 			err = inputerr.Inputf(`an entry of every has no "slots"; write it as in %s`, everyExample)
@@ -120,7 +120,7 @@ func (stage *Stage) readAdjust(in *section) error {
 	return nil
 }
 
-// readPins sorts a stage's pins into ids and boards. Only the puzzle can tell whether a board is one.
+// readPins takes each pin for an id, a board, or an id and then a board. Only the puzzle can tell whether a board is one.
 func (stage *Stage) readPins(s *section) error {
 	pinKind := Words("a level's id or a board, in quotes", "")
 	for _, key := range s.keys() {
@@ -132,12 +132,12 @@ func (stage *Stage) readPins(s *section) error {
 		if err != nil {
 			return s.place(inputerr.Keyf(key, "%v", err))
 		}
-		text = strings.TrimSpace(text)
-		if id, isID := row.ParseID(text); isID {
-			stage.Pins = withEntry(stage.Pins, slot, id)
-		} else {
-			stage.Boards = withEntry(stage.Boards, slot, text)
+		pin := Pin{Board: strings.TrimSpace(text)}
+		first, rest, _ := strings.Cut(pin.Board, " ")
+		if _, isID := row.ParseID(first); isID {
+			pin = Pin{ID: strings.ToLower(first), Board: strings.TrimSpace(rest)}
 		}
+		stage.Pins = withEntry(stage.Pins, slot, pin)
 	}
 	return nil
 }

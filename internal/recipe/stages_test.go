@@ -13,13 +13,18 @@ import (
 
 func stagesOf(text string) (*Stages, error) {
 	jobs := []plan.Job{{Name: "Water", Puzzle: "water"}, {Name: "deals", Puzzle: "cards"}, {Name: "slide", Puzzle: "slide"}}
-	return ReadStages(strings.NewReader(text), "s.toml", &plan.Plan{Jobs: jobs})
+	stages, err := ReadStages(strings.NewReader(text), "s.toml", &plan.Plan{Jobs: jobs})
+	if err == nil {
+		err = stages.List[0].Lacking
+	}
+	return stages, err
 }
 
 const someStages = `[[stage]]
 job = "water"
 targets = [1.5, 2]
 tolerance = 0.15
+adjust = { 1 = -0.5 }
 pins = { 2 = "FF000000000000000000000000000001" }
 
 [[stage]]
@@ -39,7 +44,7 @@ dip = 0
 [[stage]]
 job = ["slide", "water"]
 every = [{ slots = 5, add = 3, tier = "hard" }, { slots = 10, job = "water" }]
-pins = { 1 = "1 0/2 3", 2 = "0 1/2 3" }
+pins = { 1 = "1 0/2 3", 2 = "00000000000000000000000000000002 0 1/2 3" }
 slack = 4
 `
 
@@ -49,22 +54,36 @@ func TestReadStages(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := []Stage{
-		{Stage: analyze.Stage{Job: "Water", By: "difficulty", Targets: []float64{1.5, 2}, Tolerance: 0.15, Pins: map[int][16]byte{1: {0: 0xff, 15: 1}}}},
+		{
+			Stage: analyze.Stage{Job: "Water", By: "difficulty", Targets: []float64{1.5, 2}, Tolerance: 0.15, Adjust: map[int]float64{0: -0.5}},
+			Pins:  map[int]Pin{1: {ID: "ff000000000000000000000000000001"}}, DefaultBy: true,
+		},
 		{Stage: analyze.Stage{Job: "slide", By: "length", Targets: []float64{10, 11, 10, 13}}},
-		{Stage: analyze.Stage{Job: "slide", By: "difficulty", Targets: []float64{1, 2, 3, 4}}},
+		{Stage: analyze.Stage{Job: "slide", By: "difficulty", Targets: []float64{1, 2, 3, 4}}, DefaultBy: true},
 		{
 			Stage: analyze.Stage{
 				Job: "slide", OtherJobs: []string{"Water"}, By: "difficulty", Targets: []float64{-maxWhole, -maxWhole},
 				Every: []analyze.Every{{Slots: 5, Add: 3, Tier: "hard"}, {Slots: 10, Jobs: []string{"Water"}}},
 			},
-			Boards: map[int]string{0: "1 0/2 3", 1: "0 1/2 3"}, Untargeted: true, Slack: [3]int64{1, 2, 4},
+			Pins:      map[int]Pin{0: {Board: "1 0/2 3"}, 1: {"00000000000000000000000000000002", "0 1/2 3"}},
+			DefaultBy: true, Untargeted: true, Slack: [3]int64{1, 2, 4},
 		},
 	}
 	if diff := cmp.Diff(want, stages.List); diff != "" {
 		t.Error(diff)
 	}
-	if err := stages.Place(&analyze.StageError{Stage: 1, Key: "by", Text: "why"}); !inputerr.IsInput(err) || err.Error() != "s.toml: line 9: why" {
+	if err := stages.Place(&analyze.StageError{Stage: 1, Key: "by", Text: "why"}); !inputerr.IsInput(err) || err.Error() != "s.toml: line 10: why" {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAByAtTheTopHoldsForEveryStageWithoutItsOwn(t *testing.T) {
+	stages, err := stagesOf("by = 'careful_difficulty'\n" + someStages)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if first, second := stages.List[0], stages.List[1]; first.By != "careful_difficulty" || first.DefaultBy || second.By != "length" {
+		t.Errorf("got %+v", stages.List)
 	}
 }
 
@@ -85,9 +104,10 @@ func TestBadStagesGetLineAndRemedy(t *testing.T) {
 		{"[stage]\njob = 'water'", "line 1: the file needs at least one stage"},
 		{"[[stages]]", `line 1: unknown key "stages"; did you mean stage?`},
 		{"tolerance = 1\n" + stage, "line 1: tolerance belongs to a stage"},
+		{"by = 1\n" + stage, "line 1: by must be a numeric column"},
 		{"[[job]]\nname = 'a'", "line 1: this looks like a recipe"},
 		{"\n[[stage]]\n" + slots, `line 2: this stage has no job; add job = "NAME"; the run's jobs of levels are Water, slide`},
-		{"[[stage]]\njob = 'wter'", `line 2: the run has no job "wter"`},
+		{"[[stage]]\njob = 'wter'\n" + slots, `line 2: the run has no job "wter"`},
 		{"[[stage]]\njob = 'deals'", `line 2: job "deals" deals cards`},
 		{stage, "line 1: this stage has no slots"},
 		{stage + "targets = []", "line 3: targets must be a list of one number a slot"},
@@ -115,7 +135,7 @@ func TestBadStagesGetLineAndRemedy(t *testing.T) {
 		{stage + slots + "[stage.pins]\n\n1 = 123", "line 6: the pin of slot 1 must be a level's id or a board"},
 		{stage + "pins = { 2 = 'AB/BA/-' }", "line 3: cannot pin slot \"2\"; this stage's slots are numbered from 1 to 1, one for each pin"},
 		{"[[stage]]\njob = []", "line 2: job must be the name of one of the run's jobs"},
-		{"[[stage]]\njob = ['water', 'wine']", `line 2: the run has no job "wine"`},
+		{"[[stage]]\njob = ['water', 'wine']\n" + slots, `line 2: the run has no job "wine"`},
 		{stage + slots + "every = 5", "line 4: every must be a list of tables"},
 		{stage + slots + "every = [{ add = 1 }]", `line 4: an entry of every has no "slots"`},
 		{stage + slots + "every = [{ slots = 0 }]", "line 4: slots must be a whole number from 1"},

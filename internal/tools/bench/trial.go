@@ -165,6 +165,7 @@ func (s side) fillCampaign(c benchmark, run string) (t trial, err error) {
 		return t, err
 	}
 	var output []byte
+	_ = os.Remove(filepath.Join(s.dir, "pack.json")) // an earlier trial's, which would be kept
 	if t.usage, output, err = s.puzzlemill(c, "campaign", stages, run, "-o", filepath.Join(s.dir, "pack.json"), "--json"); err != nil {
 		return t, err
 	}
