@@ -59,7 +59,7 @@ func TestImportsPointOneWay(t *testing.T) {
 }
 
 func TestExamplePuzzlesAreShortAndUseOnlyWhatIsPublic(t *testing.T) {
-	for _, dir := range []string{"examples/klotski", "examples/tower", "examples/tray"} {
+	for _, dir := range []string{"examples/klotski", "examples/rush", "examples/tower", "examples/tray"} {
 		source := ""
 		for _, path := range testfiles.Glob(dir, "*.go") {
 			if !strings.HasSuffix(path, "_test.go") {

@@ -29,6 +29,8 @@ func TestEveryLevelIsInItsBands(t *testing.T) {
 		`puzzle = "slide"; size = "4x4"; method = "search"; length = "7..8"`,
 		`puzzle = "slide"; size = "4x4"; difficulty = "30..31"`,
 		`puzzle = "slide"; size = "3x4"; blanks = 2; move = "glide"; costs = [2, 3]; locks = [[1, 2]]; method = "search"; length = 31`,
+		`puzzle = "slide"; size = "2x5"; difficulty = "5..6.5"`,
+		`puzzle = "slide"; goal = "1 1 2/2 3 3/4 4 0"; locks = [[5, 3]]; difficulty = "5..9"`,
 		`puzzle = "slide"; size = "3x3"; steps = "5..9"; difficulty = "10..12"`,
 	} {
 		p := planOf(t, "count = 3; "+keys)

@@ -71,6 +71,15 @@ func slideDifficultyOutOfReach(job *plan.Job, rules *slide.Rules, longest int) s
 	if job.Difficulty == nil || longest == math.MaxInt || !slidestate.Knows(rules.Spec()) {
 		return ""
 	}
+	bits := math.Ceil(float64(longest) * math.Log2(float64(mostChoices(rules))))
+	if job.Difficulty.Min <= bits {
+		return ""
+	}
+	return fmt.Sprintf("This job has no level longer than %d, and so none with a difficulty above %.0f bits. Lower difficulty, or allow longer levels.", longest, bits)
+}
+
+// mostChoices bounds the legal moves of any board.
+func mostChoices(rules *slide.Rules) int {
 	rows, columns := rules.Size()
 	blanks, intoOneBlank := 0, 1
 	for cell, tile := range rules.Goals()[0] {
@@ -82,11 +91,7 @@ func slideDifficultyOutOfReach(job *plan.Job, rules *slide.Rules, longest int) s
 	if move := rules.Spec().Move; move == "push" || move == "glide" {
 		intoOneBlank = rows + columns - 2
 	}
-	bits := math.Ceil(float64(longest) * math.Log2(float64(max(1, blanks*intoOneBlank))))
-	if job.Difficulty.Min <= bits {
-		return ""
-	}
-	return fmt.Sprintf("This job has no level longer than %d, and so none with a difficulty above %.0f bits. Lower difficulty, or allow longer levels.", longest, bits)
+	return max(1, blanks*intoOneBlank)
 }
 
 // slideLongest returns a length that no board has more than, or MaxInt.

@@ -14,22 +14,34 @@ import (
 )
 
 // A listing that solved each board would spend most of its time on those of the wrong length. Every move of a sliding
-// puzzle can be undone, so one breadth-first search from the goals tells the fewest moves of all boards at once.
+// puzzle can be undone, so one breadth-first search from the goals tells the fewest moves of all boards at once. It
+// ignores locks, which can only add moves.
 
 const unreached = -1
 
-// screenedSlideBoards is slideBoards with a screen, under the rules that allow one.
+// screenedSlideBoards is slideBoards with a screen, under the rules and bands that allow one.
 func screenedSlideBoards(job *plan.Job, rules *slide.Rules) (s levels.Space[slide.State], small bool) {
 	s, small = slideBoards(rules)
 	spec := rules.Spec()
-	if !small || job.Length == nil || len(spec.Locks) > 0 || !slidestate.Knows(spec) {
+	if !small || !slidestate.Knows(spec) {
 		return s, small
 	}
 	cheapest, dearest := 1, 1
 	if len(spec.Costs) > 0 {
 		cheapest, dearest = slices.Min(spec.Costs), slices.Max(spec.Costs)
 	}
-	table := lazy.New(func(ctx context.Context) ([]int32, error) { return fewestMoves(ctx, rules, s) })
+	most, beyond, shortest := math.MaxInt, row.TooLongOrUnsolvable, 0
+	if job.Length != nil {
+		most = job.Length.Max / cheapest
+		if len(spec.Locks) == 0 {
+			shortest = job.Length.Min
+		}
+	}
+	if job.Difficulty != nil && slideMostMoves(rules, job.Difficulty.Max) < most {
+		most, beyond = slideMostMoves(rules, job.Difficulty.Max), row.TooHard
+	}
+	table := lazy.New(func(ctx context.Context) ([]int32, error) { return fewestMoves(ctx, rules, s, most) })
+	s.ScreenAtOnce = most <= nearGoal
 	s.Screen = func(ctx context.Context, number int) (string, error) {
 		fewest, err := table.Get(ctx)
 		if err != nil {
@@ -37,10 +49,8 @@ func screenedSlideBoards(job *plan.Job, rules *slide.Rules) (s levels.Space[slid
 		}
 		switch moves := int(fewest[number]); {
 		case moves == unreached:
-			return row.Unsolvable, nil
-		case moves*cheapest > job.Length.Max:
-			return row.TooLong, nil
-		case moves > 0 && moves*dearest < job.Length.Min:
+			return beyond, nil
+		case moves > 0 && moves*dearest < shortest:
 			return row.TooShort, nil
 		}
 		return row.Kept, nil
@@ -48,8 +58,23 @@ func screenedSlideBoards(job *plan.Job, rules *slide.Rules) (s levels.Space[slid
 	return s, true
 }
 
-// fewestMoves returns how many moves each board of a space is from the nearest goal.
-func fewestMoves(ctx context.Context, rules *slide.Rules, s levels.Space[slide.State]) ([]int32, error) {
+// nearGoal is a number of moves within which a listed puzzle has so few boards that the screen costs next to nothing.
+const nearGoal = 20
+
+// slideMostMoves bounds the moves in a shortest solution of a level of at most some difficulty. Once the locks are open,
+// taking back the last move is always a choice, and never the right one. So with c choices at most, the random player
+// goes wrong at each such move with a chance of at least 1/c.
+func slideMostMoves(rules *slide.Rules, bits float64) int {
+	opening := 0
+	for _, lock := range rules.Spec().Locks {
+		opening = max(opening, lock[1])
+	}
+	choices := float64(max(2, mostChoices(rules)))
+	return opening + 1 + int(min(bits/math.Log2(choices/(choices-1))+1e-9, math.MaxInt32))
+}
+
+// fewestMoves returns how many moves each board of a space is from the nearest goal, as far as the most that matter.
+func fewestMoves(ctx context.Context, rules *slide.Rules, s levels.Space[slide.State], most int) ([]int32, error) {
 	fewest := slices.Repeat([]int32{unreached}, s.Size)
 	var queue []int32
 	var tiles []int
@@ -64,7 +89,7 @@ func fewestMoves(ctx context.Context, rules *slide.Rules, s levels.Space[slide.S
 	}
 	var moves []slide.Move
 	var next slide.Board
-	for ; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+	for ; len(queue) > 0 && int(fewest[queue[0]]) < most && ctx.Err() == nil; queue = queue[1:] {
 		board := s.At(int(queue[0])).Board
 		moves = rules.Moves(moves[:0], board, math.MaxInt)
 		for _, move := range moves {

@@ -81,7 +81,7 @@ func (c *slideClimber) bound(board slide.Board) (steps int) {
 }
 
 // vary walks at random, and takes back most moves that lower the bound, the more surely the longer it has tried.
-func (c *slideClimber) vary(random *randstream.Stream, from *levels.Trial[slide.State]) slide.State {
+func (c *slideClimber) vary(random *randstream.Stream, from *levels.Trial[slide.State]) (slide.State, bool) {
 	const steps = 20_000
 	board := slices.Clone(from.Board.Board)
 	lacks := max(from.LacksMoves*len(from.Result.Moves)/max(from.Result.Upper, 1), int(from.LacksBits/levels.BitsPerMove))
@@ -105,5 +105,5 @@ func (c *slideClimber) vary(random *randstream.Stream, from *levels.Trial[slide.
 			copy(best, board)
 		}
 	}
-	return slide.State{Board: best}
+	return slide.State{Board: best}, false
 }

@@ -14,6 +14,7 @@ func waterSearch(rules *water.Rules) levels.Searcher[water.Board] {
 	return levels.Searcher[water.Board]{
 		Steps:        func(*plan.Job) *plan.Range { return nil },
 		NewVariation: func() levels.Variation[water.Board] { return swapUnits(rules) },
+		Varies:       true,
 		List:         func(job *plan.Job) (levels.Space[water.Board], bool) { return waterBoards(job, rules) },
 	}
 }
@@ -30,7 +31,7 @@ func waterBoards(job *plan.Job, rules *water.Rules) (s levels.Space[water.Board]
 
 // swapUnits varies a water level by swapping two units of different colours. Marks and hidden places stay where they are.
 func swapUnits(rules *water.Rules) levels.Variation[water.Board] {
-	return func(random *randstream.Stream, from *levels.Trial[water.Board]) water.Board {
+	return func(random *randstream.Stream, from *levels.Trial[water.Board]) (water.Board, bool) {
 		units := allUnits(from.Board)
 		// A swap that uncovers a unit or opens a lock would wear the level's mechanics away, step by step.
 		for range 100 {
@@ -40,11 +41,11 @@ func swapUnits(rules *water.Rules) levels.Variation[water.Board] {
 			}
 			units[i], units[j] = units[j], units[i]
 			if board := withUnits(from.Board, units); rules.Check(board) == nil {
-				return board
+				return board, true
 			}
 			units[i], units[j] = units[j], units[i]
 		}
-		return from.Board
+		return from.Board, false
 	}
 }
 

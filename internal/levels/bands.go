@@ -19,6 +19,9 @@ type Trial[S any] struct {
 	Result  solve.Result[puzzle.Move]
 	metrics *analyze.Metrics // nil unless it was measured in full
 
+	// exhausted says that no position of the level is long enough.
+	exhausted bool
+
 	// What the length and the difficulty lack to be in their bands; negative if they are past them.
 	LacksMoves int
 	LacksBits  float64

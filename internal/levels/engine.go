@@ -101,7 +101,14 @@ func (e *Engine[S]) parse(text string) (S, error) {
 }
 
 // asLevel returns a position as the start of a level, which shares no memory with it and has forgotten its past.
-func (e *Engine[S]) asLevel(position S) (S, error) { return e.Rules.Parse(e.Rules.Format(position)) }
+func (e *Engine[S]) asLevel(position S) (S, error) {
+	text := e.Rules.Format(position)
+	level, err := e.Rules.Parse(text)
+	if err != nil {
+		err = fmt.Errorf("the rules' Deal, Goal, Vary or Play made %.200q, which their Parse refuses: %s", text, err.Error())
+	}
+	return level, err
+}
 
 func (e *Engine[S]) draw(s S) string {
 	if own, ok := e.Rules.(interface{ Draw(S) string }); ok {

@@ -42,7 +42,8 @@ type levelGenerator[S any] struct {
 // A levelSource is what one goroutine needs to make boards.
 type levelSource[S any] struct {
 	BoardGenerator[S]
-	vary   Variation[S] // for a search, as random is
+	vary   Variation[S] // for a search, as survey and random are
+	survey Survey[S]    // may be nil
 	random *randstream.Stream
 	board  S // the last one made
 }
@@ -94,6 +95,9 @@ func (d *levelGenerator[S]) source() (*levelSource[S], error) {
 	if d.job.Method == "search" {
 		starts.Steps = d.Search.Steps(d.job)
 		w.vary, w.random = d.Search.NewVariation(), randstream.New(d.seed, d.job.Name, "search")
+		if d.Search.NewSurvey != nil {
+			w.survey = d.Search.NewSurvey()
+		}
 	}
 	var err error
 	w.BoardGenerator, err = d.NewGenerator(d.seed, &starts)

@@ -24,8 +24,11 @@ type Space[S any] struct {
 	Size int
 	At   func(number int) S
 
-	// screen, if set, returns why a board is outside the job's band of length, or row.Kept if it may not be.
+	// Screen, if set, returns why a board is outside the job's bands, or row.Kept if it may not be.
 	Screen func(ctx context.Context, number int) (outcome string, err error)
+
+	// ScreenAtOnce says that the screen is too cheap to wait until the bands have proved rare.
+	ScreenAtOnce bool
 }
 
 // A listing does a search whose whole space can be listed. It tries the boards in an order that the seed decides, and
@@ -78,7 +81,7 @@ func (d *levelGenerator[S]) Find(ctx context.Context, seq int64) (level listed, 
 // tryListed adds a board to those found if it is new and in the bands. Scratch counts the draws since the last that was.
 func (d *levelGenerator[S]) tryListed(ctx context.Context, number int, scratch *Batch) error {
 	l := d.listing
-	if l.Screen != nil && l.tried >= l.Size/screenShare {
+	if l.Screen != nil && (l.ScreenAtOnce || l.tried >= l.Size/screenShare) {
 		outcome, err := l.Screen(ctx, number)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -19,16 +20,26 @@ type Searcher[S any] struct {
 	// NewVariation returns one for use by one goroutine.
 	NewVariation func() Variation[S]
 
+	// Varies says whether a variation can be another level.
+	Varies bool
+
 	// Shortens says whether a position that comes up in play is a level too.
 	Shortens bool
+
+	// NewSurvey, if set, returns one for use by one goroutine.
+	NewSurvey func() Survey[S]
 
 	// List returns every board that a job could give, if there are few enough.
 	List func(job *plan.Job) (s Space[S], small bool)
 }
 
 // A Variation returns a board that is like a trial's, and if it can tell, nearer to the bands. It leaves the trial's
-// board as it is.
-type Variation[S any] func(random *randstream.Stream, from *Trial[S]) S
+// board as it is. It also reports whether the board is another level, and not just another position of the same one.
+type Variation[S any] func(random *randstream.Stream, from *Trial[S]) (board S, another bool)
+
+// A Survey lists the positions that a level can reach, and returns one whose length is in a band, or else the one whose
+// length is nearest to it. The length is negative if none can be solved. It reports false if there are too many to list.
+type Survey[S any] func(random *randstream.Stream, level S, band plan.Range) (position S, length int, listed bool)
 
 const (
 	// searchPatience is how many variations in a row may come no nearer before a row starts again from a new level.
@@ -45,20 +56,17 @@ func (d *levelGenerator[S]) climb(ctx context.Context, w *levelSource[S], seq in
 	best, last := Trial[S]{distance: math.Inf(1)}, Trial[S]{}
 	stalled, unproved := 0, 0
 	for draw := 0; draw < d.job.MaxDraws && unproved < searchUnproved; draw++ {
+		another := false
 		switch {
 		case d.Search.Shortens && d.overshoots(&last):
-			w.board, err = d.shorten(&last)
+			w.board = d.shorten(&last)
 		case math.IsInf(best.distance, 1) || stalled >= searchPatience:
-			fresh, _ := w.Draw(seq, draw)
-			w.board, err = d.asLevel(fresh)
-			best.distance, stalled = math.Inf(1), 0
+			w.board, _ = w.Draw(seq, draw)
+			another, best.distance, stalled = true, math.Inf(1), 0
 		default:
-			w.board = w.vary(w.random, &best)
+			w.board, another = w.vary(w.random, &best)
 		}
-		if err != nil {
-			return false, err
-		}
-		if err := d.try(ctx, w.board, nil, &last, out); err != nil {
+		if err := d.tryVariation(ctx, w, another, &last, out); err != nil {
 			return false, err
 		}
 		switch last.outcome {
@@ -74,8 +82,35 @@ func (d *levelGenerator[S]) climb(ctx context.Context, w *levelSource[S], seq in
 		if last.distance <= best.distance {
 			best = last
 		}
+		if best.exhausted && !d.Search.Varies {
+			stalled = searchPatience
+		}
 	}
 	return false, nil
+}
+
+// tryVariation is try for the source's board or, if that is another level with few positions, for the best of those.
+func (d *levelGenerator[S]) tryVariation(ctx context.Context, w *levelSource[S], another bool, t *Trial[S], out *Batch) (err error) {
+	band := *cmp.Or(d.job.Length, &plan.Range{Min: math.MaxInt, Max: math.MaxInt})
+	length, listed := 0, false
+	if another && w.survey != nil {
+		w.board, length, listed = w.survey(w.random, w.board, band)
+	}
+	if w.board, err = d.asLevel(w.board); err != nil {
+		return err
+	}
+	// The survey has settled a level that is too short or cannot be solved, so that needs no search.
+	switch {
+	case listed && length < 0:
+		*t = Trial[S]{Board: w.board, outcome: row.Unsolvable, distance: math.Inf(1)}
+	case listed && d.job.Length != nil && length < band.Min:
+		lacking := band.Min - length
+		*t = Trial[S]{Board: w.board, outcome: row.TooShort, LacksMoves: lacking, distance: wrongLength + float64(lacking), exhausted: true}
+	default:
+		return d.try(ctx, w.board, nil, t, out)
+	}
+	out.Draws.Add(t.outcome)
+	return ctx.Err()
 }
 
 // overshoots reports whether playing the start of a level's shortest solution brings it nearer to the bands.
@@ -85,7 +120,7 @@ func (d *levelGenerator[S]) overshoots(t *Trial[S]) bool {
 }
 
 // shorten plays as much of a level's shortest solution as its length or its difficulty has too much.
-func (d *levelGenerator[S]) shorten(t *Trial[S]) (S, error) {
+func (d *levelGenerator[S]) shorten(t *Trial[S]) S {
 	moves := t.Result.Moves
 	excess := -t.LacksMoves * len(moves) / t.Result.Upper
 	switch {
@@ -99,7 +134,7 @@ func (d *levelGenerator[S]) shorten(t *Trial[S]) (S, error) {
 	for _, move := range moves[:min(max(excess, 1), len(moves)-1)] {
 		board = d.Rules.Play(*new(S), board, move)
 	}
-	return d.asLevel(board)
+	return board
 }
 
 // BitsPerMove is about what a move adds to the difficulty by random-shortest-1: log2 of three choices.

@@ -6,9 +6,15 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 )
 
-// generalSearch knows nothing of a puzzle but its moves and its deal.
+// A varier is rules that can change a level itself, as by moving one of its fixed parts.
+type varier[S any] interface {
+	Vary(level S, random puzzle.Random) S
+}
+
+// generalSearch knows nothing of a puzzle but its moves, its deal and its Vary.
 func generalSearch[S any](rules puzzle.Rules[S, puzzle.Move]) Searcher[S] {
 	dealer, deals := rules.(puzzle.Dealer[S])
+	_, varies := rules.(varier[S])
 	return Searcher[S]{
 		Steps: func(job *plan.Job) *plan.Range {
 			if deals {
@@ -16,10 +22,12 @@ func generalSearch[S any](rules puzzle.Rules[S, puzzle.Move]) Searcher[S] {
 			}
 			return SearchSteps(job, 1)
 		},
-		NewVariation: func() Variation[S] { return randomMoves(rules) },
+		NewVariation: func() Variation[S] { return generalVariation(rules) },
+		NewSurvey:    func() Survey[S] { return (&surveyor[S]{rules: rules}).survey },
+		Varies:       varies,
 		Shortens:     true,
 		List: func(*plan.Job) (Space[S], bool) {
-			if deals {
+			if deals && !varies {
 				return everyDeal(dealer)
 			}
 			return Space[S]{}, false
@@ -27,17 +35,21 @@ func generalSearch[S any](rules puzzle.Rules[S, puzzle.Move]) Searcher[S] {
 	}
 }
 
-// randomMoves varies a level by a walk, which is longer the more the level lacks.
-func randomMoves[S any](rules puzzle.Rules[S, puzzle.Move]) Variation[S] {
+// generalVariation changes a level by the rules' Vary, or its position by a walk, which is longer the more it lacks.
+func generalVariation[S any](rules puzzle.Rules[S, puzzle.Move]) Variation[S] {
+	own, varies := rules.(varier[S])
 	var moves []puzzle.Move
-	return func(random *randstream.Stream, from *Trial[S]) S {
+	return func(random *randstream.Stream, from *Trial[S]) (S, bool) {
+		if varies && (from.exhausted || random.Below(4) > 0) {
+			return own.Vary(from.Board, random.Below), true
+		}
 		s, lacks := from.Board, max(float64(from.LacksMoves), from.LacksBits, 0)
 		for range 1 + random.Below(4+int(min(10*lacks, 1000))) {
 			if moves = rules.Moves(moves[:0], s); len(moves) > 0 {
 				s = rules.Play(*new(S), s, moves[random.Below(len(moves))])
 			}
 		}
-		return s
+		return s, false
 	}
 }
 
