@@ -108,14 +108,12 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 	}
 	var s Shipment
 	err = store.InTurn(ctx, dir, ledgerLock(name), func() error {
-		data, err := ledgerBytes(ctx, ledger)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if data, s, err = appendIDs(data, ledger, ids); err != nil || s.Added == 0 {
-			return err
-		}
-		return store.WriteBytes(dir, name, data)
+		return dir.Update(name, func(old []byte) (updated []byte, err error) {
+			if updated, s, err = appendIDs(old, ledger, ids); s.Added == 0 {
+				return nil, err
+			}
+			return updated, err
+		})
 	})
 	return s, err
 }

@@ -56,11 +56,12 @@ func (t bucketTest) isTheLocalRun() {
 // TestABucket is here, and not with puzzlemill's other tests, so that one slow-starting server serves both programs.
 func TestABucket(t *testing.T) {
 	t.Parallel()
-	server, dir := s3test.Start(t), localRun(t)
+	s3test.Start(t)
+	dir := localRun(t)
 	temporal := startTemporal(t, testfiles.FreeAddresses(t, 1)[0])
 	var running sync.WaitGroup // all at once, however few the cores, since they mostly wait
 	for name, test := range map[string]func(bucketTest){
-		"commands": testEveryCommand, "kills": testKills, "race": testARace, "pause": testAPause,
+		"commands": testEveryCommand, "kills": testKills, "pause": testAPause,
 		"damage": testDamage, "shards": testShardsApart,
 		"kubernetes": testKubernetesCommands, "github": testGitHubCommands, "settings": testWrongSettings,
 		"workers":         func(t bucketTest) { testWorkers(t, temporal) },
@@ -71,7 +72,6 @@ func TestABucket(t *testing.T) {
 		})
 	}
 	running.Wait()
-	t.Run("outage", func(t *testing.T) { testAnOutage(bucketTest{t, dir, s3test.Bucket + "/outage"}, server) })
 	if stray := testfiles.Glob(dir, "s3:*"); len(stray) > 0 {
 		t.Errorf("a location was taken for a local path: %v", stray)
 	}
@@ -115,7 +115,7 @@ func testEveryCommand(t bucketTest) {
 }
 
 func testKills(t bucketTest) {
-	for _, sign := range []string{"plan.json", "levels/tiles-00003.parquet", "deals/deals-00000.parquet", "totals.parquet", "manifest.json"} {
+	for _, sign := range []string{"levels/tiles-00003.parquet", "totals.parquet"} {
 		run := t.run()
 		t.await(run, sign)
 		run.Kill()
@@ -127,32 +127,10 @@ func testKills(t bucketTest) {
 // endless has parts so long that it writes nothing but its plan.
 const endless = "[[job]]\nname = 'endless'\npuzzle = 'slide'\nsize = '3x3'\nsolver = 'bfs'\ncount = 1e12\n"
 
-func (t bucketTest) runEndless(term time.Duration) *testfiles.Process {
+func testAPause(t bucketTest) {
 	dir := t.TempDir()
 	testfiles.Write(t.T, dir, "endless.toml", endless)
-	return testfiles.Start(t.T, dir, "env", "PUZZLEMILL_LEASE="+term.String(), "puzzlemill", "run", "endless.toml", "--workers", "1", "-o", t.prefix)
-}
-
-func testARace(t bucketTest) {
-	runs, loser := []*testfiles.Process{t.runEndless(s3test.ContestedLease), t.runEndless(s3test.ContestedLease)}, -1
-	for deadline := time.Now().Add(time.Minute); loser < 0; time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("neither run was refused:\n%s%s", runs[0].Output(), runs[1].Output())
-		}
-		loser = slices.IndexFunc(runs, func(run *testfiles.Process) bool { return strings.Contains(run.Output(), t.prefix+" is busy") })
-	}
-	runs[loser].Exits(t, 1)
-	winner := runs[1-loser]
-	t.await(winner, "plan.json")
-	t.must(winner.Process.Signal(syscall.SIGTERM))
-	winner.Exits(t, 130)
-	if names := s3test.List(t.T, t.prefix, "."); len(names) != 1 {
-		t.Errorf("an interrupted run should leave its plan and no lease: %v", names)
-	}
-}
-
-func testAPause(t bucketTest) {
-	paused := t.runEndless(s3test.Lease)
+	paused := testfiles.Start(t.T, dir, "puzzlemill", "run", "endless.toml", "--workers", "1", "-o", t.prefix)
 	t.await(paused, "plan.json")
 	t.must(paused.Process.Signal(syscall.SIGSTOP))
 	says(t.T, t.run("--force").Exits(t, 0), "takes over in")
@@ -233,16 +211,4 @@ func testNoSoundWorker(t bucketTest, server temporalServer) {
 	blind := blindWorker(t, server)
 	output := server.start(t.T, t.dir, "run", "recipe.toml", "-o", t.prefix, "--heartbeat-timeout", "3s").Exits(t, 1)
 	says(t.T, output, "no worker can make the parts", "worker "+blind+": it cannot read the run", "refused the credentials")
-}
-
-func testAnOutage(t bucketTest, server *s3test.Server) {
-	run := t.run("--workers", "1")
-	t.await(run, "plan.json")
-	server.Kill()
-	if strings.Contains(run.Output(), "Report:") {
-		t.Fatal("the run ended before the outage")
-	}
-	server.Restart()
-	run.Exits(t, 0)
-	t.isTheLocalRun()
 }

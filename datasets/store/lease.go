@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -49,7 +50,8 @@ type lease struct {
 	key   string
 	term  time.Duration
 
-	mu      sync.Mutex
+	// turn is held during a renewal. It is a channel, since a fake clock stands still for those who wait on a mutex.
+	turn    chan struct{}
 	record  leaseRecord
 	etag    string
 	renewed time.Time // when the last successful request was sent
@@ -73,8 +75,11 @@ func (r *remote) Lock(name string, events LockEvents) (unlock func(), err error)
 	if err != nil {
 		return nil, err
 	}
-	l := &lease{store: r, key: r.key(name), term: term, record: leaseRecord{Holder: rand.Text(), Term: term}}
+	l := &lease{store: r, key: r.key(name), term: term, turn: make(chan struct{}, 1), record: leaseRecord{Holder: rand.Text(), Term: term}}
 	if err := r.try("lock", ".", func() error { return l.acquire(events.Waiting) }); err != nil {
+		return nil, err
+	}
+	if err := l.checkServer(); err != nil {
 		return nil, err
 	}
 	r.leases.Store(l, nil)
@@ -122,22 +127,30 @@ func (l *lease) acquire(waiting func(time.Duration)) error {
 	if l.store.bucket.HasContent(ctx, l.store.prefix) {
 		return syscall.ENOTDIR
 	}
-	if err := l.write(ctx, abandoned); errors.Is(err, bucket.ErrConflict) {
-		return ErrBusy
-	} else if err != nil {
+	if err := l.write(ctx, abandoned); !errors.Is(err, bucket.ErrConflict) {
 		return err
 	}
-	// The object is there now, so a server that takes this request would also give the lease to a second process. A
-	// sound one takes it only after a delay in which another process has taken the lease over and released it.
-	for range maxConflicts {
-		if err := l.put(ctx, ""); errors.Is(err, bucket.ErrConflict) {
-			return nil
-		} else if err != nil {
-			return err
+	return ErrBusy
+}
+
+// checkServer makes writes to the lease that must be refused, since a server that took them would give the lease to a
+// second process too. Each is retried on its own, for a server such as R2 allows one write a second to a key.
+func (l *lease) checkServer() error {
+	const noSuchETag = `"00000000000000000000000000000000"`
+	for _, probe := range []struct{ header, old string }{{"If-None-Match", ""}, {"If-Match", noSuchETag}} {
+		// A sound server takes the first kind if another process has taken the lease over and released it meanwhile.
+		var err error
+		for taken := 0; err == nil && taken < maxConflicts; taken++ {
+			err = l.store.try("lock", ".", func() error { return l.put(l.store.ctx, probe.old) })
 		}
+		if errors.Is(err, bucket.ErrConflict) {
+			continue
+		}
+		_ = l.release(l.store.ctx)
+		return cmp.Or(err, inputerr.Inputf("cannot lock %s: the server ignores %s, so it cannot keep two runs apart; use one that has conditional writes",
+			l.store.location, probe.header))
 	}
-	_ = l.release(ctx)
-	return inputerr.Inputf("the server ignores If-None-Match, so it cannot keep two runs apart; use one that has conditional writes")
+	return nil
 }
 
 // awaitVacancy watches the object until it is gone or a term old, and returns the ETag to replace. If the object
@@ -192,8 +205,8 @@ func (l *lease) put(ctx context.Context, old string) error {
 	return err
 }
 
-// write is put, but returns ErrConflict only if the object is not this holder's. A put also conflicts after a request
-// whose answer was lost, and when the server is busy with a rival's.
+// write is put, but returns ErrConflict only if another process has changed the object. A put also conflicts after a
+// request whose answer was lost, and when the server is busy with a rival's.
 func (l *lease) write(ctx context.Context, old string) error {
 	for range maxConflicts {
 		if err := l.put(ctx, old); !errors.Is(err, bucket.ErrConflict) {
@@ -203,7 +216,7 @@ func (l *lease) write(ctx context.Context, old string) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if record.Holder != l.record.Holder {
+		if record.Holder != l.record.Holder && object.ETag != old {
 			return bucket.ErrConflict
 		}
 		old = object.ETag
@@ -215,8 +228,8 @@ func (l *lease) check(ctx context.Context) error { return l.renewIfOlder(ctx, l.
 
 // renewIfOlder succeeds however late it is, so long as nobody has taken the lease in the meantime.
 func (l *lease) renewIfOlder(ctx context.Context, limit time.Duration) (err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	l.turn <- struct{}{}
+	defer func() { <-l.turn }()
 	// The monotonic clock stands still while a machine sleeps, and the wall clock may be set back.
 	age := max(time.Since(l.renewed), time.Since(l.renewed.Round(0)))
 	if !l.lost && age >= limit {
@@ -232,8 +245,15 @@ func (l *lease) renewIfOlder(ctx context.Context, limit time.Duration) (err erro
 // release removes the object. It renews first, since the last renewal's answer may have been lost with its new ETag,
 // and since not every server honours If-Match on a removal.
 func (l *lease) release(ctx context.Context) error {
-	if err := l.renewIfOlder(ctx, 0); err != nil {
+	ctx, cancel := context.WithTimeout(ctx, releaseTimeout)
+	defer cancel()
+	if err := l.store.retry(ctx, func() error { return l.renewIfOlder(ctx, 0) }); err != nil {
 		return err
 	}
-	return l.store.bucket.Delete(ctx, l.key, l.etag)
+	return l.store.retry(ctx, func() error {
+		if err := l.check(ctx); err != nil {
+			return err
+		}
+		return l.store.bucket.Delete(ctx, l.key, l.etag)
+	})
 }

@@ -1,11 +1,13 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"syscall"
 
 	"github.com/gofrs/flock"
@@ -51,6 +53,24 @@ func (l local) Create(name string) (Writer, error) {
 
 func (l local) WritePrivate(name string, data []byte) error {
 	return atomicfile.WritePrivate(l.path(name), data)
+}
+
+// Update looks at the file again just before it replaces it, which is the nearest that a disk has to a conditional write.
+func (l local) Update(name string, change func(old []byte) ([]byte, error)) error {
+	for range maxConflicts {
+		old, err := os.ReadFile(l.path(name))
+		if err != nil && !missing(err) {
+			return err
+		}
+		content, err := change(slices.Clone(old))
+		if err != nil || content == nil {
+			return err
+		}
+		if latest, _ := os.ReadFile(l.path(name)); bytes.Equal(latest, old) {
+			return WriteBytes(l, name, content)
+		}
+	}
+	return keepsChanging(l.path(name))
 }
 
 // Remove also removes the folders within the store that it leaves empty, since a bucket has no empty folders.

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path"
@@ -51,32 +53,39 @@ func newRemote(ctx context.Context, location string) (*remote, error) {
 
 func (r *remote) key(name string) string { return path.Join("/", r.prefix, name)[1:] }
 
-// try makes a request until it succeeds, fails for good, or patience runs out. No attempt starts without every lease.
-// The verb and the file's name are for the error.
+// try is retry, but no attempt starts without every lease. The verb and the file's name are for the error.
 func (r *remote) try(verb, name string, request func() error) error {
+	err := r.retry(r.ctx, func() error {
+		if err := r.checkLeases(); err != nil {
+			return err
+		}
+		return request()
+	})
+	if err == nil || errors.Is(err, ErrLockLost) {
+		return err
+	}
+	return fmt.Errorf("cannot %s %s: %w", verb, r.describe(name), err)
+}
+
+// retry makes a request until it succeeds, fails for good, or patience runs out.
+func (r *remote) retry(ctx context.Context, request func() error) error {
 	failingSince, failed := time.Now(), false
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
-		err := r.checkLeases()
-		if err == nil {
-			err = request()
-		}
-		if err == nil || errors.Is(err, ErrLockLost) {
+		err := request()
+		if !errors.Is(err, bucket.ErrUnavailable) {
 			return err
 		}
 		patience, advice := firstPatience, "check AWS_ENDPOINT_URL and the network"
-		if r.bucket.Answered() {
-			patience, advice = outagePatience, "run the same command again when it is back"
+		if r.bucket.Reached() {
+			patience, advice = outagePatience, "run the same command again later"
 			if !failed {
 				failingSince, failed = time.Now(), true // a long transfer may have gone well until now
 			}
 		}
-		switch {
-		case !errors.Is(err, bucket.ErrUnavailable):
-			return fmt.Errorf("cannot %s %s: %w", verb, r.describe(name), err)
-		case time.Since(failingSince) > patience:
-			return fmt.Errorf("cannot %s %s: %w; %s", verb, r.describe(name), err, advice)
+		if time.Since(failingSince) > patience {
+			return fmt.Errorf("%w; %s", err, advice)
 		}
-		if err := sleep(r.ctx, pause/2+rand.N(pause/2)); err != nil {
+		if err := sleep(ctx, pause/2+rand.N(pause/2)); err != nil {
 			return err
 		}
 	}
@@ -115,6 +124,33 @@ func (r *remote) Create(name string) (Writer, error) {
 }
 
 func (r *remote) WritePrivate(name string, data []byte) error { return WriteBytes(r, name, data) }
+
+func (r *remote) Update(name string, change func(old []byte) ([]byte, error)) error {
+	for range maxConflicts {
+		var old bytes.Buffer
+		var version bucket.Object
+		err := r.try("read", name, func() (err error) {
+			old.Reset()
+			version, err = r.bucket.Get(r.ctx, r.key(name), &old)
+			return err
+		})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		content, err := change(old.Bytes())
+		if err != nil || content == nil {
+			return err
+		}
+		err = r.try("write", name, func() error {
+			_, err := r.bucket.Put(r.ctx, r.key(name), bytes.NewReader(content), version.ETag)
+			return err
+		})
+		if !errors.Is(err, bucket.ErrConflict) {
+			return err
+		}
+	}
+	return keepsChanging(r.describe(name))
+}
 
 func (r *remote) Remove(names ...string) error {
 	group, ctx := errgroup.WithContext(r.ctx)
@@ -188,8 +224,5 @@ func (u *upload) Commit() error {
 		return bucket.ErrConflict
 	})
 }
-
-// maxConflicts allows for the old object, and for several processes that write one part or want one lease.
-const maxConflicts = 8
 
 func (u *upload) Discard() { _ = u.file.Close() }

@@ -6,6 +6,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"sync/atomic"
@@ -22,6 +23,10 @@ type Store interface {
 
 	// WritePrivate makes a whole file that only its owner may read. In a bucket, the bucket's policy decides that.
 	WritePrivate(name string, data []byte) error
+
+	// Update replaces a small file with what change makes of it. A missing file is empty, and if change returns nil,
+	// nothing is written. It writes only over the version that it read, so change may be called again with a later one.
+	Update(name string, change func(old []byte) ([]byte, error)) error
 
 	// Remove removes those of the files that are there.
 	Remove(names ...string) error
@@ -59,6 +64,13 @@ type Writer interface {
 
 // ErrBusy says that a live process holds a lock.
 var ErrBusy = errors.New("another process holds the lock")
+
+// maxConflicts is how often a write is tried while others get in first.
+const maxConflicts = 8
+
+func keepsChanging(file string) error {
+	return fmt.Errorf("cannot write %s: another program keeps changing it; run the same command again", file)
+}
 
 // At returns the store of a folder, which need not exist yet. Its calls stop waiting for a server when ctx ends.
 func At(ctx context.Context, dir string) (Store, error) {

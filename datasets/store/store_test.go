@@ -80,6 +80,21 @@ var contract = map[string]func(t *testing.T, dir string){
 			t.Error("Same is wrong")
 		}
 	},
+	"an update keeps what another writer adds meanwhile": func(t *testing.T, dir string) {
+		s := s3test.Open(t, dir)
+		defer lock(t, s)()
+		must(t, s.Update("ledger", func(old []byte) ([]byte, error) {
+			if len(old) < 2 {
+				must(t, store.WriteBytes(s, "ledger", old, []byte("a")))
+			}
+			return append(old, 'b'), nil
+		}))
+		holds(t, s, "ledger", "aab")
+	},
+}
+
+// contests are the part of the contract that takes a server's time, and so is tried on a disk and under a fake clock.
+var contests = map[string]func(t *testing.T, dir string){
 	"one of many takes a lock, and leaves nothing": func(t *testing.T, dir string) {
 		var tried sync.WaitGroup
 		unlocks := make(chan func(), 8)
@@ -122,24 +137,19 @@ var contract = map[string]func(t *testing.T, dir string){
 }
 
 func TestALocalFolder(t *testing.T) {
-	for name, test := range contract {
-		t.Run(name, func(t *testing.T) { test(t, store.Join(t.TempDir(), "run")) })
+	for _, tests := range []map[string]func(*testing.T, string){contract, contests} {
+		for name, test := range tests {
+			t.Run(name, func(t *testing.T) { test(t, store.Join(t.TempDir(), "run")) })
+		}
 	}
 }
 
-func TestABucket(t *testing.T) {
-	server := s3test.Start(t)
+func TestARealServer(t *testing.T) {
+	s3test.Start(t)
 	t.Run("wrong settings", testWrongSettings)
-	for _, tests := range []map[string]func(*testing.T, string){contract, {"a listing has many pages": testLongListing}} {
-		for name, test := range tests {
-			t.Run(name, func(t *testing.T) {
-				t.Setenv("PUZZLEMILL_LEASE", s3test.ContestedLease.String())
-				test(t, store.Join(s3test.Bucket, name))
-			})
-		}
-	}
-	for name, test := range overABadNetwork {
-		t.Run(name, func(t *testing.T) { test(t, newNetwork(t, server.URL), store.Join(s3test.Bucket, name)) })
+	t.Run("a listing has many pages", func(t *testing.T) { testLongListing(t, store.Join(s3test.Bucket, "long")) })
+	for name, test := range contract {
+		t.Run(name, func(t *testing.T) { test(t, store.Join(s3test.Bucket, name)) })
 	}
 }
 

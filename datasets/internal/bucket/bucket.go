@@ -4,6 +4,8 @@ package bucket
 
 import (
 	"context"
+	"crypto/md5"
+	"encoding/base64"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,6 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 )
 
 // MaxObject is the most bytes that S3 takes in one request.
@@ -24,10 +27,12 @@ const MaxObject = 5 << 30
 // A Bucket is safe for concurrent use. Its errors are plain sentences that hold no secret, and errors.Is finds
 // fs.ErrNotExist, ErrConflict or ErrUnavailable in those that a caller can act on.
 type Bucket struct {
-	name     string
-	server   string // as messages call it
-	client   *s3.Client
-	answered atomic.Bool
+	name   string
+	server string // as messages call it
+	client *s3.Client
+
+	answered atomic.Bool // a request has succeeded, so the settings are right
+	reached  atomic.Bool // the server has asked for a request to be made again, so at least its address is right
 }
 
 // An Object describes one version of a key's content.
@@ -36,8 +41,8 @@ type Object struct {
 	Age  time.Duration // at least this long since it was written, by the server's clock alone
 }
 
-// Answered reports whether any request has succeeded. Until one has, a failure is most likely a wrong setting.
-func (b *Bucket) Answered() bool { return b.answered.Load() }
+// Reached reports whether the server is known to be there. Until then, a failure is most likely a wrong address.
+func (b *Bucket) Reached() bool { return b.answered.Load() || b.reached.Load() }
 
 // Get copies an object's content to w.
 func (b *Bucket) Get(ctx context.Context, key string, w io.Writer) (Object, error) {
@@ -57,13 +62,14 @@ func (b *Bucket) Get(ctx context.Context, key string, w io.Writer) (Object, erro
 	return object, b.explain(ctx, err)
 }
 
-// ETag returns the ETag of an object, or "" if there is none.
+// ETag returns the ETag of an object, or "" if there seems to be none. An answer to HEAD has no body, so a proxy's 404
+// cannot be told from the server's. That is harmless to a caller that goes on to Put, which checks again.
 func (b *Bucket) ETag(ctx context.Context, key string) (string, error) {
 	out, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: &key})
-	switch err := b.explain(ctx, err); {
-	case errors.Is(err, fs.ErrNotExist):
+	if _, missing := errors.AsType[*types.NotFound](err); missing {
 		return "", nil
-	case err != nil:
+	}
+	if err := b.explain(ctx, err); err != nil {
 		return "", err
 	}
 	return aws.ToString(out.ETag), nil
@@ -82,7 +88,15 @@ func (b *Bucket) HasContent(ctx context.Context, key string) bool {
 // Put writes an object in place of the one whose ETag is old, or where there is none if old is "". It returns the new
 // ETag, or ErrConflict if it finds anything else there.
 func (b *Bucket) Put(ctx context.Context, key string, content io.ReadSeeker, old string) (etag string, err error) {
-	in := &s3.PutObjectInput{Bucket: &b.name, Key: &key, Body: content, IfMatch: &old}
+	sum := md5.New()
+	if _, err := io.Copy(sum, content); err != nil {
+		return "", err
+	}
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return "", err
+	}
+	checksum := base64.StdEncoding.EncodeToString(sum.Sum(nil))
+	in := &s3.PutObjectInput{Bucket: &b.name, Key: &key, Body: content, ContentMD5: &checksum, IfMatch: &old}
 	if old == "" {
 		in.IfMatch, in.IfNoneMatch = nil, new("*")
 	}

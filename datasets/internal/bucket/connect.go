@@ -3,7 +3,6 @@ package bucket
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net"
 	"net/http"
 	"net/url"
@@ -16,7 +15,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials/processcreds"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go/logging"
 
@@ -25,6 +23,9 @@ import (
 
 // connected holds a Bucket for each name and environment, so that a run's many files share connections and credentials.
 var connected sync.Map
+
+// TestClient, if it is set, takes the place of the network. A fake clock cannot be used with real connections.
+var TestClient s3.HTTPClient
 
 // Connect returns a bucket as the usual AWS settings describe it. It makes no request to the bucket.
 func Connect(ctx context.Context, name string) (*Bucket, error) {
@@ -45,6 +46,8 @@ func connect(ctx context.Context, name string) (*Bucket, error) {
 		config.WithDefaultRegion("us-east-1"),
 		config.WithLogger(logging.Nop{}),
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithTransportOptions(limitSilence)),
+		// By default the SDK sends a checksum in a trailer over HTTPS, which several servers reject. Put sends Content-MD5.
+		config.WithRequestChecksumCalculation(aws.RequestChecksumCalculationWhenRequired),
 		// A run's own hashes say which file is damaged. The SDK's would look like a broken connection.
 		config.WithResponseChecksumValidation(aws.ResponseChecksumValidationWhenRequired))
 	if err != nil {
@@ -54,6 +57,7 @@ func connect(ctx context.Context, name string) (*Bucket, error) {
 	b.client = s3.NewFromConfig(settings, func(o *s3.Options) {
 		o.Retryer, o.RetryMaxAttempts = aws.NopRetryer{}, 0
 		o.UsePathStyle = o.BaseEndpoint != nil // other servers seldom have a host name for each bucket
+		o.HTTPClient = cmp.Or(TestClient, o.HTTPClient)
 	})
 	if endpoint := b.client.Options().BaseEndpoint; endpoint != nil {
 		address, err := url.Parse(*endpoint)
@@ -63,10 +67,7 @@ func connect(ctx context.Context, name string) (*Bucket, error) {
 		b.server = address.Scheme + "://" + address.Host
 	}
 	if _, err := settings.Credentials.Retrieve(ctx); err != nil {
-		if _, ok := errors.AsType[*processcreds.ProviderError](err); ok {
-			err = errors.New("credential_process failed") // the SDK quotes the program's output, secrets and all
-		}
-		return nil, inputerr.Inputf("there are no credentials for %s; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE (%w)", b.server, err)
+		return nil, b.explainCredentials(settings.Credentials, err)
 	}
 	return b, nil
 }
