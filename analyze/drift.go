@@ -1,8 +1,11 @@
 package analyze
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -14,16 +17,16 @@ type Change struct {
 	Job string `json:"job"` // empty for the run as a whole
 
 	// Subject is a fact from the plans ("version", "new", "removed" or "recipe"), a fact from the tables ("verdict",
-	// "new_finding" or "mended_finding"), or a distribution that was tested ("lengths", "statuses", "difficulty",
-	// "positions" or "orders").
+	// "failed_tests", "new_finding" or "mended_finding"), or a distribution that was tested ("lengths", "statuses",
+	// "difficulty", "positions", "orders", "bombs", or the column of a rating, such as "win_careful").
 	Subject string `json:"subject"`
 
 	Cause Cause    `json:"cause"`
 	Keys  []string `json:"keys"` // the recipe keys that differ, when the Cause is CauseRecipe
 
 	// These are null for a fact. PValue is corrected for all the tests of both runs. Effect is the gap, now less
-	// before, in the share that differs most surely: 0.12 is twelve points. Before and Now are the means of lengths
-	// and of difficulty where both runs have one, and otherwise that share.
+	// before, in the share that differs most surely: 0.12 is twelve points. Before and Now are the subject's means
+	// where both runs have one, and otherwise that share.
 	PValue row.Opt[float64] `json:"p_value"`
 	Effect row.Opt[float64] `json:"effect"`
 	Before row.Opt[float64] `json:"before"`
@@ -47,20 +50,31 @@ const (
 // driftAlarm is the most often that two seeds of one recipe may show any difference, over all jobs together.
 const driftAlarm = 0.001
 
+// A DriftRun is what Drift needs of a run. Levels is called only for a job that has ratings.
+type DriftRun struct {
+	Plan   *plan.Plan
+	Tables *row.Tables
+	Levels func(job string) iter.Seq2[*row.Level, error]
+}
+
 // Drift compares each job of a run with the job of that name in an earlier run. Verdicts that changed come first.
 //
 // Two seeds of one recipe give a distribution a cause other than CauseNoise at most once in a thousand times, whatever
 // the number of jobs and however few their rows. An audit is no sample, so it is compared finding by finding.
-func Drift(now, before *plan.Plan, nowTables, beforeTables *row.Tables) []Change {
+func Drift(nowRun, beforeRun DriftRun) ([]Change, error) {
+	now, before := nowRun.Plan, beforeRun.Plan
 	verdicts, changes := []Change{}, []Change{}
-	if now.Version != before.Version {
-		text := fmt.Sprintf("The program changed from version %s to %s.", before.Version, now.Version)
+	if now.Build() != before.Build() {
+		text := fmt.Sprintf("The program changed from %s to %s.", before.Build(), now.Build())
 		changes = append(changes, Change{Subject: "version", Cause: CauseVersion, Text: text})
 	}
 	measures, tests := make([][]driftMeasure, len(now.Jobs)), 0
 	for i, job := range now.Jobs {
 		if old := before.Job(job.Name); old != nil && old.Puzzle == job.Puzzle && !audited(&job) && !audited(old) {
-			measures[i] = driftMeasures(job.Dealt(), nowTables.Of(job.Name), beforeTables.Of(old.Name))
+			var err error
+			if measures[i], err = driftMeasures(nowRun.of(&job), beforeRun.of(old)); err != nil {
+				return nil, err
+			}
 			tests += len(measures[i])
 		}
 	}
@@ -79,10 +93,13 @@ func Drift(now, before *plan.Plan, nowTables, beforeTables *row.Tables) []Change
 			text := what + strings.Join(edits, "; ") + "."
 			changes = append(changes, Change{Job: job.Name, Subject: "recipe", Cause: CauseRecipe, Keys: keys, Text: text})
 		}
-		is, was := nowTables.Of(job.Name), beforeTables.Of(old.Name)
+		is, was := nowRun.Tables.Of(job.Name), beforeRun.Tables.Of(old.Name)
 		fact := Change{Job: job.Name, Cause: causeOfFact(keys, now, before), Keys: keys}
 		verdict := verdictChange(fact, is.Fairness, was.Fairness)
 		verdicts = append(verdicts, verdict...)
+		if verdict == nil {
+			changes = append(changes, failedTestsChange(fact, is.Fairness, was.Fairness)...)
+		}
 		if audited(&job) && audited(old) {
 			changes = append(changes, findingChanges(fact, is.Findings, was.Findings)...)
 		}
@@ -100,7 +117,7 @@ func Drift(now, before *plan.Plan, nowTables, beforeTables *row.Tables) []Change
 			changes = append(changes, Change{Job: old.Name, Subject: "removed", Cause: CauseRecipe, Text: text})
 		}
 	}
-	return append(verdicts, changes...)
+	return append(verdicts, changes...), nil
 }
 
 // test compares the two runs, as one of so many tests. If they differ, the explanation holds.
@@ -138,10 +155,10 @@ func explainDrift(job *plan.Job, keys []string, now, before *plan.Plan) Change {
 	switch {
 	case len(keys) > 0:
 		c.Cause, c.Keys, c.Text = CauseRecipe, keys, "The recipe changed in "+strings.Join(keys, ", ")+"."
-		if now.Version != before.Version {
+		if now.Build() != before.Build() {
 			c.Text += " The program's version changed too."
 		}
-	case now.Version != before.Version:
+	case now.Build() != before.Build():
 		c.Cause, c.Text = CauseVersion, "No change in the recipe explains this, but the program's version changed."
 	case !sameExclusions && !job.Dealt():
 		c.Cause, c.Text = CauseExclusions, "Neither the recipe nor the program explains this, but other levels were excluded."
@@ -162,14 +179,23 @@ func changedKeys(now, before *plan.Job) (keys, edits []string) {
 			continue
 		case key == "source":
 			edits = append(edits, "the file is not the same")
-		case was[key] == "":
-			edits = append(edits, fmt.Sprintf("%s is now %s", key, is[key]))
-		case is[key] == "":
-			edits = append(edits, fmt.Sprintf("%s is no longer %s", key, was[key]))
 		default:
-			edits = append(edits, fmt.Sprintf("%s went from %s to %s", key, was[key], is[key]))
+			from, to := cmp.Or(string(was[key]), omittedValue(key, is[key])), cmp.Or(string(is[key]), omittedValue(key, was[key]))
+			edits = append(edits, fmt.Sprintf("%s went from %s to %s", key, from, to))
 		}
 		keys = append(keys, key)
 	}
 	return keys, edits
+}
+
+// omittedValue returns what a plan means by leaving a key out, given a value that the key has in another plan.
+func omittedValue(key string, other row.JSON) string {
+	_, err := strconv.ParseFloat(string(other), 64)
+	switch isNumber := err == nil; {
+	case other == "true":
+		return "false"
+	case isNumber && !strings.HasPrefix(key, "max_"):
+		return "0"
+	}
+	return "unset"
 }

@@ -19,7 +19,7 @@ func causeOfFact(keys []string, now, before *plan.Plan) Cause {
 	switch {
 	case len(keys) > 0:
 		return CauseRecipe
-	case now.Version != before.Version:
+	case now.Build() != before.Build():
 		return CauseVersion
 	}
 	return CauseUnexplained
@@ -38,6 +38,42 @@ func verdictChange(c Change, now, before []row.Test) []Change {
 	}
 	if failed := failedTests(before); was == row.Fail {
 		c.Text += " It had failed " + phrase.List(failed) + "."
+	}
+	return []Change{c}
+}
+
+// beyondChance is a p-value that a test does not come near with one seed if it passes with another.
+const beyondChance = 1e-30
+
+// failedTestsChange returns c as the one change in which tests failed, or nil if none failed in either run. A test near
+// its threshold fails with one seed and passes with the next, so that is called noise unless the recipe changed.
+func failedTestsChange(c Change, now, before []row.Test) []Change {
+	if failedTests(now) == nil && failedTests(before) == nil {
+		return nil
+	}
+	isReal := c.Cause == CauseRecipe
+	onlyIn := func(these, others []row.Test) (names []string) {
+		for _, t := range these {
+			at := slices.IndexFunc(others, func(other row.Test) bool { return other.Test == t.Test })
+			if t.Verdict == row.Fail && (at < 0 || others[at].Verdict != row.Fail) {
+				names, isReal = append(names, t.Test), isReal || t.PValue.V < beyondChance
+			}
+		}
+		return names
+	}
+	var sentences []string
+	if added := onlyIn(now, before); added != nil {
+		sentences = append(sentences, "It now also fails "+phrase.List(added)+".")
+	}
+	if gone := onlyIn(before, now); gone != nil {
+		sentences = append(sentences, "It no longer fails "+phrase.List(gone)+".")
+	}
+	c.Subject, c.Text = "failed_tests", strings.Join(sentences, " ")
+	switch {
+	case sentences == nil:
+		c.Cause, c.Keys, c.Text = CauseNoise, nil, "The same tests failed."
+	case !isReal:
+		c.Cause, c.Text = CauseNoise, c.Text+" Such a narrow result can change with the seed."
 	}
 	return []Change{c}
 }

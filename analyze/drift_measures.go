@@ -3,11 +3,13 @@ package analyze
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
@@ -22,15 +24,29 @@ type driftMeasure struct {
 	now       float64
 }
 
-// driftMeasures returns what can be compared in one job's tables.
-func driftMeasures(dealt bool, now, before *row.Tables) []driftMeasure {
-	var measures []driftMeasure
-	if dealt {
-		measures = []driftMeasure{positionDrift(now.Positions, before.Positions), orderDrift(now.Orders, before.Orders)}
+// A driftJob is one job of a DriftRun.
+type driftJob struct {
+	*row.Tables
+	name   string
+	dealt  bool
+	levels func(job string) iter.Seq2[*row.Level, error]
+}
+
+func (r DriftRun) of(job *plan.Job) driftJob {
+	return driftJob{r.Tables.Of(job.Name), job.Name, job.Dealt(), r.Levels}
+}
+
+// driftMeasures returns what can be compared between two runs of one job.
+func driftMeasures(now, before driftJob) (measures []driftMeasure, err error) {
+	if now.dealt {
+		measures = []driftMeasure{positionDrift(now.Positions, before.Positions), orderDrift(now.Orders, before.Orders), bombDrift(now.Sets, before.Sets)}
 	} else {
-		measures = []driftMeasure{lengthDrift(now, before), statusDrift(now, before), difficultyDrift(now, before)}
+		var ratings []driftMeasure
+		ratings, err = ratingDrifts(now, before)
+		is, was := now.Tables, before.Tables
+		measures = append([]driftMeasure{lengthDrift(is, was), statusDrift(is, was), difficultyDrift(is, was)}, ratings...)
 	}
-	return slices.DeleteFunc(measures, func(m driftMeasure) bool { return len(m.contrasts) == 0 })
+	return slices.DeleteFunc(measures, func(m driftMeasure) bool { return len(m.contrasts) == 0 }), err
 }
 
 func lengthDrift(now, before *row.Tables) driftMeasure {
@@ -59,6 +75,22 @@ func difficultyDrift(now, before *row.Tables) driftMeasure {
 	if is.OK && was.OK {
 		m.mean, m.now, m.before = "the mean is %#.3g bits, against %#.3g", is.V, was.V
 	}
+	return m
+}
+
+func bombDrift(now, before []row.SetCount) driftMeasure {
+	bombs := func(rows []row.SetCount) histogram {
+		h := histogram{}
+		for _, r := range rows {
+			h[float64(r.Sets)] += r.Count
+		}
+		return h
+	}
+	is, was := bombs(now), bombs(before)
+	m, cuts := orderedDrift(is, was)
+	m.now, m.before = is.mean(), was.mean()
+	m.subject, m.title, m.mean = "bombs", "Bombs", "the mean is %.4g a deal, against %.4g"
+	m.event = func(i int) string { return fmt.Sprintf("deals have %.0f or fewer", cuts[i]) }
 	return m
 }
 

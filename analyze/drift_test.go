@@ -96,6 +96,15 @@ func driftNight(r *rand.Rand, p *plan.Plan, tilt float64) *row.Tables {
 	return &t
 }
 
+func driftOf(t *testing.T, now, before *plan.Plan, is, was *row.Tables) []Change {
+	t.Helper()
+	changes, err := Drift(DriftRun{Plan: now, Tables: is}, DriftRun{Plan: before, Tables: was})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return changes
+}
+
 func driftPlan(counts ...int64) *plan.Plan {
 	p := &plan.Plan{Version: "1.0"}
 	for i, count := range counts {
@@ -118,7 +127,7 @@ func TestDriftSeldomRaisesAFalseAlarm(t *testing.T) {
 		var least []float64
 		for before := driftNight(r, p, 1); len(least) < nights; {
 			now, smallest := driftNight(r, p, 1), 1.0
-			for _, c := range Drift(p, p, now, before) {
+			for _, c := range driftOf(t, p, p, now, before) {
 				smallest = min(smallest, c.PValue.V)
 				if (c.Cause != CauseNoise) != (c.PValue.V <= 0.001) {
 					t.Fatalf("%+v", c)
@@ -152,7 +161,7 @@ func TestDriftNamesTheCause(t *testing.T) {
 		now, before := driftPlan(10_000), driftPlan(10_000)
 		c.edit(now)
 		got := map[string]Cause{}
-		for _, change := range Drift(now, before, driftNight(r, now, 1.5), driftNight(r, before, 1)) {
+		for _, change := range driftOf(t, now, before, driftNight(r, now, 1.5), driftNight(r, before, 1)) {
 			if change.PValue.OK {
 				got[change.Subject] = change.Cause
 			}
@@ -175,14 +184,14 @@ func TestDriftInWords(t *testing.T) {
 		rows[0].Job, rows[1].Job = job, job
 		return &row.Tables{Lengths: rows}
 	}
-	changes := Drift(now, before, tables("walks", 250, 750), tables("Walks", 1000, 1000))
+	changes := driftOf(t, now, before, tables("walks", 250, 750), tables("Walks", 1000, 1000))
 	var got []string
 	for _, c := range changes {
 		got = append(got, fmt.Sprintf("%s/%s/%s: %s", c.Job, c.Subject, c.Cause, c.Text))
 	}
 	want := []string{
-		"/version/version: The program changed from version 1.0 to 1.1.",
-		`walks/recipe/recipe: The recipe changed: backtrack is no longer true; max_depth is now 50; steps went from "20..40" to "30".`,
+		"/version/version: The program changed from puzzlemill 1.0 to puzzlemill 1.1.",
+		`walks/recipe/recipe: The recipe changed: backtrack went from true to false; max_depth went from unset to 50; steps went from "20..40" to "30".`,
 		"walks/lengths/recipe: Shortest lengths changed: 25% of levels have a length of 10 or less, against 50% before; the mean is 17.50 moves, against 15.00. " +
 			"The recipe changed in backtrack, max_depth, steps. The program's version changed too.",
 		"walks/statuses/noise: Statuses differ by no more than sampling noise.",
@@ -205,7 +214,7 @@ func TestDriftSeesARareStatus(t *testing.T) {
 			Lengths: []row.Length{{Job: "water-0", Status: row.Solvable, Count: 1e6 - givenUp}},
 		}
 	}
-	if changes := Drift(p, p, night(30), night(0)); len(changes) != 1 || changes[0].Cause != CauseUnexplained {
+	if changes := driftOf(t, p, p, night(30), night(0)); len(changes) != 1 || changes[0].Cause != CauseUnexplained {
 		t.Errorf("30 rows given up in a million, after none, give %+v", changes)
 	}
 }
@@ -220,7 +229,7 @@ func TestDriftSaysAChangedVerdictFirst(t *testing.T) {
 	}
 	before, was := cards("1", "fisher-yates", row.Pass)
 	now, is := cards("2", "swap-any", row.Fail)
-	changes := Drift(now, before, is, was)
+	changes := driftOf(t, now, before, is, was)
 	if got := changes[0]; got.Text != "The verdict went from pass to fail. It now fails position." || got.Cause != CauseRecipe {
 		t.Errorf("the first change is %+v", got)
 	}
@@ -244,7 +253,7 @@ func TestDriftComparesAuditsFindingByFinding(t *testing.T) {
 		found(5, row.Unsolvable, "broken", ""), found(8, row.Invalid, "", "Typo"), found(9, row.Unproved, "deep", ""),
 	}}
 	var got []string
-	for _, c := range Drift(p, p, now, before) {
+	for _, c := range driftOf(t, p, p, now, before) {
 		got = append(got, c.Text)
 	}
 	want := []string{
@@ -253,5 +262,37 @@ func TestDriftComparesAuditsFindingByFinding(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestDriftSaysWhichTestsFailed(t *testing.T) {
+	p := driftPlan(1000)
+	night := func(sets string, pValue float64) *row.Tables {
+		return &row.Tables{Fairness: []row.Test{
+			{Job: "cards-0", Test: "position", Verdict: row.Fail, PValue: row.Some(0.0)},
+			{Job: "cards-0", Test: "sets", Verdict: sets, PValue: row.Some(pValue)},
+		}}
+	}
+	for _, c := range []struct {
+		now, before *row.Tables
+		cause       Cause
+		text        string
+	}{
+		{night(row.Pass, 0.5), night(row.Pass, 0.1), CauseNoise, "The same tests failed."},
+		{night(row.Fail, 1e-80), night(row.Pass, 0.1), CauseUnexplained, "It now also fails sets."},
+		{night(row.Pass, 0.1), night(row.Fail, 0), CauseUnexplained, "It no longer fails sets."},
+		{night(row.Fail, 1e-6), night(row.Pass, 0.01), CauseNoise, "It now also fails sets. Such a narrow result can change with the seed."},
+	} {
+		if got := driftOf(t, p, p, c.now, c.before); len(got) != 1 || got[0].Cause != c.cause || got[0].Text != c.text {
+			t.Errorf("got %+v, want %q", got, c.text)
+		}
+	}
+}
+
+func TestRatingsAreRoundedUpWithoutTheirRoundingErrors(t *testing.T) {
+	for value, want := range map[float64]float64{0: 0, 1.6e-16: 0, 0.56: 0.56, 0.561: 0.57, 1: 1, 1 + 2e-16: 1, 0.0999: 0.1, 12.3: 13} {
+		if got := roundUp(value); got != want {
+			t.Errorf("%v gives %v, want %v", value, got, want)
+		}
 	}
 }

@@ -6,13 +6,25 @@ import (
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
+
+// compare finds what changed since an earlier run.
+func (r *Report) compare(run, against *datasets.Run, now, before *row.Tables) (err error) {
+	r.against = against.Plan
+	r.changes, err = analyze.Drift(
+		analyze.DriftRun{Plan: run.Plan, Tables: now, Levels: run.Levels},
+		analyze.DriftRun{Plan: against.Plan, Tables: before, Levels: against.Levels})
+	return err
+}
 
 // driftNotes asks for attention where a job's results moved and its recipe is not the reason.
 func driftNotes(changes []analyze.Change) (notes []note) {
 	for _, c := range changes {
-		surprise := c.PValue.OK && (c.Cause == analyze.CauseVersion || c.Cause == analyze.CauseUnexplained)
+		isResult := c.PValue.OK || c.Subject == "failed_tests"
+		surprise := isResult && (c.Cause == analyze.CauseVersion || c.Cause == analyze.CauseUnexplained)
 		if surprise && !slices.ContainsFunc(notes, func(n note) bool { return n.Job == c.Job }) {
 			notes = append(notes, note{Job: c.Job, Tone: advice, Text: "Its results moved, though its recipe gives no reason."})
 		}
@@ -72,12 +84,38 @@ func (r *Report) comparison() *comparison {
 	default:
 		c.Gist = "Nothing changed " + since + "."
 	}
-	if len(c.Noise) > 0 && subjects["verdict"] == 0 {
-		c.Gist += fmt.Sprintf(" In %s, the difference is only sampling noise.", phrase.Count(len(c.Noise), "comparison"))
+	switch {
+	case len(c.Noise) > 0 && len(c.Real) > 0:
+		c.Gist += " Also compared, with no clear difference: " + listSubjects(c.Noise) + "."
+	case len(c.Noise) > 0:
+		c.Gist += " These were compared, and the difference is only sampling noise: " + listSubjects(c.Noise) + "."
 	}
 	if more := len(c.Real) - maxNotes; more > 0 {
 		c.Rest = fmt.Sprintf("The JSON report has %s.", phrase.Count(more, "more change"))
 	}
 	c.Real, c.Noise = first(maxNotes, c.Real), first(maxNotes, c.Noise)
 	return &c
+}
+
+// listSubjects says what some changes are about, as in "lengths and statuses in easy and hard; positions in deals".
+func listSubjects(changes []analyze.Change) string {
+	var jobs, lists []string
+	subjectsOf, jobsWith := map[string][]string{}, map[string][]string{}
+	for _, c := range changes {
+		if subjectsOf[c.Job] == nil {
+			jobs = append(jobs, c.Job)
+		}
+		subjectsOf[c.Job] = append(subjectsOf[c.Job], strings.Replace(c.Subject, "failed_tests", "the tests that failed", 1))
+	}
+	for _, job := range jobs {
+		list := phrase.List(subjectsOf[job])
+		if jobsWith[list] == nil {
+			lists = append(lists, list)
+		}
+		jobsWith[list] = append(jobsWith[list], job)
+	}
+	for i, list := range lists {
+		lists[i] = list + " in " + phrase.Some(jobsWith[list])
+	}
+	return strings.Join(first(maxNotes, lists), "; ")
 }

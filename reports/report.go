@@ -108,7 +108,9 @@ func (o Options) New(run, against *datasets.Run) (*Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.against, r.changes = against.Plan, analyze.Drift(run.Plan, against.Plan, tables, before)
+		if err := r.compare(run, against, tables, before); err != nil {
+			return nil, err
+		}
 		r.notes = append(r.notes, driftNotes(r.changes)...)
 		for _, j := range r.jobs {
 			if old := against.Plan.Job(j.Name); old != nil && old.Puzzle == j.Puzzle {
