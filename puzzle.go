@@ -2,16 +2,11 @@ package puzzlemill
 
 import (
 	"github.com/puzzlemill/puzzlemill/internal/games"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/puzzle"
-	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
 // A Puzzle is a program's own puzzle, for [Main] and [Options]. [NewPuzzle] makes one.
-type Puzzle struct {
-	registration *pipeline.Puzzle
-	err          error
-}
+type Puzzle = games.Own
 
 // NewPuzzle returns a puzzle that recipes and commands know by a name, and whose rules newRules makes from its keys.
 //
@@ -34,25 +29,5 @@ type Puzzle struct {
 //
 // An error from newRules or Parse is taken for an [InputError]. A mistake in the name or in K is reported by Main or Run.
 func NewPuzzle[K, S any, R puzzle.Rules[S, puzzle.Move]](name string, newRules func(keys K) (R, error)) Puzzle {
-	registration, err := games.Custom(name, func(keys K) (puzzle.Rules[S, puzzle.Move], error) { return newRules(keys) })
-	if err != nil {
-		err = inputerr.Inputf("the puzzle %s: %w", name, err)
-	}
-	return Puzzle{registration, err}
-}
-
-func register(puzzles []Puzzle) (pipeline.Registry, error) {
-	registry := games.Builtin()
-	for _, p := range puzzles {
-		switch {
-		case p.err != nil:
-			return registry, p.err
-		case p.registration == nil:
-			return registry, inputerr.Inputf("a Puzzle must come from NewPuzzle")
-		}
-		if err := registry.Add(p.registration); err != nil {
-			return registry, err
-		}
-	}
-	return registry, nil
+	return games.NewOwn(name, func(keys K) (puzzle.Rules[S, puzzle.Move], error) { return newRules(keys) })
 }

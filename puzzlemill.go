@@ -24,7 +24,6 @@ package puzzlemill
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"unicode/utf8"
@@ -32,6 +31,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/columnar"
 	"github.com/puzzlemill/puzzlemill/internal/cli"
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/puzzle"
@@ -67,7 +67,7 @@ func Run(ctx context.Context, recipe io.Reader, options Options) (*datasets.Run,
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	puzzles, err := register(options.Puzzles)
+	puzzles, err := games.With(options.Puzzles)
 	if err != nil {
 		return nil, err
 	}
@@ -111,11 +111,4 @@ func (o *Options) check() error {
 }
 
 // Main runs the command line as the process was asked to, and exits.
-func Main(puzzles ...Puzzle) {
-	registry, err := register(puzzles)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "puzzlemill:", err)
-		os.Exit(1)
-	}
-	os.Exit(cli.Main(registry))
-}
+func Main(puzzles ...Puzzle) { os.Exit(cli.Main(puzzles...)) }

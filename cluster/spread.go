@@ -25,13 +25,13 @@ func workflowID(queue, dir string) string {
 }
 
 // Spread returns when the workers have made all the parts. If ctx ends first, it calls them off.
-func (t *Temporal) Spread(ctx context.Context, draft *folder.Draft, display *progress.Display) error {
+func (t *settings) Spread(ctx context.Context, draft *folder.Draft, display *progress.Display) error {
 	dir, err := store.Abs(draft.Dir)
 	if err != nil {
 		return err
 	}
 	all := agenda{Next: pipeline.PartOrder{Dir: dir, PlanSHA256: draft.PlanSHA256}, Window: t.window, Heartbeat: t.heartbeat}
-	w := &watcher{Temporal: t, id: workflowID(t.queue, dir), draft: draft, display: display, named: map[string]bool{}}
+	w := &watcher{settings: t, id: workflowID(t.queue, dir), draft: draft, display: display, named: map[string]bool{}}
 	for _, job := range draft.Plan.Jobs {
 		all.Parts, w.total = append(all.Parts, job.Parts()), w.total+job.Parts()
 	}
@@ -91,7 +91,7 @@ func await(ctx context.Context, run client.WorkflowRun) error {
 const resumeAdvice = "the finished parts are kept, so run the same command again"
 
 // explain rewrites the error with which a workflow ended.
-func (t *Temporal) explain(err error, dir string) error {
+func (t *settings) explain(err error, dir string) error {
 	if cause, ok := errors.AsType[*temporal.ApplicationError](err); ok {
 		return errors.New(cause.Message())
 	}

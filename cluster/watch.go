@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -21,12 +23,15 @@ const (
 	pollInterval = 2 * time.Second
 	pollTimeout  = 5 * time.Second
 	progressTask = "parts"
+
+	// maxStillPolls is twice as long as a worker goes between heartbeats.
+	maxStillPolls = 3
 )
 
 // A watcher follows a workflow from outside. It shows progress by the receipts in the folder, and says what is wrong
 // with the workers or the server.
 type watcher struct {
-	*Temporal
+	*settings
 	server  client.Client
 	id      string
 	draft   *folder.Draft
@@ -35,6 +40,8 @@ type watcher struct {
 	made, total int64           // parts
 	failures    int             // at the last poll
 	named       map[string]bool // the failing workers that it has warned of
+	pulse       pulse           // the last that was new
+	stillPolls  int             // since then
 }
 
 // watch polls until ctx ends, or the folder or the server is lost.
@@ -44,7 +51,7 @@ func (w *watcher) watch(ctx context.Context) (err error) {
 	}
 	w.display.Skip(progressTask, w.made, w.total)
 	var silentSince time.Time
-	for polls, tick := 1, time.Tick(pollInterval); ; polls++ {
+	for tick := time.Tick(pollInterval); ; {
 		select {
 		case <-ctx.Done():
 			return nil
@@ -55,9 +62,6 @@ func (w *watcher) watch(ctx context.Context) (err error) {
 			return err
 		}
 		w.show(made)
-		if polls == 3 {
-			w.warnOfNoWorkers(ctx)
-		}
 		err = w.checkWorkers(ctx)
 		switch _, forgotten := errors.AsType[*serviceerror.NotFound](err); {
 		case err == nil || ctx.Err() != nil:
@@ -78,15 +82,30 @@ func (w *watcher) show(made int64) {
 	w.made = made
 }
 
-func (w *watcher) warnOfNoWorkers(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
-	defer cancel()
-	if queue, err := w.server.DescribeTaskQueue(ctx, w.queue, enums.TASK_QUEUE_TYPE_ACTIVITY); err == nil && len(queue.GetPollers()) == 0 {
-		w.display.Warnf("Waiting for a worker on the task queue %s; start one with: puzzlemill-cluster worker", w.queue)
+// A pulse holds all that changes when any worker is alive and at work.
+type pulse struct {
+	made     int64
+	failures int
+	beat     int64 // the latest start or heartbeat of a part, by the server's clock
+}
+
+// warnIfStill says once, each time the pulse stops, that the run waits for a worker. The task queue's list of workers
+// is no help here, since a dead one stays on it for five minutes.
+func (w *watcher) warnIfStill(pending []*workflowpb.PendingActivityInfo) {
+	now := pulse{made: w.made, failures: w.failures}
+	for _, part := range pending {
+		now.beat = max(now.beat, part.GetLastStartedTime().AsTime().UnixNano(), part.GetLastHeartbeatTime().AsTime().UnixNano())
+	}
+	if now.made != w.pulse.made || now.failures != w.pulse.failures || now.beat > w.pulse.beat {
+		w.pulse, w.stillPolls = now, 0
+		return
+	}
+	if w.stillPolls++; w.stillPolls == maxStillPolls {
+		w.display.Warnf("Waiting for a worker on the task queue %s, since none is at work; start one with: %s worker", w.queue, filepath.Base(os.Args[0]))
 	}
 }
 
-// checkWorkers names each worker that fails, and tells the workflow to go on if another is at work.
+// checkWorkers says if no worker is at work, names each that fails, and tells the workflow to go on if another is at work.
 func (w *watcher) checkWorkers(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
@@ -113,5 +132,6 @@ func (w *watcher) checkWorkers(ctx context.Context) error {
 		_ = w.server.SignalWorkflow(ctx, w.id, "", busySignal, nil)
 	}
 	w.failures = f.Total
+	w.warnIfStill(state.GetPendingActivities())
 	return nil
 }

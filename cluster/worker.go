@@ -17,7 +17,7 @@ import (
 const failurePause = time.Second
 
 // Work makes parts until ctx ends.
-func (t *Temporal) Work(ctx context.Context, resources pipeline.Resources) error {
+func (t *settings) Work(ctx context.Context, resources pipeline.Resources) error {
 	server, err := t.dial(ctx)
 	if err != nil {
 		return err

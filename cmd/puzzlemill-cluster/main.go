@@ -3,11 +3,6 @@
 // Temporal's SDK.
 package main
 
-import (
-	"os"
+import "github.com/puzzlemill/puzzlemill/cluster"
 
-	"github.com/puzzlemill/puzzlemill/cluster"
-	"github.com/puzzlemill/puzzlemill/internal/cli"
-)
-
-func main() { os.Exit(cli.ClusterMain(new(cluster.Temporal))) }
+func main() { cluster.Main() }

@@ -9,13 +9,18 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/puzzlemill/puzzlemill/internal/cli"
-	"github.com/puzzlemill/puzzlemill/internal/games"
+	"github.com/puzzlemill/puzzlemill"
+	"github.com/puzzlemill/puzzlemill/cluster"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"puzzlemill-cluster": main, "puzzlemill": func() { os.Exit(cli.Main(games.Builtin())) }})
+	testscript.Main(m, map[string]func(){
+		"puzzlemill-cluster": main,
+		"puzzlemill":         func() { puzzlemill.Main() },
+		"dial-cluster":       func() { cluster.Main(dialPuzzle) },
+		"dial":               func() { puzzlemill.Main(dialPuzzle) },
+	})
 }
 
 const recipe = `
@@ -117,6 +122,24 @@ func TestAClusterOnASharedDisk(t *testing.T) {
 		if survivor.Process.Signal(os.Interrupt) == nil { // Windows has no such signal
 			survivor.Exits(t, 130)
 		}
+	})
+	t.Run("runs a program's own puzzle, and says when its only worker has died", func(t *testing.T) {
+		testfiles.Write(t, dir, "dial.toml", "[[job]]\nname = 'dials'\npuzzle = 'dial'\nmarks = 50\ncount = 300\npart_rows = 10\n")
+		testfiles.Start(t, dir, "dial", "run", "dial.toml", "-o", "dial-local").Exits(t, 0)
+		start := func(args ...string) *testfiles.Process {
+			return testfiles.Start(t, dir, "dial-cluster", append(args, "--address", server.address, "--task-queue", "dials")...)
+		}
+		doomed := start("worker", "--workers", "1")
+		run := start("run", "dial.toml", "-o", "dial-spread", "--heartbeat-timeout", "2s", "--window", "1")
+		run.Until(t, func() bool { return len(testfiles.Glob(dir, "dial-spread/levels/dials-*")) > 0 })
+		doomed.Kill()
+		before := len(run.Output())
+		run.Until(t, func() bool { return strings.Contains(run.Output()[before:], "start one with: dial-cluster") })
+		start("worker", "--workers", "1")
+		if output := run.Exits(t, 0); strings.Contains(output, "making them here") {
+			t.Errorf("the workers left parts unmade:\n%s", output)
+		}
+		sameRun(t, dir, "dial-local", "dial-spread")
 	})
 	t.Run("keeps apart two runs with one path and two task queues", func(t *testing.T) {
 		// Each machine has a disk of its own at this path. Moving the first folder away stands in for that.

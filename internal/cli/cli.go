@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,7 @@ type app struct {
 }
 
 // Main runs puzzlemill as the process was asked to, and returns the exit code.
-func Main(puzzles pipeline.Registry) int { return process(puzzles, (*app).root) }
+func Main(own ...games.Own) int { return process(own, (*app).root) }
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
@@ -79,7 +80,12 @@ Exit codes: 0 done; 1 a failure at run time; 2 bad flags, recipe or input;
 	return root
 }
 
-func process(puzzles pipeline.Registry, root func(*app) *cobra.Command) int {
+func process(own []games.Own, root func(*app) *cobra.Command) int {
+	puzzles, err := games.With(own)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "puzzlemill:", err)
+		return exitFailure
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	signals := make(chan os.Signal, 1)

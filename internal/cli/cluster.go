@@ -28,13 +28,13 @@ type Cluster interface {
 }
 
 // ClusterMain runs puzzlemill-cluster as the process was asked to, and returns the exit code.
-func ClusterMain(cluster Cluster) int {
-	return process(games.Builtin(), func(a *app) *cobra.Command {
+func ClusterMain(cluster Cluster, own ...games.Own) int {
+	return process(own, func(a *app) *cobra.Command {
 		root := &cobra.Command{
 			Use:   "puzzlemill-cluster",
 			Short: "Spread a run over Temporal workers that share a folder or a bucket",
 			Long: `puzzlemill-cluster spreads a run's parts over Temporal workers. The run and every worker must
-be the same version of the program, and see the output folder at the same path or the same
+be the same build of the program, and see the output folder at the same path or the same
 s3:// bucket under their own AWS settings.
 
 The server is found as Temporal's own tools find it: by TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE,
