@@ -14,8 +14,10 @@ import (
 // maxReread is the largest job of format 1 whose levels are read for what its difficulties table lacks.
 const maxReread = 100_000
 
-// readTables returns a run's single tables. A run of format 1 has only bins of difficulty, so their ranges and means
-// are filled in from its levels, unless the job is too large. Findings are held only to compare two audits.
+// readTables returns the tables that sum up a run. The findings can be millions, so it reads them only when asked to.
+//
+// Format 1 stored only the count of each bin of difficulty. For such a run it works out each bin's range and mean from
+// the levels. A job that is too large for that is reported with the outer edges of its bins, and no mean.
 func readTables(run *datasets.Run, withFindings bool) (*row.Tables, error) {
 	read := run.Summary
 	if withFindings {

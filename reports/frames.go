@@ -15,7 +15,7 @@ type pageFrame struct {
 
 const cellSize = 28
 
-// padFrames fits frames to one rectangle, and returns its size. Pictures of different heights stand on one floor.
+// padFrames pads the frames to one size, and returns that. A short picture is padded above, so that all share a floor.
 func padFrames(frames []Frame) (padded []pageFrame, rows, columns int) {
 	pictures := make([][]string, len(frames))
 	for i, frame := range frames {

@@ -16,7 +16,7 @@ import (
 type heatMap struct {
 	chart.Grid
 	counts   []int64
-	expected []float64 // nil where no uniform law holds; then the shades show shares, not standard errors
+	expected []float64 // nil if pieces need not be evenly spread, as after a walk; the shades then show plain shares
 	scale    scale
 	pooled   bool
 }
@@ -30,7 +30,7 @@ type heatMapWords struct {
 // A scale holds the least value of each shade.
 type scale [chart.Shades]float64
 
-// errorScale is fixed, so that maps can be compared and noise stays pale.
+// errorScale is in standard errors. It is fixed, so that maps can be compared and noise stays faint at any count.
 var errorScale = scale{1, 2, 3, 4, 6}
 
 // shareScale returns a scale for shares up to the greatest.
@@ -38,8 +38,7 @@ func shareScale(top float64) scale {
 	return scale{0.03 * top, 0.15 * top, 0.35 * top, 0.6 * top, 0.85 * top}
 }
 
-// heatMap returns a map with no more than so many rows and columns, or nil if the job has no positions or is an audit,
-// whose levels need not share a shape.
+// heatMap returns the job's heat map, or nil if it has no positions. An audit has none, since its levels may differ in shape.
 func (j *job) heatMap(maxRows, maxColumns int) *heatMap {
 	if j.Levels != nil && j.Levels.Audit != nil {
 		return nil
@@ -92,7 +91,7 @@ func (j *job) heatMap(maxRows, maxColumns int) *heatMap {
 	return h
 }
 
-// pool names each run of so many names: "1–4".
+// pool gives one name, such as "1–4", to each run of size names.
 func pool(names []string, size int) (pooled []string) {
 	for i := 0; i < len(names); i += size {
 		pooled = append(pooled, span(names[i], names[min(i+size, len(names))-1]))

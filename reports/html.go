@@ -88,7 +88,7 @@ func (r *Report) HTML(w io.Writer) error {
 	})
 }
 
-// fillBrowsers shares the bytes that are left of a page among the samples of its sections.
+// fillBrowsers gives the bytes that are left of a page to the level browsers of its sections.
 func fillBrowsers(sections []*section, room int) (err error) {
 	browsers := slices.DeleteFunc(slices.Clone(sections), func(s *section) bool { return s.LevelSet == nil })
 	shareOut(room, browsers, func(s *section) int { return len(s.Levels.sample) }, func(s *section, share int) int {
@@ -129,7 +129,7 @@ func (s *section) draw(d detail) (err error) {
 // Cut reports whether the section leaves something out to keep the page small.
 func (s *section) Cut() bool { return s.Detail < full }
 
-// most returns how many of something the section may show.
+// most returns the limit that applies at the detail of the section.
 func (s *section) most(inFull, inBrief int) int {
 	if s.Detail == full {
 		return inFull

@@ -129,7 +129,7 @@ func fromTo(band fmt.Stringer) string { return strings.Replace(band.String(), ".
 
 func (j *job) searched() bool { return j.Method == "search" }
 
-// banded reports whether the job keeps only some of the levels that can be solved.
+// banded reports whether the job keeps only the levels in a band of length or difficulty.
 func (j *job) banded() bool {
 	return j.Length != nil || j.Difficulty != nil || j.CarefulDifficulty != nil
 }

@@ -132,7 +132,7 @@ func textHistogram(bins []chart.Bin) string {
 	return text
 }
 
-// textHeatMap draws two characters a cell. Every line holds a bar, so no piece's name can close the fence around it.
+// textHeatMap draws each cell as two characters. A piece named ``` cannot close the code block, since more follows on its line.
 func textHeatMap(h *heatMap) string {
 	shades := [2*chart.Shades + 1]string{5: "  ", "··", "░░", "▒▒", "▓▓", "██"}
 	text := "Pieces (down) by place (across); a fuller block is more often.\n"

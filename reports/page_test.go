@@ -81,7 +81,7 @@ func testLevelBrowser(b *browser) {
 	b.click(".cards :nth-child(3) .star", ".cards :first-child .level", action("star"), action("next"))
 	b.wantText("dialog[open] h2", fmt.Sprint("Row ", levels[1].Seq))
 	b.click(action("close"))
-	b.wantText(".pins textarea", fmt.Sprintf(`pins = { 1 = %q, 2 = %q }`, levels[2].ID.V, levels[0].ID.V))
+	b.wantText(".pins textarea", fmt.Sprintf(`pins = { 1 = %q, 2 = %q }`, levels[2].ID.V+" "+levels[2].Board, levels[0].ID.V+" "+levels[0].Board))
 	b.wantCount(`.cards [aria-pressed="true"]`, 2)
 }
 

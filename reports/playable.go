@@ -142,7 +142,7 @@ func (s *levelSet) addFrames(p *playable, level *row.Level) error {
 	return nil
 }
 
-// use draws a layout and a board's pieces unless the set has them already, and returns the layout's index.
+// use adds the drawings of a layout and of a board's pieces, if the set lacks them. It returns the layout's index.
 func (s *levelSet) use(l *layout, board []int) int {
 	index := slices.Index(s.layouts, l)
 	if index < 0 {
@@ -201,7 +201,8 @@ func (s *levelSet) JSON() template.JS {
 	return template.JS(scriptJSON(map[string]any{"context": s.context, "layouts": s.layouts, "levels": s.levels}))
 }
 
-// scriptJSON encodes data for a script element. Only < could end that, so the > of each move stays one byte.
+// scriptJSON encodes data for a script element. It escapes only <, which could end the element. Escaping > too, as
+// encoding/json would, doubles the size of every solution.
 func scriptJSON(data any) string {
 	text, err := appendJSON(nil, data)
 	if err != nil {
@@ -245,8 +246,8 @@ func (p *playable) Picture() template.HTML {
 	return p.framed(fmt.Sprintf(`<g id="%slevel%d">%s</g>`, p.Set.ID, p.Index, svg.String()))
 }
 
-// Again shows the level's Picture a second time, in a few bytes, unless it is only text.
-func (p *playable) Again() template.HTML {
+// again repeats the level's Picture by reference, which takes few bytes. A level that is only text gives nothing.
+func (p *playable) again() template.HTML {
 	if p.Layout == textOnly {
 		return ""
 	}

@@ -29,7 +29,7 @@ type job struct {
 	*plan.Job
 	options    Options
 	sampleSize int
-	uncovered  int // the most levels to rate again with their units shown
+	peers      int // the jobs of the run that have a section, which share the work of a report
 	tables     *row.Tables
 	total      row.Total
 	before     []row.Length // the same job's lengths in the earlier run
@@ -65,7 +65,7 @@ const (
 
 // New reads a run and, unless against is nil, compares it with that earlier one. It reads the run's single tables, a
 // few stored deals, a sample of the levels and all of an audit's, so its cost does not grow with a generated job's count.
-// It rates a few of the levels that hide units again, with those shown.
+// A puzzle's View may rate a few of the sampled levels again.
 func (o Options) New(run, against *datasets.Run) (*Report, error) {
 	tables, err := readTables(run, against != nil)
 	if err != nil {
@@ -75,7 +75,7 @@ func (o Options) New(run, against *datasets.Run) (*Report, error) {
 	sizes := sampleSizes(run.Plan.Jobs)
 	for i := range run.Plan.Jobs {
 		j := &job{Job: &run.Plan.Jobs[i], options: o, sampleSize: sizes[run.Plan.Jobs[i].Name], tables: tables.Of(run.Plan.Jobs[i].Name)}
-		j.uncovered = min(maxUncovered, maxUncoveredOfAll/len(sizes))
+		j.peers = len(sizes)
 		if len(j.tables.Totals) > 0 {
 			j.total = j.tables.Totals[0]
 		}

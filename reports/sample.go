@@ -15,8 +15,8 @@ import (
 // maxSampled is the number of levels that a report reads of all its jobs together, which is about what a page holds.
 const maxSampled = 6000
 
-// shareOut offers each of some claimants an equal share of what is left of a supply, the least needy first, so that
-// what one does not take goes to the others.
+// shareOut divides a supply among claimants. Each is offered an equal share of what is left, and those that need least
+// go first, so that what they leave goes to the others.
 func shareOut[T any](supply int, claimants []T, need func(T) int, take func(claimant T, share int) (taken int)) {
 	claimants = slices.SortedStableFunc(slices.Values(claimants), func(a, b T) int { return cmp.Compare(need(a), need(b)) })
 	for i, claimant := range claimants {
@@ -24,7 +24,8 @@ func shareOut[T any](supply int, claimants []T, need func(T) int, take func(clai
 	}
 }
 
-// sampleSizes returns how many levels to read of each job that has a section.
+// sampleSizes returns how many levels to read of each job that has a section. Rows are drawn independently, so evenly
+// spaced ones are a fair sample, and the cost of a report does not grow with a job's count.
 func sampleSizes(jobs []plan.Job) map[string]int {
 	sizes := map[string]int{}
 	need := func(j plan.Job) int {
@@ -46,18 +47,30 @@ type pick struct {
 	Levels []*playable
 }
 
-// picks returns up to so many levels of each kind, by its name in the samples table. No level is of two kinds.
-func (j *job) picks(most int) map[string][]*row.Level {
+// picks returns up to n levels of each kind, by the kind's name in the samples table. No level is of two kinds.
+func (j *job) picks(n int) map[string][]*row.Level {
+	// The samples table holds the very easiest and hardest levels of the job. The even sample shows what is typical.
 	picks := map[string][]*row.Level{}
 	var pool []*row.Level
 	for i, stored := range j.tables.Samples {
 		level := &j.tables.Samples[i].Level
-		picks[stored.Pick], pool = first(most, append(picks[stored.Pick], level)), append(pool, level)
+		picks[stored.Pick], pool = first(n, append(picks[stored.Pick], level)), append(pool, level)
 	}
-	// The stored ones hold the job's true ends, and the even sample tells its middle and settles their ties.
 	for i := range j.Levels.sample {
 		pool = append(pool, &j.Levels.sample[i])
 	}
+	ranked, median := rankLevels(pool)
+	ends := min(n, (len(ranked)+1)/3)
+	typical := min(n, len(ranked)-2*ends)
+	from := min(max(median-typical/2, ends), len(ranked)-ends-typical)
+	picks[row.Easiest], picks[row.Typical], picks[row.Hardest] = ranked[:ends], ranked[from:from+typical], ranked[len(ranked)-ends:]
+	slices.Reverse(picks[row.Hardest])
+	return picks
+}
+
+// rankLevels returns the distinct levels that take a move or more to solve, by difficulty and then by length. The
+// median is an index among them, and counts the duplicates too.
+func rankLevels(pool []*row.Level) (ranked []*row.Level, median int) {
 	pool = slices.DeleteFunc(pool, func(l *row.Level) bool { return l.UpperBound.V == 0 })
 	if slices.ContainsFunc(pool, func(l *row.Level) bool { return l.Difficulty.OK }) {
 		pool = slices.DeleteFunc(pool, func(l *row.Level) bool { return !l.Difficulty.OK })
@@ -66,22 +79,15 @@ func (j *job) picks(most int) map[string][]*row.Level {
 		return cmp.Or(cmp.Compare(a.Difficulty.V, b.Difficulty.V), cmp.Compare(a.UpperBound.V, b.UpperBound.V), cmp.Compare(a.Seq, b.Seq))
 	})
 	pool = slices.CompactFunc(pool, func(a, b *row.Level) bool { return a.Seq == b.Seq })
-	var ranked []*row.Level
-	seen, middle := map[string]bool{}, 0
+	seen := map[string]bool{}
 	for i, level := range pool {
 		ranked = append(ranked, when(!seen[level.ID.V], level)...)
 		seen[level.ID.V] = true
 		if i == len(pool)/2 {
-			middle = len(ranked) - 1
+			median = len(ranked) - 1
 		}
 	}
-	n := len(ranked)
-	ends := min(most, (n+1)/3)
-	typical := min(most, n-2*ends)
-	from := min(max(middle-typical/2, ends), n-ends-typical)
-	picks[row.Easiest], picks[row.Typical], picks[row.Hardest] = ranked[:ends], ranked[from:from+typical], ranked[n-ends:]
-	slices.Reverse(picks[row.Hardest])
-	return picks
+	return ranked, median
 }
 
 func (s *section) addPicks() error {
@@ -96,7 +102,7 @@ func (s *section) addPicks() error {
 			p.Levels = append(p.Levels, added)
 		}
 		if len(p.Levels) > 0 && (s.Thumbnail == "" || name == row.Typical) {
-			s.Thumbnail = p.Levels[0].Again()
+			s.Thumbnail = p.Levels[0].again()
 		}
 		s.Picks = append(s.Picks, when(len(p.Levels) > 0, p)...)
 	}
@@ -117,7 +123,7 @@ func (s *section) add(level *row.Level) (*playable, error) {
 	return p, err
 }
 
-// addSample adds as much of the even sample as takes no more than so many bytes.
+// addSample adds levels of the even sample until they take room bytes.
 func (s *section) addSample(room int) error {
 	sample, limit := s.Levels.sample, s.LevelSet.size()+room
 	for _, i := range spreadOrder(len(sample)) {
@@ -133,8 +139,8 @@ func (s *section) addSample(room int) error {
 	return nil
 }
 
-// spreadOrder returns the numbers below n in an order whose every start is evenly spread among them: that of the
-// fractional parts of their multiples of the golden ratio.
+// spreadOrder returns the numbers below n, ordered so that the first few, however many, are spread evenly among them.
+// It sorts each number by the fractional part of its product with the golden ratio.
 func spreadOrder(n int) []int {
 	const golden = 0x9e3779b9 // of 2^32
 	order := make([]int, n)

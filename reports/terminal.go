@@ -89,7 +89,7 @@ func sparkline(bins []chart.Bin) string {
 	return string(line)
 }
 
-// scaled returns the bins' counts on a scale that ends at top, rounded up.
+// scaled returns the heights of the bins' bars, if the tallest is top. They are rounded up, so that only an empty bin has none.
 func scaled(bins []chart.Bin, top float64) (heights []int) {
 	most := int64(1)
 	for _, b := range bins {

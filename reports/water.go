@@ -69,7 +69,7 @@ func rateWater(j *job) error {
 				"With every unit hidden they would be alike, so %s would cost %s.",
 			careful, random, counting, hiding, gap))
 	}
-	own, err := measureHiding(l.sample, j.uncovered)
+	own, err := measureHiding(l.sample, min(maxUncovered, maxUncoveredOfAll/j.peers))
 	if err != nil {
 		return err
 	}

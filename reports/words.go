@@ -19,6 +19,7 @@ func when[T any](condition bool, item T) []T {
 	return nil
 }
 
+// textIf returns the text if the condition holds, and otherwise nothing.
 func textIf(condition bool, text string) string { return strings.Join(when(condition, text), "") }
 
 // percent writes a fraction so that only none reads 0% and only all reads 100%: 0.031%, 3.1%, 31%, 99.97%.
@@ -31,7 +32,7 @@ func percentDecimals(fraction float64) int {
 	return 0
 }
 
-// percentTo shows a fraction to so many decimals of a percent, without trailing zeros.
+// percentTo writes a fraction as a percentage with the given decimals, less any trailing zeros.
 func percentTo(fraction float64, decimals int) string {
 	text := strconv.FormatFloat(100*fraction, 'f', decimals, 64)
 	if decimals > 0 {
@@ -42,7 +43,7 @@ func percentTo(fraction float64, decimals int) string {
 
 func share(part, whole int64) string { return percent(float64(part) / float64(max(whole, 1))) }
 
-// decimal shows a value to two decimals, or to two figures if it is small, without trailing zeros.
+// decimal writes a value to two decimals, or to two significant figures if it is small: 28, 12.35, 0.000044.
 func decimal(x float64) string {
 	const maxDecimals = 9
 	unit := math.Pow(10, min(max(2, 1-math.Floor(math.Log10(math.Abs(x)))), maxDecimals))
@@ -85,10 +86,10 @@ func abbreviate(name string, most int) string {
 	return printable(name)
 }
 
-// shorten returns up to so many characters of text as one printable line.
+// shorten cuts text to one printable line.
 func shorten(text string, most int) string { return printable(phrase.Shorten(text, most)) }
 
-// printable blanks the characters that would steer a terminal or reorder the text around them.
+// printable puts a space in place of each character that would control a terminal or reorder the text around it.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
@@ -101,8 +102,8 @@ func printable(text string) string {
 // oneLine is shorten for a sentence that may quote a user's file.
 func oneLine(text string) string { return shorten(text, 700) }
 
-// first returns up to so many items.
-func first[T any](most int, items []T) []T { return items[:min(most, len(items))] }
+// first returns the first n items, or all if there are fewer.
+func first[T any](n int, items []T) []T { return items[:min(n, len(items))] }
 
 // groupBy gathers the items that share a key. Groups come in the order of their first items.
 func groupBy[T any](items []T, key func(T) any) (groups [][]T) {

@@ -13,8 +13,11 @@ export function canPin({ id, solution }) {
  * that show the same run follow. It fires "change".
  */
 export class Pins extends EventTarget {
-  /** @type {Set<string | undefined>} */
-  #ids = new Set();
+  /**
+   * Each board by its id. Mirror twins share an id, and a campaign takes only one of them, so only one can be starred.
+   * @type {Map<string | undefined, string>}
+   */
+  #boards = new Map();
   /** Whether the stars will outlast the page. A browser may be set to store nothing. */
   stored = true;
 
@@ -29,7 +32,7 @@ export class Pins extends EventTarget {
 
   #load() {
     try {
-      this.#ids = new Set(JSON.parse(localStorage.getItem(this.key) ?? "[]"));
+      this.#boards = new Map(JSON.parse(localStorage.getItem(this.key) ?? "[]"));
     } catch {
       this.stored = false;
     }
@@ -38,7 +41,7 @@ export class Pins extends EventTarget {
 
   #save() {
     try {
-      localStorage.setItem(this.key, JSON.stringify([...this.#ids]));
+      localStorage.setItem(this.key, JSON.stringify([...this.#boards]));
       this.stored = true;
     } catch {
       this.stored = false;
@@ -47,27 +50,29 @@ export class Pins extends EventTarget {
   }
 
   get size() {
-    return this.#ids.size;
+    return this.#boards.size;
   }
 
   /** @param {Level} level */
   has(level) {
-    return this.#ids.has(level.id);
+    return this.#boards.get(level.id) === level.text;
   }
 
   /** @param {Level} level */
   toggle(level) {
-    if (!this.#ids.delete(level.id)) this.#ids.add(level.id);
+    if (this.has(level)) this.#boards.delete(level.id);
+    else this.#boards.set(level.id, level.text);
     this.#save();
   }
 
   clear() {
-    this.#ids.clear();
+    this.#boards.clear();
     this.#save();
   }
 
   /** Returns them as the line of TOML that pins them to a stage's first slots. */
   toString() {
-    return `pins = { ${[...this.#ids].map((id, i) => `${i + 1} = "${id}"`).join(", ")} }`;
+    const pins = [...this.#boards].map(([id, board], i) => `${i + 1} = ${JSON.stringify(`${id} ${board}`)}`);
+    return `pins = { ${pins.join(", ")} }`;
   }
 }

@@ -12,8 +12,8 @@ const maxBars = 60
 // A Bin counts the whole numbers from First to Last.
 type Bin struct{ First, Last, Count int64 }
 
-// Bins gathers counts (Y) of whole numbers (X) into no more than so many equal bins, empty ones included. Where the
-// numbers share a parity, as the lengths of a fixed walk do, there are no bins for the other.
+// Bins gathers counts (Y) of whole numbers (X) into equal bins, empty ones included. If the numbers are all even or all
+// odd, as the lengths of a fixed walk are, there are no bins for the others.
 func Bins(counts []Point, most int) []Bin {
 	if len(counts) == 0 {
 		return nil

@@ -154,11 +154,9 @@ func (f *figure) text(class string, pixel Point, words string) {
 func (f *figure) lines(class string, width float64, lines ...[]Point) {
 	var path []byte
 	for _, line := range lines {
-		for i, p := range line {
-			if i == 0 {
-				path = append(path, 'M')
-			}
-			path = fmt.Appendf(path, " %v", f.pixel(p))
+		before := "M"
+		for _, p := range line {
+			path, before = fmt.Append(path, before, f.pixel(p)), " "
 		}
 		if len(line) == 1 {
 			path = append(path, "h0"...)
@@ -183,12 +181,12 @@ func (f *figure) hitArea(shape string, ends ...float64) {
 	for _, end := range ends {
 		texts = append(texts, strconv.FormatFloat(end, 'f', -1, 64))
 	}
-	fmt.Fprintf(f, `<%s class="hit" data-ends="%s"/>`, shape, strings.Join(texts, " "))
+	fmt.Fprintf(f, `<%s data-ends="%s"/>`, shape, strings.Join(texts, " "))
 }
 
 // circle returns the start of an element that lies around a point.
 func (f *figure) circle(p Point) string {
-	return fmt.Sprintf(`circle cx="%s" cy="%s" r="5"`, tenths(f.pixel(p).X), tenths(f.pixel(p).Y))
+	return fmt.Sprintf(`circle cx="%.0f" cy="%.0f" r="5"`, f.pixel(p).X, f.pixel(p).Y)
 }
 
 func (f *figure) svg() template.HTML { return template.HTML(f.String() + "</svg>") }
