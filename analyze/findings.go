@@ -1,12 +1,10 @@
 package analyze
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -14,18 +12,26 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
+// MaxNearCopyLevels is how many of a pack's first levels an audit compares in its search for near copies. The index takes
+// about a kilobyte for each.
+const MaxNearCopyLevels = 20_000
+
 // An Auditor finds what is wrong with a pack of levels. It says only what the rows prove, but for spikes and dips,
 // which are advice.
 type Auditor struct {
-	// ParName names the field or column that the levels' par came from, for the findings to cite. It may be empty.
-	ParName string
+	Job      string                                   // that the findings belong to
+	ParName  string                                   // the field that par came from, for the findings to cite; may be empty
+	Aims     map[string]Aim                           // by id; a spike or a dip that a campaign asked for is no finding
+	Likeness func(level *row.Level) (Likeness, error) // for finding near copies
+}
 
-	job                   string
+// An audit is what an Auditor remembers of the levels that it has seen.
+type audit struct {
+	*Auditor
 	first                 map[[16]byte]firstPlace // by a hash of the id
+	copies                NearCopies[auditPlace]
 	difficulties, lengths auditCurve
 	playable              int
-	findings              []row.Finding
-	aims                  map[string]Aim // by id
 }
 
 // A firstPlace is an auditPlace in less room, since one is kept for every different level.
@@ -53,31 +59,21 @@ func (p auditPlace) String() string {
 	return text
 }
 
-// NewAuditor returns an Auditor whose findings belong to the named job.
-func NewAuditor(job string) *Auditor {
-	return &Auditor{
-		job: job, first: map[[16]byte]firstPlace{}, aims: map[string]Aim{},
-		difficulties: auditCurve{margin: spikeBits, format: "its difficulty is %.1f, where the levels around it have about %.1f"},
-		lengths:      auditCurve{margin: spikeMoves, format: "its shortest length is %.0f, where the levels around it have about %.0f"},
-	}
-}
-
 func placeOf(level *row.Level) auditPlace {
 	place := auditPlace{level.Seq, level.Name, level.Line, level.ID}
 	place.name.V, place.id.V = strings.Clone(place.name.V), strings.Clone(place.id.V)
 	return place
 }
 
-// Add takes the next level in playing order. It keeps no part of the row.
-func (a *Auditor) Add(level *row.Level) {
-	a.findings = a.appendFindings(a.findings, level)
-	a.addToCurves(level)
-}
-
-// Stream is Add and Findings for a pack of any length: it keeps only where each different level first stood, and the
-// spikes and dips. It ranges over the levels twice, the first time for those.
-func (a *Auditor) Stream(levels iter.Seq2[*row.Level, error]) iter.Seq2[row.Finding, error] {
+// Findings yields the findings on levels that come in playing order. It ranges over the levels twice, the first time for
+// the spikes and dips, so that a pack of any length can be streamed.
+func (auditor *Auditor) Findings(levels iter.Seq2[*row.Level, error]) iter.Seq2[row.Finding, error] {
 	return func(yield func(row.Finding, error) bool) {
+		a := &audit{
+			Auditor: auditor, first: map[[16]byte]firstPlace{},
+			difficulties: auditCurve{margin: spikeBits, format: "its difficulty is %.1f, where the levels around it have about %.1f"},
+			lengths:      auditCurve{margin: spikeMoves, format: "its shortest length is %.0f, where the levels around it have about %.0f"},
+		}
 		for level, err := range levels {
 			if err != nil {
 				yield(row.Finding{}, err)
@@ -87,13 +83,15 @@ func (a *Auditor) Stream(levels iter.Seq2[*row.Level, error]) iter.Seq2[row.Find
 		}
 		curve := a.curve()
 		outliers := curve.outliers()
-		var findings []row.Finding
 		for level, err := range levels {
+			var findings []row.Finding
+			if err == nil {
+				findings, err = a.check(level)
+			}
 			if err != nil {
 				yield(row.Finding{}, err)
 				return
 			}
-			findings = a.appendFindings(findings[:0], level)
 			if len(outliers) > 0 && outliers[0].seq == level.Seq {
 				findings, outliers = append(findings, a.outlierFinding(curve, outliers[0])), outliers[1:]
 			}
@@ -106,13 +104,13 @@ func (a *Auditor) Stream(levels iter.Seq2[*row.Level, error]) iter.Seq2[row.Find
 	}
 }
 
-// appendFindings adds a level's findings, other than a spike or a dip.
-func (a *Auditor) appendFindings(findings []row.Finding, level *row.Level) []row.Finding {
+// check returns a level's findings, other than a spike or a dip.
+func (a *audit) check(level *row.Level) (findings []row.Finding, err error) {
 	find := func(finding, detail string) { findings = append(findings, a.finding(placeOf(level), finding, detail)) }
 	switch {
 	case level.Status == row.Invalid:
 		find(row.Invalid, strings.Clone(level.Reason.V))
-		return findings
+		return findings, nil
 	case level.Status == row.Unsolvable && level.Reason.V == "invariant":
 		find(row.Unsolvable, "it differs from the goal in a way that no move can change"+goalNote(level))
 	case level.Status == row.Unsolvable:
@@ -125,12 +123,9 @@ func (a *Auditor) appendFindings(findings []row.Finding, level *row.Level) []row
 	case level.Length.V == 0:
 		find(row.AlreadySolved, "it is solved before the first move")
 	}
-	sum := sha256.Sum256([]byte(level.ID.V))
-	if first, seen := a.first[[16]byte(sum[:])]; seen {
-		place := auditPlace{seq: first.seq, name: row.Opt[string]{V: first.name, OK: first.name != ""}, line: row.Opt[int64]{V: first.line, OK: first.line > 0}}
-		find(row.Duplicate, "it is the same puzzle as "+place.String())
-	} else {
-		a.first[[16]byte(sum[:])] = firstPlace{level.Seq, level.Line.V, strings.Clone(level.Name.V)}
+	finding, detail, err := a.findCopy(level)
+	if finding != "" {
+		find(finding, detail)
 	}
 	if detail := parFault(level); detail != "" {
 		if a.ParName != "" {
@@ -138,14 +133,39 @@ func (a *Auditor) appendFindings(findings []row.Finding, level *row.Level) []row
 		}
 		find(row.WrongPar, detail)
 	}
+	if detail := LimitFault(level); detail != "" {
+		find(row.WrongLimit, detail)
+	}
 	if level.UpperBound.V > 0 && level.DeadShare == row.Some(0.0) {
 		find(row.CannotBeLost, "it can still be finished after any moves at all")
 	}
-	return findings
+	return findings, err
 }
 
-func (a *Auditor) finding(place auditPlace, finding, detail string) row.Finding {
-	return row.Finding{Job: a.job, Seq: place.seq, Finding: finding, Detail: detail, Name: place.name, Line: place.line, ID: place.id}
+// findCopy says which earlier level this one repeats or resembles, if any, and remembers it for the later ones.
+func (a *audit) findCopy(level *row.Level) (finding, detail string, err error) {
+	sum := sha256.Sum256([]byte(level.ID.V))
+	if first, seen := a.first[[16]byte(sum[:])]; seen {
+		place := auditPlace{seq: first.seq, name: row.Opt[string]{V: first.name, OK: first.name != ""}, line: row.Opt[int64]{V: first.line, OK: first.line > 0}}
+		return row.Duplicate, "it is the same puzzle as " + place.String(), nil
+	}
+	a.first[[16]byte(sum[:])] = firstPlace{level.Seq, level.Line.V, strings.Clone(level.Name.V)}
+	if level.Seq >= MaxNearCopyLevels {
+		return "", "", nil
+	}
+	likeness, err := a.Likeness(level)
+	if err != nil {
+		return "", "", err
+	}
+	if earlier, how, found := a.copies.Find(likeness); found {
+		finding, detail = row.NearCopy, fmt.Sprintf("it is %s %s", how, earlier)
+	}
+	a.copies.Add(likeness, placeOf(level))
+	return finding, detail, nil
+}
+
+func (a *audit) finding(place auditPlace, finding, detail string) row.Finding {
+	return row.Finding{Job: a.Job, Seq: place.seq, Finding: finding, Detail: detail, Name: place.name, Line: place.line, ID: place.id}
 }
 
 // goalNote names a sliding puzzle's goal, which its file may never have given.
@@ -172,12 +192,23 @@ func parFault(level *row.Level) string {
 	return ""
 }
 
-// Findings returns the findings so far, in the order of their levels.
-func (a *Auditor) Findings() []row.Finding {
-	findings, curve := slices.Clone(a.findings), a.curve()
-	for _, o := range curve.outliers() {
-		findings = append(findings, a.outlierFinding(curve, o))
+// LimitFault says which of the limits that a level's file states are proved to be out of reach, or returns "".
+func LimitFault(level *row.Level) string {
+	var tooLow []string
+	for _, limit := range []struct {
+		name  string
+		moves row.Opt[int64]
+	}{
+		{"the move limit", level.StatedMoveLimit},
+		{"the limit for two stars", level.StatedTwoStars},
+		{"the limit for three stars", level.StatedThreeStars},
+	} {
+		if limit.moves.OK && level.LowerBound.OK && limit.moves.V < level.LowerBound.V {
+			tooLow = append(tooLow, fmt.Sprintf("%s is %d", limit.name, limit.moves.V))
+		}
 	}
-	slices.SortStableFunc(findings, func(x, y row.Finding) int { return cmp.Compare(x.Seq, y.Seq) })
-	return findings
+	if tooLow == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s, but no solution is shorter than %d", phrase.List(tooLow), level.LowerBound.V)
 }

@@ -10,10 +10,6 @@ type Aim struct {
 	Tier   string
 }
 
-// Expect records what a campaign asked of the level with an id, before that level is added. A spike or a dip that the
-// campaign asked for is no finding.
-func (a *Auditor) Expect(id string, aim Aim) { a.aims[id] = aim }
-
 // hardness is the target, turned round if the column is a chance of winning.
 func (a Aim) hardness() float64 {
 	if strings.HasPrefix(a.By, "win_") || a.By == "pass_rate" {
@@ -22,8 +18,8 @@ func (a Aim) hardness() float64 {
 	return a.Target
 }
 
-// askedFor reports whether a level that is a spike, or else a dip, was meant to be one. It was if it met a target that
-// stands out the same way from the targets on both sides of it, and a spike also if it has a tier.
+// askedFor reports whether a campaign meant a level to be the spike or the dip that it is. That is so if the level met its
+// target, and the target stands out in the same way from the targets on both sides. A spike with a tier is always meant.
 func askedFor(points []auditPoint, i int, spike bool) bool {
 	aim := points[i].aim
 	switch {

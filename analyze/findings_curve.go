@@ -42,12 +42,12 @@ const (
 )
 
 // addToCurves passes over a level that cannot be played.
-func (a *Auditor) addToCurves(level *row.Level) {
+func (a *audit) addToCurves(level *row.Level) {
 	if level.Status == row.Invalid || level.UpperBound.V <= 0 {
 		return
 	}
 	a.playable++
-	aim, expected := a.aims[level.ID.V]
+	aim, expected := a.Aims[level.ID.V]
 	place := placeOf(level)
 	if level.Difficulty.OK {
 		a.difficulties.add(auditPoint{place, level.Difficulty.V, aim, expected})
@@ -58,14 +58,14 @@ func (a *Auditor) addToCurves(level *row.Level) {
 }
 
 // curve returns that of difficulty if at least half of the levels have one, else that of shortest length.
-func (a *Auditor) curve() *auditCurve {
+func (a *audit) curve() *auditCurve {
 	if 2*a.difficulties.count < a.playable {
 		return &a.lengths
 	}
 	return &a.difficulties
 }
 
-func (a *Auditor) outlierFinding(c *auditCurve, o outlier) row.Finding {
+func (a *audit) outlierFinding(c *auditCurve, o outlier) row.Finding {
 	finding := row.Dip
 	if o.spike {
 		finding = row.Spike

@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -12,16 +11,22 @@ import (
 )
 
 // auditFindings audits the levels, numbering them and giving each that lacks an id one of its own.
-func auditFindings(levels []row.Level) []row.Finding {
-	auditor := NewAuditor("pack")
-	for i, level := range levels {
-		level.Seq = int64(i)
-		if !level.ID.OK && level.Status != row.Invalid {
-			level.ID = row.Some(fmt.Sprint(i))
+func auditFindings(levels []row.Level, aims map[string]Aim) (findings []row.Finding) {
+	auditor := Auditor{Job: "pack", Aims: aims, Likeness: func(level *row.Level) (Likeness, error) {
+		return Likeness{ID: [16]byte{byte(level.Seq)}}, nil
+	}}
+	for f := range auditor.Findings(func(yield func(*row.Level, error) bool) {
+		for i, level := range levels {
+			level.Seq = int64(i)
+			if !level.ID.OK && level.Status != row.Invalid {
+				level.ID = row.Some(fmt.Sprint(i))
+			}
+			yield(&level, nil)
 		}
-		auditor.Add(&level)
+	}) {
+		findings = append(findings, f)
 	}
-	return auditor.Findings()
+	return findings
 }
 
 func TestAuditorSaysOnlyWhatIsProved(t *testing.T) {
@@ -33,6 +38,10 @@ func TestAuditorSaysOnlyWhatIsProved(t *testing.T) {
 	unknown := row.Level{Status: row.Unknown, Reason: hit, LowerBound: n(10)}
 	par := func(level row.Level, par int64) row.Level {
 		level.Par = n(par)
+		return level
+	}
+	limits := func(level row.Level, three, two, one int64) row.Level {
+		level.StatedThreeStars, level.StatedTwoStars, level.StatedMoveLimit = n(three), n(two), n(one)
 		return level
 	}
 	dead := func(level row.Level, share float64) row.Level {
@@ -55,45 +64,23 @@ func TestAuditorSaysOnlyWhatIsProved(t *testing.T) {
 		{par(unknown, 1000), "unproved"},
 		{par(row.Level{Status: row.Unsolvable}, 9), "unsolvable"},
 		{par(row.Level{Status: row.Invalid}, 9), "invalid"},
+		{limits(optimal(9), 9, 9, 9), ""},
+		{limits(optimal(9), 8, 9, 9), "wrong_limit"},
+		{limits(optimal(9), 9, 8, 9), "wrong_limit"},
+		{limits(optimal(9), 9, 9, 8), "wrong_limit"},
+		{limits(between, 10, 10, 10), "unproved"},
+		{limits(between, 9, 10, 10), "unproved wrong_limit"},
+		{limits(row.Level{Status: row.Unsolvable}, 1, 1, 1), "unsolvable"},
 		{dead(optimal(0), 0), "already_solved"},
 		{dead(optimal(9), 0), "cannot_be_lost"},
 		{dead(optimal(9), 1e-6), ""},
 	} {
 		var got []string
-		for _, f := range auditFindings([]row.Level{c.level}) {
+		for _, f := range auditFindings([]row.Level{c.level}, nil) {
 			got = append(got, f.Finding)
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%+v: found %v, want %q", c.level, got, c.want)
-		}
-	}
-}
-
-func TestStreamingFindsWhatAddingDoes(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for size := range 60 {
-		levels := make([]row.Level, size)
-		for i := range levels {
-			levels[i] = campaignRow(i, 1+random.Int64N(40), 9*random.Float64())
-			levels[i].Seq, levels[i].ID = int64(i), row.Some(fmt.Sprint(random.IntN(2*size)))
-			levels[i].Difficulty.OK = random.IntN(2) == 0
-			if random.IntN(5) == 0 {
-				levels[i] = row.Level{Seq: int64(i), Status: row.Invalid}
-			}
-		}
-		var got []row.Finding
-		for f, err := range NewAuditor("pack").Stream(func(yield func(*row.Level, error) bool) {
-			for i := range levels {
-				yield(&levels[i], nil)
-			}
-		}) {
-			if err != nil {
-				t.Fatal(err)
-			}
-			got = append(got, f)
-		}
-		if diff := cmp.Diff(auditFindings(levels), got); diff != "" {
-			t.Fatalf("%d levels: %s", size, diff)
 		}
 	}
 }
@@ -109,7 +96,7 @@ func TestAuditorNamesTheFirstOfDuplicates(t *testing.T) {
 		{Job: "pack", Seq: 3, Finding: row.Invalid, Detail: "why"},
 		{Job: "pack", Seq: 4, Finding: row.Duplicate, ID: row.Some("same"), Detail: `it is the same puzzle as "Dawn" on line 2`, Name: last.Name, Line: last.Line},
 	}
-	if diff := cmp.Diff(want, auditFindings([]row.Level{first, invalid, level, invalid, last})); diff != "" {
+	if diff := cmp.Diff(want, auditFindings([]row.Level{first, invalid, level, invalid, last}, nil)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -139,7 +126,7 @@ func TestSpikesAndDips(t *testing.T) {
 				}
 			}
 			var got []string
-			for _, f := range auditFindings(levels) {
+			for _, f := range auditFindings(levels, nil) {
 				got = append(got, fmt.Sprint(f.Seq, " ", f.Finding))
 				if !strings.Contains(f.Detail, measure) || f.Serious() {
 					t.Errorf("%s, by %s: %+v", c.why, measure, f)
@@ -167,16 +154,16 @@ func TestASpikeThatWasAskedForIsNoFinding(t *testing.T) {
 		{"a lower target", Aim{By: "length", Target: 10}, Aim{By: "length", Target: 8}, 1},
 		{"a pin off its target", Aim{By: "difficulty", Target: 2}, Aim{By: "difficulty", Target: 3, Missed: true}, 1},
 	} {
-		auditor := NewAuditor("pack")
+		var levels []row.Level
+		aims := map[string]Aim{}
 		for i := range 7 {
 			level, aim := campaignRow(i, 7, 2), c.others
 			if i == 3 {
 				level, aim = campaignRow(i, 7, 9), c.it
 			}
-			auditor.Expect(level.ID.V, aim)
-			auditor.Add(&level)
+			levels, aims[level.ID.V] = append(levels, level), aim
 		}
-		if got := auditor.Findings(); len(got) != c.findings {
+		if got := auditFindings(levels, aims); len(got) != c.findings {
 			t.Errorf("%s: found %v, want %d findings", c.why, got, c.findings)
 		}
 	}

@@ -184,6 +184,8 @@ type Subset struct {
 const (
 	Duplicate    = "duplicate"
 	WrongPar     = "wrong_par"
+	WrongLimit   = "wrong_limit"
+	NearCopy     = "near_copy"
 	CannotBeLost = "cannot_be_lost"
 	Spike        = "spike"
 	Dip          = "dip"
@@ -203,7 +205,7 @@ type Finding struct {
 // Serious reports whether the finding fails the audit; the others are advice.
 func (f Finding) Serious() bool {
 	switch f.Finding {
-	case Invalid, Unsolvable, AlreadySolved, Duplicate, WrongPar:
+	case Invalid, Unsolvable, AlreadySolved, Duplicate, WrongPar, WrongLimit:
 		return true
 	}
 	return false

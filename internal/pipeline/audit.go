@@ -14,7 +14,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
-// An audit's part is the work that an interruption loses. A short file's parts are small, since its levels may be slow.
+// An interruption loses the parts that are not finished. A short file gets smaller parts, since its levels may be slow to solve.
 const (
 	shortAudit         = 1 << 14
 	shortAuditPartRows = spoolRows / 16
@@ -57,10 +57,7 @@ func (m auditRunner) Finish(ctx context.Context, tables *row.Tables) (timedOut b
 		return false, err
 	}
 	soFar := datasets.Run{Dir: m.Dir, Plan: m.Draft.Plan, Manifest: &folder.Manifest{Tables: parts}}
-	auditor := analyze.NewAuditor(m.job.Name)
-	for id, aim := range m.Aims {
-		auditor.Expect(id, aim)
-	}
+	auditor := analyze.Auditor{Job: m.job.Name, Aims: m.Aims, Likeness: m.solver.Likeness}
 	if source := m.job.Source; source != nil && source.Par != `"par"` {
 		auditor.ParName = source.Par
 	}
@@ -71,7 +68,7 @@ func (m auditRunner) Finish(ctx context.Context, tables *row.Tables) (timedOut b
 			}
 		}
 	}
-	if err := folder.StreamTable(m.Draft, auditor.Stream(levels)); err != nil {
+	if err := folder.StreamTable(m.Draft, auditor.Findings(levels)); err != nil {
 		return false, err
 	}
 	return m.levelRunner.Finish(ctx, tables)
