@@ -1,6 +1,6 @@
 package analyze
 
-import "strings"
+import "github.com/puzzlemill/puzzlemill/datasets/levelcolumn"
 
 // An Aim is what a campaign asked of one level. The zero Aim says only that a campaign put the level where it is.
 type Aim struct {
@@ -12,7 +12,7 @@ type Aim struct {
 
 // hardness is the target, turned round if the column is a chance of winning.
 func (a Aim) hardness() float64 {
-	if strings.HasPrefix(a.By, "win_") || a.By == "pass_rate" {
+	if levelcolumn.MoreIsEasier(a.By) {
 		return -a.Target
 	}
 	return a.Target

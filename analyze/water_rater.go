@@ -177,5 +177,5 @@ func inBits(chance row.Opt[float64]) row.Opt[float64] {
 	if chance.V <= 0 {
 		return row.Opt[float64]{}
 	}
-	return row.Some(max(0, -math.Log2(chance.V)))
+	return row.Some(row.RoundBits(max(0, -math.Log2(chance.V))))
 }

@@ -79,6 +79,7 @@ type PackLevel struct {
 	Stars      []int64          `json:"stars"` // the most moves that earn three, two and one star; the last is MoveLimit
 
 	CarefulDifficulty row.Opt[float64] `json:"careful_difficulty"`
+	Width             row.Opt[float64] `json:"width"`
 	Made              bool             `json:"made"` // it is in no run: the campaign searched for it
 }
 
@@ -106,7 +107,7 @@ type TubeMarks struct {
 func (p *PackLevel) Row() *row.Level {
 	level := &row.Level{
 		ID: row.Some(p.ID), Puzzle: p.Puzzle, Rules: p.Rules, Board: p.Board, Length: p.Length, Solution: row.Some(p.Solution),
-		Metrics: row.Metrics{Difficulty: p.Difficulty, CarefulDifficulty: p.CarefulDifficulty},
+		Metrics: row.Metrics{Difficulty: p.Difficulty, CarefulDifficulty: p.CarefulDifficulty, Width: p.Width},
 	}
 	if len(p.Stars) == 3 {
 		level.ThreeStars, level.TwoStars, level.MoveLimit = row.Some(p.Stars[0]), row.Some(p.Stars[1]), row.Some(p.Stars[2])

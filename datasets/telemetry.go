@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"hash/fnv"
 	"io"
-	"math"
+	"iter"
 	"slices"
 	"strings"
 
@@ -22,8 +21,12 @@ type TelemetryOptions struct {
 	// Features name the numeric columns to keep for each level, as far as the file has them.
 	Features []string
 
+	Columns []string // each is ROLE=NAME, and says which of the file's columns has a role or a feature
+	Order   string   // OldestFirst or NewestFirst, for rows that no column orders
+	Dates   string   // DayFirst or MonthFirst, for dates that do not show it
+
 	// Identify, if set, gives a level's name for what the file calls it, so that several spellings can mean one level.
-	// It is called once for each spelling.
+	// It returns the spelling itself if it does not know the level.
 	Identify func(spelling string) string
 }
 
@@ -41,22 +44,9 @@ type Telemetry struct {
 // A PlayedLevel is one level of a file of telemetry.
 type PlayedLevel struct {
 	Name           string
-	Line           int // of its first row; in Parquet, the row's number
-	Attempts, Wins int64
+	Line           int   // of its first row; in Parquet, the row's number
+	Attempts, Wins int64 // only first attempts, where there are player ids
 	Features       map[string]float64
-}
-
-// A FirstAttempt is the first time that a player tried a level.
-type FirstAttempt struct {
-	Player uint64 // a hash of the id
-	Level  int32  // its place in Levels
-	Won    bool
-
-	// The player's later attempts at the level, counted as far as the types go.
-	LaterWins   uint8
-	LaterLosses uint16
-
-	when float64
 }
 
 // ImpossibleRows counts the rows that were left out for one reason.
@@ -76,13 +66,18 @@ const (
 //
 // Memory grows with the levels and, where there are player ids, by 24 bytes for each pair of a player and a level.
 func ReadTelemetry(ctx context.Context, r io.Reader, name string, options TelemetryOptions) (*Telemetry, error) {
-	t := &telemetryReader{options: options, bySpelling: map[string]int32{}, byName: map[string]int32{}}
-	rows, err := telemetryRows(r, name, records.Options(options.FileOptions), &t.notes)
+	columns, err := newTelemetryColumns(options)
+	if err != nil {
+		return nil, err
+	}
+	t := &telemetryReader{options: options, columns: columns, bySpelling: map[string]int32{}, byName: map[string]int32{}}
+	t.log = attemptLog{columns: columns, order: options.Order, clock: clock{dates: options.Dates, declared: options.Dates != ""}}
+	file, err := records.Open(r, name, records.Options(options.FileOptions), &t.notes)
 	if err != nil {
 		return nil, err
 	}
 	var count int64
-	for row, err := range rows {
+	for row, err := range t.rows(file) {
 		if count++; err == nil && count%4096 == 0 {
 			err = ctx.Err()
 		}
@@ -93,11 +88,9 @@ func ReadTelemetry(ctx context.Context, r io.Reader, name string, options Teleme
 			return nil, inputerr.At(name, row.Line, err)
 		}
 	}
-	if len(t.Levels) == 0 {
-		return nil, inputerr.At(name, 0, inputerr.Inputf("no row can be read%s; give the columns %s", t.firstReason(), telemetryShapes))
+	if err := t.finish(); err != nil {
+		return nil, inputerr.At(name, 0, err)
 	}
-	t.keepFirstAttempts()
-	t.columns.note(&t.notes)
 	t.Read = t.notes.Summary(phrase.Count(count, "row") + " of " + phrase.Count(len(t.Levels), "level"))
 	return &t.Telemetry, nil
 }
@@ -106,11 +99,57 @@ type telemetryReader struct {
 	Telemetry
 	options TelemetryOptions
 	notes   records.Notes
-	columns telemetryColumns
+	columns *telemetryColumns
+	log     attemptLog // where there are player ids
+	retries retryCount // where there are none
 
 	bySpelling, byName map[string]int32
 	features           [][]string // by level, as they were written
-	compacted          int        // the first attempts that were left when they were last sorted
+}
+
+// rows returns the rows under the first line that names the columns. If no line does, it lists the columns of the widest.
+func (t *telemetryReader) rows(file *records.File) iter.Seq2[*records.Row, error] {
+	var widest []string
+	headed := false
+	rows := file.Rows(func(names []string) bool {
+		if len(names) > len(widest) {
+			widest = names
+		}
+		trial := *t.columns
+		headed = trial.find(names) == nil && trial.lacking() == nil
+		return headed
+	}, telemetryShapes)
+	if headed || widest == nil {
+		return rows
+	}
+	err := cmp.Or(t.columns.find(widest), t.columns.lacking())
+	return func(yield func(*records.Row, error) bool) {
+		yield(nil, file.Errorf(0, "%w%s", err, file.OtherSheets()))
+	}
+}
+
+func (t *telemetryReader) finish() (err error) {
+	c := t.columns
+	switch lacking := c.lacking(); {
+	case lacking != nil && c.names != nil: // JSON Lines have no header to refuse
+		return lacking
+	case len(t.Levels) == 0:
+		return inputerr.Inputf("no row can be read%s; give the columns %s", t.firstReason(), telemetryShapes)
+	}
+	for _, name := range c.unread() {
+		t.notes.LeaveOut(name)
+	}
+	if !c.byPlayer() {
+		return t.retries.check(c)
+	}
+	t.FirstAttempts, err = t.log.finish(&t.notes)
+	for _, attempt := range t.FirstAttempts {
+		t.Levels[attempt.Level].Attempts++
+		if attempt.Won {
+			t.Levels[attempt.Level].Wins++
+		}
+	}
+	return err
 }
 
 func (t *telemetryReader) add(row *records.Row) error {
@@ -118,19 +157,24 @@ func (t *telemetryReader) add(row *records.Row) error {
 		t.leaveOut(row, "it cannot be split into its columns")
 		return nil //nolint:nilerr // the row is counted and named, and reading goes on
 	}
-	c := &t.columns
+	c := t.columns
 	if len(row.Names) != len(c.names) { // JSON Lines add names as they go
-		if err := c.find(row.Names, t.options.Features); err != nil {
+		before := *c
+		if err := c.find(row.Names); err != nil {
 			return err
 		}
-		c.settleTime(row)
+		if t.Levels == nil {
+			c.lookForTimes(row)
+		} else if c.time = before.time; c.player != before.player || c.attempt != before.attempt {
+			return inputerr.Inputf("this row names a player or numbers an attempt, and those before it do not; give every row the same fields")
+		}
 	}
 	spelling := c.level.of(row)
 	if spelling == "" {
 		t.leaveOut(row, "it names no level")
 		return nil
 	}
-	if c.totals() && totalRow.MatchString(spelling) {
+	if c.totals() && totalRow.MatchString(spelling) && t.identify(spelling) == spelling {
 		t.leaveOut(row, "it is the total of other rows")
 		return nil
 	}
@@ -148,12 +192,22 @@ func (t *telemetryReader) add(row *records.Row) error {
 	if err != nil {
 		return err
 	}
+	if c.byPlayer() {
+		return cmp.Or(t.log.add(row, level, wins > 0), t.addFeatures(row, level))
+	}
 	t.Levels[level].Attempts += attempts
 	t.Levels[level].Wins += wins
-	if c.byPlayer() {
-		err = t.addAttempt(row, level, wins > 0)
+	if !c.totals() {
+		t.retries.add(c.attempt.of(row), wins > 0)
 	}
-	return cmp.Or(err, t.addFeatures(row, level))
+	return t.addFeatures(row, level)
+}
+
+func (t *telemetryReader) identify(spelling string) string {
+	if t.options.Identify == nil {
+		return spelling
+	}
+	return t.options.Identify(spelling)
 }
 
 func (t *telemetryReader) level(spelling string, row *records.Row) (int32, error) {
@@ -164,10 +218,7 @@ func (t *telemetryReader) level(spelling string, row *records.Row) (int32, error
 		return 0, inputerr.Inputf("the file names more than the limit of %s; check that its level column holds levels", phrase.Count(maxPlayedLevels, "level"))
 	}
 	spelling = strings.Clone(spelling)
-	name := spelling
-	if t.options.Identify != nil {
-		name = t.options.Identify(spelling)
-	}
+	name := t.identify(spelling)
 	level, known := t.byName[name]
 	if !known {
 		level = int32(len(t.Levels))
@@ -199,53 +250,6 @@ func (t *telemetryReader) addFeatures(row *records.Row, at int32) error {
 		level.Features[name], t.features[at][i] = value, strings.Clone(text)
 	}
 	return nil
-}
-
-func (t *telemetryReader) addAttempt(row *records.Row, level int32, won bool) error {
-	when, err := t.columns.when(row)
-	player := fnv.New64a()
-	_, _ = io.WriteString(player, t.columns.player.of(row))
-	t.FirstAttempts = append(t.FirstAttempts, FirstAttempt{Player: player.Sum64(), Level: level, Won: won, when: when})
-	if len(t.FirstAttempts) > 3*t.compacted+1<<20 {
-		t.keepFirstAttempts()
-	}
-	return err
-}
-
-// keepFirstAttempts folds the retries into the first attempts. Of two attempts at one time the loss came first, since a win ends the tries.
-func (t *telemetryReader) keepFirstAttempts() {
-	slices.SortFunc(t.FirstAttempts, func(a, b FirstAttempt) int {
-		switch {
-		case a.Player != b.Player:
-			return cmp.Compare(a.Player, b.Player)
-		case a.Level != b.Level || a.when != b.when:
-			return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.when, b.when))
-		case a.Won == b.Won:
-			return 0
-		case a.Won:
-			return 1
-		}
-		return -1
-	})
-	kept := t.FirstAttempts[:0]
-	for _, attempt := range t.FirstAttempts {
-		if last := len(kept) - 1; last >= 0 && kept[last].Player == attempt.Player && kept[last].Level == attempt.Level {
-			kept[last].addLater(attempt)
-		} else {
-			kept = append(kept, attempt)
-		}
-	}
-	t.FirstAttempts, t.compacted = kept, len(kept)
-}
-
-func (f *FirstAttempt) addLater(later FirstAttempt) {
-	wins, losses := int(f.LaterWins)+int(later.LaterWins), int(f.LaterLosses)+int(later.LaterLosses)
-	if later.Won {
-		wins++
-	} else {
-		losses++
-	}
-	f.LaterWins, f.LaterLosses = uint8(min(wins, math.MaxUint8)), uint16(min(losses, math.MaxUint16))
 }
 
 func (t *telemetryReader) leaveOut(row *records.Row, reason string) {

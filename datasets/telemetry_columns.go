@@ -2,14 +2,11 @@ package datasets
 
 import (
 	"cmp"
-	"io"
-	"iter"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -18,15 +15,10 @@ import (
 
 const telemetryShapes = "level, attempts and wins, or player, level and won"
 
-func telemetryRows(r io.Reader, name string, options records.Options, notes *records.Notes) (iter.Seq2[*records.Row, error], error) {
-	file, err := records.Open(r, name, options, notes)
-	if err != nil {
-		return nil, err
-	}
-	return file.Rows(func(names []string) bool {
-		var c telemetryColumns
-		return c.find(names, nil) != nil || c.level.found() && (c.won.found() || c.totals())
-	}, telemetryShapes), nil
+// telemetryRoles lists what a column can mean. Each role has its own name first, and then the others that need no flag.
+var telemetryRoles = [][]string{
+	{"level", "level_id", "level_name"}, {"attempts", "plays"}, {"wins"}, {"player", "player_id", "user", "user_id"},
+	{"won", "win"}, {"attempt", "attempt_number"}, {"time", "timestamp"},
 }
 
 // A column is a place in a row, counted from 1, or 0 for one that the file lacks.
@@ -47,58 +39,148 @@ type telemetryColumns struct {
 	attempt, time                      column // either tells which attempt came first
 	features                           []column
 
-	names []string
+	roles       [][]string        // telemetryRoles, and then the features
+	declared    map[string]string // by role, the names that --column gives
+	names       []string          // of the file's columns
+	unreadDates string            // the name of a column that is not read and holds dates, if there is one
 }
 
-func (c *telemetryColumns) find(names, features []string) (err error) {
-	// Of the spellings, the first that the file has counts.
-	named := func(spellings ...string) column {
-		for _, spelling := range spellings {
+func newTelemetryColumns(options TelemetryOptions) (*telemetryColumns, error) {
+	c := &telemetryColumns{roles: slices.Clone(telemetryRoles), declared: map[string]string{}}
+	for _, feature := range options.Features {
+		c.roles = append(c.roles, []string{feature})
+	}
+	var roles []string
+	for _, spellings := range c.roles {
+		roles = append(roles, spellings[0])
+	}
+	for _, declaration := range options.Columns {
+		role, name, _ := strings.Cut(declaration, "=")
+		role, name = strings.TrimSpace(role), strings.TrimSpace(name)
+		switch {
+		case name == "" || !slices.Contains(roles, role):
+			return nil, inputerr.Inputf("--column %s must be ROLE=NAME, as in attempts=num_attempts; the roles are %s", phrase.Quote(declaration), phrase.List(roles))
+		case c.declared[role] != "":
+			return nil, inputerr.Inputf("--column names two columns for %s; give one", role)
+		}
+		c.declared[role] = name
+	}
+	return c, nil
+}
+
+// find gives each role its column among a file's.
+func (c *telemetryColumns) find(names []string) error {
+	c.names = slices.Clone(names)
+	found := make([]column, len(c.roles))
+	for role := range c.roles {
+		for _, spelling := range c.spellings(role) {
 			is := func(name string) bool { return records.SameName(name, spelling) }
-			if at := slices.IndexFunc(names, is); at >= 0 {
-				if slices.ContainsFunc(names[at+1:], is) {
-					err = inputerr.Inputf("two columns are named %s; rename one", phrase.Quote(spelling))
-				}
-				return column(at + 1)
+			at := slices.IndexFunc(names, is)
+			if at < 0 {
+				continue
+			}
+			if slices.ContainsFunc(names[at+1:], is) {
+				return inputerr.Inputf("two columns are named %s; rename one", phrase.Quote(spelling))
+			}
+			// A time stamp is surely a moment, where a time may be how long the attempt took.
+			if found[role] == 0 || spelling == "timestamp" {
+				found[role] = column(at + 1)
 			}
 		}
-		return 0
 	}
-	*c = telemetryColumns{
-		level: named("level", "level_id", "level_name"), attempts: named("attempts", "plays"), wins: named("wins"),
-		player: named("player", "player_id", "user", "user_id"), won: named("won", "win"),
-		attempt: named("attempt", "attempt_number"), time: named("timestamp", "time"),
-		names: slices.Clone(names),
-	}
-	for _, feature := range features {
-		c.features = append(c.features, named(feature))
-	}
+	c.level, c.attempts, c.wins, c.player, c.won, c.attempt, c.time = found[0], found[1], found[2], found[3], found[4], found[5], found[6]
+	c.features = found[len(telemetryRoles):]
 	if c.won.found() && c.attempts.found() {
-		return inputerr.Inputf("the file has both %s and %s, so a row may be one attempt or several; leave one out with --ignore",
-			phrase.Quote(names[c.won-1]), phrase.Quote(names[c.attempts-1]))
+		lastAttempt := "wins=" + c.name(c.won)
+		if c.player.found() {
+			lastAttempt = "attempt=" + c.name(c.attempts)
+		}
+		return inputerr.Inputf("the file has both %s and %s, so a row may be one attempt or several; "+
+			"pass --column %s if it is all of a player's attempts at a level, or --ignore %s if each attempt has its row",
+			phrase.Quote(c.name(c.won)), phrase.Quote(c.name(c.attempts)), phrase.Argument(lastAttempt), phrase.Argument(c.name(c.attempts)))
 	}
-	return err
+	return nil
 }
 
-func (c *telemetryColumns) totals() bool   { return c.attempts.found() && c.wins.found() }
-func (c *telemetryColumns) byPlayer() bool { return c.player.found() && !c.totals() }
+// spellings returns the names that a role's column may have. A column that --column gives one role has no other.
+func (c *telemetryColumns) spellings(role int) []string {
+	if name := c.declared[c.roles[role][0]]; name != "" {
+		return []string{name}
+	}
+	return slices.DeleteFunc(slices.Clone(c.roles[role]), func(spelling string) bool {
+		for _, name := range c.declared {
+			if records.SameName(name, spelling) {
+				return true
+			}
+		}
+		return false
+	})
+}
 
-// note says which columns were left out, and what decided the order of a player's attempts.
-func (c *telemetryColumns) note(notes *records.Notes) {
+func (c *telemetryColumns) name(of column) string { return c.names[of-1] }
+func (c *telemetryColumns) totals() bool          { return c.attempts.found() && c.wins.found() }
+func (c *telemetryColumns) byPlayer() bool        { return c.player.found() && !c.totals() }
+
+// lacking returns an error that lists the file's columns, unless all that are needed were found.
+func (c *telemetryColumns) lacking() error {
+	const mostListed = 60
+	var quoted []string
+	for _, name := range c.names[:min(mostListed, len(c.names))] {
+		quoted = append(quoted, phrase.Quote(name))
+	}
+	for _, spellings := range c.roles {
+		name := c.declared[spellings[0]]
+		if name != "" && !slices.ContainsFunc(c.names, func(has string) bool { return records.SameName(has, name) }) {
+			return inputerr.Inputf("--column names %s, and the file's columns are %s", phrase.Quote(name), phrase.List(quoted))
+		}
+	}
+	var flags []string
+	if !c.level.found() {
+		flags = append(flags, "--column level=NAME")
+	}
+	switch {
+	case c.won.found(), c.totals():
+	case c.attempts.found():
+		flags = append(flags, "--column wins=NAME")
+	case c.wins.found():
+		flags = append(flags, "--column attempts=NAME")
+	default:
+		flags = append(flags, "--column attempts=NAME --column wins=NAME for totals, or --column won=NAME for a row for each attempt")
+	}
+	if flags == nil {
+		return nil
+	}
+	return inputerr.Inputf("telemetry needs the columns %s, and the file has %s; say which is which with %s",
+		telemetryShapes, phrase.List(quoted), strings.Join(flags, " "))
+}
+
+// unread returns the names of the columns that are left out.
+func (c *telemetryColumns) unread() (names []string) {
 	used := append([]column{c.level, c.won}, c.features...)
-	switch order := cmp.Or(c.attempt, c.time); {
-	case c.totals():
+	if c.totals() {
 		used = append(used, c.attempts, c.wins)
-	case c.byPlayer() && order.found():
-		used = append(used, c.player, order)
-		notes.Assume("that " + phrase.Quote(c.names[order-1]) + " orders a player's attempts")
-	case c.byPlayer():
-		used = append(used, c.player)
-		notes.Assume("that the rows are in the order played")
+	} else if c.byPlayer() {
+		used = append(used, c.player, cmp.Or(c.attempt, c.time))
 	}
 	for i, name := range c.names {
 		if !slices.Contains(used, column(i+1)) {
-			notes.LeaveOut(name)
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// lookForTimes looks at the first row. A column named time that is too small for a clock's may be how long the attempt
+// took, so it is left out, and the order of the rows is checked instead.
+func (c *telemetryColumns) lookForTimes(first *records.Row) {
+	const leastUnixTime = 1e8
+	x, err := strconv.ParseFloat(strings.Replace(c.time.of(first), ",", ".", 1), 64)
+	if err == nil && x < leastUnixTime && c.declared["time"] == "" && records.SameName(c.name(c.time), "time") {
+		c.time = 0
+	}
+	for _, name := range c.unread() {
+		if c.unreadDates == "" && isDate(first.Cells[slices.Index(c.names, name)]) {
+			c.unreadDates = name
 		}
 	}
 }
@@ -124,6 +206,13 @@ func (c *telemetryColumns) outcome(row *records.Row) (attempts, wins int64, impo
 	}
 	attempts, attemptsErr := parseCount(c.attempts.of(row))
 	wins, winsErr := parseCount(c.wins.of(row))
+	if wins < 0 { // a row that totals one player's attempts may say just whether they won
+		if won, ok := records.YesOrNo(c.wins.of(row)); won {
+			wins = 1
+		} else if ok {
+			wins = 0
+		}
+	}
 	switch err := cmp.Or(attemptsErr, winsErr); {
 	case err != nil:
 		return 0, 0, "", err
@@ -135,40 +224,6 @@ func (c *telemetryColumns) outcome(row *records.Row) (attempts, wins int64, impo
 		return 0, 0, "it has more wins than attempts", nil
 	}
 	return attempts, wins, "", nil
-}
-
-// timeLayouts leave no doubt which number is the day.
-var timeLayouts = []string{
-	time.RFC3339, "2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z0700", "2006-01-02T15:04:05Z0700",
-	"2006-01-02 15:04:05Z07", "2006-01-02 15:04", "2006-01-02T15:04", time.DateOnly, "2006/1/2 15:04:05", "2006/1/2 15:04", "2 Jan 2006 15:04:05",
-}
-
-// when returns a number that is less for an earlier attempt.
-func (c *telemetryColumns) when(row *records.Row) (float64, error) {
-	order := cmp.Or(c.attempt, c.time)
-	if !order.found() {
-		return float64(row.Line), nil
-	}
-	text := order.of(row)
-	if isDate := len(text) >= len(time.DateOnly) && (text[4] == '-' || strings.Contains(text, ":")); isDate {
-		for _, layout := range timeLayouts {
-			if t, err := time.Parse(layout, strings.TrimSuffix(text, " UTC")); err == nil {
-				return float64(t.UnixMicro()), nil
-			}
-		}
-	} else if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(x) {
-		return x, nil
-	}
-	return 0, inputerr.Inputf("%s is %s, which does not say when the attempt was made; write it as 2026-03-01 18:30:00 or as Unix time, or pass --ignore %[1]s to go by the order of the rows",
-		c.names[order-1], phrase.Quote(text))
-}
-
-// settleTime leaves out a column of time whose first value is too small for a clock's: it is how long an attempt took.
-func (c *telemetryColumns) settleTime(first *records.Row) {
-	const leastUnixTime = 1e8
-	if x, err := strconv.ParseFloat(c.time.of(first), 64); err == nil && x < leastUnixTime && records.SameName(c.names[c.time-1], "time") {
-		c.time = 0
-	}
 }
 
 func isMissing(text string) bool {

@@ -16,7 +16,54 @@ type Calibration struct{ *calibration.Result }
 
 func points(share float64) string { return fmt.Sprintf("%.1f points", 100*share) }
 
-func (c Calibration) headline() string {
+// farOff says which levels are far off, or returns "".
+func (c Calibration) farOff() string {
+	var parts []string
+	for _, verdict := range []string{calibration.TooHard, calibration.TooEasy} {
+		var names []string
+		for _, s := range c.Surprises {
+			if s.Verdict == verdict {
+				names = append(names, clip(s.Name))
+			}
+		}
+		switch count := len(names); {
+		case count == 1:
+			parts = append(parts, names[0]+" is "+spelled(verdict))
+		case count > 1:
+			parts = append(parts, phrase.Count(count, "level")+" are "+spelled(verdict))
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	return "Far off the prediction: " + phrase.List(parts) + "."
+}
+
+// A mendStep is a sentence and the line to type for it.
+type mendStep struct {
+	Words string
+	Line  string // may be empty
+}
+
+func (c Calibration) mendSteps() (steps []mendStep) {
+	m := c.Mend
+	if m == nil {
+		return nil
+	}
+	for _, adjust := range m.Adjust {
+		steps = append(steps, mendStep{fmt.Sprintf("Give stage %d this line, in place of any adjust that it has:", adjust.Stage), adjust.Line})
+	}
+	if m.Command != "" {
+		steps = append(steps, mendStep{"Choose these slots again, with your own stages and runs:", oneLine(m.Command)})
+	}
+	for _, slot := range m.Pinned {
+		steps = append(steps, mendStep{Words: fmt.Sprintf("Slot %d is pinned. Change or remove its pin, and name it in --replace.", slot)})
+	}
+	return steps
+}
+
+// merit says how the model compares with its baselines.
+func (c Calibration) merit() string {
 	rival, theirs := "a constant", c.Baselines.Constant
 	if length := c.Baselines.Length; length.OK && length.V < theirs {
 		rival, theirs = "length alone", length.V
@@ -46,17 +93,28 @@ func (c Calibration) facts() []string {
 	}
 }
 
-// Terminal writes the calibration as plain text, with its conclusion last.
+// Terminal writes the calibration as plain text, with what to do last.
 func (c Calibration) Terminal(w io.Writer) error {
-	const shown = 10
-	lines := c.facts()
+	const shown = 50
+	lines := append(c.facts(), c.merit())
 	if len(c.Surprises) > 0 {
-		lines = append(lines, fmt.Sprintf("Far from their predictions: %s.", phrase.Count(len(c.Surprises), "level")))
+		lines = append(lines, "", c.farOff())
 	}
 	for _, s := range first(shown, c.Surprises) {
-		lines = append(lines, fmt.Sprintf("  %s: %s pass, and %s was predicted", clip(s.Name), percent(s.Observed), percent(s.Predicted)))
+		lines = append(lines, fmt.Sprintf("  %s: %s pass, and %s was predicted, so it is %s", clip(s.Name), percent(s.Observed), percent(s.Predicted), spelled(s.Verdict)))
 	}
-	_, err := fmt.Fprintf(w, "%s\n\n%s\n", strings.Join(lines, "\n"), c.headline())
+	if len(c.Surprises) > shown {
+		lines = append(lines, fmt.Sprintf("  and %d more, which --json lists", len(c.Surprises)-shown))
+	}
+	for i, step := range c.mendSteps() {
+		if i == 0 {
+			lines = append(lines, "")
+		}
+		if lines = append(lines, step.Words); step.Line != "" {
+			lines = append(lines, "  "+step.Line)
+		}
+	}
+	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
 	return err
 }
 
@@ -99,8 +157,12 @@ func (c Calibration) HTML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	made := facts[0]
+	if len(c.Surprises) > 0 {
+		made = c.merit() + " " + made
+	}
 	return templates().ExecuteTemplate(w, "calibration", map[string]any{
-		"Title": "Calibration", "Tone": t, "Headline": c.headline(), "Made": facts[0], "Facts": facts[1:],
+		"Title": "Calibration", "Tone": t, "Headline": cmp.Or(c.farOff(), c.merit()), "Made": made, "Facts": facts[1:], "Mend": c.mendSteps(),
 		"Read": oneLine(clip(c.File) + ": " + c.Read + "."), "Warnings": c.Warnings, "Figures": figures,
 		"Surprises": surprises, "MoreSurprises": len(c.Surprises) - len(surprises), "Set": set,
 	})

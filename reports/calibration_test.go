@@ -20,10 +20,10 @@ func surprising() reports.Calibration {
 		Predictions: []calibration.Prediction{{Level: "01", Name: "<b>level 8"}},
 		Surprises: []calibration.Surprise{
 			{
-				Candidate: candidate("01", "<b>level 8", large, 0.8), Attempts: 1200, Observed: 0.25,
+				Candidate: candidate("01", "<b>level 8", large, 0.8), Verdict: calibration.TooHard, Attempts: 1200, Observed: 0.25,
 				Alternates: []calibration.Candidate{candidate("02", "an alternate", "AAAB/BBBA/-", 0.77)},
 			},
-			{Candidate: calibration.Candidate{Level: "boss", Name: "boss", Predicted: 0.3}, Attempts: 1, Observed: 1},
+			{Candidate: calibration.Candidate{Level: "boss", Name: "boss", Predicted: 0.3}, Verdict: calibration.TooEasy, Attempts: 1, Observed: 1},
 		},
 	}}
 }
@@ -33,6 +33,7 @@ func TestACalibrationsPageNamesAndDrawsItsSurprises(t *testing.T) {
 	wantIn(t, "page", page, "<title>&lt;b&gt;level 8: 25% observed, 80% predicted</title>", "&lt;b&gt;level 8 is harder than predicted",
 		"25% from 1,200 attempts, and the other levels predict 80%", "77% predicted", `<p class="id">02</p>`,
 		"boss is easier than predicted", "100% from 1 attempt, and the other levels predict 30%.</p>")
+	wantIn(t, "page", page, "Far off the prediction: &lt;b&gt;level 8 is too hard and boss is too easy.</h1>")
 	if got := strings.Count(page, `<svg class="board"`); got != 2 {
 		t.Errorf("the page draws %d boards, want 2", got)
 	}

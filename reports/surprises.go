@@ -20,7 +20,7 @@ type shownSurprise struct {
 func showSurprises(surprises []calibration.Surprise, set *levelSet, room int) (shown []shownSurprise, err error) {
 	for _, s := range surprises {
 		way := "easier"
-		if s.Observed < s.Predicted {
+		if s.Verdict == calibration.TooHard {
 			way = "harder"
 		}
 		next := shownSurprise{
@@ -30,9 +30,7 @@ func showSurprises(surprises []calibration.Surprise, set *levelSet, room int) (s
 		}
 		levels := len(set.levels)
 		if s.Board != "" {
-			if len(s.Alternates) == 0 {
-				next.Facts += " It has no alternate that should come nearer."
-			} else {
+			if len(s.Alternates) > 0 {
 				next.Facts += " The levels beside it should come nearer."
 			}
 			if next.Cards, err = surpriseCards(s, set); err != nil {
@@ -54,13 +52,17 @@ func showSurprises(surprises []calibration.Surprise, set *levelSet, room int) (s
 
 func surpriseCards(s calibration.Surprise, set *levelSet) (cards []template.HTML, err error) {
 	for i, c := range slices.Concat([]calibration.Candidate{s.Candidate}, s.Alternates) {
-		level, err := set.add(&row.Level{Puzzle: c.Puzzle, Rules: c.Rules, Board: c.Board, ID: row.Some(c.Level)}, clip(c.Name))
+		level, err := set.add(&row.Level{
+			ID: row.Some(c.Level), Puzzle: c.Puzzle, Rules: c.Rules, Board: c.Board,
+			Length: c.Length, Solution: row.Opt[string]{V: c.Solution, OK: c.Solution != ""},
+		}, clip(c.Name))
 		if err != nil {
 			return nil, err
 		}
-		level.Caption = percent(c.Predicted) + " predicted"
 		if i == 0 {
-			level.Caption = percent(s.Observed) + " observed"
+			level.Caption += "\n" + percent(s.Observed) + " observed"
+		} else {
+			level.Caption += "\n" + percent(c.Predicted) + " predicted"
 		}
 		card, err := render("slot", map[string]any{"Level": level, "Pictured": true})
 		if err != nil {

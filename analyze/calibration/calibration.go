@@ -17,20 +17,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// defaultFeatures are used as far as the played levels have them.
-var defaultFeatures = []string{"length", "staged_length", "difficulty", "careful_difficulty"}
-
-// candidates returns the columns to read: the features, and length, which is a baseline whatever they are.
-func candidates(features []string) []string {
-	switch {
-	case len(features) == 0:
-		return defaultFeatures
-	case slices.Contains(features, "length"):
-		return features
-	}
-	return append(slices.Clone(features), "length")
-}
-
 const (
 	fewLevels   = 25 // below which the figures are rough
 	spareLevels = 4  // that a fit needs beyond one for each feature
@@ -38,9 +24,9 @@ const (
 
 // Options say what to calibrate on.
 type Options struct {
-	datasets.FileOptions
-	Features []string // none means the default ones
-	Catalog  *Catalog // made for the same features; nil if the telemetry alone has the levels
+	Reading  datasets.TelemetryOptions // but for its Features and Identify, which Fit sets
+	Features []string                  // none means the default ones
+	Catalog  *Catalog                  // made for the same features; nil if the telemetry alone has the levels
 }
 
 // A calibration is the work of one call of Fit.
@@ -55,6 +41,9 @@ type calibration struct {
 	played     []*level
 	fitted     []*level
 	unmatched  []string
+
+	regression   *regression
+	withoutWidth *regression // nil unless width is a default feature
 }
 
 // Fit reads telemetry, and returns a model with what there is to say about it. The name is for messages.
@@ -62,10 +51,11 @@ func Fit(ctx context.Context, r io.Reader, name string, options Options) (*Model
 	// The attempts are most of the heap and hold no pointers, so collecting often costs little and halves the peak.
 	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	c := &calibration{Options: options, candidates: candidates(options.Features), result: &Result{File: name}}
-	reading := datasets.TelemetryOptions{FileOptions: options.FileOptions}
+	reading := options.Reading
 	for _, feature := range c.candidates {
-		if c.Catalog == nil || levelcolumn.Find(feature) == nil { // else the run's own column counts, which unplayed levels have too
-			reading.Features = append(reading.Features, feature)
+		// If there is a run, its own column counts, since the unplayed levels have that too.
+		if column := columnOf(feature); !c.inCatalog(feature) && !slices.Contains(reading.Features, column) {
+			reading.Features = append(reading.Features, column)
 		}
 	}
 	if c.Catalog != nil {
@@ -82,6 +72,10 @@ func Fit(ctx context.Context, r io.Reader, name string, options Options) (*Model
 	}
 	model, err := c.conclude(ctx)
 	return model, c.result, err
+}
+
+func (c *calibration) inCatalog(feature string) bool {
+	return c.Catalog != nil && levelcolumn.Find(columnOf(feature)) != nil
 }
 
 func (c *calibration) warnf(format string, args ...any) {
@@ -101,8 +95,10 @@ func (c *calibration) match() error {
 			c.result.Unmatched, c.unmatched = append(c.result.Unmatched, played.Name), append(c.unmatched, phrase.Quote(played.Name))
 			continue
 		}
-		for feature, value := range played.Features {
-			l.features[slices.Index(c.candidates, feature)] = value
+		for f, feature := range c.candidates {
+			if x, given := played.Features[columnOf(feature)]; given {
+				l.features[f] = valueOf(feature, x)
+			}
 		}
 		if played.Attempts > 0 {
 			l.played, c.played = played, append(c.played, l)
@@ -128,7 +124,10 @@ func (c *calibration) match() error {
 	if c.unmatched != nil {
 		c.warnf("Left out %s for matching no id, name, slot or board, or more than one: %s.", phrase.Count(len(c.unmatched), "level"), phrase.Some(c.unmatched))
 	}
-	if slots := c.Catalog.slots; c.Catalog.matchedBy[bySlot] && slices.Contains(c.result.Unmatched, "0") && slots[len(slots)-1].played == nil {
+	if c.Catalog.refilled {
+		c.warnf("A slot whose level was replaced has had several, so its number matches none. Log the levels' ids to tell them apart.")
+	}
+	if slots := c.Catalog.slots; c.Catalog.matchedBy[bySlot] && slices.Contains(c.result.Unmatched, "0") && slots[len(slots)] != nil && slots[len(slots)].played == nil {
 		return inputerr.Inputf("it has a level 0 and no level %d, so it may count levels from 0, and slots count from 1; add 1 to each, or take out level 0 if it is no slot", len(slots))
 	}
 	return nil
@@ -150,44 +149,53 @@ func (c *calibration) checkKind() error {
 	return nil
 }
 
-// having counts the played levels that have a candidate.
-func (c *calibration) having(candidate int) (levels int) {
+// valuesOf returns a candidate's values in the played levels that have it.
+func (c *calibration) valuesOf(candidate int) (values []float64) {
 	for _, l := range c.played {
 		if !math.IsNaN(l.features[candidate]) {
-			levels++
+			values = append(values, l.features[candidate])
 		}
 	}
-	return levels
+	return values
 }
 
+// chooseFeatures takes those that were asked for, or else the default ones that nearly all the played levels have.
 func (c *calibration) chooseFeatures() error {
 	most := 0
 	for candidate := range c.candidates {
-		most = max(most, c.having(candidate))
+		most = max(most, len(c.valuesOf(candidate)))
 	}
+	var flat []int
 	for candidate, name := range c.candidates {
-		having := c.having(candidate)
-		switch asked := slices.Contains(c.Features, name); {
-		case asked && having == 0 && c.Catalog != nil && levelcolumn.Find(name) != nil:
+		values, asked := c.valuesOf(candidate), slices.Contains(c.Features, name)
+		byDefault := len(c.Features) == 0 && slices.Contains(defaultFeatures, name) && values != nil && 10*len(values) >= 9*most
+		switch {
+		case asked && values == nil && c.inCatalog(name):
 			return inputerr.Inputf("no level that was played has %s in the run or the pack; leave it out of --features, or give a run with metrics", name)
-		case asked && having == 0:
+		case asked && values == nil:
 			return inputerr.Inputf("no level that was played has the feature %s; name a numeric column of the telemetry, or give a run and name one of its own, such as length or difficulty", phrase.Quote(name))
-		case asked, len(c.Features) == 0 && having > 0 && 10*having >= 9*most:
-			c.chosen, c.result.Features = append(c.chosen, candidate), append(c.result.Features, name)
+		case !asked && !byDefault:
+		case hardlyVaries(name, values):
+			flat = append(flat, candidate)
+			c.warnf("The played levels hardly differ in %s, so it is not fitted.", columnOf(name))
+		default:
+			c.chosen = append(c.chosen, candidate)
 		}
+	}
+	if c.chosen == nil {
+		c.chosen = flat // the fit is then a constant, which still shows the levels that are far off
 	}
 	if c.chosen == nil {
 		return inputerr.Inputf("there is nothing to predict from; give the run or the pack that has its levels, or name its own numeric columns with --features")
 	}
+	for _, candidate := range c.chosen {
+		c.result.Features = append(c.result.Features, c.candidates[candidate])
+	}
 	return nil
 }
 
-// featuresOf returns nil if a level lacks any.
 func (c *calibration) featuresOf(l *level) (values []float64) {
 	for _, candidate := range c.chosen {
-		if math.IsNaN(l.features[candidate]) {
-			return nil
-		}
 		values = append(values, l.features[candidate])
 	}
 	return values
@@ -201,7 +209,7 @@ func (c *calibration) observe(ctx context.Context) (err error) {
 		c.warnf("Without a player id for each attempt nothing corrects for weak players having left, so late levels may look about 10 points too easy.")
 	} else {
 		c.result.PassRate = FirstAttemptShare
-		if shares, err = c.countFirstAttempts(ctx); err != nil {
+		if shares, err = c.sharesOfAllPlayers(ctx); err != nil {
 			return err
 		}
 	}
@@ -212,14 +220,14 @@ func (c *calibration) observe(ctx context.Context) (err error) {
 		if share, corrected := shares[l.played]; corrected {
 			seen.logOdds, seen.rate = math.Log(share/(1-share)), share
 		}
-		if l.seen = &seen; l.seen.features == nil {
+		if l.seen = &seen; !complete(seen.features) {
 			lacking = append(lacking, phrase.Quote(l.label))
 		} else {
 			c.fitted = append(c.fitted, l)
 		}
 	}
 	if lacking != nil {
-		c.warnf("Left out %s for lack of %s: %s.", phrase.Count(len(lacking), "played level"), phrase.Choice(c.result.Features), phrase.Some(lacking))
+		c.warnf("Left out of the fit %s for lack of %s: %s.", phrase.Count(len(lacking), "played level"), phrase.Choice(c.result.Features), phrase.Some(lacking))
 	}
 	if least := len(c.chosen) + spareLevels; len(c.fitted) < least {
 		return inputerr.Inputf("it has %s to learn from, and a fit to %s needs at least %d; give more levels, or fewer --features",
@@ -231,9 +239,9 @@ func (c *calibration) observe(ctx context.Context) (err error) {
 	return nil
 }
 
-// countFirstAttempts leaves only first attempts in the levels' counts, and returns each level's share of all players.
-// Levels that match nothing still tell how strong their players are.
-func (c *calibration) countFirstAttempts(ctx context.Context) (map[*datasets.PlayedLevel]float64, error) {
+// sharesOfAllPlayers returns the share of all players who would win each level at their first attempt. Levels that
+// match nothing still tell how strong their players are.
+func (c *calibration) sharesOfAllPlayers(ctx context.Context) (map[*datasets.PlayedLevel]float64, error) {
 	levels := c.telemetry.Levels
 	shares, err := shareOfAllPlayers(ctx, c.telemetry.FirstAttempts, len(levels))
 	if err != nil {
@@ -241,13 +249,7 @@ func (c *calibration) countFirstAttempts(ctx context.Context) (map[*datasets.Pla
 	}
 	byLevel := map[*datasets.PlayedLevel]float64{}
 	for i := range levels {
-		levels[i].Attempts, levels[i].Wins, byLevel[&levels[i]] = 0, 0, shares[i]
-	}
-	for _, attempt := range c.telemetry.FirstAttempts {
-		levels[attempt.Level].Attempts++
-		if attempt.Won {
-			levels[attempt.Level].Wins++
-		}
+		byLevel[&levels[i]] = shares[i]
 	}
 	return byLevel, nil
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
@@ -39,6 +40,70 @@ func TestRealPeoplesPlay(t *testing.T) {
 		if got.Error > c.most || math.Abs(got.Baselines.Constant-c.constant) > 0.001 || math.Abs(got.Baselines.Length.V-c.length) > 0.001 ||
 			got.Coverage < 0.85 || got.Coverage > 0.95 {
 			t.Errorf("%s: error %.4f, baselines %+v, coverage %.3f", c.file, got.Error, got.Baselines, got.Coverage)
+		}
+	}
+}
+
+func TestTheDefaultFeaturesOnRealPeoplesPlay(t *testing.T) {
+	sets := map[string]string{}
+	for _, r := range testfiles.PublicRows(t, "human-play.tsv") {
+		sets[r["set"]] += fmt.Sprintf("%s,%s,%s,%s,%s,%s\n", r["level"], r["attempts"], r["wins"], r["length"], r["width"], r["difficulty"])
+	}
+	most := map[int]float64{25: 0.086, 24: 0.171, 436: 0.089} // by the number of levels
+	for name, rows := range sets {
+		_, got := mustFit(t, lines("level,attempts,wins,length,width,difficulty", rows), "")
+		t.Logf("%s: error %.4f, baselines %+v, coverage %.3f", name, got.Error, got.Baselines, got.Coverage)
+		if got.Error > most[got.Levels] || strings.Join(got.Features, " ") != "log(length) log(width) difficulty" {
+			t.Errorf("%s: error %.4f on %d levels by %v", name, got.Error, got.Levels, got.Features)
+		}
+	}
+}
+
+// byLength returns telemetry in which the pass rate falls with length alone, with one more column.
+func byLength(column string, value func(level int) float64) []string {
+	random, rows := rand.New(rand.NewPCG(4, 1)), []string{"level,attempts,wins,length," + column}
+	for level := range 30 {
+		chance := logistic(2*math.Log(20/float64(5+level)) + 0.3*random.NormFloat64())
+		rows = append(rows, fmt.Sprintf("L%d,1000,%.0f,%d,%g", level, 1000*chance, 5+level, value(level)))
+	}
+	return rows
+}
+
+func TestAFeatureThatHardlyVariesDoesNotDecideAPrediction(t *testing.T) {
+	for _, size := range []float64{1.6e-16, 1e-9, 1e-4, 0.03, 0.1} {
+		rows := byLength("careful_difficulty", func(level int) float64 { return size * float64(level%2) })
+		model, result := mustFit(t, lines(append(rows, "new,0,0,20,0.3")...), "")
+		if rate := result.Predictions[30].Predicted.V; math.Abs(rate-0.5) > 0.1 || (len(model.Features) == 2) != (size > 0.05) {
+			t.Errorf("varying by %g: predicted %.3f by %v, want 0.5", size, rate, model.Features)
+		}
+	}
+}
+
+func TestALevelWithoutAWidthIsPredictedByTheOtherFeatures(t *testing.T) {
+	rows := byLength("width", func(level int) float64 { return float64(3 + level + level%3) })
+	model, result := mustFit(t, lines(append(rows, "large,0,0,20,")...), "")
+	var file bytes.Buffer
+	if err := model.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	stored, err := ReadModel(&file, "model")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rate, ok := stored.Predictor()(&row.Level{Length: row.Some[int64](20)})
+	if !ok || math.Abs(rate-0.5) > 0.05 || math.Abs(rate-result.Predictions[30].Predicted.V) > 1e-9 || !slices.Contains(model.Features, logWidth) {
+		t.Errorf("by %v the model gives %v and the result %+v, want 0.5", model.Features, rate, result.Predictions[30])
+	}
+}
+
+func TestAModelWithANumberMissingIsRefused(t *testing.T) {
+	const whole = `{"format":2,"features":["length"],"intercept":1,"coefficients":[2],"ranges":[[1,9]],"played":{"a":0.5}}`
+	if _, err := ReadModel(strings.NewReader(whole), "model"); err != nil {
+		t.Fatal(err)
+	}
+	for _, edit := range [][2]string{{`"intercept":1,`, ""}, {`:1,`, ":null,"}, {"[2]", "[null]"}, {"[2]", "[]"}, {"0.5", "null"}, {"0.5", "50"}} {
+		if _, err := ReadModel(strings.NewReader(strings.Replace(whole, edit[0], edit[1], 1)), "model"); !inputerr.IsInput(err) {
+			t.Errorf("with %q for %q: got %v", edit[1], edit[0], err)
 		}
 	}
 }
@@ -93,7 +158,7 @@ func TestPlayersWhoLeaveDoNotMakeLevelsLookEasy(t *testing.T) {
 		g := newGame(seed, 120)
 		var telemetry bytes.Buffer
 		g.play(&telemetry, 100_000, 0.06)
-		model, result := mustFit(t, &telemetry, "")
+		model, result := mustFit(t, &telemetry, "length")
 		var miss, uncorrected float64
 		for level := 1; level < len(g.hardness); level += 2 {
 			miss += math.Abs(logistic(model.Intercept+model.Coefficients[0]*g.hardness[level])-g.share(level)) / 60
@@ -190,7 +255,7 @@ func BenchmarkTenMillionAttempts(b *testing.B) {
 	defer func() { _ = file.Close() }()
 	newGame(1, 1000).play(file, 10_000_000, 0.06)
 	for b.Loop() {
-		mustFit(b, io.NewSectionReader(file, 0, math.MaxInt64), "")
+		mustFit(b, io.NewSectionReader(file, 0, math.MaxInt64), "length")
 	}
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)

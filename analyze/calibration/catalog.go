@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,12 +16,16 @@ import (
 type level struct {
 	id, label, job, puzzle, board string
 	rules                         row.JSON
+	length                        row.Opt[int64]
+	solution                      string
 	features                      []float64 // by candidate; NaN where it has none
 	alternates                    []*level
+	slot                          int // in a pack, from 1; otherwise 0
+	retired                       bool
 
 	played *datasets.PlayedLevel // nil unless it was
 	seen   *observation          // likewise
-	held   estimate              // what the other levels predict for it, if it was played
+	held   *estimate             // what the other levels predict for it; nil unless it is in the fit
 }
 
 // A Catalog holds the levels of a run or a pack, and finds the one that a row of telemetry means.
@@ -33,16 +38,18 @@ type Catalog struct {
 
 	candidates []string
 	read       func(*row.Level) []float64
-	listed     []*level // in order; a level that comes twice is one *level
-	isPack     bool
+	listed     []*level       // in order; a level that comes twice is one *level
+	pack       *datasets.Pack // nil for a run
+	packPath   string
 
 	byID     map[string]*level
 	byName   map[string]*level // nil for a name that two levels have
-	slots    []*level
-	numbered bool // whether any name is a number, so that numbers do not mean slots
+	slots    map[int]*level    // from 1
+	numbered bool              // whether any name is a number, so that numbers do not mean slots
 	kinds    []kind
 
 	matchedBy map[string]bool
+	refilled  bool // whether a number was left unmatched because its slot has had several levels
 }
 
 type kind struct {
@@ -52,9 +59,10 @@ type kind struct {
 
 // NewCatalog returns an empty catalog that keeps what a calibration on these features needs. None means the default ones.
 func NewCatalog(features []string) *Catalog {
-	c := &Catalog{Models: map[string]string{}, candidates: candidates(features)}
-	c.read, c.byID, c.byName, c.matchedBy = newFeatureReader(c.candidates), map[string]*level{}, map[string]*level{}, map[string]bool{}
-	return c
+	return &Catalog{
+		Models: map[string]string{}, candidates: candidates(features), read: newFeatureReader(candidates(features)),
+		byID: map[string]*level{}, byName: map[string]*level{}, slots: map[int]*level{}, matchedBy: map[string]bool{},
+	}
 }
 
 // AddRun adds the levels of every job.
@@ -76,22 +84,28 @@ func (c *Catalog) AddRun(ctx context.Context, run *datasets.Run) error {
 				c.listed = append(c.listed, l)
 			}
 			if job.Source != nil { // a file's levels are in playing order
-				c.slots = append(c.slots, l)
+				c.slots[len(c.slots)+1] = l
 			}
 		}
 	}
 	return nil
 }
 
-// AddPack adds a pack's levels, with their alternates.
-func (c *Catalog) AddPack(pack *datasets.Pack) {
-	c.isPack = true
+// AddPack adds a pack's levels, with their alternates and the retired ones. The path is for the command that mends it.
+func (c *Catalog) AddPack(pack *datasets.Pack, path string) {
+	c.pack, c.packPath = pack, path
 	for i, slot := range pack.Levels {
-		l := c.add(slot.Row(), slot.Job, fmt.Sprint("level ", i+1))
+		number := cmp.Or(slot.Slot, i+1) // a pack may hold only some of the slots
+		l := c.add(slot.Row(), slot.Job, fmt.Sprint("level ", number))
 		for _, alternate := range slot.Alternates {
-			l.alternates = append(l.alternates, c.add(alternate.Row(), slot.Job, fmt.Sprint("an alternate of level ", i+1)))
+			l.alternates = append(l.alternates, c.add(alternate.Row(), slot.Job, fmt.Sprint("an alternate of level ", number)))
 		}
-		c.listed, c.slots = append(c.listed, l), append(c.slots, l)
+		l.slot, c.listed, c.slots[number] = number, append(c.listed, l), l
+	}
+	for _, slot := range pack.Retired {
+		if l := c.add(slot.Row(), slot.Job, fmt.Sprint("a retired level of slot ", slot.Slot)); l.slot == 0 {
+			l.retired, c.listed = true, append(c.listed, l)
+		}
 	}
 }
 
@@ -100,7 +114,10 @@ func (c *Catalog) add(stored *row.Level, job, label string) *level {
 	l := c.byID[stored.ID.V]
 	if l == nil {
 		k := c.kind(stored)
-		l = &level{id: strings.Clone(stored.ID.V), label: label, job: job, puzzle: k.puzzle, rules: k.rules, board: strings.Clone(stored.Board), features: c.read(stored)}
+		l = &level{
+			id: strings.Clone(stored.ID.V), label: label, job: job, puzzle: k.puzzle, rules: k.rules, board: strings.Clone(stored.Board),
+			length: stored.Length, solution: strings.Clone(stored.Solution.V), features: c.read(stored),
+		}
 	}
 	if stored.ID.OK {
 		c.byID[l.id] = l
@@ -142,8 +159,10 @@ func (c *Catalog) identify(spelling string) string {
 	case found != nil:
 	case isName:
 		found, how = named, "name"
-	case err == nil && !c.numbered && slot >= 1 && slot <= len(c.slots):
-		found, how = c.slots[slot-1], bySlot
+	case err == nil && c.pack != nil && slices.ContainsFunc(c.pack.Retired, func(s datasets.Slot) bool { return s.Slot == slot }):
+		c.refilled = true
+	case err == nil && !c.numbered && c.slots[slot] != nil:
+		found, how = c.slots[slot], bySlot
 	default:
 		found, how = c.byBoard(spelling), "board"
 	}

@@ -29,27 +29,38 @@ func (c *calibration) conclude(ctx context.Context) (*Model, error) {
 	for i, l := range c.fitted {
 		seen[i] = *l.seen
 	}
-	r := fit(seen)
-	if err := c.test(ctx, seen, r); err != nil {
+	c.regression = fit(c.result.Features, seen)
+	if len(c.Features) == 0 && slices.Contains(c.result.Features, logWidth) {
+		// A large level has no width, and nor has any of an older run, so a second fit serves those.
+		others := slices.Clone(seen)
+		for i := range others {
+			others[i].features = withoutWidth(c.result.Features, seen[i].features)
+		}
+		c.withoutWidth = fit(c.result.Features, others)
+	}
+	if err := c.test(ctx, seen); err != nil {
 		return nil, err
 	}
-	model := c.model(seen, r)
-	c.predict(model, r)
-	c.findSurprises(r)
+	model := c.model()
+	c.predict(model)
+	c.findSurprises()
+	if c.Catalog != nil && c.Catalog.pack != nil {
+		c.result.Mend = newMend(c.Catalog.pack, c.Catalog.packPath, c.result.Surprises)
+	}
 	return model, nil
 }
 
 // test measures the errors of the model and of its baselines, all on levels that were left out of the fit.
-func (c *calibration) test(ctx context.Context, seen []observation, r *regression) error {
-	held, err := holdOut(ctx, seen)
+func (c *calibration) test(ctx context.Context, seen []observation) error {
+	held, err := holdOut(ctx, c.result.Features, seen)
 	if err != nil {
 		return err
 	}
-	result, gaps, reach := c.result, misses(seen, held), r.quantile(intervalShare)
+	result, gaps, reach := c.result, misses(seen, held), c.regression.quantile(intervalShare)
 	result.Levels, result.Error, result.Beats = len(seen), stat.Mean(gaps, nil), BeatsClearly
 	covered := 0
 	for i, l := range c.fitted {
-		l.held = held[i]
+		l.held = &held[i]
 		margin := reach * math.Sqrt(held[i].variance+seen[i].variance)
 		if math.Abs(seen[i].logOdds-held[i].logOdds) <= margin {
 			covered++
@@ -61,12 +72,12 @@ func (c *calibration) test(ctx context.Context, seen []observation, r *regressio
 	}
 	result.Coverage = float64(covered) / float64(len(seen))
 
-	baseline := func(features func(*level) []float64) (float64, error) {
+	baseline := func(names []string, features func(*level) []float64) (float64, error) {
 		simpler := slices.Clone(seen)
 		for i, l := range c.fitted {
 			simpler[i].features = features(l)
 		}
-		held, err := holdOut(ctx, simpler)
+		held, err := holdOut(ctx, names, simpler)
 		if err != nil {
 			return 0, err
 		}
@@ -79,7 +90,7 @@ func (c *calibration) test(ctx context.Context, seen []observation, r *regressio
 		}
 		return stat.Mean(theirs, nil), nil
 	}
-	if result.Baselines.Constant, err = baseline(func(*level) []float64 { return nil }); err != nil {
+	if result.Baselines.Constant, err = baseline(nil, func(*level) []float64 { return nil }); err != nil {
 		return err
 	}
 	length := slices.Index(c.candidates, "length")
@@ -88,21 +99,27 @@ func (c *calibration) test(ctx context.Context, seen []observation, r *regressio
 		return nil
 	}
 	result.Baselines.Length.OK = true
-	result.Baselines.Length.V, err = baseline(func(l *level) []float64 { return l.features[length : length+1] })
+	result.Baselines.Length.V, err = baseline([]string{"length"}, func(l *level) []float64 { return l.features[length : length+1] })
 	return err
 }
 
-func (c *calibration) model(seen []observation, r *regression) *Model {
+func (c *calibration) model() *Model {
 	m := &Model{
-		Format: plan.Format, PassRate: c.result.PassRate, Features: c.result.Features, Intercept: r.coefficients[0], Spread: r.spread,
+		Format: plan.Format, PassRate: c.result.PassRate, Features: c.result.Features, Line: c.regression.line(), Spread: c.regression.spread,
 		Levels: c.result.Levels, Error: c.result.Error, Baselines: c.result.Baselines, Played: map[string]float64{},
 	}
+	if c.withoutWidth != nil {
+		m.WithoutWidth = new(c.withoutWidth.line())
+	}
 	for f := range m.Features {
-		coefficient, span := r.coefficients[f+1]/r.scales[f], [2]float64{math.Inf(1), math.Inf(-1)}
-		for _, o := range seen {
-			span = [2]float64{min(span[0], o.features[f]), max(span[1], o.features[f])}
+		least, most := math.Inf(1), math.Inf(-1)
+		for _, l := range c.fitted {
+			least, most = min(least, l.seen.features[f]), max(most, l.seen.features[f])
 		}
-		m.Intercept, m.Coefficients, m.Ranges = m.Intercept-coefficient*r.means[f], append(m.Coefficients, coefficient), append(m.Ranges, span)
+		if leastScale(m.Features[f]) > 0 { // an older run's difficulties were not rounded
+			least, most = math.Floor(row.RoundBits(least)*1e6)/1e6, math.Ceil(row.RoundBits(most)*1e6)/1e6
+		}
+		m.Ranges = append(m.Ranges, [2]float64{least, most})
 	}
 	if c.Catalog == nil {
 		return m
@@ -110,34 +127,46 @@ func (c *calibration) model(seen []observation, r *regression) *Model {
 	m.Puzzle = row.Some(c.fitted[0].puzzle)
 	m.DifficultyModel.V, m.DifficultyModel.OK = c.Catalog.Models[m.Puzzle.V]
 	rules := map[row.JSON]bool{}
-	for _, l := range c.fitted {
+	for _, l := range c.played {
 		rules[l.rules] = true
-		blended, _ := c.estimate(l, r)
+		blended, _ := c.estimate(l)
 		m.Played[l.id] = math.Round(1e6*logistic(blended.logOdds)) / 1e6
 	}
 	m.Rules = slices.Sorted(maps.Keys(rules))
 	return m
 }
 
-// estimate blends what was seen of a played level with what the others predict for it.
-func (c *calibration) estimate(l *level, r *regression) (e estimate, ok bool) {
-	switch features := c.featuresOf(l); {
-	case features == nil && l.seen == nil:
-		return e, false
-	case features == nil:
-		return l.seen.estimate, true
-	case l.seen == nil:
-		return r.predict(features), true
+// expect returns what the other levels predict for a level, if it has the features.
+func (c *calibration) expect(l *level) (e estimate, ok bool) {
+	features := c.featuresOf(l)
+	switch narrow := withoutWidth(c.result.Features, features); {
+	case l.held != nil:
+		return *l.held, true
+	case complete(features):
+		return c.regression.predict(features), true
+	case c.withoutWidth != nil && complete(narrow):
+		return c.withoutWidth.predict(narrow), true
 	}
-	return l.held.blend(l.seen.estimate), true
+	return e, false
 }
 
-func (c *calibration) predict(m *Model, r *regression) {
-	reach := r.quantile(intervalShare)
+// estimate blends what the other levels predict for a level with what was seen of it.
+func (c *calibration) estimate(l *level) (e estimate, ok bool) {
+	switch e, ok = c.expect(l); {
+	case l.seen == nil:
+		return e, ok
+	case !ok:
+		return l.seen.estimate, true
+	}
+	return e.blend(l.seen.estimate), true
+}
+
+func (c *calibration) predict(m *Model) {
+	reach := c.regression.quantile(intervalShare)
 	var outside, lacking []string
 	for _, l := range c.listed {
 		p := Prediction{Level: l.id, Name: l.label}
-		if e, ok := c.estimate(l, r); ok {
+		if e, ok := c.estimate(l); ok {
 			margin := reach * math.Sqrt(e.variance)
 			p.Predicted, p.Low, p.High = row.Some(logistic(e.logOdds)), row.Some(logistic(e.logOdds-margin)), row.Some(logistic(e.logOdds+margin))
 		} else {
@@ -159,29 +188,48 @@ func (c *calibration) predict(m *Model, r *regression) {
 	}
 }
 
-// findSurprises lists the played levels that are far from their predictions, the furthest first.
-func (c *calibration) findSurprises(r *regression) {
-	reach := r.quantile(surpriseShare)
-	c.result.Surprises = []Surprise{}
-	gap := func(l *level) float64 { return math.Abs(l.seen.rate - logistic(l.held.logOdds)) }
-	offered := map[*level]bool{}
-	for _, l := range slices.SortedStableFunc(slices.Values(c.fitted), func(a, b *level) int { return cmp.Compare(gap(b), gap(a)) }) {
-		if gap(l) < surpriseGap || math.Abs(l.seen.logOdds-l.held.logOdds) <= reach*math.Sqrt(l.held.variance+l.seen.variance) {
-			continue
+// findSurprises lists the played levels that are far from their predictions, the furthest first. A retired level is
+// none, since it has been dealt with.
+func (c *calibration) findSurprises() {
+	reach := c.regression.quantile(surpriseShare)
+	var far []*level
+	wanted := map[*level]float64{}
+	gap := func(l *level) float64 { return math.Abs(l.seen.rate - wanted[l]) }
+	for _, l := range c.played {
+		e, ok := c.expect(l)
+		wanted[l] = logistic(e.logOdds)
+		if ok && !l.retired && gap(l) >= surpriseGap && math.Abs(l.seen.logOdds-e.logOdds) > reach*math.Sqrt(e.variance+l.seen.variance) {
+			far = append(far, l)
 		}
-		c.result.Surprises = append(c.result.Surprises, Surprise{
-			Candidate: Candidate{Level: l.id, Name: l.label, Board: l.board, Puzzle: l.puzzle, Rules: l.rules, Predicted: logistic(l.held.logOdds)},
-			Attempts:  l.played.Attempts, Observed: l.seen.rate, Alternates: c.alternates(l, r, offered),
-		})
+	}
+	slices.SortStableFunc(far, func(a, b *level) int { return cmp.Compare(gap(b), gap(a)) })
+	c.result.Surprises = []Surprise{}
+	offered := map[*level]bool{}
+	for _, l := range far {
+		s := Surprise{
+			Candidate: l.candidate(wanted[l]), Slot: row.Opt[int]{V: l.slot, OK: l.slot > 0}, Verdict: TooEasy,
+			Attempts: l.played.Attempts, Observed: l.seen.rate, Alternates: c.alternates(l, wanted[l], offered),
+		}
+		if s.Observed < s.Predicted {
+			s.Verdict = TooHard
+		}
+		c.result.Surprises = append(c.result.Surprises, s)
+	}
+}
+
+func (l *level) candidate(predicted float64) Candidate {
+	return Candidate{
+		Level: l.id, Name: l.label, Board: l.board, Predicted: predicted,
+		Puzzle: l.puzzle, Rules: l.rules, Length: l.length, Solution: l.solution,
 	}
 }
 
 // alternates returns up to three levels that should come nearer than a level did to what was expected of it: its
 // alternates in a pack, or in a run unplayed levels of its job that are not offered already.
-func (c *calibration) alternates(l *level, r *regression, offered map[*level]bool) []Candidate {
+func (c *calibration) alternates(l *level, wanted float64, offered map[*level]bool) []Candidate {
 	const most = 3
-	pool, wanted := l.alternates, logistic(l.held.logOdds)
-	if c.Catalog == nil || !c.Catalog.isPack {
+	pool := l.alternates
+	if c.Catalog == nil || c.Catalog.pack == nil {
 		pool = slices.DeleteFunc(slices.Clone(c.listed), func(other *level) bool { return other.played != nil || other.job != l.job })
 	}
 	type option struct {
@@ -190,7 +238,7 @@ func (c *calibration) alternates(l *level, r *regression, offered map[*level]boo
 	}
 	var options []option
 	for _, other := range pool {
-		if e, ok := c.estimate(other, r); ok && math.Abs(logistic(e.logOdds)-wanted) < math.Abs(l.seen.rate-wanted) {
+		if e, ok := c.estimate(other); ok && math.Abs(logistic(e.logOdds)-wanted) < math.Abs(l.seen.rate-wanted) {
 			options = append(options, option{other, logistic(e.logOdds)})
 		}
 	}
@@ -199,7 +247,7 @@ func (c *calibration) alternates(l *level, r *regression, offered map[*level]boo
 	for _, o := range options {
 		if len(better) < most && !offered[o.level] {
 			offered[o.level] = true
-			better = append(better, Candidate{Level: o.id, Name: o.label, Board: o.board, Puzzle: o.puzzle, Rules: o.rules, Predicted: o.rate})
+			better = append(better, o.candidate(o.rate))
 		}
 	}
 	return better

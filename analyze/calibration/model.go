@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/puzzlemill/puzzlemill/datasets/levelcolumn"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -23,11 +25,11 @@ type Model struct {
 	PassRate        string          `json:"pass_rate"`
 	Features        []string        `json:"features"`
 
-	// The log odds of a win are the intercept plus each coefficient times its feature.
-	Intercept    float64      `json:"intercept"`
-	Coefficients []float64    `json:"coefficients"`
-	Ranges       [][2]float64 `json:"ranges"` // the least and the greatest value that each feature had
-	Spread       float64      `json:"spread"` // between levels that are alike in their features, in log odds
+	Line
+	WithoutWidth *Line `json:"without_width"` // for a level that has no width; null unless width is a default feature
+
+	Ranges [][2]float64 `json:"ranges"` // the least and the greatest value that each feature had
+	Spread float64      `json:"spread"` // between levels that are alike in their features, in log odds
 
 	Levels    int       `json:"levels"`
 	Error     float64   `json:"error"`
@@ -35,6 +37,16 @@ type Model struct {
 
 	// Played has the pass rates of the levels that it was fitted to, by id, blended with what was seen.
 	Played map[string]float64 `json:"played"`
+}
+
+// A Line gives the log odds of a win, as the intercept plus each coefficient times its feature.
+type Line struct {
+	Intercept    float64   `json:"intercept"`
+	Coefficients []float64 `json:"coefficients"`
+}
+
+func (l *Line) logOdds(values []float64) float64 {
+	return l.Intercept + floats.Dot(l.Coefficients, values)
 }
 
 // Write writes the model's file.
@@ -58,10 +70,45 @@ func ReadModel(r io.Reader, name string) (*Model, error) {
 	}
 	var m Model
 	err = json.Unmarshal(data, &m)
-	if size := len(m.Features); err != nil || m.Format < 1 || size == 0 || len(m.Coefficients) != size || len(m.Ranges) != size {
-		return nil, inputerr.Inputf("%s is not a model; make one with puzzlemill calibrate TELEMETRY RUN -o MODEL", name)
+	if err != nil || m.Format < 1 || len(m.Features) == 0 {
+		return nil, inputerr.Inputf("%s is not a model; %s", name, modelRemedy)
+	}
+	if lacks := m.lacks(data); lacks != "" {
+		return nil, inputerr.Inputf("%s: the model lacks %s; %s", name, lacks, modelRemedy)
 	}
 	return &m, nil
+}
+
+const modelRemedy = "make one with puzzlemill calibrate TELEMETRY RUN -o MODEL"
+
+// lacks says what is missing from the file that a model was read from, or returns "". The model itself cannot tell,
+// since a number that is missing or null is read as 0.
+func (m *Model) lacks(data []byte) string {
+	type line struct {
+		Intercept    *float64
+		Coefficients []*float64
+	}
+	var file struct {
+		line
+		WithoutWidth *line `json:"without_width"`
+		Played       map[string]*float64
+	}
+	_ = json.Unmarshal(data, &file) // it has been read once
+	for _, l := range []*line{&file.line, file.WithoutWidth} {
+		switch {
+		case l == nil:
+		case l.Intercept == nil:
+			return "its intercept"
+		case len(l.Coefficients) != len(m.Features) || slices.Contains(l.Coefficients, nil) || len(m.Ranges) != len(m.Features):
+			return "a coefficient and a range for each feature"
+		}
+	}
+	for _, rate := range file.Played {
+		if rate == nil || *rate < 0 || *rate > 1 {
+			return "a rate from 0 to 1 for each played level"
+		}
+	}
+	return ""
 }
 
 // Suits returns an error unless the model can be applied to a job's levels.
@@ -76,11 +123,11 @@ func (m *Model) Suits(job *plan.Job) error {
 			phrase.Quote(m.DifficultyModel.V), job.Name, job.Model)
 	}
 	for _, feature := range m.Features {
-		switch {
-		case levelcolumn.Find(feature) == nil:
-			return inputerr.Inputf("the model needs %s, which is a column of its telemetry and not of a run; calibrate again, with --features that a run has", phrase.Quote(feature))
-		case !job.Metrics && levelcolumn.IsMetric(feature):
-			return inputerr.Inputf("the model needs %s, and job %s has no metrics; run it with metrics = true", feature, job.Name)
+		switch column := columnOf(feature); {
+		case levelcolumn.Find(column) == nil:
+			return inputerr.Inputf("the model needs %s, which is a column of its telemetry and not of a run; calibrate again, with --features that a run has", phrase.Quote(column))
+		case !job.Metrics && levelcolumn.IsMetric(column):
+			return inputerr.Inputf("the model needs %s, and job %s has no metrics; run it with metrics = true", column, job.Name)
 		}
 	}
 	return nil
@@ -93,9 +140,10 @@ func (m *Model) Predictor() func(*row.Level) (rate float64, ok bool) {
 		if rate, played := m.Played[level.ID.V]; played {
 			return rate, true
 		}
-		logOdds := m.Intercept
-		for f, value := range read(level) {
-			logOdds += m.Coefficients[f] * value
+		values := read(level)
+		logOdds := m.logOdds(values)
+		if math.IsNaN(logOdds) && m.WithoutWidth != nil {
+			logOdds = m.WithoutWidth.logOdds(withoutWidth(m.Features, values))
 		}
 		return logistic(logOdds), !math.IsNaN(logOdds)
 	}
@@ -114,31 +162,11 @@ func (m *Model) outside(rules row.JSON, features []float64) string {
 	for f, value := range features {
 		least, most := m.Ranges[f][0], m.Ranges[f][1]
 		if margin := (most - least) / 4; value < least-margin || value > most+margin {
-			return m.Features[f]
+			return columnOf(m.Features[f])
 		}
 	}
 	if m.Rules != nil && !slices.Contains(m.Rules, rules) {
 		return "rules"
 	}
 	return ""
-}
-
-// newFeatureReader returns a function that gives a level's features, with NaN for any that it lacks.
-func newFeatureReader(features []string) func(*row.Level) []float64 {
-	columns := make([]func(*row.Level) (float64, bool), len(features))
-	for f, name := range features {
-		columns[f] = levelcolumn.Find(name)
-	}
-	return func(level *row.Level) []float64 {
-		values := slices.Repeat([]float64{math.NaN()}, len(columns))
-		for f, column := range columns {
-			if column == nil {
-				continue
-			}
-			if value, ok := column(level); ok {
-				values[f] = value
-			}
-		}
-		return values
-	}
 }

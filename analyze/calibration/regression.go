@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // An observation is what was seen of one level.
@@ -54,8 +56,8 @@ const (
 )
 
 // fit finds the spread at which the weighted residuals are as large as chance makes them (Paule and Mandel's estimate).
-func fit(seen []observation) *regression {
-	size := len(seen[0].features)
+func fit(features []string, seen []observation) *regression {
+	size := len(features)
 	r := &regression{means: make([]float64, size), scales: make([]float64, size), freedom: float64(len(seen) - size - 1)}
 	values := make([]float64, len(seen))
 	for f := range size {
@@ -63,8 +65,9 @@ func fit(seen []observation) *regression {
 			values[i] = seen[i].features[f]
 		}
 		r.means[f], r.scales[f] = stat.MeanStdDev(values, nil)
-		if floats.Min(values) == floats.Max(values) {
-			r.scales[f] = math.MaxFloat64 // nothing can be learnt of a feature that does not vary
+		r.scales[f] = max(r.scales[f], leastScale(features[f]))
+		if hardlyVaries(features[f], values) {
+			r.scales[f] = math.Inf(1) // which gives it the coefficient 0
 		}
 	}
 	rows := make([][]float64, len(seen))
@@ -126,6 +129,18 @@ func (r *regression) predict(features []float64) estimate {
 	return estimate{floats.Dot(x.RawVector().Data, r.coefficients), r.spread*r.spread + mat.Inner(x, r.covariance, x)}
 }
 
+// line returns the fit in the features' own units.
+func (r *regression) line() Line {
+	line := Line{Intercept: r.coefficients[0]}
+	for f, scale := range r.scales {
+		coefficient := r.coefficients[f+1] / scale
+		line.Intercept -= coefficient * r.means[f]
+		line.Coefficients = append(line.Coefficients, row.Round(coefficient))
+	}
+	line.Intercept = row.Round(line.Intercept)
+	return line
+}
+
 // quantile returns how many standard errors hold a share of the levels, on both sides together.
 func (r *regression) quantile(share float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: r.freedom}.Quantile((1 + share) / 2)
@@ -133,7 +148,7 @@ func (r *regression) quantile(share float64) float64 {
 
 // holdOut predicts each level by a regression that has seen nothing of it. Past a thousand levels it leaves them out
 // in groups, so that the work stays in proportion.
-func holdOut(ctx context.Context, seen []observation) ([]estimate, error) {
+func holdOut(ctx context.Context, features []string, seen []observation) ([]estimate, error) {
 	folds := min(len(seen), max(10, 1_000_000/len(seen)))
 	predicted := make([]estimate, len(seen))
 	others := make([]observation, 0, len(seen))
@@ -147,7 +162,7 @@ func holdOut(ctx context.Context, seen []observation) ([]estimate, error) {
 				others = append(others, seen[i])
 			}
 		}
-		r := fit(others)
+		r := fit(features, others)
 		for i := fold; i < len(seen); i += folds {
 			predicted[i] = r.predict(seen[i].features)
 		}

@@ -20,6 +20,7 @@ type Result struct {
 	Coverage  float64    `json:"coverage"`        // of the 90% intervals
 	HeldOut   []HeldOut  `json:"held_out"`
 	Surprises []Surprise `json:"surprises"`
+	Mend      *Mend      `json:"mend"` // null unless a full pack has such levels
 
 	Predictions []Prediction              `json:"predictions"`
 	Unmatched   []string                  `json:"unmatched"` // the levels of the telemetry that match nothing
@@ -38,6 +39,12 @@ const (
 	BeatsClearly     = "clearly"
 	BeatsWithinNoise = "within_noise" // by less than two standard errors
 	DoesNotBeat      = "no"
+)
+
+// The verdicts on a level that is far from its prediction.
+const (
+	TooHard = "too_hard"
+	TooEasy = "too_easy"
 )
 
 // Baselines are the errors of the simplest predictions.
@@ -75,15 +82,19 @@ type Candidate struct {
 	Board     string  `json:"board"`
 	Predicted float64 `json:"predicted"`
 
-	// With these the page draws the board, and without them it shows its text.
-	Puzzle string   `json:"-"`
-	Rules  row.JSON `json:"-"`
+	// With these the page draws the board and plays its solution.
+	Length   row.Opt[int64] `json:"-"`
+	Solution string         `json:"-"`
+	Puzzle   string         `json:"-"`
+	Rules    row.JSON       `json:"-"`
 }
 
 // A Surprise is a played level that is far harder or easier than the others predict.
 type Surprise struct {
 	Candidate
-	Attempts   int64       `json:"attempts"`
-	Observed   float64     `json:"observed"`   // as in HeldOut
-	Alternates []Candidate `json:"alternates"` // that should come nearer to Predicted
+	Verdict    string       `json:"verdict"` // TooHard or TooEasy
+	Slot       row.Opt[int] `json:"slot"`    // null unless it is in a slot of a pack
+	Attempts   int64        `json:"attempts"`
+	Observed   float64      `json:"observed"`   // as in HeldOut
+	Alternates []Candidate  `json:"alternates"` // that should come nearer to Predicted
 }

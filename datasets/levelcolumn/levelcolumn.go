@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
@@ -60,6 +61,11 @@ func Find(name string) Reader { return find(name).read }
 
 // IsMetric reports whether only a job with metrics fills a column.
 func IsMetric(name string) bool { return find(name).metric }
+
+// MoreIsEasier reports whether a higher value in a column, or in a campaign's pass_rate, makes a level easier.
+func MoreIsEasier(name string) bool {
+	return strings.HasPrefix(name, "win_") || name == "pass_rate" || name == "width"
+}
 
 // Names returns the numeric columns, in the table's order.
 func Names() (names []string) {

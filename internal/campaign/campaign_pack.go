@@ -12,8 +12,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
-	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // A packPlace is where in a pack a chosen level goes.
@@ -102,7 +100,7 @@ func (p packPlace) fill(ctx context.Context, solver levels.Solver, level *row.Le
 	// A row's texts are slices of those of thousands read with it, which the pack must not keep in memory.
 	p.ID, p.Puzzle, p.Rules = strings.Clone(level.ID.V), strings.Clone(level.Puzzle), row.JSON(strings.Clone(string(level.Rules)))
 	p.Board, p.Solution = strings.Clone(level.Board), strings.Clone(level.Solution.V)
-	p.Length, p.Difficulty, p.CarefulDifficulty = level.Length, level.Difficulty, level.CarefulDifficulty
+	p.Length, p.Difficulty, p.CarefulDifficulty, p.Width = level.Length, level.Difficulty, level.CarefulDifficulty, level.Width
 	if level.MoveLimit.OK || p.slack != [3]int64{} {
 		p.Stars = []int64{level.ThreeStars.V, level.TwoStars.V, level.MoveLimit.V}
 		for i, slack := range p.slack {
@@ -112,30 +110,4 @@ func (p packPlace) fill(ctx context.Context, solver levels.Solver, level *row.Le
 	}
 	p.PlainBoard, err = solver.Arrays(level)
 	return err
-}
-
-// CheckPack returns an input error unless each level of a pack has the id of its board. It warns of one whose arrays
-// are not those of its board.
-func CheckPack(pack *datasets.Pack, resources pipeline.Resources) (err error) {
-	solvers := map[string]levels.Solver{}
-	for i, slot := range pack.Levels {
-		if slot.Board == "" && slot.Puzzle == "" {
-			continue // a bare id disagrees with nothing
-		}
-		if solvers[slot.Puzzle] == nil {
-			if solvers[slot.Puzzle], err = resources.SolverFor(&plan.Job{Puzzle: slot.Puzzle}); err != nil {
-				return inputerr.Inputf("level %d cannot be checked: %w", i+1, err)
-			}
-		}
-		level := &row.Level{ID: row.Some(strings.ToLower(slot.ID)), Rules: slot.Rules, Board: slot.Board, Status: row.Unknown}
-		arrays, err := solvers[slot.Puzzle].Arrays(level)
-		if err = cmp.Or(err, solvers[slot.Puzzle].Verify(level)); err != nil {
-			return inputerr.Inputf("level %d, %s, is not as campaign wrote it: %w; to change a level, pin its board in the stages and run campaign again",
-				i+1, phrase.Quote(slot.Board), err)
-		}
-		if len(slot.Tubes)+len(slot.Tiles) > 0 && fmt.Sprint(arrays) != fmt.Sprint(slot.PlainBoard) {
-			resources.Progress.Warnf("The arrays of level %d are not those of its board, which is what its id stands for.", i+1)
-		}
-	}
-	return nil
 }

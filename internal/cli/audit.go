@@ -19,9 +19,13 @@ func (a *app) auditCommand() *cobra.Command {
 	parent := &cobra.Command{
 		Use:   "audit",
 		Short: "Find what is wrong with a file of levels",
-		Long: `Audit solves and measures the levels of files or a folder, and writes a run whose report lists
-its findings by name and line. A level that is unsolvable, already solved, a duplicate or has a wrong
-par exits 3. One that cannot be read exits 2. Spikes, dips and levels that cannot be lost are advice.`,
+		Long: `Audit solves and measures the levels of some files, a folder or a pack, and writes a report that
+lists its findings by name and line. Run it before every release.
+
+It exits 3 if a level is unsolvable, is solved already, repeats another, has a wrong par, or has
+a move limit or a star limit that no solution can meet. It exits 2 if a level cannot be read, or
+if a pack's arrays disagree with its board. Near copies, spikes, dips and levels that cannot be
+lost are only advice.`,
 		Example: "  puzzlemill audit water levels.json -o runs/audit",
 	}
 	return perPuzzle(parent, a.puzzles.WithLevels(), func(puzzle *pipeline.Puzzle) *cobra.Command {

@@ -17,7 +17,8 @@ var packStart = regexp.MustCompile(`^\W*"format"\s*:\s*\d+\s*,\s*"(slim|levels)"
 // maxPackBytes is more than a pack of the most slots takes.
 const maxPackBytes = 128 << 20
 
-// collectAims returns a map that gains, as the files are read, what any that is a campaign's pack asked of its levels.
+// collectAims returns what a campaign asked of each level, by id. The map starts empty, and is filled as the files are
+// read, from those that are packs. A pipe can be read only once, so they cannot be opened again for it.
 func collectAims(files *datasets.LevelFiles) map[string]analyze.Aim {
 	aims, open := map[string]analyze.Aim{}, files.Open
 	files.Open = func(path string) (io.ReadCloser, error) {

@@ -121,7 +121,7 @@ func (a *app) openExport(ctx context.Context, source string, e *export) (write f
 	}
 	switch slim := e.Format == slimFormat; {
 	case !isFolder && (slim || e.slots != nil || source == "-" || store.IsFile(ctx, source)):
-		return a.openPackExport(source, e)
+		return a.openPackExport(ctx, source, e)
 	case slim:
 		return nil, inputerr.Inputf("--format slim is for a campaign's pack, and %s is a folder; give the file that puzzlemill campaign wrote", source)
 	case e.slots != nil:
@@ -142,7 +142,7 @@ func (a *app) openExport(ctx context.Context, source string, e *export) (write f
 	}, nil
 }
 
-func (a *app) openPackExport(source string, e *export) (write func(io.Writer) error, err error) {
+func (a *app) openPackExport(ctx context.Context, source string, e *export) (write func(io.Writer) error, err error) {
 	pack, err := a.readPack(source)
 	switch {
 	case err != nil:
@@ -155,6 +155,9 @@ func (a *app) openPackExport(source string, e *export) (write func(io.Writer) er
 		if pack, err = pack.Select(e.slots); err != nil {
 			return nil, inputerr.At(source, 0, err)
 		}
+	}
+	if err := a.checkRelease(ctx, pack, source); err != nil {
+		return nil, err
 	}
 	e.Rows = int64(len(pack.Levels))
 	if e.Format == slimFormat {

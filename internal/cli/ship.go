@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
@@ -15,8 +17,8 @@ func (a *app) shipCommand() *cobra.Command {
 		Short: "Record a pack's levels as shipped, so that they are never used again",
 		Long: `Ship adds the id of each level of a pack, but not of its alternates, to a ledger: a text file
 with one id a line, which it creates if need be. Shipping a pack twice changes nothing. Give
-the ledger to run or campaign with --exclude. A pack in which a level's board and id disagree
-is refused, since the ledger would not keep that board out.`,
+the ledger to run or campaign with --exclude. It refuses a pack in which a level's id or arrays
+disagree with its board, or whose move limit or star limit is below its shortest length.`,
 		Example: "  puzzlemill ship pack.json shipped.txt",
 		Args:    wants(2, 2, "a pack and a ledger"),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -26,6 +28,9 @@ is refused, since the ledger would not keep that board out.`,
 			}
 			if args[1] == "" || args[1] == "-" {
 				return inputerr.Inputf("the ledger must be a file, such as shipped.txt, not %q", args[1])
+			}
+			if err := a.checkRelease(command.Context(), pack, args[0]); err != nil {
+				return err
 			}
 			shipment, err := pack.Ship(command.Context(), args[1])
 			if err != nil {
@@ -52,4 +57,13 @@ func (a *app) readPack(path string) (*datasets.Pack, error) {
 		return nil, inputerr.At(name, 0, err)
 	}
 	return pack, nil
+}
+
+// checkRelease refuses a pack that is on its way to a game, if the game would load another level than was solved or
+// would set a limit that cannot be met.
+func (a *app) checkRelease(ctx context.Context, pack *datasets.Pack, path string) error {
+	if err := campaign.CheckRelease(ctx, pack, pipeline.Resources{Puzzles: a.puzzles, Progress: a.progress}); err != nil {
+		return inputerr.At(path, 0, err)
+	}
+	return nil
 }

@@ -116,6 +116,7 @@ func (d *levelGenerator[S]) holdToBands(ctx context.Context, t *Trial[S]) error 
 	}
 	// The stored figures decide, since a quick one may be a sample of its own.
 	metrics, err = m.Measure(ctx, t.Board, t.Result)
+	metrics.Round()
 	t.rate(d.job, &metrics)
 	t.metrics = &metrics
 	return err

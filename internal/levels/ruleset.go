@@ -109,6 +109,7 @@ func (g *ruleSet[S]) measure(ctx context.Context, board S, result *solve.Result[
 	meter, err := g.meter()
 	if err == nil {
 		level.Metrics, err = meter.Measure(ctx, board, *result)
+		level.Round()
 	}
 	return err
 }
