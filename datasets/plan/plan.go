@@ -76,6 +76,8 @@ type Job struct {
 	Fills      []int    `json:"fills,omitempty"`
 	Spread     int      `json:"spread,omitempty"`
 	Hidden     float64  `json:"hidden,omitempty"`
+	NoGuess    bool     `json:"no_guess,omitempty"`
+	Blind      bool     `json:"blind,omitempty"`
 
 	Cards
 

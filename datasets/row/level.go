@@ -55,6 +55,9 @@ type Level struct {
 	StatedThreeStars Opt[int64] `json:"stated_three_stars"`
 	StatedTwoStars   Opt[int64] `json:"stated_two_stars"`
 	StatedMoveLimit  Opt[int64] `json:"stated_move_limit"`
+
+	WinBlind Opt[float64] `json:"win_blind" since:"3"` // the share of the worlds won by the best play that sees nothing hidden
+	NoGuess  Opt[bool]    `json:"no_guess" since:"3"`  // whether that share is 1
 }
 
 // Clone returns a copy whose texts share no memory with the level's. A level that is read from a table shares its

@@ -15,7 +15,7 @@ import (
 )
 
 // answerWriter returns the function that prints a solved level: as a line of JSON, or drawn and told for a person.
-func (a *app) answerWriter(out io.Writer, solver *pipeline.Solver) func(*row.Level) error {
+func (a *app) answerWriter(out io.Writer, solver *pipeline.Solver, blind bool) func(*row.Level) error {
 	if a.json {
 		encoder := rowtext.New[row.Level]()
 		var line []byte
@@ -34,7 +34,11 @@ func (a *app) answerWriter(out io.Writer, solver *pipeline.Solver) func(*row.Lev
 		if err != nil {
 			return err
 		}
-		_, err = io.WriteString(out, gap+answer(level, picture, moves))
+		text := answer(level, picture, moves)
+		if blind && level.Status != row.Unsolvable {
+			text += blindPlay(level) + "\n"
+		}
+		_, err = io.WriteString(out, gap+text)
 		gap = "\n"
 		return err
 	}
@@ -65,6 +69,18 @@ func answer(level *row.Level, picture string, moves []string) string {
 		fmt.Fprintln(&text, line)
 	}
 	return text.String()
+}
+
+func blindPlay(level *row.Level) string {
+	switch {
+	case level.NoGuess.V:
+		return "No guess is needed: the best play wins whatever is hidden."
+	case level.WinBlind.OK:
+		return fmt.Sprintf("It needs luck: without seeing the hidden units, the best play loses %.3g%% of first tries.", 100*(1-level.WinBlind.V))
+	case level.NoGuess.OK:
+		return "It needs luck. The search stopped before it knew how much; raise --max-states to go on."
+	}
+	return "The search stopped before it knew whether a guess is needed; raise --max-states to go on."
 }
 
 func verdict(level *row.Level, moves int) string {

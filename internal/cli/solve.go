@@ -162,7 +162,7 @@ func (a *app) solveFiles(ctx context.Context, paths []string, flags *levelFlags,
 // solve prints each level's answer: at once if prompt, else in good time. The levels come from the files, if any.
 func (a *app) solve(ctx context.Context, solver *pipeline.Solver, job *plan.Job, files *datasets.LevelFiles, prompt bool, levels iter.Seq2[row.Level, error]) error {
 	out, flushed, watched := bufio.NewWriterSize(a.stdout, 64<<10), time.Now(), progress.IsTerminal(a.stdout)
-	answer := a.answerWriter(out, solver)
+	answer := a.answerWriter(out, solver, job.Blind)
 	unread := a.unreadLevels(files)
 	var count, unsolvable int
 	var last row.Level // of the unsolvable ones

@@ -59,6 +59,7 @@ func waterEngine(rules *water.Rules) *levels.Engine[water.Board] {
 	e.NewMeter = func(options solve.Options) (levels.BoardMeter[water.Board], error) {
 		return analyze.NewWaterMeter(rules, options)
 	}
+	e.Hiding = waterHiding{rules}
 	e.Search, e.OutOfReach = waterSearch(rules), waterOutOfReach
 	return e
 }
@@ -99,6 +100,8 @@ var waterKeys = []recipe.Key{
 		"hidden units show with the whole top run (default), or one at a time, and a pour stops at them"),
 	recipe.NewKey("seal", recipe.Rules, recipe.Truth, "nothing is poured from a complete tube"),
 	recipe.NewKey("hidden", recipe.Making, recipe.Share, ""),
+	recipe.NewKey("no_guess", recipe.Making, recipe.Truth, ""),
+	recipe.NewKey("blind", recipe.Search, recipe.Truth, "also find how often the best play wins without seeing the hidden units"),
 	recipe.NewKey("marks", recipe.Making, recipe.OrNone(recipe.ListOf(recipe.Text, `a list of marks, such as ["lock=1", "in"]`, "")), ""),
 	recipe.NewKey("fills", recipe.Making, recipe.OrNone(recipe.ListOf(recipe.Whole(1), "a list of how many tubes each of the first colours fills, such as [2, 2]", "")), ""),
 	recipe.NewKey("careful_difficulty", recipe.Making, recipe.Band, ""),
@@ -137,6 +140,9 @@ func resolveWater(s *recipe.Settings) (partRows int64, err error) {
 	if !s.Has("colors") {
 		return 0, inputerr.Keyf("colors", "a water job needs its number of colours; add a line such as colors = 9")
 	}
+	if s.NoGuess && s.AllowUnsolvable {
+		return 0, inputerr.Keyf("allow_unsolvable", "allow_unsolvable cannot be combined with no_guess, since no play wins an unsolvable level; drop one of them")
+	}
 	rules, err := water.NewRules(s.Water)
 	if err != nil {
 		return 0, err
@@ -148,7 +154,7 @@ func resolveWater(s *recipe.Settings) (partRows int64, err error) {
 	if _, err := newWaterGenerator("", &s.Job, rules); err != nil {
 		return 0, err
 	}
-	if s.Metrics || s.Method == "search" || s.Solver == "bfs" || s.Colors*s.Capacity > 64 || s.Fills != nil {
+	if s.Metrics || s.Blind || s.NoGuess || s.Method == "search" || s.Solver == "bfs" || s.Colors*s.Capacity > 64 || s.Fills != nil {
 		return recipe.SlowPart, nil
 	}
 	return recipe.MiddlePart, nil

@@ -41,6 +41,9 @@ type Engine[S any] struct {
 	NewSolver    func(options solve.Options) (BoardSolver[S], error)
 	NewMeter     func(options solve.Options) (BoardMeter[S], error)
 
+	// Hiding is nil if a level hides nothing from the player.
+	Hiding Hiding[S]
+
 	Search     Searcher[S]
 	OutOfReach ReachCheck
 

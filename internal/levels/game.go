@@ -51,6 +51,9 @@ type Solver interface {
 	// Measure fills in the metrics of a level that is solved already.
 	Measure(ctx context.Context, level *row.Level) error
 
+	// PlayBlind fills in win_blind and no_guess, if a solved level hides something and a short search settles them.
+	PlayBlind(ctx context.Context, level *row.Level) error
+
 	// Verify returns an error unless a stored level is what its row says.
 	Verify(level *row.Level) error
 

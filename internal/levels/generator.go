@@ -46,6 +46,9 @@ type levelSource[S any] struct {
 	survey Survey[S]    // may be nil
 	random *randstream.Stream
 	board  S // the last one made
+
+	drawn   S    // the last draw
+	untried bool // whether board is that draw, and has had no trial yet
 }
 
 // NewLevelMaker implements Puzzle.
@@ -151,7 +154,7 @@ func (d *levelGenerator[S]) drawAgain(ctx context.Context, w *levelSource[S], se
 	for draw := range d.job.MaxDraws {
 		var back []puzzle.Move
 		w.board, back = w.Draw(seq, draw)
-		if err := d.try(ctx, w.board, back, &t, out); err != nil {
+		if err := d.trySafely(ctx, w, back, &t, out); err != nil {
 			return false, err
 		}
 		if t.outcome == row.Kept {
@@ -168,6 +171,11 @@ func (d *levelGenerator[S]) add(ctx context.Context, t *Trial[S], seq int64, dra
 	level := &out.Rows[len(out.Rows)-1]
 	level.Seq, level.Draws, level.Steps = seq, row.Some(int64(draws)), t.steps
 	d.keep(t.Board, &t.Result, out)
+	if d.job.NoGuess { // that was proved when the level was hidden
+		level.WinBlind, level.NoGuess = row.Some(1.0), row.Some(true)
+	} else if err := d.playBlindIfAsked(ctx, t.Board, level); err != nil {
+		return err
+	}
 	if t.metrics != nil {
 		level.Metrics = *t.metrics
 		return nil

@@ -92,6 +92,9 @@ func (s *solverCache[S]) Solve(ctx context.Context, level *row.Level, out *Batch
 		return err
 	}
 	g.keep(board, &result, out)
+	if err := g.playBlindIfAsked(ctx, board, added); err != nil {
+		return err
+	}
 	return g.measureIfAsked(ctx, board, &result, added)
 }
 

@@ -107,7 +107,7 @@ func (d *levelGenerator[S]) tryVariation(ctx context.Context, w *levelSource[S],
 		lacking := band.Min - length
 		*t = Trial[S]{Board: w.board, outcome: row.TooShort, LacksMoves: lacking, distance: wrongLength + float64(lacking), exhausted: true}
 	default:
-		return d.try(ctx, w.board, nil, t, out)
+		return d.trySafely(ctx, w, nil, t, out)
 	}
 	out.Draws.Add(t.outcome)
 	return ctx.Err()

@@ -1,0 +1,35 @@
+package games
+
+import (
+	"context"
+	"slices"
+
+	"github.com/puzzlemill/puzzlemill/analyze/blind"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle/water"
+)
+
+// waterHiding is the levels.Hiding of water sort.
+type waterHiding struct{ rules *water.Rules }
+
+func (waterHiding) Hides(level water.Board) bool {
+	return slices.ContainsFunc(level, func(t water.Tube) bool { return t.Hidden != 0 })
+}
+
+func (h waterHiding) ChangesMoves() bool { return h.rules.Spec().Reveal == water.RevealOne }
+
+func (h waterHiding) Judge(ctx context.Context, level water.Board, views int64) (row.Opt[float64], row.Opt[bool], error) {
+	verdict, err := blind.Judge(ctx, h.rules, level, views)
+	return verdict.Win, verdict.NoGuess, err
+}
+
+func (h waterHiding) HideSafely(ctx context.Context, level, drawn water.Board) (water.Board, bool, error) {
+	picked := slices.Clone(level)
+	for i := range picked {
+		picked[i].Hidden = drawn[i].Hidden // a variation keeps the heights of the tubes
+	}
+	if err := h.rules.Start(picked); err != nil {
+		return nil, false, err
+	}
+	return blind.Hide(ctx, h.rules, picked)
+}
