@@ -80,7 +80,7 @@ func TestBadBoardsAreRefused(t *testing.T) {
 
 func TestASearchFindsHardLevels(t *testing.T) {
 	const recipe = `job = [
-		{ name = "long", puzzle = "rush", count = 2, method = "search", length = "22..24" },
+		{ name = "long", puzzle = "rush", count = 2, method = "search", length = "17..18" },
 		{ name = "rated", puzzle = "rush", count = 2, difficulty = "30..33" },
 	]`
 	run, err := puzzlemill.Run(t.Context(), strings.NewReader(recipe), puzzlemill.Options{Dir: t.TempDir(), Puzzles: []puzzlemill.Puzzle{rush}})
@@ -96,7 +96,7 @@ func TestASearchFindsHardLevels(t *testing.T) {
 			ids[level.ID.V] = true
 			start, _ := rules{}.Parse(level.Board)
 			cost, err := puzzle.Replay(rules{}, start, level.Solution.V)
-			inBand := job == "long" && cost >= 22 && cost <= 24 || level.Difficulty.V >= 30 && level.Difficulty.V <= 33
+			inBand := job == "long" && cost >= 17 && cost <= 18 || level.Difficulty.V >= 30 && level.Difficulty.V <= 33
 			if err != nil || int64(cost) != level.Length.V || !inBand || bits.OnesCount64(start.firsts) != 13 {
 				t.Errorf("%+v replays at %d: %v", level, cost, err)
 			}

@@ -41,7 +41,17 @@ func screenedSlideBoards(job *plan.Job, rules *slide.Rules) (s levels.Space[slid
 		most, beyond = slideMostMoves(rules, job.Difficulty.Max), row.TooHard
 	}
 	table := lazy.New(func(ctx context.Context) ([]int32, error) { return fewestMoves(ctx, rules, s, most) })
-	s.ScreenAtOnce = most <= nearGoal
+	if most <= nearGoal {
+		s.Candidates = func(ctx context.Context) (numbers []int32, err error) {
+			fewest, err := table.Get(ctx)
+			for number, moves := range fewest {
+				if moves != unreached {
+					numbers = append(numbers, int32(number))
+				}
+			}
+			return numbers, err
+		}
+	}
 	s.Screen = func(ctx context.Context, number int) (string, error) {
 		fewest, err := table.Get(ctx)
 		if err != nil {
@@ -58,7 +68,7 @@ func screenedSlideBoards(job *plan.Job, rules *slide.Rules) (s levels.Space[slid
 	return s, true
 }
 
-// nearGoal is a number of moves within which a listed puzzle has so few boards that the screen costs next to nothing.
+// nearGoal is a number of moves within which a listed puzzle has so few boards that finding them all costs little.
 const nearGoal = 20
 
 // slideMostMoves bounds the moves in a shortest solution of a level of at most some difficulty. Once the locks are open,

@@ -27,8 +27,8 @@ type Space[S any] struct {
 	// Screen, if set, returns why a board is outside the job's bands, or row.Kept if it may not be.
 	Screen func(ctx context.Context, number int) (outcome string, err error)
 
-	// ScreenAtOnce says that the screen is too cheap to wait until the bands have proved rare.
-	ScreenAtOnce bool
+	// Candidates, if set, returns the numbers of the only boards that can be in the bands. They are screened from the first.
+	Candidates func(ctx context.Context) ([]int32, error)
 }
 
 // A listing does a search whose whole space can be listed. It tries the boards in an order that the seed decides, and
@@ -51,22 +51,36 @@ type listed struct {
 }
 
 func newListing[S any](s Space[S], random *randstream.Stream) *listing[S] {
-	l := &listing[S]{Space: s, random: random, order: make([]int32, s.Size), ids: map[[16]byte]bool{}}
+	return &listing[S]{Space: s, random: random, ids: map[[16]byte]bool{}}
+}
+
+// begin lists the boards that are to be tried.
+func (l *listing[S]) begin(ctx context.Context) (err error) {
+	if l.Candidates != nil {
+		l.order, err = l.Candidates(ctx)
+		return err
+	}
+	l.order = make([]int32, l.Size)
 	for i := range l.order {
 		l.order[i] = int32(i)
 	}
-	return l
+	return nil
 }
 
-// Find returns the level of a row, if the bands hold so many.
-func (d *levelGenerator[S]) Find(ctx context.Context, seq int64) (level listed, ok bool, err error) {
+// find returns the level of a row, if the bands hold so many.
+func (d *levelGenerator[S]) find(ctx context.Context, seq int64) (level listed, ok bool, err error) {
 	l := d.listing
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.order == nil {
+		if err := l.begin(ctx); err != nil {
+			return listed{}, false, err
+		}
+	}
 	var scratch Batch
-	for ; int64(len(l.found)) <= seq && l.tried < l.Size; l.tried++ {
+	for ; int64(len(l.found)) <= seq && l.tried < len(l.order); l.tried++ {
 		l.random.Start(int64(l.tried), 0)
-		pick := l.tried + l.random.Below(l.Size-l.tried)
+		pick := l.tried + l.random.Below(len(l.order)-l.tried)
 		if err := d.tryListed(ctx, int(l.order[pick]), &scratch); err != nil {
 			return listed{}, false, err
 		}
@@ -81,7 +95,7 @@ func (d *levelGenerator[S]) Find(ctx context.Context, seq int64) (level listed, 
 // tryListed adds a board to those found if it is new and in the bands. Scratch counts the draws since the last that was.
 func (d *levelGenerator[S]) tryListed(ctx context.Context, number int, scratch *Batch) error {
 	l := d.listing
-	if l.Screen != nil && (l.ScreenAtOnce || l.tried >= l.Size/screenShare) {
+	if l.Screen != nil && (l.Candidates != nil || l.tried >= l.Size/screenShare) {
 		outcome, err := l.Screen(ctx, number)
 		if err != nil {
 			return err
@@ -106,7 +120,7 @@ func (d *levelGenerator[S]) tryListed(ctx context.Context, number int, scratch *
 
 // pick fills a row from the listing.
 func (d *levelGenerator[S]) pick(ctx context.Context, w *levelSource[S], seq int64, out *Batch) (kept bool, err error) {
-	level, ok, err := d.Find(ctx, seq)
+	level, ok, err := d.find(ctx, seq)
 	if !ok {
 		return false, err
 	}

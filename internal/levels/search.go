@@ -38,12 +38,16 @@ type Searcher[S any] struct {
 type Variation[S any] func(random *randstream.Stream, from *Trial[S]) (board S, another bool)
 
 // A Survey lists the positions that a level can reach, and returns one whose length is in a band, or else the one whose
-// length is nearest to it. The length is negative if none can be solved. It reports false if there are too many to list.
-type Survey[S any] func(random *randstream.Stream, level S, band plan.Range) (position S, length int, listed bool)
+// length is nearest to it. The length is negative if none can be solved. It reports false if there are more than the limit.
+type Survey[S any] func(random *randstream.Stream, level S, band plan.Range, limit int) (position S, length int, listed bool)
 
 const (
 	// searchPatience is how many variations in a row may come no nearer before a row starts again from a new level.
 	searchPatience = 150
+
+	// A row surveys levels of up to firstSurveyed positions at first, and of more with each draw, up to mostSurveyed.
+	// Small levels are so much quicker to survey that a search among them ends sooner, though it takes more draws.
+	firstSurveyed, moreSurveyed, mostSurveyed = 1500, 4, 20_000
 
 	// searchUnproved is how many of a row's boards may stay unproved. Each of them has cost a whole bounded search.
 	searchUnproved = 20
@@ -54,6 +58,7 @@ const (
 func (d *levelGenerator[S]) climb(ctx context.Context, w *levelSource[S], seq int64, out *Batch) (kept bool, err error) {
 	w.random.Start(seq, 0)
 	best, last := Trial[S]{distance: math.Inf(1)}, Trial[S]{}
+	band := *cmp.Or(d.job.Length, &plan.Range{Min: math.MaxInt, Max: math.MaxInt})
 	stalled, unproved := 0, 0
 	for draw := 0; draw < d.job.MaxDraws && unproved < searchUnproved; draw++ {
 		another := false
@@ -62,11 +67,24 @@ func (d *levelGenerator[S]) climb(ctx context.Context, w *levelSource[S], seq in
 			w.board = d.shorten(&last)
 		case math.IsInf(best.distance, 1) || stalled >= searchPatience:
 			w.board, _ = w.Draw(seq, draw)
-			another, best.distance, stalled = true, math.Inf(1), 0
+			another, best, stalled = true, Trial[S]{distance: math.Inf(1)}, 0
 		default:
 			w.board, another = w.vary(w.random, &best)
 		}
-		if err := d.tryVariation(ctx, w, another, &last, out); err != nil {
+		limit := mostSurveyed
+		if d.Search.Varies {
+			limit = min(limit, firstSurveyed+moreSurveyed*draw)
+		}
+		var found surveyed
+		if another && w.survey != nil {
+			w.board, found.length, found.listed = w.survey(w.random, w.board, band, limit)
+			if !found.listed && limit < mostSurveyed && best.exhausted {
+				out.Draws.Add(row.Unproved)
+				stalled++
+				continue
+			}
+		}
+		if err := d.trySurveyed(ctx, w, found, &last, out); err != nil {
 			return false, err
 		}
 		switch last.outcome {
@@ -89,22 +107,22 @@ func (d *levelGenerator[S]) climb(ctx context.Context, w *levelSource[S], seq in
 	return false, nil
 }
 
-// tryVariation is try for the source's board or, if that is another level with few positions, for the best of those.
-func (d *levelGenerator[S]) tryVariation(ctx context.Context, w *levelSource[S], another bool, t *Trial[S], out *Batch) (err error) {
-	band := *cmp.Or(d.job.Length, &plan.Range{Min: math.MaxInt, Max: math.MaxInt})
-	length, listed := 0, false
-	if another && w.survey != nil {
-		w.board, length, listed = w.survey(w.random, w.board, band)
-	}
+// surveyed is what a Survey found. The zero value stands for a board that had none.
+type surveyed struct {
+	length int
+	listed bool
+}
+
+// trySurveyed is try for the source's board, with no search if its survey has settled it.
+func (d *levelGenerator[S]) trySurveyed(ctx context.Context, w *levelSource[S], found surveyed, t *Trial[S], out *Batch) (err error) {
 	if w.board, err = d.asLevel(w.board); err != nil {
 		return err
 	}
-	// The survey has settled a level that is too short or cannot be solved, so that needs no search.
 	switch {
-	case listed && length < 0:
+	case found.listed && found.length < 0:
 		*t = Trial[S]{Board: w.board, outcome: row.Unsolvable, distance: math.Inf(1)}
-	case listed && d.job.Length != nil && length < band.Min:
-		lacking := band.Min - length
+	case found.listed && d.job.Length != nil && found.length < d.job.Length.Min:
+		lacking := d.job.Length.Min - found.length
 		*t = Trial[S]{Board: w.board, outcome: row.TooShort, LacksMoves: lacking, distance: wrongLength + float64(lacking), exhausted: true}
 	default:
 		return d.trySafely(ctx, w, nil, t, out)

@@ -9,9 +9,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
-// mostSurveyed is the most positions of a level that a search lists. Beyond that, listing costs more than it saves.
-const mostSurveyed = 20_000
-
 // A surveyor finds the length of every position that a level can reach, all at once: it lists them, and then works back
 // from the solved ones. It keeps its memory from one level to the next.
 type surveyor[S any] struct {
@@ -34,8 +31,8 @@ type inEdge struct{ from, cost, before int32 }
 const noEdge = -1
 
 // survey is a Survey. The position lasts until the next call.
-func (v *surveyor[S]) survey(random *randstream.Stream, level S, band plan.Range) (position S, length int, listed bool) {
-	if !v.list(level) {
+func (v *surveyor[S]) survey(random *randstream.Stream, level S, band plan.Range, limit int) (position S, length int, listed bool) {
+	if !v.list(level, limit) {
 		return level, 0, false
 	}
 	v.workBack()
@@ -60,7 +57,7 @@ func (v *surveyor[S]) survey(random *randstream.Stream, level S, band plan.Range
 
 // list finds the positions and the moves between them, and reports whether they are few enough. It plays on from solved
 // positions, since those beyond them are levels too.
-func (v *surveyor[S]) list(level S) bool {
+func (v *surveyor[S]) list(level S, limit int) bool {
 	var none S
 	costOf := puzzle.Costs(v.rules)
 	v.packed = v.rules.Pack(v.packed[:0], level)
@@ -83,7 +80,7 @@ func (v *surveyor[S]) list(level S) bool {
 			}
 			to, added := v.seen.Add(v.packed)
 			if added {
-				if to == mostSurveyed {
+				if to == limit {
 					return false
 				}
 				if v.lastIn = append(v.lastIn, noEdge); len(v.positions) == v.seen.Len() {

@@ -36,17 +36,17 @@ func TestASurveyGivesThePositionNearestToTheBandWithItsTrueLength(t *testing.T) 
 	rules, random := ring{40}, randstream.New("survey")
 	v := &surveyor[int]{rules: rules}
 	for wanted := range 35 {
-		position, length, listed := v.survey(random, 7, plan.Range{Min: wanted, Max: wanted})
+		position, length, listed := v.survey(random, 7, plan.Range{Min: wanted, Max: wanted}, 100)
 		found, err := solve.NewGeneral(rules, solve.Options{}).Solve(t.Context(), position)
 		if err != nil || !listed || length != min(wanted, 30) || found.Upper != length {
 			t.Errorf("for %d: position %d is given the length %d, and has %+v (%v)", wanted, position, length, found, err)
 		}
 	}
-	if _, length, listed := v.survey(random, rules.size, plan.Range{Min: 1, Max: 9}); !listed || length >= 0 {
+	if _, length, listed := v.survey(random, rules.size, plan.Range{Min: 1, Max: 9}, 100); !listed || length >= 0 {
 		t.Errorf("the dead end is given the length %d", length)
 	}
-	v = &surveyor[int]{rules: ring{2 * mostSurveyed}}
-	if _, _, listed := v.survey(random, 7, plan.Range{Min: 1, Max: 9}); listed {
+	v = &surveyor[int]{rules: ring{200}}
+	if _, _, listed := v.survey(random, 7, plan.Range{Min: 1, Max: 9}, 100); listed {
 		t.Error("a level past the limit was listed")
 	}
 }
