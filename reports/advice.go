@@ -43,11 +43,11 @@ func (j *job) advise(jobs []*job) {
 	askedForShort := j.Length != nil && j.Length.Max <= 2*trivialLength
 	switch {
 	case reaches(trivial, n.Count, trivialShare) && !askedForShort:
-		swept, remedy := j.sweepAdvice(jobs, "median length", func(l *levels) float64 { return l.Lengths.Middle })
+		swept, remedy := j.sweepAdvice(jobs, "median length", 1, func(l *levels) float64 { return l.Lengths.Middle })
 		j.note(advice, fmt.Sprintf("%s of the levels are trivial: their shortest length is %d or less.%s", share(trivial, n.Count), trivialLength, swept),
 			cmp.Or(remedy, "Try "+j.further(try.bigger)+", or keep only longer levels with `length`."))
 	case reaches(easy, measured, easyShare) && j.Difficulty == nil && j.CarefulDifficulty == nil:
-		swept, remedy := j.sweepAdvice(jobs, "mean difficulty", func(l *levels) float64 { return l.Difficulties.Mean.V })
+		swept, remedy := j.sweepAdvice(jobs, "mean difficulty", row.DifficultyBin/2, func(l *levels) float64 { return l.Difficulties.Mean.V })
 		j.note(advice, fmt.Sprintf("%s of the levels are so easy that random play wins over nine times in ten.%s", share(easy, measured), swept),
 			cmp.Or(remedy, "Try "+j.further(try.harder)+"."))
 	}

@@ -33,6 +33,7 @@ var browserTests = []struct {
 	{"the level browser", testLevelBrowser, true},
 	{"stars are kept", testStarsAreKept, true},
 	{"a hint is followed as it is worded", testFollowingAHint, true},
+	{"starred levels reach a pack", testStarredLevelsReachAPack, false},
 	{"edges", testEdges, false},
 	{"swipes", testSwipes, false},
 	{"a long campaign", testLongCampaign, false},

@@ -272,4 +272,9 @@ func TestASweepAdvisesTheChangeThatMattersMost(t *testing.T) {
 	_, note, _ := strings.Cut(text(must(reports.New(run, nil)).Terminal), "! a-colors4-empty2: ")
 	wantFigures(t, note, "In this sweep, empty = 1 raises the mean difficulty most: from # to #. Try that value of `empty`.",
 		mean("a-colors4-empty2"), mean("a-colors4-empty1"))
+
+	summary := text(reportOf(t, `puzzle = "water"; colors = 4; metrics = true; sweep = { count = [10, 20] }`).Terminal)
+	if strings.Count(summary, "times in ten. Try fewer `empty` tubes or more `colors`.") != 2 {
+		t.Errorf("a sweep over count changes the advice:\n%s", summary)
+	}
 }

@@ -11,6 +11,10 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/campaign"
+	"github.com/puzzlemill/puzzlemill/internal/games"
+	"github.com/puzzlemill/puzzlemill/internal/pipeline"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
 
@@ -197,4 +201,34 @@ func testStarsAreKept(b *browser) {
 	b.tap(star(2))
 	b.wantCount(starred, 1)
 	b.wantCount("#job-a .unstored:not([hidden])", 1)
+}
+
+// The job has no metrics, and its short walks often end on each other's mirror images.
+func testStarredLevelsReachAPack(b *browser) {
+	run := runOf(b, jobs(`puzzle = "slide"; size = "3x3"; count = 12; steps = 3`), 1)
+	levels := levelsOf(run, "a")
+	var earlier int
+	later := slices.IndexFunc(levels, func(l row.Level) bool {
+		earlier = slices.IndexFunc(levels, func(other row.Level) bool { return other.ID == l.ID })
+		return levels[earlier].Board != l.Board
+	})
+	if later < 0 {
+		b.Fatal("the job has no mirror twins")
+	}
+	other := slices.IndexFunc(levels, func(l row.Level) bool { return l.ID != levels[later].ID })
+	star := func(i int) string { return fmt.Sprintf(".cards > :nth-child(%d) .star", i+1) }
+	b.open(800, must(reports.New(run, nil)).HTML)
+	b.tap(star(earlier), star(later), star(other))
+	b.wantCount(star(earlier)+`[aria-pressed="true"]`, 0)
+
+	text := "[[stage]]\njob = \"a\"\n" + eval[string](b, `$(".pins textarea").value`)
+	stages := must(recipe.ReadStages(strings.NewReader(text), "stages.toml", run.Plan))
+	options := campaign.Options{Resources: pipeline.Resources{Workers: 1, Puzzles: games.Builtin()}}
+	var boards []string
+	for _, slot := range must(campaign.Build(b.Context(), []*datasets.Run{run}, stages.List, options)).Levels {
+		boards = append(boards, slot.Board)
+	}
+	if want := []string{levels[later].Board, levels[other].Board}; !slices.Equal(boards, want) {
+		b.Errorf("the pack has %q, and the starred levels are %q", boards, want)
+	}
 }

@@ -294,7 +294,7 @@ func testFollowingAHint(b *browser) {
 }
 
 func testSwipes(b *browser) {
-	const far = 40 // pixels, which is less than half a tile
+	const far = 40 // pixels, so that the finger ends over no other cell
 	wrap := packLevel("slide", slide.Spec{Wrap: true}, "1 2 0/3 4 5/6 7 8", "", 0)
 	pocket := packLevel("slide", slide.Spec{Pockets: 1}, "1 2 3/4 5 6/7 0 8+0", "", 0)
 	b.open(380, campaignOf(wrap, pocket))

@@ -90,9 +90,9 @@ func newSweep(jobs []*job) sweep {
 }
 
 // sweepAdvice finds the change of a single swept key that raises a figure of the job the most, and says so. It returns
-// nothing if no such change raises it.
-func (j *job) sweepAdvice(jobs []*job, figure string, of func(*levels) float64) (text, remedy string) {
-	best := of(j.Levels)
+// nothing if no change gains more than noise, as in a sweep over count.
+func (j *job) sweepAdvice(jobs []*job, figure string, noise float64, of func(*levels) float64) (text, remedy string) {
+	best := of(j.Levels) + noise
 	for _, other := range jobs {
 		if j.Sweep == nil || other.Sweep == nil || other.Sweep.Name != j.Sweep.Name || of(other.Levels) <= best {
 			continue
