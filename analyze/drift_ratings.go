@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/puzzlemill/puzzlemill/datasets/levelcolumn"
+	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
@@ -17,7 +17,7 @@ const maxRatedLevels = 100_000
 func ratingDrifts(now, before driftJob) ([]driftMeasure, error) {
 	nowMeans, beforeMeans := ratingMeans(now.Ratings), ratingMeans(before.Ratings)
 	metrics := slices.DeleteFunc(keysOfEither(nowMeans, beforeMeans), func(metric string) bool {
-		return !nowMeans[metric].OK || !beforeMeans[metric].OK || levelcolumn.Find(metric) == nil
+		return !nowMeans[metric].OK || !beforeMeans[metric].OK
 	})
 	if len(metrics) == 0 {
 		return nil, nil
@@ -67,18 +67,22 @@ func ratingMeans(ratings []row.Rating) map[string]row.Opt[float64] {
 
 // ratingHistograms counts the values of each metric in the job's first levels.
 func (j driftJob) ratingHistograms(metrics []string) ([]histogram, error) {
-	histograms, readers := make([]histogram, len(metrics)), make([]levelcolumn.Reader, len(metrics))
-	for i, metric := range metrics {
-		histograms[i], readers[i] = histogram{}, levelcolumn.Find(metric)
+	histograms := make([]histogram, len(metrics))
+	for i := range histograms {
+		histograms[i] = histogram{}
 	}
 	seen := 0
 	for level, err := range j.levels(j.name) {
 		if err != nil {
 			return nil, err
 		}
-		for i, read := range readers {
-			if value, ok := read(level); ok {
-				histograms[i][roundUp(value)]++
+		for i, metric := range metrics {
+			value := tally.RatingOf(level, metric)
+			if metric == winRandom {
+				value = level.WinRandom
+			}
+			if value.OK {
+				histograms[i][roundUp(value.V)]++
 			}
 		}
 		if seen++; seen == maxRatedLevels {

@@ -109,6 +109,16 @@ func (t *Levels) Add(level *row.Level) {
 	t.Samples.add(level)
 }
 
+// RatingOf returns the value that a level adds to one metric of the ratings table, if it adds any.
+func RatingOf(level *row.Level, metric string) row.Opt[float64] {
+	for _, rated := range ratedMetrics {
+		if rated.name == metric {
+			return rated.of(level)
+		}
+	}
+	return row.Opt[float64]{}
+}
+
 func bin(difficulty float64) int64 { return int64(math.Floor(max(0, difficulty) / row.DifficultyBin)) }
 
 // Merge adds the counts of the levels that follow t's.

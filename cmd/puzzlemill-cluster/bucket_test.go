@@ -96,7 +96,7 @@ func testEveryCommand(t bucketTest) {
 		{"campaign stages.toml @ -o @", 2, "must name the pack's file"},
 		{"campaign stages.toml @ -o s3://none/pack.json", 2, "has no bucket none"},
 		{"export @ --job tubes --format csv -o @", 2, "is a folder"},
-		{"export @-files/pack.json --format csv", 2, "add --format slim"},
+		{"export @-files/pack.json --format pbn", 2, "is a pack"},
 		{"run recipe.toml -o @-files/pack.json", 2, "is a file"},
 		{"ship @ @-files/shipped.txt", 2, "is a folder"},
 		{"ship @-files/pack.json @-files/shipped.txt", 0, "Shipped in all: 1"},
