@@ -14,9 +14,10 @@ type DealReader = dealfile.Reader
 
 // ReadDeals reads enough of a file to learn its layout: a deck or its first cards on each line of text, CSV or JSON
 // Lines, or hands, as in PBN. The nonzero fields of given are what the caller knows of the table, and name is for
-// errors, which also give the line. Every deal must have the groups of the Rules; [ReadDealLog] reads those that differ.
+// errors, which also give the line. Where hands differ in size or seats are empty, pass the reader's Groups on with
+// each order, as to analyze.Fairness's Add.
 func ReadDeals(r io.Reader, name string, given cards.Spec) (*DealReader, error) {
-	return dealfile.Open(r, name, dealfile.Options{Table: given})
+	return DealOptions{}.Read(r, name, given)
 }
 
 // DealOptions declare what a log of deals cannot show by itself.
@@ -25,14 +26,12 @@ type DealOptions struct {
 	Ordered bool     // the order on a line is the order dealt, however it looks
 	Columns []string // only these columns or fields hold cards; a number counts columns from 1
 	By      string   // the column, field or PBN tag whose value the reader's Subset gives
-	SkipBad bool     // pass over the lines that cannot be read, which Skipped counts
+	SkipBad bool     // pass over the lines that cannot be read, which the reader counts
 }
 
-// ReadDealLog is [ReadDeals] for a log in which hands may differ in size and seats may be empty. After each Next, the
-// reader's Groups must be passed on with the order, as to analyze.Fairness's AddGroups.
-func ReadDealLog(r io.Reader, name string, given cards.Spec, options DealOptions) (*DealReader, error) {
+// Read is [ReadDeals] under the options.
+func (o DealOptions) Read(r io.Reader, name string, given cards.Spec) (*DealReader, error) {
 	return dealfile.Open(r, name, dealfile.Options{
-		Options: records.Options(options.FileOptions), Table: given, Uneven: true,
-		Ordered: options.Ordered, Columns: options.Columns, By: options.By, SkipBad: options.SkipBad,
+		Options: records.Options(o.FileOptions), Table: given, Ordered: o.Ordered, Columns: o.Columns, By: o.By, SkipBad: o.SkipBad,
 	})
 }

@@ -119,6 +119,14 @@ func TestFalseAlarms(t *testing.T) {
 		{"empty seats", cards.Spec{Deck: 52, Groups: "3,2,2"}, hands, unevenHands(6, 2, 2), 60, 200},
 		{"empty seats", cards.Spec{Deck: 52, Groups: "3,2,2"}, hands, unevenHands(6, 2, 2), 2000, 15},
 		{"uneven hands and copies", cards.Spec{Cards: "1*7,2*4,3*4,4*2,5*2,6", Groups: "3,2"}, hands, unevenHands(2, 2, 5), 200, 150},
+		{"first draws", cards.Spec{Cards: landsAndSpells}, cards.View{Alike: true, Shown: 10}, nil, 50, 200},
+		{"a coin", cards.Spec{Deck: 2, WithReplacement: true}, cards.View{}, nil, 50, 1000},
+		{"a die", cards.Spec{Deck: 6, WithReplacement: true}, cards.View{}, nil, 150, 1000},
+		{"two dice", cards.Spec{Deck: 6, Hand: 2, WithReplacement: true}, cards.View{}, nil, 900, 300},
+		{"five sorted dice", cards.Spec{Deck: 6, Hand: 5, WithReplacement: true}, cards.View{Sorted: true}, nil, 100, 300},
+		{"a wheel", cards.Spec{Deck: 37, WithReplacement: true}, cards.View{}, nil, 4000, 60},
+		{"loot", cards.Spec{Cards: "5*6,4*51,3*943", WithReplacement: true}, cards.View{}, nil, 5000, 200},
+		{"loot by tens", cards.Spec{Cards: "a*1,b*9,c*40,d*150,e*300,f*500", Hand: 10, WithReplacement: true}, cards.View{}, nil, 300, 200},
 	} {
 		t.Run(fmt.Sprintf("%s, %d deals", c.name, c.count), func(t *testing.T) {
 			b, samples := batteryOf(c.spec, Setup{View: c.view}), samplesFor(c.samples)
@@ -133,6 +141,9 @@ func TestFalseAlarms(t *testing.T) {
 					}
 					if c.view.Alike {
 						deck = b.logged(deck, groups)
+					}
+					if c.view.Sorted && c.spec.WithReplacement {
+						slices.Sort(deck)
 					}
 					stream.Add(deck, groups)
 				}
@@ -184,7 +195,7 @@ func TestSplitsShareOneAlpha(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		log.AppendTo(tables, "job", Dropped{})
+		log.AppendTo(tables, "job", row.Dropped{})
 		if len(tables.Subsets) != 12 {
 			t.Fatalf("got %+v", tables.Subsets)
 		}

@@ -333,6 +333,14 @@ func BenchmarkTally(b *testing.B) {
 	}
 }
 
+func BenchmarkDraws(b *testing.B) {
+	battery := batteryOf(cards.Spec{Deck: 6, Hand: 2, WithReplacement: true}, Setup{})
+	draw, tally := battery.source("1", "fisher-yates"), battery.NewTally()
+	for seq := int64(0); b.Loop(); seq++ {
+		tally.Add(draw(seq))
+	}
+}
+
 func TestCountPositionsAgreesWithItsPortableForm(t *testing.T) {
 	for _, n := range []int{2, 4, 7, 54, 1024} {
 		deck := batteryOf(cards.Spec{Deck: n}, Setup{}).source("1", "fisher-yates")(0)

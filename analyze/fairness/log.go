@@ -32,13 +32,6 @@ type Log struct {
 // A span is the first and the last of the usual deals to hold a face, counted from 1.
 type span struct{ first, last int64 }
 
-// Dropped counts the rows of a log that were not tested.
-type Dropped struct {
-	Unreadable  int64 `json:"unreadable"`
-	LoggedTwice int64 `json:"logged_twice"`
-	SameBoard   int64 `json:"same_board"` // bridge boards that were played again at another table
-}
-
 // The rows that follow the tests if too many lines were dropped.
 const (
 	skipBad     = "skip_bad"
@@ -126,7 +119,7 @@ func (l *Log) changedDrum() string {
 
 // AppendTo adds the log's rows to the single tables. Each split has a row after those of the tests. So have the lines
 // that were dropped, if they are too many for a pass: they may be just the deals that were rigged or replayed.
-func (l *Log) AppendTo(tables *row.Tables, job string, dropped Dropped) {
+func (l *Log) AppendTo(tables *row.Tables, job string, dropped row.Dropped) {
 	alpha := l.whole.Tally.battery.alpha
 	if len(l.splits) > 0 {
 		alpha /= 2

@@ -1,8 +1,6 @@
 package fairness
 
 import (
-	"flag"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -10,8 +8,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
-
-var powerTable = flag.Bool("power", false, "print the table of docs/reference/fairness.md, which takes minutes")
 
 // unreset names swap-any applied to the deck before, in place of a fresh one.
 const unreset = "swap-any on the deck before"
@@ -170,56 +166,5 @@ func TestPatternsMatchTheShufflers(t *testing.T) {
 				t.Errorf("%s: card %d lay at %d in %d decks, want about %.0f", shuffle, i%n, i/n, count, mean)
 			}
 		}
-	}
-}
-
-// printPower prints the least power of ten at which each test reaches p < 10⁻⁶ for at least two of three seeds.
-func printPower(b *Battery, shuffle string, tests func(test) bool) {
-	const most = 6
-	var caught [most + 1][numTests]int
-	for seed := range 3 {
-		draw, stream, seq := b.faulty(fmt.Sprint(seed), shuffle), b.NewStream(), int64(0)
-		for power, count := 2, int64(100); power <= most; power, count = power+1, count*10 {
-			for ; seq < count; seq++ {
-				stream.Add(draw(seq), nil)
-			}
-			for test, r := range stream.Judge("job") {
-				if r.PValue.OK && r.PValue.V < 1e-6 {
-					caught[power][test]++
-				}
-			}
-		}
-	}
-	line := "| `" + shuffle + "` |"
-	for test := range numTests {
-		if !tests(test) {
-			continue
-		}
-		if power := slices.IndexFunc(caught[:], func(seeds [numTests]int) bool { return seeds[test] >= 2 }); power >= 0 {
-			line += fmt.Sprint(" ", power)
-		}
-		line += " |"
-	}
-	fmt.Println(line)
-}
-
-func TestPowerTableOfShuffles(t *testing.T) {
-	if !*powerTable {
-		t.Skip("run with -power")
-	}
-	b := batteryOf(cards.Spec{}, Setup{})
-	for i, c := range faults {
-		if i == 0 || faults[i-1].shuffle != c.shuffle {
-			printPower(b, c.shuffle, b.runs)
-		}
-	}
-}
-
-func TestPowerTableOfRigs(t *testing.T) {
-	if !*powerTable {
-		t.Skip("run with -power")
-	}
-	for _, c := range rigs {
-		printPower(batteryOf(c.spec, Setup{View: cards.View{Sorted: true}}), c.shuffle, test.ofHands)
 	}
 }

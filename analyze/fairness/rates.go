@@ -90,7 +90,7 @@ func (j *judge) considerRow(f *finding, counts []uint64, occasion string) {
 	for outcome, rate := range j.tally.draws.rates {
 		hits := float64(counts[outcome])
 		f.consider(nulldist.Binomial(hits, draws, rate), (hits-draws*rate)/math.Sqrt(draws*rate*(1-rate)), func() string {
-			return fmt.Sprintf("%s%s came %s of the time; the stated rate is %s.", occasion, j.outcomeName(outcome), Percent(hits/draws), Percent(rate))
+			return fmt.Sprintf("%s%s came %s", occasion, j.outcomeName(outcome), howOften(hits/draws, rate, "the stated rate is"))
 		})
 	}
 }
@@ -151,7 +151,7 @@ func (j *judge) rates() outcome {
 	margin := 0.0
 	for _, r := range Rates(j.drawPositions("")) {
 		margin = max(margin, (r.High-r.Low)/2/r.Stated)
-		intervals = append(intervals, fmt.Sprintf("%s, %s to %s (stated: %s)", r.Outcome, Percent(r.Low), Percent(r.High), Percent(r.Stated)))
+		intervals = append(intervals, fmt.Sprintf("%s at %s to %s (stated: %s)", r.Outcome, Percent(r.Low), Percent(r.High), Percent(r.Stated)))
 	}
 	pass := fmt.Sprintf("With 99%% confidence each, the rates are: %s.", strings.Join(intervals, "; "))
 	if j.faces > mostListed {
@@ -177,7 +177,7 @@ func (j *judge) doubles() outcome {
 	}
 	o := j.compare(ts, func(t *total, seen, fair string) string {
 		if t.Draws == sumOf(c.doubles[2]) {
-			return fmt.Sprintf("doubles came %s of the time; the stated rates give %s.", Percent(t.Total/t.Draws), Percent(t.Mean/t.Draws))
+			return "doubles came " + howOften(t.Total/t.Draws, t.Mean/t.Draws, "the stated rates give")
 		}
 		return fmt.Sprintf("a line has %s doubles (pairs of draws that are alike) on average; the stated rates give %s.", seen, fair)
 	})
@@ -196,8 +196,7 @@ func (j *judge) streaks() outcome {
 		j.considerRow(&cells, counts, fmt.Sprintf("Straight after %s, ", j.outcomeName(before)))
 		repeats.AddTotal(nulldist.Law{1 - rate, rate}, sumOf(counts), float64(counts[before]))
 	}
-	words := fmt.Sprintf("A draw was the same as the one before %s of the time; the stated rates give %s.",
-		Percent(repeats.Total/repeats.Draws), Percent(repeats.Mean/repeats.Draws))
+	words := "A draw was the same as the one before " + howOften(repeats.Total/repeats.Draws, repeats.Mean/repeats.Draws, "the stated rates give")
 	again.consider(repeats.P(), repeats.Z(), func() string { return words })
 	return j.weigh(words, again, cells, j.spread(c.follows, cells))
 }
@@ -218,8 +217,8 @@ func (j *judge) gaps() outcome {
 		fit := nulldist.FitOf(g.counts, classes, waits)
 		chance := fit.Worst.Chance
 		worst.consider(fit.P, (fit.Share-chance)/math.Sqrt(chance*(1-chance)/waits), func() string {
-			return fmt.Sprintf("The wait for %s was %s draws %s of the time; the stated rate gives %s.",
-				j.outcomeName(outcome), g.describe(fit.Worst), Percent(fit.Share), Percent(chance))
+			return fmt.Sprintf("The wait for %s was %s draws %s",
+				j.outcomeName(outcome), g.describe(fit.Worst), howOften(fit.Share, chance, "the stated rate gives"))
 		})
 	}
 	return j.weigh("The waits for rare outcomes are as long as the stated rates make them.", worst)

@@ -51,6 +51,19 @@ func Verdict(tests []row.Test) (verdict, reason string) {
 // Cause returns the reason of the failure that speaks for all. One of the tests must have failed.
 func Cause(tests []row.Test) string { return tests[leading(tests)].Reason.V }
 
+// Obstacle says in a clause what made a verdict inconclusive.
+func Obstacle(tests []row.Test) string {
+	switch has := func(name string) bool {
+		return slices.ContainsFunc(tests, func(t row.Test) bool { return t.Test == name })
+	}; {
+	case has(skipBad):
+		return "too many lines could not be read"
+	case has(loggedTwice):
+		return "too many rows were logged twice"
+	}
+	return "there is too little data"
+}
+
 // ofSplits returns what the splits among some rows say of their subsets, each after a space, unless it has been said.
 func ofSplits(rows []row.Test, said string) (text string) {
 	for _, r := range rows {

@@ -21,9 +21,18 @@ func percent(share float64) string {
 	return strconv.FormatFloat(100*share, 'f', decimalsFor(100*share), 64) + "%"
 }
 
-// Percent writes a rate as a percentage with three figures, or as many more as tell it from 100%.
-func Percent(rate float64) string {
-	return amount(100*rate, max(decimalsFor(100*rate)+1, decimalsFor(100-100*rate))) + "%"
+// Percent writes a rate as a percentage with up to three figures, or as many more as tell it from 100%.
+func Percent(rate float64) string { return percentBeside(rate, rate) }
+
+// percentBeside is Percent with enough figures to tell the rate from another.
+func percentBeside(rate, other float64) string {
+	decimals := max(decimalsFor(100*rate)+1, decimalsFor(100-100*rate), min(decimalsFor(100*(rate-other))-1, 6))
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(100*rate, 'f', decimals, 64), "0"), ".") + "%"
+}
+
+// howOften says how often something came, and then how often it should have.
+func howOften(seen, stated float64, should string) string {
+	return fmt.Sprintf("%s of the time; %s %s.", percentBeside(seen, stated), should, percentBeside(stated, seen))
 }
 
 // decimalsFor returns the decimals that show two figures of x.

@@ -143,6 +143,8 @@ type Source struct {
 	Flags string `json:"flags,omitempty"`
 	// Read says in one line what was read, what was assumed and what was left out.
 	Read string `json:"read,omitempty"`
+	// Groups names the hands of a log's stored deals, in their order, and then any kitty.
+	Groups []string `json:"groups,omitempty"`
 	// Par names, in quotes, the field or column that was taken as the levels' par.
 	Par string `json:"par,omitempty"`
 }

@@ -31,17 +31,21 @@ const fairnessJob = "fairness"
 func (a *app) fairnessCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fairness (FILE | --shuffle NAME --count N)",
-		Short: "Test whether a shuffle is fair",
-		Long: `Fairness runs a battery of statistical tests on your own deals, or on a built-in shuffler.
+		Short: "Test whether a shuffle, dice or loot are fair",
+		Long: `Fairness runs statistical tests on your own deals, or on a built-in shuffler.
 
-FILE, or - for standard input, holds a deck a line as text, CSV or JSON Lines, with any
-distinct labels; or the first cards of each deck, which needs --deck or --cards; or groups of
-cards, such as hands and a flop, in columns, in JSON lists, between bars or in PBN.
+FILE, or - for standard input, holds one deal on each line, as text, CSV or JSON. It may also be
+a workbook, Parquet or PBN. A deal may be a whole deck, or hands such as hole cards and a flop.
+If a line holds only a part of the deck, say what the deck is with --deck or --cards.
 
-The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there are too few deals.`,
+For dice, wheels and loot, add --with-replacement. Each value is then an independent draw,
+evenly from --deck N or by the weights of --cards.
+
+The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if the data can show neither.`,
 		Example: `  python3 my_shuffle.py | puzzlemill fairness -
   puzzlemill fairness hole-cards.txt --deck 52 -o runs/poker
   puzzlemill fairness holdem.txt --deck 52 --groups 2,2,2,flop:3 --by table --windows 12
+  puzzlemill fairness pulls.csv --with-replacement --cards "5*6,4*51,3*943" --columns stars
   puzzlemill fairness --shuffle bombs:5 --count 10000 --players 3 --kitty 3 --expect fail
   puzzlemill fairness --shuffle riffle:7+cut --count 100000 --deck 52 --players 4`,
 		Args: wants(0, 1, "at most one file of deals"),
@@ -67,16 +71,18 @@ The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if there a
 		p := plan.New("")
 		p.TableFormat = *format
 		p.SetSeed(cmp.Or(seed, defaultSeed))
-		var tables *row.Tables
 		if len(args) == 1 {
-			tables, err = a.testFile(command.Context(), args[0], log, keys, p, options)
-		} else {
-			tables, err = testShuffler(command.Context(), keys, p, options)
+			tested, err := a.testFile(command.Context(), args[0], log, keys, p, options)
+			if err != nil {
+				return err
+			}
+			return a.printVerdict(&p.Jobs[0], &tested.Tables, tested.Dropped, options.Dir)
 		}
+		tables, err := testShuffler(command.Context(), keys, p, options)
 		if err != nil {
 			return err
 		}
-		return a.printVerdict(&p.Jobs[0], tables, options.Dir)
+		return a.printVerdict(&p.Jobs[0], tables, row.Dropped{}, options.Dir)
 	}
 	return command
 }
@@ -148,13 +154,18 @@ type fairnessJSON struct {
 	Look         int              `json:"look,omitempty"`
 	AlphaSpent   float64          `json:"alpha_spent,omitempty"` // by that look
 	Subsets      []row.Subset     `json:"subsets,omitempty"`
+	Dropped      row.Dropped      `json:"dropped,omitzero"`
+	Rates        []fairness.Rate  `json:"rates,omitempty"`
 }
 
 // printVerdict prints the verdict, and returns an error unless it is the one expected.
-func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dir string) error {
+func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dropped row.Dropped, dir string) error {
 	result := fairnessJSON{Count: job.Count, Alpha: job.Alpha, Tests: tables.Fairness, Permutations: map[string]int64{}}
 	result.Verdict, result.Reason = analyze.Verdict(tables.Fairness)
-	result.Subsets = tables.Subsets
+	result.Subsets, result.Dropped = tables.Subsets, dropped
+	if job.WithReplacement {
+		result.Rates = fairness.Rates(tables.Positions)
+	}
 	if job.Look > 0 {
 		result.Look, result.AlphaSpent = job.Look, fairness.Spend(job.Alpha, job.Look)
 	}
@@ -168,10 +179,10 @@ func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dir string) error 
 	switch err := a.print(result, "%s", text); {
 	case err != nil || result.Verdict == job.Expect:
 		return err
-	case result.Verdict == row.Inconclusive && result.Tests[len(result.Tests)-1].Verdict == row.Inconclusive:
-		return pipeline.CheckError{"too many lines could not be read for a verdict"}
 	case result.Verdict == row.Inconclusive:
-		return pipeline.CheckError{"there is too little data for a verdict"}
+		return pipeline.CheckError{fairness.Obstacle(result.Tests) + " for a verdict"}
+	case result.Verdict == row.Fail && job.WithReplacement:
+		return pipeline.CheckError{"the draws are biased"}
 	case result.Verdict == row.Fail:
 		return pipeline.CheckError{"the shuffle is biased"}
 	}
@@ -187,8 +198,11 @@ func describeTests(job *plan.Job, tables *row.Tables) string {
 	if job.Source != nil {
 		source = job.Source.File
 	}
-	fmt.Fprintf(&text, "Deals: %s, of %d cards, from %s. A fair shuffle fails with a chance of at most %v",
-		humanize.Comma(job.Count), job.Deck*job.Decks, printable(source), job.Alpha)
+	opening := "Deals: %s, of %d cards, from %s. A fair shuffle fails with a chance of at most %v"
+	if job.WithReplacement {
+		opening = "Lines of draws: %s, of %d outcomes, from %s. Fair draws fail with a chance of at most %v"
+	}
+	fmt.Fprintf(&text, opening, humanize.Comma(job.Count), job.Deck*job.Decks, printable(source), job.Alpha)
 	if job.Look > 0 {
 		fmt.Fprintf(&text, " in all looks together, of which look %d spends %.3g", job.Look, fairness.Spend(job.Alpha, job.Look))
 	}
@@ -202,6 +216,8 @@ func describeTests(job *plan.Job, tables *row.Tables) string {
 			p = ""
 		case t.PValue.V < 1e-300:
 			p = "<1e-300"
+		case t.Margin.V >= 1:
+			note = fmt.Sprintf("margin ±%.0f%%, which shows almost nothing", 100*t.Margin.V)
 		case t.Margin.OK:
 			note = fmt.Sprintf("margin ±%.3g%%", 100*t.Margin.V)
 		}
@@ -211,6 +227,13 @@ func describeTests(job *plan.Job, tables *row.Tables) string {
 		fmt.Fprintln(table, "\norder\tcount\tshare")
 		for _, order := range orders {
 			fmt.Fprintf(table, "%s\t%s\t%.2f%%\n", printable(order.Permutation), humanize.Comma(order.Count), 100*float64(order.Count)/float64(job.Count))
+		}
+	}
+	if job.WithReplacement && job.Count > 0 {
+		fmt.Fprintln(table, "\noutcome\tcount\tstated\tseen\t99% interval")
+		for _, r := range fairness.Rates(tables.Positions) {
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s to %s\n", printable(r.Outcome), humanize.Comma(r.Count),
+				fairness.Percent(r.Stated), fairness.Percent(r.Seen), fairness.Percent(r.Low), fairness.Percent(r.High))
 		}
 	}
 	_ = table.Flush() // a Builder does not fail

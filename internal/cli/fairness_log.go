@@ -15,7 +15,6 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/deals"
 	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
@@ -66,7 +65,7 @@ func (a *app) readLog(path string, f *logFlags, job *plan.Job, copied io.Writer,
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	deals, err := datasets.ReadDealLog(io.TeeReader(file, copied), name, job.Table(), f.DealOptions)
+	deals, err := f.Read(io.TeeReader(file, copied), name, job.Table())
 	if err != nil {
 		return err
 	}
@@ -91,7 +90,7 @@ func (a *app) splitOf(ctx context.Context, path string, f *logFlags, job *plan.J
 	return split, err
 }
 
-func (a *app) testFile(ctx context.Context, path string, f *logFlags, keys *recipe.Flags, p *plan.Plan, options pipeline.Options) (*row.Tables, error) {
+func (a *app) testFile(ctx context.Context, path string, f *logFlags, keys *recipe.Flags, p *plan.Plan, options pipeline.Options) (*deals.Tested, error) {
 	job, err := games.GivenDeals(keys, fairnessJob)
 	if err != nil {
 		return nil, err
@@ -117,9 +116,10 @@ func (a *app) testFile(ctx context.Context, path string, f *logFlags, keys *reci
 		return nil, err
 	}
 	a.progress.Warnf("%s", printable(job.Source.Read))
+	job.Source.Groups = tested.Groups
 	p.Jobs = append(p.Jobs, *job)
 	if options.Dir != "" {
 		_, err = tested.Write(ctx, p, options)
 	}
-	return &tested.Tables, err
+	return tested, err
 }

@@ -3,7 +3,6 @@ package deals
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
 
@@ -198,8 +197,9 @@ func (p *dealPart) Make(ctx context.Context, from, to int64) (func() error, erro
 	var kept []row.Deal
 	err := p.add(ctx, from, to)
 	if end := min(to, p.job.Keep); err == nil && from < end {
+		seats := newSeating(p.rules, cards.View{})
 		err = p.draw(ctx, from, end, nil, func(seq int64, deck cards.Order) {
-			kept = append(kept, dealRow(p.job.Name, seq, deck, p.rules, cards.View{}, nil))
+			kept = append(kept, seats.row(p.job.Name, seq, deck, nil))
 		})
 	}
 	return func() error { return p.file.Write(kept) }, err
@@ -220,35 +220,4 @@ func (m dealRunner) Finish(ctx context.Context, tables *row.Tables) (timedOut bo
 		}
 	}
 	return false, m.conclude(ctx, sum, tables)
-}
-
-// dealRow returns the row of a deal, with as much as the view shows of it. Unless groups is nil, they are the deal's
-// own, and lie one after another from the top.
-func dealRow(job string, seq int64, order cards.Order, rules *cards.Rules, view cards.View, groups []cards.Group) row.Deal {
-	deck := make([]string, len(order))
-	for position, card := range order { // a stored list has spaces only between its cards
-		deck[position] = strings.ReplaceAll(view.Name(rules, rules.Face(int(card))), " ", "_")
-	}
-	deal, listed, hasKitty := row.Deal{Job: job, Seq: seq}, deck, false
-	if !view.Sorted || rules.Spec().WithReplacement {
-		deal.Deck = strings.Join(deck, " ")
-	}
-	if groups == nil {
-		groups, listed, hasKitty = rules.Groups(), make([]string, rules.Size()), rules.Spec().Kitty > 0
-		for i, position := range rules.Dealt() {
-			if position < len(deck) {
-				listed[i] = deck[position]
-			}
-		}
-	}
-	for i, g := range groups {
-		text := strings.TrimSpace(strings.Join(listed[:g.Size], " "))
-		if hasKitty && i == len(groups)-1 {
-			deal.Kitty = row.Opt[string]{V: text, OK: text != ""}
-		} else {
-			deal.Hands = append(deal.Hands, text)
-		}
-		listed = listed[g.Size:]
-	}
-	return deal
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
+	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -22,8 +24,19 @@ import (
 // Tested are a user's deals after the battery. A pipe can be read only once, and a plan must give the count, so
 // they are tested first and written as a run afterwards.
 type Tested struct {
-	Tables row.Tables
-	kept   []row.Deal
+	Tables  row.Tables
+	Dropped row.Dropped
+	Groups  []string // the names of the stored deals' hands, and then of any kitty
+	kept    []row.Deal
+}
+
+// keep makes the rows of the first deals, given each one's order and its own groups.
+func (t *Tested) keep(job string, deals *datasets.DealReader, orders []cards.Order, groups [][]cards.Group) {
+	seats := newSeating(deals.Rules, deals.View, groups...)
+	for seq, order := range orders {
+		t.kept = append(t.kept, seats.row(job, int64(seq), order, groups[seq]))
+	}
+	t.Groups = seats.names()
 }
 
 // A Split says which subsets of a log are judged beside the whole.
@@ -52,6 +65,7 @@ func Count(ctx context.Context, deals *datasets.DealReader) (count int64, err er
 		} else if err != nil {
 			return 0, err
 		}
+		deals.Groups() // which a count does not need
 	}
 	return 0, ctx.Err()
 }
@@ -73,12 +87,16 @@ func TestLog(ctx context.Context, deals *datasets.DealReader, job *plan.Job, spl
 		log.Split("windows", "window")
 	}
 	var subsets []string
+	var orders []cards.Order
+	var groups [][]cards.Group
 	window, windowEnd := "", int64(0)
 	for job.Count = 0; ctx.Err() == nil; job.Count++ {
 		deck, err := deals.Next()
 		if errors.Is(err, io.EOF) {
 			job.SetTable(deals.Rules.Spec())
-			log.AppendTo(&tested.Tables, job.Name, fairness.Dropped{Unreadable: deals.Skipped()})
+			tested.Dropped = deals.Dropped()
+			log.AppendTo(&tested.Tables, job.Name, tested.Dropped)
+			tested.keep(job.Name, deals, orders, groups)
 			return tested, nil
 		}
 		if err != nil {
@@ -98,7 +116,7 @@ func TestLog(ctx context.Context, deals *datasets.DealReader, job *plan.Job, spl
 			return nil, inputerr.At("", deals.Line(), err)
 		}
 		if job.Count < job.Keep {
-			tested.kept = append(tested.kept, dealRow(job.Name, job.Count, deck, deals.Rules, deals.View, deals.Groups()))
+			orders, groups = append(orders, slices.Clone(deck)), append(groups, slices.Clone(deals.Groups()))
 		}
 	}
 	return nil, ctx.Err()
@@ -112,7 +130,7 @@ func (t *Tested) Write(ctx context.Context, p *plan.Plan, options pipeline.Optio
 	})
 }
 
-// A testedRunner has only to write what is known already. It is its own partMaker.
+// A testedRunner has only to write what is known already. It is its own PartMaker.
 type testedRunner struct {
 	*Tested
 	draft *folder.Draft

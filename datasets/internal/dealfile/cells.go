@@ -20,6 +20,11 @@ type syntax struct {
 // slash divides hands in the CSV that puzzlemill exports.
 const slash = " / "
 
+// hasSlash also finds the slash at a cell's end, beside an empty seat.
+func hasSlash(cell string) bool {
+	return strings.Contains(cell, "/") && strings.Contains(" "+cell+" ", slash)
+}
+
 var (
 	bracketedList = regexp.MustCompile(`^[^"]*[\[({][^\])}]*,`)
 	jsonObject    = regexp.MustCompile(`^\{\s*"`)
@@ -27,9 +32,9 @@ var (
 )
 
 // syntaxOf returns the syntax that most of the sample has.
-func syntaxOf(sample []record) syntax {
+func syntaxOf(sample []record, options Options) syntax {
 	if share(sample, func(r record) bool { return jsonObject.MatchString(r.text) }) > 0.5 {
-		return syntax{objects: &objects{columns: map[string]int{}}}
+		return syntax{objects: &objects{columns: map[string]int{}, asked: slices.Concat(options.Columns, options.Ignore)}}
 	}
 	delimiter := commonest(sample, func(r record) byte {
 		if bracketedList.MatchString(r.text) {
@@ -38,6 +43,9 @@ func syntaxOf(sample []record) syntax {
 		delimiter := records.Delimiter(r.text)
 		if delimiter == 0 && strings.Contains(r.text, slash) {
 			return '/'
+		}
+		if delimiter == 0 && strings.Contains(options.Table.Cards, r.text) { // one name, which may hold spaces
+			return ','
 		}
 		return delimiter
 	})
@@ -96,8 +104,8 @@ func partsOf(parts []string, cell string) []string {
 		return slices.AppendSeq(parts, strings.SplitSeq(strings.TrimSuffix(cell, partEnd), partEnd))
 	case strings.HasPrefix(cell, "[") && strings.Count(cell, "[") > 1:
 		return words(parts, cell)
-	case strings.Contains(cell, slash):
-		return slices.AppendSeq(parts, strings.SplitSeq(cell, slash))
+	case hasSlash(cell):
+		return slices.AppendSeq(parts, strings.SplitSeq(" "+cell+" ", slash))
 	case strings.Contains(cell, "|") && len(cardsOf(nil, cell)) > strings.Count(cell, "|")+1:
 		return slices.AppendSeq(parts, strings.SplitSeq(cell, "|"))
 	}
@@ -106,7 +114,7 @@ func partsOf(parts []string, cell string) []string {
 
 // cardsOf appends the text of each card in a cell.
 func cardsOf(texts []string, cell string) []string {
-	if strings.HasSuffix(cell, partEnd) || strings.Contains(cell, slash) || strings.HasPrefix(cell, "[") && strings.Count(cell, "[") > 1 {
+	if strings.HasSuffix(cell, partEnd) || hasSlash(cell) || strings.HasPrefix(cell, "[") && strings.Count(cell, "[") > 1 {
 		for _, part := range partsOf(nil, cell) {
 			texts = cardsOf(texts, part)
 		}

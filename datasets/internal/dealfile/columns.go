@@ -1,251 +1,255 @@
 package dealfile
 
+// Which columns hold the cards is settled by what they hold, and never by what they are called. The cards of one deal
+// do not clash, those of a whole deck are the same in every row, and an id or a stake is no card of the deck. A column
+// for which the rows prove nothing either way is the user's to name or to leave out.
+
 import (
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// A grid is the sample's rows that have the usual number of cells. Its questions are settled by majority, so that a
-// bad line among them changes no answer.
-type grid struct {
-	header []string // nil if there is none, or if it is not known yet
-	rows   [][]string
-	probed [][]string
-	labels map[string]label // a memo of labelOf
-
-	cells map[string][]label // a memo of the labels in a cell
-
-	objects  bool  // the rows are JSON objects
-	copies   bool  // the user says that the deck has several of a card
-	deck     int   // its size, if the user gave it
-	excluded []int // the columns that the user says hold no cards
-}
-
-func (g *grid) label(cell string) label {
-	l, known := g.labels[cell]
-	if !known {
-		l = labelOf(cell)
-		g.labels[cell] = l
-	}
-	return l
-}
-
-// A selection is the columns that hold the cards.
-type selection struct {
-	columns []int
-	lists   bool // each holds a list of cards, not one
-}
-
-// cards returns the text of a row's cards.
-func (s selection) cards(row []string) (texts []string) {
-	for _, column := range s.columns {
-		switch {
-		case column >= len(row) || !s.lists && isEmpty(row[column]):
-		case s.lists:
-			texts = cardsOf(texts, row[column])
-		default:
-			texts = append(texts, row[column])
+// choose returns the columns that hold the cards. With an error it also returns those that surely do.
+func (g *grid) choose() (selection, error) {
+	var all []int
+	for column := range g.rows[0] {
+		if !slices.Contains(g.excluded, column) && len(g.contents(list(column))) > 0 {
+			all = append(all, column)
 		}
 	}
-	return texts
-}
-
-// labelsOf returns the labels of a row's cards.
-func (g *grid) labelsOf(s selection, row []string) (labels []label) {
-	if s.lists {
-		return g.labelsIn(row, s.columns...)
+	likely := those(all, g.fitsTheFlags)
+	if g.listed == nil && slices.ContainsFunc(all, g.isSuited) {
+		likely = those(all, g.isSuited)
+	} else if len(likely) == 0 {
+		likely = all
 	}
-	for _, text := range s.cards(row) {
-		labels = append(labels, g.label(text))
-	}
-	return labels
-}
-
-// probe returns enough of the rows for a question that is asked of each column.
-func (g *grid) probe() [][]string { return g.probed }
-
-// setRows sets the rows, and probes the first of them and any that fill a column which those leave nearly empty.
-func (g *grid) setRows(rows [][]string) {
-	const first, filledEnough = 200, 40
-	g.rows, g.probed = rows, nil
-	filled := make([]int, len(rows[0]))
-	for i, row := range rows {
-		wanted := i < first
-		for column, cell := range row {
-			wanted = wanted || filled[column] < filledEnough && !holdsNothing(cell)
+	if lists := those(likely, g.holdsLists); len(lists) > 0 {
+		if at := slices.IndexFunc(lists, g.isDeck); at >= 0 && g.isWhole(list(lists[at])) {
+			return list(lists[at]), nil
 		}
-		if !wanted {
+		longest := slices.MaxFunc(lists, func(a, b int) int { return len(g.contents(list(a))) - len(g.contents(list(b))) })
+		return g.complete(list(longest), all)
+	}
+	for _, series := range [][]int{g.series(all), g.series(likely)} {
+		if len(series) > 1 && 2*len(without(series, likely...)) < len(series) {
+			return g.complete(selection{columns: series}, all)
+		}
+	}
+	if run := g.wholeRun(all); run != nil {
+		return g.trimConstants(run)
+	}
+	if g.objects && g.given.Deck == 0 && g.listed == nil && !slices.ContainsFunc(all, g.isSuited) {
+		return selection{}, nil
+	}
+	s := selection{columns: those(likely, func(column int) bool { return !g.isID(column, likely) })}
+	if n := len(s.columns); n > 1 && g.hasHeader && g.hasCopies(s) && !g.isSuited(s.columns[0]) && !g.isWhole(s) {
+		return s, g.doubt(s.columns[0]) // with copies, no clash would betray a column of seats or stakes
+	}
+	return g.complete(s, all)
+}
+
+func (g *grid) doubt(column int) error {
+	return inputerr.Inputf("the column %s may hold cards; name all that do with --columns, or leave it out with --ignore %[1]s",
+		phrase.Quote(g.title(column)))
+}
+
+func (g *grid) isSuited(column int) bool { return share(g.contents(list(column)), isPlaying) > 0.75 }
+
+// declared reports whether a label can be of the deck that the flags give.
+func (g *grid) declared(l label) bool {
+	return g.listed[l] || g.listed == nil && l.kind == number && l.value >= 0 && l.value <= g.given.Deck && g.given.Deck > 0
+}
+
+func (g *grid) fitsTheFlags(column int) bool {
+	return share(g.contents(list(column)), g.declared) >= 0.5 && !g.counts(column)
+}
+
+// isID reports whether a column numbers the rows, or holds what neither comes again nor turns up in the other columns.
+func (g *grid) isID(column int, among []int) bool {
+	own, elsewhere := g.contents(selection{columns: []int{column}}), setOf(g.contents(selection{columns: without(among, column)}))
+	apart := share(own, func(l label) bool { return elsewhere[l] || g.declared(l) || isPlaying(l) }) < 0.1
+	return len(among) > 1 && (g.counts(column) || len(own) >= 5 && 2*len(setOf(own)) > len(own) && apart)
+}
+
+// wholeRun returns the longest run of columns that holds the same cards in changing order, or nil.
+func (g *grid) wholeRun(columns []int) []int {
+	const mostBeside, fewestRows = 8, 3
+	if g.given.WithReplacement || len(g.probe) < fewestRows {
+		return nil
+	}
+	for beside := range min(mostBeside, len(columns)-2) + 1 {
+		for before := range beside + 1 {
+			run := columns[before : len(columns)-(beside-before)]
+			if g.isWhole(selection{columns: run}) && slices.ContainsFunc(run, func(column int) bool { return !g.isConstant(column) }) {
+				return run
+			}
+		}
+	}
+	return nil
+}
+
+// trimConstants settles whether a column that never changes, at either end of a whole deck, is a caption or a card that
+// never moves.
+func (g *grid) trimConstants(run []int) (selection, error) {
+	moving := g.contents(selection{columns: those(run, func(column int) bool { return !g.isConstant(column) })})
+	usual, size := moving[0].kind, max(g.given.Deck, 1)
+	oneKind := usual != word && share(moving, func(l label) bool { return l.kind == usual }) > 0.99
+	for _, end := range []func() int{func() int { return run[0] }, func() int { return run[len(run)-1] }} {
+		for g.isConstant(end()) {
+			l, others := g.label(g.probe[0][end()]), setOf(g.contents(selection{columns: without(run, end())}))
+			isNext := l.kind == number && !others[l] && (others[numberLabel(l.value-1)] || others[numberLabel(l.value+1)])
+			if len(run) == size || g.listed[l] || isPlaying(l) || isNext && len(run)%size == 0 {
+				break
+			}
+			if (!oneKind || l.kind == usual) && g.listed == nil && len(run)%size == 0 {
+				return selection{columns: run}, inputerr.Inputf("the column %s always holds %s; if that is a card, add --deck %d, and if not, --ignore %[1]s",
+					phrase.Quote(g.title(end())), phrase.Quote(l.text), len(run))
+			}
+			run = without(run, end())
+		}
+	}
+	return selection{columns: run}, nil
+}
+
+// complete adds to a selection every other column that holds cards of the same deal. It refuses one that may.
+func (g *grid) complete(s selection, all []int) (selection, error) {
+	var sure, doubtful []int
+	for _, column := range without(all, s.columns...) {
+		switch g.fits(s, column) {
+		case surely:
+			sure = append(sure, column)
+		case perhaps:
+			doubtful = append(doubtful, column)
+		}
+	}
+	with := func(more ...int) selection {
+		if len(sure)+len(more) == 0 {
+			return s
+		}
+		return selection{slices.Sorted(slices.Values(slices.Concat(s.columns, sure, more))), s.lists}
+	}
+	if len(doubtful) == 0 {
+		return g.dropEchoes(with())
+	}
+	// Columns that make a whole deck are all of it.
+	tries := []selection{with(), with(doubtful...)}
+	for _, column := range doubtful {
+		tries = append(tries, with(column))
+	}
+	if at := slices.IndexFunc(tries, g.isWhole); at >= 0 && !g.isWhole(s) && !g.given.WithReplacement {
+		return tries[at], nil
+	}
+	return with(), g.doubt(doubtful[0])
+}
+
+// dropEchoes leaves out the lists that only show other columns' cards again, as a best hand does.
+func (g *grid) dropEchoes(s selection) (selection, error) {
+	for _, column := range slices.Backward(s.columns) {
+		rest := selection{without(s.columns, column), s.lists}
+		if !s.lists || len(rest.columns) == 0 || !g.echoes(rest, column) {
 			continue
 		}
-		g.probed = append(g.probed, row)
-		for column, cell := range row {
-			if !holdsNothing(cell) {
-				filled[column]++
-			}
+		if row := g.probe[0]; len(rest.columns) == 1 && len(g.labelsOf(rest, row)) == len(g.labelsIn(row[column])) &&
+			len(partsOf(nil, row[column])) == len(partsOf(nil, row[rest.columns[0]])) {
+			return s, g.doubt(column) // two orders of the same cards
 		}
+		s = rest
 	}
+	return s, nil
 }
 
-func holdsNothing(cell string) bool { return isEmpty(strings.Trim(cell, "[] "+partEnd)) }
+// A fit is how likely a column is to hold more cards of the deal.
+type fit int
 
-// alike returns the most rows that hold the same cards.
-func (g *grid) alike(s selection) (most [][]string) {
-	byBag := map[string][][]string{}
-	for _, row := range g.probe() {
-		bag := bagOf(g.labelsOf(s, row))
-		byBag[bag] = append(byBag[bag], row)
-		if len(byBag[bag]) > len(most) {
-			most = byBag[bag]
-		}
-	}
-	return most
-}
+const (
+	never fit = iota
+	perhaps
+	surely
+)
 
-// agree reports whether most rows hold the same cards, as whole decks do.
-func (g *grid) agree(s selection) bool { return 2*len(g.alike(s)) > len(g.probe()) }
-
-// candidates returns the columns that may hold cards.
-func (g *grid) candidates() (columns []int) {
-	for column := range g.rows[0] {
-		columns = append(columns, column)
-	}
-	return without(columns, g.excluded...)
-}
-
-// choose finds columns that surely hold cards: in lists, else one to a column between ids, dates and notes.
-func (g *grid) choose() selection {
-	all := selection{columns: g.candidates()}
-	suited := slices.DeleteFunc(slices.Clone(all.columns), func(c int) bool { return g.playingShare(c) <= 0.75 })
-	lists := slices.DeleteFunc(slices.Clone(all.columns), func(c int) bool { return !g.holdsLists(c) })
-	if len(lists) > 0 && (len(suited) < 2 || g.playingShare(lists...) > 0) {
-		return g.chooseLists(lists)
-	}
-	if g.objects || g.header != nil && len(suited) > 1 && len(g.series()) < len(suited) {
-		return selection{columns: suited}
-	}
-	if len(suited) == 1 && len(all.columns) <= 5 && g.ofStandardDeck() && !g.agree(all) && !g.agree(selection{columns: without(all.columns, suited...)}) {
-		return selection{columns: suited} // a card a row
-	}
-	if series := g.series(); len(series) > 1 && (2*len(series) > len(all.columns) || g.agree(selection{columns: series})) {
-		return selection{columns: series}
-	}
-	all.columns = slices.DeleteFunc(slices.Clone(all.columns), func(c int) bool {
-		return slices.Contains(idNames, strings.ToLower(g.name(c))) && !g.captionsCards(c, all) ||
-			share(g.probe(), func(row []string) bool { return isEmpty(row[c]) }) > 0.5
-	})
-	for len(all.columns) > 1 {
-		if last := len(all.columns) - 1; g.foreign(all, all.columns[0], all.columns[(last+1)/2]) {
-			all.columns = all.columns[1:]
-		} else if g.foreign(all, all.columns[last], all.columns[last/2]) {
-			all.columns = all.columns[:last]
-		} else {
-			break
-		}
-	}
-	return all
-}
-
-func (g *grid) ofStandardDeck() bool { return g.deck == 52 || g.deck == 54 }
-
-var idNames = []string{"id", "seq", "index", "#", "no", "job", "seed", "table", "game", "round", "board", "deal", "date", "time", "timestamp"}
-
-func (g *grid) name(column int) string {
-	if column < len(g.header) {
-		return g.header[column]
-	}
-	return ""
-}
-
-// captionsCards reports whether the word before a column, as in "deal 3 1 2", names all the cards and not an id.
-func (g *grid) captionsCards(column int, all selection) bool {
-	return column > 0 && g.name(column) == g.rows[0][column-1] && g.agree(all) && !g.agree(selection{columns: without(all.columns, column)})
-}
-
-// series returns the columns whose names differ only in their numbers, in the order of those: c1, c2, c3.
-func (g *grid) series() []int {
-	var numbered []int
-	for column := range min(len(g.header), len(g.rows[0])) {
-		if digits.MatchString(g.header[column]) && !slices.Contains(g.excluded, column) {
-			numbered = append(numbered, column)
-		}
-	}
-	stem := func(column int) string { return strings.ToLower(digits.ReplaceAllString(g.header[column], "0")) }
-	usual := commonest(numbered, stem)
-	series := slices.DeleteFunc(numbered, func(column int) bool { return stem(column) != usual })
-	slices.SortStableFunc(series, func(a, b int) int { return naturally(label{text: g.header[a]}, label{text: g.header[b]}) })
-	return series
-}
-
-// seen returns the labels that some columns hold.
-func (g *grid) seen(columns []int) map[string]bool {
-	seen := map[string]bool{}
-	for _, row := range g.probe() {
-		for _, column := range columns {
-			seen[g.label(row[column]).text] = true
-		}
-	}
-	return seen
-}
-
-// foreign reports whether a column at the edge holds something other than cards, as one in the middle does. A column
-// that merely never changes stays, because a card that never moves is just the fault to look for.
-func (g *grid) foreign(s selection, edge, middle int) bool {
-	rows, others := g.probe(), without(s.columns, edge)
-	usual := commonest(rows, func(row []string) kind { return g.label(row[middle]).kind })
-	fits := func(column int) bool {
-		return share(rows, func(row []string) bool { return g.label(row[column]).kind == usual }) >= 0.5
-	}
-	stays := !g.moves(edge, others)
+func (g *grid) fits(s selection, column int) fit {
+	own, known := g.contents(selection{[]int{column}, s.lists}), g.contents(s)
+	usual, inDeck := commonest(known, kindOf), share(own, g.deckOfLabels(known))
+	whole := g.isWhole(s) && !g.given.WithReplacement
+	_, held, byChance := g.clashes(s, column)
 	switch {
-	case usual != word && stays && !fits(edge) && share(others, fits) >= 0.6:
-		return true
-	case g.agree(s):
-		return false
-	case len(rows) >= 5 && g.agree(selection{columns: others}):
-		return true
-	case g.counts(edge) && !g.counts(middle):
-		return len(rows) > 2 || g.agree(selection{columns: others})
+	case len(known) == 0:
+		return never
+	case usual == playing && inDeck > 0.75 && (!whole || s.lists || held == 0):
+		return surely
+	case whole && (!s.lists || !g.holdsLists(column) || commonest(own, kindOf) != usual):
+		return never // a whole deck has no room for more
+	case whole && (g.echoes(s, column) || g.isConstant(column) && g.isConstant(s.columns[0])):
+		return surely
+	case whole && g.isWhole(list(column)):
+		return perhaps
+	case whole || inDeck < 0.1 || usual == number && inDeck < 0.5 || g.counts(column) || g.echoes(s, column):
+		return never
+	case inDeck < 0.9 && g.given.WithReplacement:
+		return never // such as the sum of the dice
+	case inDeck < 0.9 || g.given.WithReplacement:
+		return perhaps
+	case g.hasCopies(s) && g.holdsLists(column), held == 0 && byChance >= 5:
+		return surely
+	case !g.hasCopies(s) && held >= max(5, byChance/3) && 10*len(setOf(own)) < 8*len(setOf(known)):
+		return never // it clashes with the deal, and has a range of its own
 	}
-	varied := len(rows) >= 5 && 2*len(g.seen([]int{edge})) > len(rows)
-	return varied && stays && g.moves(middle, without(others, middle))
+	return perhaps
 }
 
-func without(columns []int, unwanted ...int) []int {
-	return slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return slices.Contains(unwanted, c) })
+// hasCopies reports whether the deck has several of a card, by the flags or by the rows.
+func (g *grid) hasCopies(s selection) bool {
+	repeats := share(g.probe, func(row []string) bool { labels := g.labelsOf(s, row); return len(setOf(labels)) < len(labels) })
+	return g.given.WithReplacement || g.given.Decks > 1 || g.listed != nil || repeats > 0.02
 }
 
-// moves reports whether most of what a column holds also turns up in the others.
-func (g *grid) moves(column int, others []int) bool {
-	elsewhere := g.seen(others)
-	return share(g.probe(), func(row []string) bool { return elsewhere[g.label(row[column]).text] }) >= 0.5
-}
-
-// counts reports whether a column numbers the rows.
-func (g *grid) counts(column int) bool {
-	rows, steps, rises := g.probe(), 0, 0
-	for i, row := range rows[1:] {
-		before, now := g.label(rows[i][column]), g.label(row[column])
-		if before.kind == number && now.kind == number && now.value > before.value {
-			rises++
-			if now.value == before.value+1 {
-				steps++
+// clashes counts a column's labels, and those of them that the selection holds too: in the same row, and for a
+// comparison with chance in the next.
+func (g *grid) clashes(s selection, column int) (all, held, byChance int) {
+	common := func(own, others []label) (count int) {
+		left := countsOf(others)
+		for _, l := range own {
+			if left[l]--; left[l] >= 0 {
+				count++
 			}
 		}
+		return count
 	}
-	return 4*steps > 3*(len(rows)-1) || len(rows) >= 20 && 10*rises > 9*(len(rows)-1)
+	for i, row := range g.probe {
+		own := g.labelsIn(row[column])
+		all += len(own)
+		held += common(own, g.labelsOf(s, row))
+		byChance += common(own, g.labelsOf(s, g.probe[(i+1)%len(g.probe)]))
+	}
+	return all, held, byChance
 }
 
-// numbered reports whether cells are a run of names that count up from 0 or 1: c1, c2, c3, or 0, 1, 2.
-func numbered(cells []string) bool {
-	if len(cells) < 2 {
-		return false
-	}
-	first, err := strconv.Atoi(digits.FindString(cells[0]))
-	for i, cell := range cells {
-		if n, _ := strconv.Atoi(digits.FindString(cell)); n != first+i {
-			return false
+// echoes reports whether a column's cards are always among those of the selection, and not by chance.
+func (g *grid) echoes(s selection, column int) bool {
+	all, held, byChance := g.clashes(s, column)
+	return 20*held > 19*all && (5*byChance < 4*all || g.isWhole(s) && !g.given.WithReplacement)
+}
+
+// deckOfLabels returns a test of whether a label may be of the same deck as these.
+func (g *grid) deckOfLabels(known []label) func(label) bool {
+	usual, set, least, most := commonest(known, kindOf), setOf(known), 1<<62, 0
+	for l := range set {
+		if l.kind == number {
+			least, most = min(least, l.value), max(most, l.value)
 		}
 	}
-	return err == nil && first <= 1
+	return func(l label) bool {
+		near := usual == number && g.listed == nil && !g.declared(numberLabel(most)) && l.value >= least-1 && l.value <= most+most/4
+		return set[l] || l.kind == usual && (usual == playing || near || g.declared(l)) || g.listed[l]
+	}
+}
+
+func setOf(labels []label) map[label]bool {
+	set := map[label]bool{}
+	for _, l := range labels {
+		set[l] = true
+	}
+	return set
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,7 +55,7 @@ func countedDeck(counts map[label]int) deck {
 
 // listedDeck returns the deck that the user listed.
 func listedDeck(given cards.Spec) (deck, error) {
-	rules, err := cards.NewRules(cards.Spec{Cards: given.Cards, Deck: given.Deck, Decks: given.Decks})
+	rules, err := cards.NewRules(cards.Spec{Cards: given.Cards, Deck: given.Deck, Decks: given.Decks, WithReplacement: given.WithReplacement})
 	if err != nil {
 		return deck{}, err
 	}
@@ -68,7 +67,7 @@ func listedDeck(given cards.Spec) (deck, error) {
 		}
 		d.faces = append(d.faces, l)
 	}
-	for card := range rules.Size() {
+	for card := range rules.Spec().Deck * rules.Spec().Decks {
 		d.copies[rules.Face(card)]++
 	}
 	return d, nil
@@ -107,31 +106,63 @@ func deckOf(deals [][]label, whole bool, given cards.Spec) (d deck, err error) {
 	if given.Deck > cards.MaxCards || shown > cards.MaxCards || given.Decks > cards.MaxCards {
 		return deck{}, inputerr.Inputf("the deck is past the limit of 1,024 cards; if this line holds many decks, give each a line of its own")
 	}
-	isPlaying, copies := share(all, func(l label) bool { return l.kind == playing }) > 0.9, cmp.Or(given.Decks, 1)
+	suited, copies := share(all, isPlaying) > 0.9, cmp.Or(given.Decks, 1)
 	// Jokers that are not told apart, or have other names, make a deck of its own.
 	isOther := func(l label) bool {
 		return l.kind != playing && (strings.EqualFold(l.text, "joker") ||
 			len(deals) >= 20 && share(deals, func(deal []label) bool { return slices.Contains(deal, l) }) > 0.9)
 	}
-	isPlaying = isPlaying && (!whole || !slices.ContainsFunc(deals[len(deals)/2], isOther))
+	suited = suited && (!whole || !slices.ContainsFunc(deals[len(deals)/2], isOther))
 	// With a standard deck declared, other words are to be named as the fault.
-	isPlaying = isPlaying || !whole && (given.Deck == 52 || given.Deck == 54) && len(setOf(all)) > given.Deck &&
-		share(all, func(l label) bool { return l.kind == playing }) > 0.5
+	suited = suited || !whole && (given.Deck == 52 || given.Deck == 54) && len(setOf(all)) > given.Deck &&
+		share(all, isPlaying) > 0.5
 	switch standard := standardDeck(shown, given); {
 	case given.Cards != "":
 		d, err = listedDeck(given)
-	case isPlaying && standard.playing && (given.Deck != 0 || !whole || len(deals) < 3 || 2*len(setOf(all)) > len(standard.faces)+26):
+	case suited && standard.playing && (given.Deck != 0 || !whole || len(deals) < 3 || 2*len(setOf(all)) > len(standard.faces)+26):
 		d = standard
-	case isPlaying && given.Deck == 0 && (!whole || len(deals) == 1):
+	case given.WithReplacement:
+		d, err = partlyShown(all, given)
+	case suited && given.Deck == 0 && (!whole || len(deals) == 1):
 		err = inputerr.Inputf("a line holds %d cards, which is not a whole deck; if they are the first cards of each, "+
 			"add --deck 52 or --deck 54", shown)
 	case given.Deck*copies > shown:
-		d, err = partlyShown(all, given.Deck, copies)
+		d, err = partlyShown(all, given)
 	default:
 		d, err = wholeDeck(deals, whole, given)
 	}
-	d.whole = whole && shown == d.size()
+	d.whole = whole && shown == d.size() && !given.WithReplacement
+	if lacking := d.lacks(); err == nil && lacking != "" && given.Deck == 0 && given.Cards == "" {
+		err = inputerr.Inputf("the deck lacks %s, which may be the very fault; give the size of the whole deck, as in --deck 52, "+
+			"or if the game does without that card, list the others with --cards", lacking)
+	}
 	return d, err
+}
+
+// lacks names a card that is missing from a deck which seems meant to have it, or returns "". That is a playing card
+// of which the deck holds more in another suit, or one of at most two gaps in a long run of numbers.
+func (d deck) lacks() string {
+	const longRun, mostGaps = 20, 2
+	copies := map[label]int{}
+	for face, l := range d.faces {
+		copies[l] = d.copies[face]
+	}
+	isRun := len(d.faces) >= longRun && share(d.faces, func(l label) bool { return l.kind == number }) == 1 &&
+		d.faces[len(d.faces)-1].value-d.faces[0].value < len(d.faces)+mostGaps
+	suited := share(d.faces, isPlaying) > 0.9
+	for face, l := range d.faces {
+		if isRun && face > 0 && l.value > d.faces[face-1].value+1 {
+			return strconv.Itoa(l.value - 1)
+		}
+		for suit := range cards.NoSuit {
+			if card := cards.Card(l.value); suited && isPlaying(l) && card < cards.SmallJoker {
+				if other := labelOf(suit.Of(card.Value()).String()); copies[other] < copies[l] {
+					return other.text
+				}
+			}
+		}
+	}
+	return ""
 }
 
 // standardDeck returns the decks of 52 or 54 that the user gave or that make up a line, or else no deck.
@@ -164,11 +195,9 @@ func wholeDeck(deals [][]label, whole bool, given cards.Spec) (deck, error) {
 		return d, inputerr.Inputf("a line holds only %s; write a deck a line, with spaces or commas between its cards", phrase.Quote(d.faces[0].text))
 	case len(d.faces) < 2:
 		return d, inputerr.Inputf("the card %s is repeated, and there is no other", phrase.Quote(d.faces[0].text))
-	case !whole && rankRun.MatchString(deals[0][0].text):
-		return d, inputerr.Inputf("%s looks like ranks with nothing between them; put spaces between the cards", phrase.Quote(deals[0][0].text))
 	case !whole && len(deals) >= 20 && given.Deck == 0:
 		return d, inputerr.Inputf("the lines hold different cards, so they are not whole decks; if each holds the first cards of one, " +
-			`give its size with --deck, or its cards with --cards, as in --cards "Land*24,Bolt*4"`)
+			`give its size with --deck, or its cards with --cards, as in --cards "Land*24,Bolt*4"; for dice or loot, also add --with-replacement`)
 	case !whole && d.listed != "" || len(deals) < fewest && d.listed != "":
 		return evenDeck(d.faces, cmp.Or(given.Decks, 1)), nil // whose line will be refused for its repeated card
 	case whole && given.Deck != 0 && given.Deck != len(d.faces) && given.Deck*cmp.Or(given.Decks, 1) != d.size():
@@ -178,8 +207,6 @@ func wholeDeck(deals [][]label, whole bool, given cards.Spec) (deck, error) {
 	}
 	return d, nil
 }
-
-var rankRun = regexp.MustCompile(`^[2-9TJQKAXDBR]{5,}$`)
 
 // fixedMark returns any punctuation that never moves, which as a card would fail a fair shuffle.
 func fixedMark(deals [][]label) string {
@@ -225,15 +252,16 @@ func sortFaces(faces []label) {
 }
 
 // partlyShown returns the deck of a given size whose first cards these are.
-func partlyShown(all []label, size, copies int) (deck, error) {
+func partlyShown(all []label, given cards.Spec) (deck, error) {
 	const ranks = 13
+	size, copies := given.Deck, cmp.Or(given.Decks, 1)
 	seen := countsOf(all)
 	faces := slices.Collect(maps.Keys(seen))
 	sortFaces(faces)
 	numbers := share(all, func(l label) bool { return l.kind == number }) > 0.9
 	// Playing cards without their suits: four of each rank, and the two rarest labels of 15 are the jokers.
 	isRank := func(l label) bool { return l.kind == number || cardrank.Value(l.text) > 0 }
-	if (size == 52 || size == 54) && len(faces) == ranks+size-52 && len(all) >= 4*size && share(faces, isRank) == 1 {
+	if (size == 52 || size == 54) && len(faces) == ranks+size-52 && len(all) >= 4*size && share(faces, isRank) == 1 && !given.WithReplacement {
 		counts := map[label]int{}
 		for i, l := range slices.SortedStableFunc(slices.Values(faces), func(a, b label) int { return seen[b] - seen[a] }) {
 			counts[l] = 4 * copies
@@ -244,20 +272,16 @@ func partlyShown(all []label, size, copies int) (deck, error) {
 		return countedDeck(counts), nil
 	}
 	// Numbers may be codes with gaps, such as 101 to 413. A few strays among 1 to 52 are damage.
-	if len(faces) == size && (!numbers || share(faces, func(l label) bool { return l.value > size }) > 0.1) {
+	if len(faces) == size && (!numbers || seen[doubleZero] > 0 || share(faces, func(l label) bool { return l.value > size }) > 0.1) {
 		return evenDeck(faces, copies), nil
 	}
 	if !numbers {
 		return deck{}, inputerr.Inputf("the first lines hold %d different cards, but --deck is %d; mend the flag, number the cards from 1, "+
 			`or list the deck, as in --cards "Land*24,Bolt*4"`, len(faces), size)
 	}
-	first := 1
-	if seen[labelOf("0")] > seen[labelOf(strconv.Itoa(size))] {
-		first = 0
-	}
-	faces = nil
-	for i := range size {
-		faces = append(faces, labelOf(strconv.Itoa(first+i)))
+	faces = those([]label{numberLabel(0), doubleZero}, func(zero label) bool { return seen[zero] > seen[numberLabel(size)] })
+	for number := 1; len(faces) < size; number++ {
+		faces = append(faces, numberLabel(number))
 	}
 	return evenDeck(faces, copies), nil
 }

@@ -14,17 +14,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
-)
-
-var (
-	seatWords = regexp.MustCompile(`(?i)seat|pos|player|direction|group|street`)
-	dayWords  = regexp.MustCompile(`(?i)date|day|week`)
 )
 
 // handRows is the format of a deal in several rows, one after another under one id.
@@ -32,45 +27,33 @@ type handRows struct {
 	*rows
 	ahead  []deal          // rows that have been read, and not yet joined
 	id     int             // among a row's other cells
-	seat   int             // likewise, or -1
+	seat   int             // likewise the column called seat or player, or -1
 	seats  map[string]bool // those of the sample, since players' names have no end
 	shared map[string]bool // the groups that every row of a deal shows again, as they do a board
 }
 
 // findHandRows returns nil unless the sample shows that its rows are parts of deals.
 func findHandRows(f *rows, sample []deal) *handRows {
-	good := slices.DeleteFunc(slices.Clone(sample), func(d deal) bool { return d.err != nil })
-	for id, name := range f.otherNames {
-		h := &handRows{rows: f, ahead: sample, id: id, seat: -1, seats: map[string]bool{}}
-		if f.deck.whole || placeWords.MatchString(name) || dayWords.MatchString(name) || !h.explains(good) {
-			continue
+	if f.deck.whole || f.options.Table.WithReplacement {
+		return nil
+	}
+	good := those(sample, func(d deal) bool { return d.err == nil })
+	h := &handRows{rows: f, ahead: sample, seats: map[string]bool{}}
+	h.seat = slices.IndexFunc(f.otherNames, func(name string) bool { return records.SameName(name, "seat") || records.SameName(name, "player") })
+	for _, d := range good {
+		if h.seat >= 0 {
+			h.seats[d.others[h.seat]] = true
 		}
-		for cell, name := range f.otherNames {
-			if h.seat < 0 && cell != id && seatWords.MatchString(name) && h.differs(good, cell) {
-				h.seat = cell
-			}
+	}
+	for h.id = range f.otherNames {
+		if h.id != h.seat && h.explains(good) {
+			return h
 		}
-		for _, d := range good {
-			if h.seat >= 0 {
-				h.seats[d.others[h.seat]] = true
-			}
-		}
-		return h
 	}
 	return nil
 }
 
 func (h *handRows) sameDeal(a, b deal) bool { return a.others[h.id] == b.others[h.id] }
-
-// differs reports whether a cell ever changes from one row of a deal to the next.
-func (h *handRows) differs(sample []deal, cell int) bool {
-	for i, d := range sample[1:] {
-		if h.sameDeal(sample[i], d) && d.others[cell] != sample[i].others[cell] {
-			return true
-		}
-	}
-	return false
-}
 
 // explains reports whether the rows under each id come from one deck, and would not by chance. It notes the shared groups.
 func (h *handRows) explains(sample []deal) bool {
@@ -140,10 +123,6 @@ func (h *handRows) idName() string {
 	return phrase.Quote(cmp.Or(h.otherNames[h.id], fmt.Sprint("column ", h.others[h.id]+1)))
 }
 
-func (h *handRows) identify([]deal) *loggedDeals {
-	return newLoggedDeals(cmp.Or(h.otherNames[h.id], "id"), []int{h.id}, false)
-}
-
 //nolint:nilerr // a bad line is passed on as a deal with its error, to be named or skipped
 func (h *handRows) next() (deal, error) {
 	var run []deal
@@ -177,6 +156,7 @@ func (h *handRows) join(run []deal) deal {
 	var hands, shared []string
 	faces := map[string][]cards.Card{}
 	for i, row := range run {
+		d.text += row.text + "\n"
 		if row.subset != d.subset {
 			d.err = inputerr.Inputf("the rows under one %s are one deal, and --by %s would divide it; leave the flag out, "+
 				"since each row is tested as a group of its own", h.idName(), h.options.By)
@@ -213,7 +193,7 @@ func (h *handRows) join(run []deal) deal {
 // seatOf names the group of a deal's i-th row.
 func (h *handRows) seatOf(row deal, i int) string {
 	switch {
-	case h.seat >= 0 && h.seats[row.others[h.seat]]:
+	case len(h.seats) > 1 && h.seats[row.others[h.seat]]:
 		return h.otherNames[h.seat] + " " + row.others[h.seat]
 	case len(row.faces) == 1:
 		return anonymous(0)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -21,7 +22,7 @@ type sampled struct {
 
 // findTable settles which records are deals, and what their columns are called. It returns the usual rows and the
 // first one's line, or nil if the file has no deals.
-func (f *rows) findTable() (*grid, int) {
+func (f *rows) findTable() (*grid, int, error) {
 	var all []sampled
 	broken := len(f.source.sample) // the first record that cannot be split, which no header may hide
 	for at, r := range f.source.sample {
@@ -32,11 +33,19 @@ func (f *rows) findTable() (*grid, int) {
 		}
 	}
 	if len(all) == 0 {
-		return nil, 0
+		return nil, 0, nil
 	}
-	g := &grid{labels: map[string]label{}, cells: map[string][]label{}, objects: f.syntax.objects != nil}
-	given := f.options.Table
-	g.deck, g.copies = given.Deck, given.Decks > 1 || strings.Contains(given.Cards, "*")
+	g := &grid{labels: map[string]label{}, cells: map[string][]label{}, objects: f.syntax.objects != nil, given: f.options.Table}
+	if g.given.Cards != "" {
+		listed, err := listedDeck(g.given)
+		if err != nil {
+			return nil, 0, err
+		}
+		g.listed = setOf(listed.faces)
+	}
+	if g.isProse(all) {
+		return nil, 0, errNotUnderstood
+	}
 	if g.objects {
 		g.header, f.width = slices.Clone(f.syntax.objects.names), len(f.syntax.objects.names)
 	} else {
@@ -44,12 +53,24 @@ func (f *rows) findTable() (*grid, int) {
 	}
 	f.fill(g, all, g.header != nil)
 	f.ragged = g.header == nil && share(all, func(s sampled) bool { return len(s.cells) != f.width }) > 0.1
-	if g.header == nil {
-		g.header = g.captions()
+	if f.named = g.header != nil; f.named {
+		g.hasHeader = true
 	} else {
-		f.named = true
+		g.header = g.captions()
 	}
-	return g, f.source.sample[all[0].at].line
+	return g, f.source.sample[all[0].at].line, nil
+}
+
+// isProse reports whether the lines have no usual shape, and playing cards stand on some but not on most.
+func (g *grid) isProse(all []sampled) bool {
+	width := commonest(all, func(s sampled) int { return len(s.cells) })
+	if g.objects || g.listed != nil || len(all) < 10 || share(all, func(s sampled) bool { return len(s.cells) == width }) > 0.5 {
+		return false
+	}
+	dealt := share(all, func(s sampled) bool {
+		return slices.ContainsFunc(s.cells, func(cell string) bool { return slices.ContainsFunc(g.labelsIn(cell), isPlaying) })
+	})
+	return dealt > 0 && dealt < 0.6
 }
 
 // findHeader returns the rows below any title and header.
@@ -60,7 +81,7 @@ func (f *rows) findHeader(g *grid, all []sampled, broken int) []sampled {
 	if !f.fill(g, lower, false) {
 		f.fill(g, all, false)
 	}
-	f.chosen, _ = g.complete(g.choose()) // a doubt is raised later, when columns have names
+	f.chosen, _ = g.choose() // a doubt is raised later, when columns have names
 	known := setOf(slices.Concat(f.labelled(g)...))
 	headings := 0
 	for headings < len(all)-1 && all[headings].at < broken && f.isHeading(g, all[headings:], known) {
@@ -99,54 +120,58 @@ func (f *rows) fill(g *grid, candidates []sampled, pad bool) bool {
 // isHeading reports whether the first of the rows is a title or a header rather than a deal, good or bad. Known holds
 // the labels of the deals lower down.
 func (f *rows) isHeading(g *grid, all []sampled, known map[label]bool) bool {
-	first, model := all[0].cells, f.chosen.cards(g.rows[0])
-	usual := commonest(model, func(cell string) kind { return g.label(cell).kind })
-	isCard := func(cell string) bool {
-		l := g.label(cell)
-		return known[l] || usual != word && l.kind == usual
-	}
-	if names := f.chosen.cards(first); !f.chosen.lists && len(first) == f.width && numbered(names) {
+	first, model := all[0].cells, g.labelsOf(f.chosen, g.rows[0])
+	usual, own := commonest(model, kindOf), g.labelsOf(f.chosen, first)
+	isCard := func(l label) bool { return known[l] || g.listed[l] || usual != word && l.kind == usual }
+	if !f.chosen.lists && len(first) == f.width && countsUp(first, f.chosen.columns) {
 		// Data frames name their columns 0, 1, 2. A dozen cards do not come in that order by chance.
-		again := slices.ContainsFunc(all[1:], func(s sampled) bool { return slices.Equal(f.chosen.cards(s.cells), names) })
+		again := slices.ContainsFunc(all[1:], func(s sampled) bool { return slices.Equal(g.labelsOf(f.chosen, s.cells), own) })
 		captioned := f.chosen.columns[0] > 0 && g.label(first[0]).kind == word && g.label(g.rows[0][0]).kind != word
-		return captioned || !isCard(names[0]) || f.syntax.delimiter != 0 && len(names) >= 12 && !again
+		return captioned || !isCard(own[0]) || f.syntax.delimiter != 0 && len(own) >= 12 && !again
 	}
-	if own := f.chosen.cards(first); len(first) == f.width && len(model) == 1 && len(own) == 1 && isCard(own[0]) {
+	if len(first) == f.width && len(model) == 1 && len(own) == 1 && isCard(own[0]) {
 		return false
 	}
-	var pieces []string
+	var pieces []label
 	for column, cell := range first {
-		// After s1, which is no card, s2 is a name too.
-		if one := lastNumber.ReplaceAllString(cell, "1"); usual == playing && one != cell && slices.Contains(first[:column], one) && !isCard(one) {
-			pieces = append(pieces, one)
-			continue
-		}
-		if len(first) == f.width && !slices.Contains(f.chosen.columns, column) && g.label(cell).kind == number && g.counts(column) {
+		switch one := lastNumber.ReplaceAllString(cell, "1"); {
+		case usual == playing && slices.Contains(first[:column], one) && !isCard(g.label(one)): // after s1, which is no card, s2 is a name too
+			pieces = append(pieces, g.label(one))
+		case len(first) == f.width && !slices.Contains(f.chosen.columns, column) && g.label(cell).kind == number && g.counts(column):
 			return false // it has a deal's number
-		}
-		if isCard(cell) {
-			pieces = append(pieces, cell)
-		} else {
-			pieces = cardsOf(pieces, cell)
+		case isCard(g.label(cell)):
+			pieces = append(pieces, g.label(cell))
+		default:
+			pieces = append(pieces, g.labelsIn(cell)...)
 		}
 	}
-	held := len(slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool { return !isCard(piece) }))
+	held := len(those(pieces, isCard))
 	return 2*held <= len(pieces) && 2*held <= len(model)+1
 }
 
+// countsUp reports whether cells are a run of names that count up from 0 or 1: c1, c2, c3, or 0, 1, 2.
+func countsUp(cells []string, columns []int) bool {
+	if len(columns) < 2 {
+		return false
+	}
+	first, err := strconv.Atoi(digits.FindString(cells[columns[0]]))
+	for i, column := range columns {
+		if n, _ := strconv.Atoi(digits.FindString(cells[column])); n != first+i {
+			return false
+		}
+	}
+	return err == nil && first <= 1
+}
+
 // captions names the columns of a file with no header after the words that stand before them, as in "table 7"
-// and "table=7".
+// and "table=7". The flags can then name them.
 func (g *grid) captions() []string {
 	names := make([]string, len(g.rows[0]))
-	for column := range len(names) - 1 {
-		text := g.rows[0][column]
-		if caption, _ := cutCaption(text); caption != "" && g.label(text).kind != playing &&
-			share(g.probe(), func(row []string) bool { return strings.HasPrefix(row[column], text[:len(caption)+1]) }) > 0.9 {
+	for column, text := range g.rows[0] {
+		if caption, _ := cutCaption(text); caption != "" {
 			names[column] = caption
-			continue
-		}
-		isCaption := idWords.MatchString(text) || placeWords.MatchString(text) || seedWords.MatchString(text)
-		if isCaption && len(g.seen([]int{column})) == 1 && g.label(g.rows[0][column+1]).kind != playing && !digits.MatchString(text) {
+		} else if column+1 < len(names) && g.isConstant(column) && g.label(text).kind == word && !digits.MatchString(text) &&
+			!g.isSuited(column+1) && !g.holdsLists(column+1) {
 			names[column+1] = strings.TrimRight(text, "=#")
 		}
 	}
@@ -173,7 +198,7 @@ func (f *rows) findCards(g *grid, options Options) (err error) {
 		f.by, g.excluded = by[0], append(g.excluded, by...)
 	}
 	if len(options.Columns) == 0 {
-		f.chosen, err = g.complete(g.choose())
+		f.chosen, err = g.choose()
 		return err
 	}
 	f.chosen = selection{lists: g.objects}

@@ -35,13 +35,16 @@ func newLayout(sample []deal, d deck, options Options) (l layout, err error) {
 	if len(sample) == 0 {
 		return l, nil
 	}
+	if l.spec.WithReplacement {
+		return l, l.lookAtDraws(sample, d, options)
+	}
 	usual := commonest(sample, func(d deal) string { return fmt.Sprint(d.groups) })
 	model := sample[slices.IndexFunc(sample, func(d deal) bool { return fmt.Sprint(d.groups) == usual })]
 	l.usual, l.shown = model.groups, min(len(model.faces), l.size)
 	l.complete = share(sample, func(d deal) bool { return len(d.faces) >= l.size }) > 0.9
 	odd := share(sample, func(d deal) bool { return !slices.Equal(d.groups, l.usual) })
 	divided := share(sample, func(d deal) bool { return len(d.groups) > 1 }) > 0.1
-	varies := options.Uneven && odd > 0.1 && odd*float64(len(sample)) > 2 && !d.whole
+	varies := odd > 0.1 && odd*float64(len(sample)) > 2 && !d.whole
 	switch {
 	case options.Table.Groups != "":
 		err = l.declare(options)
@@ -50,7 +53,7 @@ func newLayout(sample []deal, d deck, options Options) (l layout, err error) {
 	case !varies && (d.flat || !divided):
 		err = l.lookAtOrder(sample, d, options.Table)
 	default:
-		l.view.Sorted, l.uneven = true, options.Uneven
+		l.view.Sorted, l.uneven = true, true
 		l.findSizes(sample)
 		err = l.seat(d, options.Table)
 	}
@@ -67,7 +70,7 @@ func (l *layout) declare(options Options) error {
 	if l.shown < l.size {
 		l.shown = cardsIn(l.usual)
 	}
-	l.view.Sorted, l.uneven = !options.Ordered, options.Uneven && !options.Ordered && !l.complete
+	l.view.Sorted, l.uneven = !options.Ordered, !options.Ordered && !l.complete
 	if options.Ordered && l.shown < l.size {
 		l.view.Shown = l.shown
 	}
@@ -89,17 +92,14 @@ func (l *layout) keepOrder(given cards.Spec) {
 
 // lookAtOrder keeps the order of a line's cards, unless it was sorted for display.
 func (l *layout) lookAtOrder(sample []deal, d deck, given cards.Spec) error {
-	var deals [][]cards.Card
-	for _, deal := range sample {
-		if len(deal.faces) == l.shown {
-			deals = append(deals, deal.faces)
-		}
-	}
 	var hands []cards.Group
-	for i, size := range sortedHands(deals, d) {
+	var exact, sizes []int
+	if deals := ofLength(sample, l.shown); deals != nil && l.shown > 0 {
+		exact, sizes = findSorting(deals, d)
+	}
+	for i, size := range exact {
 		hands = append(hands, cards.Group{Name: anonymous(i), Size: size})
 	}
-	sizes := sortedStretches(deals, d)
 	switch {
 	case hands != nil && (sizes == nil || within(sizes, hands)): // one line out of order would have cut a hand in two
 		if len(hands) == 1 && !d.playing {
@@ -117,6 +117,46 @@ func (l *layout) lookAtOrder(sample []deal, d deck, given cards.Spec) error {
 		l.view.Sorted = true
 		return l.seat(d, given)
 	}
+	return errSorted(sizes)
+}
+
+// lookAtDraws settles how long a line of draws may be, and whether its order means anything. Whatever the rates, two
+// independent draws rise as often as they fall.
+func (l *layout) lookAtDraws(sample []deal, d deck, options Options) error {
+	l.uneven = l.spec.Groups == "" && l.spec.Hand == 0 && l.spec.Players == 0
+	l.shown = len(slices.MaxFunc(sample, func(a, b deal) int { return len(a.faces) - len(b.faces) }).faces)
+	if l.spec.Groups == "" && l.spec.Hand == 0 {
+		l.spec.Hand = min(l.shown/max(l.spec.Players, 1), cards.MaxCards)
+	}
+	l.view.Sorted = l.spec.Groups != "" && !options.Ordered
+	length := commonest(those(sample, func(d deal) bool { return len(d.faces) > 1 }), func(d deal) int { return len(d.faces) })
+	if l.view.Sorted || options.Ordered || length == 0 {
+		return nil
+	}
+	nearly := false
+	for _, s := range slopesOf(ofLength(sample, length), d) {
+		for at := range length {
+			if s.mostlyInOrder(at) && beyondChance(s.with[at], s.against[at]) {
+				nearly, l.view.Sorted = true, l.view.Sorted || s.against[at] == 0
+			}
+		}
+	}
+	if nearly && !l.view.Sorted {
+		return errSorted([]int{length})
+	}
+	return nil
+}
+
+func ofLength(sample []deal, length int) (deals [][]cards.Card) {
+	for _, deal := range sample {
+		if len(deal.faces) == length {
+			deals = append(deals, deal.faces)
+		}
+	}
+	return deals
+}
+
+func errSorted(sizes []int) error {
 	return inputerr.Inputf("stretches of each line are nearly always in order, as if sorted for display; if they were, give the "+
 		"size of each group, as in --groups %s, and if this is the order dealt, add --ordered", strings.Join(numerals(sizes), ","))
 }
@@ -186,11 +226,11 @@ func (l *layout) seat(d deck, given cards.Spec) error {
 	}
 	l.renamed = map[string]string{}
 	for i, g := range rules.Groups() {
-		if own := l.usual[i].Name; own == anonymous(i) {
-			l.renamed[own] = g.Name
-		} else {
-			l.view.Seats = append(l.view.Seats, own)
+		name := l.usual[i].Name
+		if name == anonymous(i) {
+			l.renamed[name], name = g.Name, g.Name
 		}
+		l.view.Seats = append(l.view.Seats, name)
 	}
 	return nil
 }
@@ -247,6 +287,13 @@ func (l *layout) lacksASeat(groups []cards.Group) bool {
 
 // describe says what a deal holds, in words that follow a count of deals.
 func (l *layout) describe(rules *cards.Rules) string {
+	if rules.Spec().WithReplacement {
+		order := ""
+		if l.view.Sorted {
+			order = ", in an order that means nothing"
+		}
+		return fmt.Sprintf(" (independent draws from %d outcomes, at most %d on a line%s)", rules.Faces(), rules.Size(), order)
+	}
 	deck := phrase.Count(rules.Size(), "card")
 	if rules.Faces() < rules.Size() {
 		deck += fmt.Sprintf(" of %d kinds", rules.Faces())

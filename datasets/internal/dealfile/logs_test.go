@@ -81,17 +81,17 @@ func byNumber(card string) int { return labelOf(card).value }
 // judgeLog returns a log's verdict and summary, or "refused" and the error.
 func judgeLog(t *testing.T, text string, options Options) (verdict, words string) {
 	t.Helper()
-	options.Uneven = true
 	r, err := Open(strings.NewReader(text), "log", options)
 	if err == nil {
 		battery, _ := fairness.New(fairness.Setup{Rules: r.Rules, View: r.View})
-		stream := battery.NewStream()
+		log, tables := battery.NewLog(), new(row.Tables)
 		var order cards.Order
 		for order, err = r.Next(); err == nil; order, err = r.Next() {
-			stream.Add(order, r.Groups())
+			_ = log.Add(order, r.Groups(), nil) // only a split can fail
 		}
 		if errors.Is(err, io.EOF) {
-			verdict, reason := fairness.Verdict(stream.Judge("log"))
+			log.AppendTo(tables, "log", r.Dropped())
+			verdict, reason := fairness.Verdict(tables.Fairness)
 			return verdict, r.Summary() + ". " + reason
 		}
 	}
@@ -143,11 +143,11 @@ func TestLogs(t *testing.T) {
 		{"sorted ace low", "", french, func(d *dealer) string { return d.sorted(5, byRank("A23456789TJQK")) + " " + d.hand(2) }, of52, refused, "--groups 5,1,1"},
 		{"sorted by suit alone", "", french, func(d *dealer) string {
 			return d.each(4, " ", func() string { return d.sorted(13, func(card string) int { return strings.Index("hcds", card[1:]) }) })
-		}, Options{}, refused, "--groups 13,13,13,13"},
+		}, Options{}, row.Pass, "groups of 13, 13, 13 and 13"},
 		{"codes sorted by rank", "", codes, func(d *dealer) string {
 			return d.sorted(2, func(card string) int { return byNumber(card) % 13 }) + " " + d.hand(5)
 		}, of52, refused, "--groups 2,1"},
-		{"lottery with one unsorted row", "", balls, lottery, of39, refused, "--groups 5"},
+		{"lottery with one unsorted row", "", balls, lottery, of39, row.Pass, "groups of 5 whose"},
 		{"lottery, declared", "", balls, lottery, grouped(39, "5"), row.Pass, "5 of 39 cards"},
 		{"lottery with a bonus ball", "date,n1,n2,n3,n4,n5,bonus,winners", balls, func(d *dealer) string {
 			return fmt.Sprintf("2026-01-%02d,%s,%s,%d", d.seq%28+1, strings.ReplaceAll(d.sorted(5, byNumber), " ", ","), d.hand(1), d.IntN(4))
@@ -198,7 +198,7 @@ func TestLogs(t *testing.T) {
 		{"captions", "", french, func(d *dealer) string {
 			cells := strings.Split(strings.ReplaceAll(riverNoAce(d), " ", ""), ",")
 			return fmt.Sprintf("table=%d hole=%s flop=%s turn=%s river=%s took=5s", d.IntN(2), cells[0], cells[1], cells[2], cells[3])
-		}, Options{Table: of52.Table, By: "table"}, row.Fail, "in groups of 2, 3, 1 and 1"},
+		}, Options{Table: of52.Table, By: "table", Options: records.Options{Ignore: []string{"took"}}}, row.Fail, "in groups of 2, 3, 1 and 1"},
 		{"a river from another deck", "hole,flop,river", codes, func(d *dealer) string { return fmt.Sprint(d.hand(2), ",", d.hand(3), ",", d.IntN(52)) }, of52, refused, `"river" may hold cards`},
 		{"balls between dashes", "date,numbers", balls, func(d *dealer) string {
 			return "01-02-26," + strings.ReplaceAll(d.sorted(5, byNumber), " ", "-")
@@ -242,7 +242,7 @@ func TestLogs(t *testing.T) {
 			d.left = slices.Clone(french)
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(52, func(i, j int) { d.left[i], d.left[j] = d.left[j], d.left[i] })
 			return fmt.Sprint(seed, ",", d.hand(52))
-		}, Options{}, row.Fail, "read 400 deals"},
+		}, Options{}, row.Inconclusive, "logged twice"},
 		{"a column that shows cards again", "hole,board,best", french, func(d *dealer) string {
 			best := strings.Join(d.left[1:6], " ")
 			return fmt.Sprint(d.hand(2), ",", d.hand(5), ",", best)

@@ -26,6 +26,7 @@ const (
 type objects struct {
 	names    []string // it only grows
 	columns  map[string]int
+	asked    []string // the fields that the flags name
 	cells    []string
 	decoders [maxDepth]struct {
 		jsontext.Decoder
@@ -55,8 +56,10 @@ func (o *objects) walk(name string, value jsontext.Value, depth int, part bool) 
 	if _, err := d.ReadToken(); err != nil {
 		return err
 	}
-	// The keys of an object of lists may be players' names, of which there is no end.
-	listsOnly := isObject && depth > 0 && !part && bytes.Count(value, []byte(":")) == bytes.Count(value, []byte("[")) && bytes.Count(value, []byte("{")) == 1
+	// The keys of an object of lists may be players' names, of which there is no end. Unless a flag names one of them,
+	// the lists are the parts of one column.
+	listsOnly := isObject && depth > 0 && !part && bytes.Count(value, []byte(":")) == bytes.Count(value, []byte("[")) && bytes.Count(value, []byte("{")) == 1 &&
+		!slices.ContainsFunc(o.asked, func(field string) bool { return isNamed(field, name) && !isNamed(name, field) })
 	for d.PeekKind() != '}' && d.PeekKind() != ']' {
 		inner := name
 		if isObject {

@@ -1,8 +1,10 @@
 package dealfile
 
 import (
+	"cmp"
 	"errors"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,7 +20,7 @@ var compass = []cards.Group{{Name: "North", Size: 13}, {Name: "East", Size: 13},
 var (
 	pbnTag   = regexp.MustCompile(`\[\s*(\w+)\s*"((?:[^"\\]|\\.)*)"\s*\]`)
 	firstTag = regexp.MustCompile(`(?m)^` + pbnTag.String())
-	dealTag  = regexp.MustCompile(`(?i)^\[\s*deal\b`)
+	dealTag  = regexp.MustCompile(`(?i)\[\s*deal\b`)
 	pbnHand  = regexp.MustCompile(`(?i)(^|[\s:",;|])[-0-9TJQKA]*\.[-0-9TJQKA]*\.[-0-9TJQKA]*\.[-0-9TJQKA]*`)
 )
 
@@ -45,25 +47,22 @@ type pbn struct {
 	header  []string // of bare deals in a table
 	started bool     // whether a bare deal has been read, after which there are no more titles
 
-	comment     bool              // inside braces
-	tags        map[string]string // the latest Board and Deal tags, and that of by
-	inGame      map[string]bool   // which of them the game at hand has
-	line        int               // of its Deal tag
-	pending     string            // the start of a tag, or the rest of a line that held the end of a game
-	pendingLine int
-	faces       [52]cards.Card
+	comment  bool              // inside braces
+	previous map[string]string // each tag's value in the nearest game that had it, for which # stands
+	standing map[string]string // the values that were given after ##, for the later games that lack the tag
+	faces    [52]cards.Card
 }
 
 func newPBN(source *source, options Options) (*pbn, error) {
-	if len(options.Columns) > 0 || options.Table.Cards != "" || options.Table.Groups != "" || options.Ordered {
-		return nil, inputerr.Inputf("PBN gives four sorted hands of 13; leave out --columns, --cards, --groups and --ordered")
+	if len(options.Columns) > 0 || options.Table.Cards != "" || options.Table.Groups != "" || options.Ordered || options.Table.WithReplacement {
+		return nil, inputerr.Inputf("PBN gives four sorted hands of 13; leave out --columns, --cards, --groups, --ordered and --with-replacement")
 	}
 	source.Notes.Shape("PBN")
-	p := &pbn{source: source, by: strings.ToLower(options.By), tagged: hasTags(source.sample), tags: map[string]string{}, inGame: map[string]bool{}}
-	return p, nil
+	return &pbn{
+		source: source, by: strings.ToLower(options.By), tagged: hasTags(source.sample),
+		previous: map[string]string{}, standing: map[string]string{},
+	}, nil
 }
-
-func (p *pbn) identify(sample []deal) *loggedDeals { return findBoards(sample) }
 
 func (p *pbn) next() (deal, error) {
 	read := p.bareGame
@@ -74,11 +73,13 @@ func (p *pbn) next() (deal, error) {
 	if err == nil && d.err == nil {
 		d.faces, d.groups, d.err = p.faces[:], compass, p.parse(hands)
 	}
+	if d.isBoard || p.tagged {
+		d.text = d.id() + "\n" + keyOf(d.faces)
+	}
 	return d, err
 }
 
-// bareGame returns the next line's hands. Its board number is the first number beside them, unless the word before
-// that or a header calls it a table or the like.
+// bareGame returns the next line's hands.
 func (p *pbn) bareGame() (d deal, hands string, err error) {
 	for {
 		r, err := p.source.next()
@@ -99,108 +100,111 @@ func (p *pbn) bareGame() (d deal, hands string, err error) {
 			p.header = others
 		default:
 			p.started = true
-			return p.describe(r.line, others), strings.Join(found, " "), nil
+			return p.describe(r, others), strings.Join(found, " "), nil
 		}
 	}
 }
 
-// describe finds a bare deal's board number and subset among the words beside it.
-func (p *pbn) describe(line int, others []string) deal {
-	d := deal{line: line, others: []string{""}}
+// describe finds a bare deal's subset and board number among the words beside it. A word is named by the header or by
+// the word before it. The board's number is the one so named, or a number with no name that starts the line.
+func (p *pbn) describe(r record, others []string) deal {
+	d := deal{line: r.line, text: r.text, others: others}
 	for i, text := range others {
 		name := ""
-		if i > 0 && !digits.MatchString(others[i-1]) {
-			name = strings.TrimRight(others[i-1], ":=")
-		}
 		if i < len(p.header) && len(others) < len(p.header) {
 			name = p.header[i]
+		} else if i > 0 {
+			name = strings.TrimRight(others[i-1], ":=")
 		}
 		if p.by != "" && (records.SameName(name, p.by) || p.by == strconv.Itoa(i+1)) {
 			d.subset = text
 		}
-		if d.others[0] == "" && digits.FindString(text) == text && !placeWords.MatchString(name) && !seedWords.MatchString(name) {
-			d.others[0] = text
+		if records.SameName(name, "board") || name == "" && len(others) == 1 && digits.FindString(text) == text {
+			d.others, d.isBoard = []string{text}, true
 		}
 	}
 	return d
 }
 
-// game returns the next game's Deal tag. A game ends at an empty line, or where its Board or Deal tag comes again.
+// game returns the next game's Deal tag.
 func (p *pbn) game() (d deal, hands string, err error) {
 	for {
-		text, at, ended := p.pending, p.pendingLine, false
-		if !pbnTag.MatchString(text) {
-			r, err := p.source.next()
-			if err != nil && (!errors.Is(err, io.EOF) || !p.inGame["deal"] && text == "") {
-				return deal{}, "", err
-			}
-			ended = err != nil || !p.comment && strings.TrimSpace(r.text) == ""
-			more := p.uncomment(r.text)
-			if text != "" && (ended || strings.HasPrefix(strings.TrimSpace(more), "[") || len(text) > records.MaxLine) {
-				p.pending, p.pendingLine = more, r.line
-				if dealTag.MatchString(text) {
-					clear(p.inGame)
-					return deal{line: at, err: inputerr.Inputf(`the Deal tag is damaged; it should look like [Deal "N:AKQ.J32.T98.7654 ..."]`)}, "", nil
-				}
-				text = ""
-			}
-			if text == "" {
-				at = r.line
-			}
-			text += " " + more
+		text, line, err := p.gameText()
+		if err != nil {
+			return deal{}, "", err
 		}
-		another := p.takeTags(text, at)
-		if !another && (!ended || !p.inGame["deal"]) {
-			continue
+		lineAt := func(offset int) int { return line + strings.Count(text[:offset], "\n") }
+		tags, dealsAt := p.tagsOf(text)
+		switch damaged := dealTag.FindStringIndex(text); {
+		case len(dealsAt) > 2:
+			return deal{}, "", p.source.Errorf(lineAt(dealsAt[1]), noEmptyLine)
+		case len(dealsAt) == 2:
+			p.source.Notes.LeaveOutLine(lineAt(dealsAt[1]))
+		case dealsAt == nil && damaged != nil:
+			return deal{line: lineAt(damaged[0]), err: inputerr.Inputf(`the Deal tag is damaged; it should look like [Deal "N:AKQ.J32.T98.7654 ..."]`)}, "", nil
 		}
-		d, hands = deal{line: p.line, others: []string{strings.Trim(p.tag("board"), "?")}, subset: p.tag(p.by)}, p.tag("deal")
-		if strings.Trim(hands, "? ") == "" && p.inGame["deal"] {
-			p.source.Notes.LeaveOutLine(p.line)
+		if dealsAt != nil {
+			line = lineAt(dealsAt[0])
 		}
-		clear(p.inGame)
-		if strings.Trim(hands, "? ") != "" {
-			return d, hands, nil
+		if board := strings.Trim(tags["board"], "?"); strings.Trim(tags["deal"], "? ") != "" {
+			return deal{line: line, others: []string{board}, isBoard: board != "", subset: tags[p.by]}, tags["deal"], nil
+		} else if dealsAt != nil {
+			p.source.Notes.LeaveOutLine(line)
 		}
 	}
 }
 
-// tag returns the value that the game at hand gives a tag, or "".
-func (p *pbn) tag(name string) string {
-	if p.inGame[name] {
-		return p.tags[name]
-	}
-	return ""
-}
+const noEmptyLine = "one game has many Deal tags, of which PBN counts only the first; put an empty line before each game"
 
-// takeTags takes in some text's tags, and reports whether it stopped at one that starts another game. What it has not
-// taken, that or a tag that is not yet closed, is left pending.
-func (p *pbn) takeTags(text string, line int) (another bool) {
-	p.pending, p.pendingLine = "", line
-	if !strings.Contains(text, "[") {
-		return false
-	}
-	end := 0
-	for _, at := range pbnTag.FindAllStringSubmatchIndex(text, -1) {
-		name, value := strings.ToLower(text[at[2]:at[3]]), strings.TrimSpace(text[at[4]:at[5]])
-		end = at[1]
+// gameText returns the lines up to the next empty one, without their comments, and the number of the first.
+func (p *pbn) gameText() (_ string, first int, _ error) {
+	var text strings.Builder
+	for {
+		r, err := p.source.next()
+		ended := errors.Is(err, io.EOF) || err == nil && !p.comment && strings.TrimSpace(r.text) == ""
 		switch {
-		case name != "board" && name != "deal" && name != p.by:
+		case ended && text.Len() > 0:
+			return text.String(), first, nil
+		case err != nil:
+			return "", 0, err
+		case text.Len() > records.MaxLine:
+			return "", 0, p.source.Errorf(first, "this game is longer than the limit of 1 MB; put an empty line before each game")
+		case !ended:
+			first = cmp.Or(first, r.line)
+			text.WriteString(p.uncomment(r.text) + "\n")
+		}
+	}
+}
+
+// tagsOf returns the values of a game's Board and Deal tags and that of --by, and where each different Deal tag starts.
+// It follows the standard: a tag that comes again within a game is ignored (section 3.4), and values are inherited
+// through # and ## (section 4.8).
+func (p *pbn) tagsOf(text string) (tags map[string]string, dealsAt []int) {
+	tags = map[string]string{}
+	matches := pbnTag.FindAllStringSubmatchIndex(text, -1)
+	for _, at := range matches {
+		name, value := strings.ToLower(text[at[2]:at[3]]), strings.TrimSpace(text[at[4]:at[5]])
+		earlier, again := tags[name]
+		if name == "deal" && (!again || value != earlier) {
+			dealsAt = append(dealsAt, at[0])
+		}
+		if again || name != "board" && name != "deal" && name != p.by {
 			continue
-		case p.inGame[name] && (name != p.by || p.inGame["deal"]):
-			p.pending = text[at[0]:]
-			return true
-		case name == "deal":
-			p.line = line
 		}
-		p.inGame[name] = true
-		if value != "#" { // which stands for the value in the game before
-			p.tags[name] = strings.TrimPrefix(value, "##")
+		if rest, stands := strings.CutPrefix(value, "##"); stands {
+			value, p.standing[name] = rest, rest
+		} else if value == "#" {
+			value = p.previous[name]
+		}
+		tags[name] = value
+	}
+	for name, value := range p.standing {
+		if _, given := tags[name]; !given && matches != nil {
+			tags[name] = value
 		}
 	}
-	if open := strings.IndexByte(text[end:], '['); open >= 0 {
-		p.pending = text[end+open:]
-	}
-	return false
+	maps.Copy(p.previous, tags)
+	return tags, dealsAt
 }
 
 // uncomment removes a line's comments: from % in the first column or ; to its end, and in braces over any lines.

@@ -1,6 +1,7 @@
 package dealfile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
@@ -32,6 +33,7 @@ func (p *pbn) parse(deal string) error {
 		if err := parseHand(faces, hand, &held); err != nil {
 			return inputerr.Inputf("%s's hand %s %v; mend or remove the deal", compass[seat].Name, phrase.Quote(hand), err)
 		}
+		slices.Sort(faces)
 	}
 	for card := range held {
 		if !held[card] {

@@ -2,7 +2,10 @@
 //
 // A file's first few thousand records settle its layout: which cells hold the cards, what the deck is, which groups
 // the cards fall into, and whether their order means anything. Every record, those first ones too, is then held
-// strictly to that layout, so a wrong inference ends in an error that names a line, and memory does not grow with the file.
+// strictly to that layout, and memory does not grow with the file.
+//
+// The reader infers only what the records prove. Where two readings could give different verdicts, it refuses the file
+// and names the flag for each.
 package dealfile
 
 import (
@@ -10,10 +13,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
+	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
@@ -27,7 +32,6 @@ type Options struct {
 	Columns []string   // only these hold cards
 	By      string     // the column whose value Subset gives
 	SkipBad bool
-	Uneven  bool // deals may differ in their groups, since the caller asks for each deal's
 }
 
 // A Reader gives a file's deals one by one.
@@ -40,11 +44,13 @@ type Reader struct {
 	format  format
 	sample  []deal // read to settle the layout, and not yet given
 	layout  layout
-	logged  *loggedDeals
+	twice   *twiceFinder
 	at      deal // the last one given, with its groups if they are not the usual ones
+	unasked bool // it has such groups, and the caller has not asked for them
 
-	count, twice, uneven, bad int64
-	badLines                  []string // the first few
+	count, uneven int64
+	dropped       row.Dropped
+	badLines      []string // the first few
 
 	order, listed cards.Order
 	copies        []cards.Order // by face, its cards in the fresh deck
@@ -57,9 +63,12 @@ type deal struct {
 	faces  []cards.Card
 	groups []cards.Group // as the file divides the faces; none is empty
 	line   int
-	others []string // the cells that may identify it
+	text   string   // the whole row, or for a bridge board its number and its hands
+	others []string // the cells that hold no cards
 	subset string
 	err    error // why the record cannot be read
+
+	isBoard bool // of bridge, which is played at several tables
 }
 
 func (d deal) clone() deal {
@@ -71,21 +80,27 @@ func (d deal) clone() deal {
 type format interface {
 	// next returns io.EOF after the last deal. Any other error ends the file too.
 	next() (deal, error)
-	// identify chooses which of a deal's other cells make its id, given the first deals.
-	identify(sample []deal) *loggedDeals
 }
 
 // Open reads enough of a file to settle its layout. The name is for errors. A file with no deals is not an error.
 func Open(input io.Reader, name string, options Options) (*Reader, error) {
+	if options.Table.WithReplacement {
+		if _, err := cards.NewRules(options.Table); err != nil {
+			return nil, err
+		}
+	}
 	source, err := newSource(input, name, options.Options)
 	if err != nil {
 		return nil, err
 	}
 	r := &Reader{options: options, source: source}
 	d := playingDeck(52, 1)
-	if isPBN(source.sample) {
+	switch {
+	case slices.ContainsFunc(source.sample, func(r record) bool { return linDeal.MatchString(r.text) }):
+		err = errNotUnderstood
+	case isPBN(source.sample):
 		r.format, err = newPBN(source, options)
-	} else {
+	default:
 		r.format, d, err = newRows(source, options)
 	}
 	if err == nil {
@@ -106,6 +121,12 @@ func Open(input io.Reader, name string, options Options) (*Reader, error) {
 	}
 	return r, nil
 }
+
+// linDeal matches the tag that deals a board in the LIN notation of bridge.
+var linDeal = regexp.MustCompile(`(?i)(^|\|)md\|[1-4]?S`)
+
+var errNotUnderstood = inputerr.Inputf("most of this file is not cards, as in a poker room's hand history or bridge's LIN notation; " +
+	"give each deal's cards on a line of their own, such as As Kd|2c 7h 9d, or give bridge deals as PBN")
 
 // sampleOf returns the first deals.
 func sampleOf(f format) (sample []deal, _ error) {
@@ -132,8 +153,11 @@ func (r *Reader) settle(d deck) (err error) {
 	if r.Rules, err = cards.NewRules(r.layout.spec); err != nil {
 		return err
 	}
+	r.View, r.twice, r.dealt = r.layout.view, newTwiceFinder(good), r.Rules.Dealt()
+	if r.options.Table.WithReplacement {
+		return nil
+	}
 	size := r.Rules.Size()
-	r.View, r.logged, r.dealt = r.layout.view, r.format.identify(good), r.Rules.Dealt()
 	r.View.Alike = r.Rules.Faces() < size
 	r.order, r.copies, r.used = make(cards.Order, size), make([]cards.Order, r.Rules.Faces()), make([]int, r.Rules.Faces())
 	for card := range size {
@@ -142,8 +166,12 @@ func (r *Reader) settle(d deck) (err error) {
 	return nil
 }
 
-// Next returns the next deal, which lasts until the next call, or io.EOF after the last.
+// Next returns the next deal, which lasts until the next call, or io.EOF after the last. With replacement,
+// a deal lists the faces that were drawn.
 func (r *Reader) Next() (cards.Order, error) {
+	if r.unasked { // to test that deal as if it had the usual groups would give a wrong verdict
+		return nil, r.source.Errorf(r.at.line, "this deal's groups are not the usual ones, and the program did not ask the reader for them")
+	}
 	for {
 		var err error
 		if len(r.sample) > 0 {
@@ -156,31 +184,37 @@ func (r *Reader) Next() (cards.Order, error) {
 			return nil, r.source.errorAt(r.at.line, err)
 		case err != nil:
 			r.skip(r.at.line)
-		case r.logged.again(r.at.others, order):
-			r.twice++
-		default:
+		case !r.twice.again(r.at):
 			r.count++
-			if r.at.groups != nil {
+			if r.unasked = r.at.groups != nil; r.unasked {
 				r.uneven++
 			}
 			return order, nil
+		case r.at.isBoard:
+			r.dropped.SameBoard++
+		default:
+			r.dropped.LoggedTwice++
 		}
 	}
 }
 
 func (r *Reader) skip(line int) {
 	const mostNamed = 10
-	r.bad++
-	if r.bad <= mostNamed {
+	r.dropped.Unreadable++
+	if r.dropped.Unreadable <= mostNamed {
 		r.badLines = append(r.badLines, strconv.Itoa(line))
-	} else if r.bad == mostNamed+1 {
+	} else if r.dropped.Unreadable == mostNamed+1 {
 		r.badLines = append(r.badLines, "more")
 	}
 }
 
 // Groups returns nil if the last deal had the groups of the Rules. Otherwise, as when a seat was empty, it returns the
 // deal's own, which lie one after another from the top of its order and last until the next call of Next.
-func (r *Reader) Groups() []cards.Group { return r.at.groups }
+// A caller that may meet such deals must ask after each, or the next call of Next is an error.
+func (r *Reader) Groups() []cards.Group {
+	r.unasked = false
+	return r.at.groups
+}
 
 // Line returns the line on which the last deal starts.
 func (r *Reader) Line() int { return r.at.line }
@@ -188,8 +222,8 @@ func (r *Reader) Line() int { return r.at.line }
 // Subset returns the last deal's value in the column by which the log is split.
 func (r *Reader) Subset() string { return cmp.Or(r.at.subset, "(none)") }
 
-// Skipped returns how many lines could not be read so far, and were passed over.
-func (r *Reader) Skipped() int64 { return r.bad }
+// Dropped counts the rows that have been passed over so far.
+func (r *Reader) Dropped() row.Dropped { return r.dropped }
 
 // Summary says in one line what has been read, what was assumed and what was left out.
 func (r *Reader) Summary() string {
@@ -197,11 +231,14 @@ func (r *Reader) Summary() string {
 	if r.uneven > 0 {
 		summary += fmt.Sprintf("; %s had other groups", phrase.Count(r.uneven, "deal"))
 	}
-	if r.twice > 0 {
-		summary += fmt.Sprintf("; counted once %s logged twice, as the same deal under the same %s", phrase.Count(r.twice, "row"), r.logged.name)
+	if n := r.dropped.LoggedTwice; n > 0 {
+		summary += fmt.Sprintf("; counted once %s logged twice, the same in every column", phrase.Count(n, "row"))
 	}
-	if r.bad > 0 {
-		summary += fmt.Sprintf("; skipped %s that could not be read: %s", phrase.Count(r.bad, "line"), phrase.List(r.badLines))
+	if n := r.dropped.SameBoard; n > 0 {
+		summary += fmt.Sprintf("; counted once %s that came again under the same number", phrase.Count(n, "board"))
+	}
+	if r.dropped.Unreadable > 0 {
+		summary += fmt.Sprintf("; skipped %s that could not be read: %s", phrase.Count(r.dropped.Unreadable, "line"), phrase.List(r.badLines))
 	}
 	return summary
 }
@@ -210,6 +247,9 @@ func (r *Reader) Summary() string {
 func (r *Reader) arrange(d *deal) (_ cards.Order, err error) {
 	if d.err != nil {
 		return nil, d.err
+	}
+	if r.options.Table.WithReplacement {
+		return r.listDraws(d)
 	}
 	// More cards than the deck has must hold a repeat, which is the clearer complaint.
 	if len(d.faces) <= len(r.order) {
@@ -232,16 +272,31 @@ func (r *Reader) arrange(d *deal) (_ cards.Order, err error) {
 	return r.listed, nil
 }
 
+func (r *Reader) listDraws(d *deal) (cards.Order, error) {
+	switch count := len(d.faces); {
+	case count == 0 || count > cards.MaxCards:
+		return nil, inputerr.Inputf("this line holds %s, and must hold from 1 up to the limit of 1,024; mend or remove it", phrase.Count(count, "draw"))
+	case !r.layout.uneven && count != r.Rules.Size():
+		return nil, inputerr.Inputf("this line holds %s, but the flags say %d; mend the line or the flags", phrase.Count(count, "draw"), r.Rules.Size())
+	}
+	d.groups, r.listed = nil, r.listed[:0]
+	for _, face := range d.faces {
+		r.listed = append(r.listed, uint16(face))
+	}
+	return r.listed, nil
+}
+
 func (r *Reader) repeated(face cards.Card) error {
 	name := phrase.Quote(r.View.Name(r.Rules, face))
 	switch copies := len(r.copies[face]); {
 	case copies > 1:
 		return inputerr.Inputf("the card %s is repeated more than the %d times that the deck holds it; mend or remove the line", name, copies)
-	case len(r.layout.usual) > 1:
-		return inputerr.Inputf("the card %s is repeated; a deck holds each card once (--decks and --cards are for copies, "+
-			"and --ignore for a column that shows cards again)", name)
+	case r.Rules.Playing() && r.View.Labels == nil:
+		return inputerr.Inputf("the card %s is repeated; mend the line, or give --decks if several decks are shuffled together, "+
+			"or --ignore for a column that holds something else", name)
 	}
-	return inputerr.Inputf("the card %s is repeated; a deck holds each card once (--decks is for several decks, and --cards for uneven copies)", name)
+	return inputerr.Inputf("the card %s is repeated; for dice or other independent draws add --with-replacement, for balls from two drums "+
+		"test one drum at a time with --columns, and for a deck with copies list them with --cards", name)
 }
 
 // dealBack turns the listed cards into the one deck that deals them, with each group and the stock in the fresh order.

@@ -215,7 +215,11 @@ func TestFaultyDecksAreReadAsTheyAre(t *testing.T) {
 	} {
 		for _, card := range []func(int) string{fromZero, fromOne, numberedAs("%c", 'A')} {
 			for _, name := range []string{"spaces", "commas", "id", "header and id", "json objects"} {
-				if r, got, err := readAll(layouts(13, card)[name].write(want), cards.Spec{}); err != nil || !same(got, want) || r.View.Sorted {
+				r, got, err := readAll(layouts(13, card)[name].write(want), cards.Spec{})
+				if err != nil && strings.Contains(err.Error(), `always holds "M"; if that is a card, add --deck 13`) { // it could be a note
+					r, got, err = readAll(layouts(13, card)[name].write(want), cards.Spec{Deck: 13})
+				}
+				if err != nil || !same(got, want) || r.View.Sorted {
 					t.Errorf("%s, %s, from %s: %d deals, starting %v; error %v", fault, name, card(0), len(got), got[:min(1, len(got))], err)
 				}
 			}
@@ -340,7 +344,7 @@ func TestPBN(t *testing.T) {
 		game("1", bridgeDeal) + game("2", bridgeDeal) + game("1", bridgeDeal):                             2,
 		game("1", bridgeDeal) + game("#", "#") + game("2", "#") + game("3", "?"):                          2,
 		game("", bridgeDeal) + game("", bridgeDeal):                                                       2,
-		strings.Repeat(`[Deal "`+bridgeDeal+`"]`+"\n", 3):                                                 3,
+		strings.Repeat(`[Deal "`+bridgeDeal+`"]`+"\n\n", 3):                                               3,
 		strings.Repeat(`[Deal "`+bridgeDeal+`"][Board "7"]`, 3):                                           1,
 		"% PBN 2.1\n[Event \"a; {b\"]\n{ not\n\n[Deal \"x\"] }\n; [Deal \"y\"]\n" + game("1", bridgeDeal): 1,
 	} {
@@ -381,7 +385,7 @@ func TestBadLinesAreNamed(t *testing.T) {
 		{"123\n312\n", cards.Spec{}, "spaces or commas between"},
 		{columns("%d", 5, 1025), cards.Spec{}, "limit of 1,024"},
 		{"{\"deck\": [1,2]}\n{\"deck\": [2,\n{\"deck\": [2,1]}\n", cards.Spec{}, "line 2: this is not a JSON object"},
-		{"{\"deck\": [1,2]}\n{\"id\": 2}\n", cards.Spec{}, `line 2: the field "deck" is missing`},
+		{"{\"deck\": [1,2]}\n{\"id\": 2}\n{\"deck\": [2,1]}\n", cards.Spec{}, `line 2: the field "deck" is missing`},
 		{"{\"id\": 2}\n", cards.Spec{}, "line 1: no field holds the cards"},
 		{"[\n[1,2],\n[2,1],\n[1,\n1]]", cards.Spec{}, `line 4: the card "1" is repeated`},
 		{"[\n 1, 2\n]\n[\n 1,\n 1\n]\n", cards.Spec{}, `line 4: the card "1" is repeated`},
@@ -393,6 +397,7 @@ func TestBadLinesAreNamed(t *testing.T) {
 		{bridgeDeal + "\n" + strings.Replace(bridgeDeal, "T98", "T9", 1), cards.Spec{}, "holds 12 cards, not 13"},
 		{"[Board \"1\"]\n[Deal \"N:" + north + " - - -\"]\n", cards.Spec{}, "line 2: South's hand"},
 		{"[Board \"1\"]\n[Deal \"N:" + north + "\n", cards.Spec{}, "line 2: the Deal tag is damaged"},
+		{"[Deal \"" + bridgeDeal + "\"]\n[Deal \"E:" + bridgeDeal + "\"]\n[Deal \"S:" + bridgeDeal + "\"]", cards.Spec{}, "line 2: one game has many Deal tags"},
 		{bridgeDeal, cards.Spec{Deck: 54}, "--deck 52, not 54"},
 		{"PK\x03\x04", cards.Spec{}, "workbook is damaged"},
 	} {
@@ -422,6 +427,7 @@ func FuzzReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, deck, decks uint8) {
 		given := cards.Spec{Deck: int(deck), Decks: int(decks % 3)}
 		judgeLog(t, text, Options{Table: given, SkipBad: true, Ordered: decks%5 == 4})
+		judgeLog(t, text, Options{Table: cards.Spec{Deck: int(deck), WithReplacement: true}})
 		r, orders, err := readAll(text, given)
 		if err != nil && !inputerr.IsInput(err) {
 			t.Fatalf("%v does not blame the input", err)

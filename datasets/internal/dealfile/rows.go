@@ -51,27 +51,26 @@ var notComment = regexp.MustCompile(`^#([0-9]|N/A|[A-Z/0]+[!?])`)
 func newRows(source *source, options Options) (*rows, deck, error) {
 	f := &rows{source: source, options: options, by: -1}
 	filled := slices.DeleteFunc(slices.Clone(source.sample), func(r record) bool { return blank(r.text) })
-	f.syntax = syntaxOf(filled)
+	f.syntax = syntaxOf(filled, options)
 	f.syntax.ranks = rankColumns(f.syntax, filled)
-	g, line := f.findTable()
+	g, line, err := f.findTable()
 	if g == nil {
-		return f, deck{}, nil
+		return f, deck{}, err
 	}
 	source.Notes.Shape(f.syntax.name())
-	err := f.findCards(g, options)
+	err = f.findCards(g, options)
 	deals := f.labelled(g)
-	if named := g.wholeDecksOfNames(f.chosen); named != nil {
-		deals = named
-	}
 	switch {
 	case err != nil:
 		return nil, deck{}, err
+	case len(deals) > 0 && f.isMostlyOther(g, len(deals[0])):
+		return nil, deck{}, errNotUnderstood
 	case len(deals) == 0 && g.objects:
 		err = inputerr.Inputf(`no field holds the cards; write each line as {"deck": [...]}, or name the fields with --columns`)
 	case len(deals) == 0:
-		err = inputerr.Inputf("no column holds cards; write a deck a line, with spaces or commas between its cards")
+		err = inputerr.Inputf("no column holds cards; write a deck a line, with spaces or commas between its cards%s", source.OtherSheets())
 	default:
-		f.deck, err = deckOf(deals, g.agree(f.chosen), options.Table)
+		f.deck, err = deckOf(deals, g.isWhole(f.chosen), options.Table)
 	}
 	if err != nil {
 		return nil, deck{}, inputerr.At("", line, err)
@@ -82,37 +81,28 @@ func newRows(source *source, options Options) (*rows, deck, error) {
 	return f, f.deck, nil
 }
 
-// labelled returns the labels of the grid's deals that have the usual length, or none if that is 0.
+// labelled returns the labels of the grid's deals that have the usual length, or none if that is 0. A word such as None,
+// or Nan for the south wind, stands for an empty seat unless it is a card of a whole deck.
 func (f *rows) labelled(g *grid) [][]label {
 	var deals [][]label
+	whole := g.isWhole(f.chosen)
+	isVacant := func(l label) bool {
+		return isEmpty(l.text) && !g.listed[l] && !(whole && strings.ContainsFunc(l.text, unicode.IsLetter))
+	}
 	for _, row := range g.rows {
-		deals = append(deals, g.labelsOf(f.chosen, row))
+		deals = append(deals, slices.DeleteFunc(g.labelsOf(f.chosen, row), isVacant))
 	}
 	length := commonest(deals, func(deal []label) int { return len(deal) })
-	return slices.DeleteFunc(deals, func(deal []label) bool { return len(deal) != length || length == 0 })
+	return those(deals, func(deal []label) bool { return len(deal) == length && length > 0 })
 }
 
-// wholeDecksOfNames returns the rows' labels if they are a name a column and the same on nearly every row, or else nil.
-// A name such as None, or Nan for the south wind, is then a card and not an empty cell.
-func (g *grid) wholeDecksOfNames(s selection) (deals [][]label) {
-	if s.lists {
-		return nil
-	}
-	for _, row := range g.probe() {
-		var deal []label
-		for _, column := range s.columns {
-			deal = append(deal, g.label(row[column]))
-		}
-		deals = append(deals, deal)
-	}
-	usual := commonest(deals, bagOf)
-	alike := slices.DeleteFunc(slices.Clone(deals), func(deal []label) bool { return bagOf(deal) != usual })
-	isName := func(l label) bool { return l.kind == word && strings.ContainsFunc(l.text, unicode.IsLetter) }
-	if len(alike) < 20 || 10*len(alike) < 9*len(deals) || share(alike[0], isName) < 0.5 ||
-		slices.ContainsFunc(alike[0], func(l label) bool { return isEmpty(l.text) && !isName(l) }) {
-		return nil
-	}
-	return alike
+// isMostlyOther reports whether so many cards are a small part of lines whose columns have no names. They may then be
+// scraps of some notation, as st is a tag in LIN and also the ten of spades.
+func (f *rows) isMostlyOther(g *grid, cards int) bool {
+	const manyOthers = 12
+	others := f.width - len(f.chosen.columns)
+	fixed := share(f.chosen.columns, g.isConstant) == 1 && len(g.probe) > 1
+	return !f.named && len(f.options.Columns) == 0 && others > 2*cards && (fixed || others > manyOthers)
 }
 
 // leaveOut notes the columns that hold no cards.
@@ -128,13 +118,9 @@ func (f *rows) leaveOut(g *grid) {
 		if !filled && len(f.options.Columns) == 0 && !slices.Contains(g.excluded, column) {
 			f.empty = append(f.empty, column)
 		}
-		if column == f.by || !slices.Contains(g.excluded, column) {
-			f.others, f.otherNames = append(f.others, column), append(f.otherNames, g.name(column))
-		}
+		f.others, f.otherNames = append(f.others, column), append(f.otherNames, g.name(column))
 	}
 }
-
-func (f *rows) identify(sample []deal) *loggedDeals { return findID(sample, f.otherNames) }
 
 func (f *rows) next() (deal, error) {
 	for {
@@ -145,7 +131,7 @@ func (f *rows) next() (deal, error) {
 		if f.source.served <= f.start || blank(r.text) {
 			continue
 		}
-		f.deal = deal{faces: f.deal.faces[:0], groups: f.deal.groups[:0], others: f.deal.others[:0], line: r.line}
+		f.deal = deal{faces: f.deal.faces[:0], groups: f.deal.groups[:0], others: f.deal.others[:0], line: r.line, text: r.text}
 		f.cells, f.deal.err = f.syntax.split(f.cells[:0], r.text)
 		if f.deal.err == nil && len(f.cells) == 0 && f.width == 0 {
 			continue
@@ -242,12 +228,17 @@ func (f *rows) read() error {
 // readCell adds the cards of the i-th chosen cell.
 func (f *rows) readCell(cell string, i int) error {
 	name := f.groups[min(i, len(f.groups)-1)]
-	if !f.chosen.lists {
+	if !f.chosen.lists || f.options.Table.Cards != "" && strings.Contains(f.options.Table.Cards, cell) { // a name may hold spaces
 		if face, known := f.faces.find(cell); known {
 			f.deal.faces = append(f.deal.faces, face)
+			if f.chosen.lists {
+				name = groupName(name, i, 0, false)
+			}
 			f.addToGroup(name, 1)
 			return nil
 		}
+	}
+	if !f.chosen.lists {
 		if isEmpty(cell) {
 			return nil
 		}
@@ -316,7 +307,8 @@ func (f *rows) unknown(spelling string) error {
 	case f.options.Table.Cards != "":
 		return inputerr.Inputf("%s is not one of those that --cards lists; mend the line or the flag", phrase.Quote(spelling))
 	case f.options.Table.Deck != 0:
-		return inputerr.Inputf("%s is not a card of the deck, which runs from %s to %s; mend or remove the line",
+		return inputerr.Inputf("%s is not a card of the deck, which runs from %s to %s; mend or remove the line, "+
+			"or if the drum or deck may have changed here, test the deals before and after apart",
 			phrase.Quote(spelling), phrase.Quote(d.faces[0].text), phrase.Quote(d.faces[len(d.faces)-1].text))
 	}
 	return inputerr.Inputf("%s is not one of the %d cards that other lines hold; mend the line, or if each holds only the "+

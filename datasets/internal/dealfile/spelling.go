@@ -70,22 +70,31 @@ type label struct {
 
 var unicodeEscapes = regexp.MustCompile(`(\\u[0-9a-fA-F]{4})+`)
 
-// timeWords are captions after which 5s is not a card.
-var timeWords = regexp.MustCompile(`(?i)time|took|dur|elapsed|wait|delay`)
+func kindOf(l label) kind { return l.kind }
+
+func isPlaying(l label) bool { return l.kind == playing }
+
+func numberLabel(value int) label { return label{number, strconv.Itoa(value), value} }
+
+// doubleZero is not 0, since a roulette wheel has both.
+var doubleZero = label{number, "00", 0}
 
 func labelOf(cell string) label {
 	if strings.Contains(cell, `\u`) {
 		cell = unicodeEscapes.ReplaceAllStringFunc(cell, unescapeJSON)
 	}
+	if cell == doubleZero.text {
+		return doubleZero
+	}
 	// Numerical libraries write whole numbers as 17.0 or 1.7e+01.
 	if x, err := strconv.ParseFloat(cell, 64); err == nil && x == math.Trunc(x) && math.Abs(x) < 1e15 &&
 		(strings.ContainsAny(cell, ".+") || !strings.ContainsAny(cell, "eExX_")) {
-		return label{number, strconv.Itoa(int(x)), int(x)}
+		return numberLabel(int(x))
 	}
 	if card, known := playingCard(cell); known {
 		return label{playing, card.String(), int(card)}
 	}
-	if caption, value := cutCaption(cell); caption != "" && !timeWords.MatchString(caption) {
+	if caption, value := cutCaption(cell); caption != "" {
 		if card, known := playingCard(value); known {
 			return label{playing, card.String(), int(card)}
 		}
@@ -101,7 +110,7 @@ func naturally(a, b label) int {
 		return digits.ReplaceAllStringFunc(l.text, func(run string) string { return strings.Repeat("0", max(0, 20-len(run))) + run })
 	}
 	if a.kind == number && b.kind == number {
-		return cmp.Compare(a.value, b.value)
+		return cmp.Or(cmp.Compare(a.value, b.value), strings.Compare(a.text, b.text))
 	}
 	return cmp.Or(strings.Compare(padded(a), padded(b)), strings.Compare(a.text, b.text))
 }

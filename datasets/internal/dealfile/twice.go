@@ -1,0 +1,74 @@
+package dealfile
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/puzzlemill/puzzlemill/puzzle/cards"
+)
+
+// remembered is how many rows are kept, at least, to know one when it comes again.
+const remembered = 1 << 18
+
+// A twiceFinder finds the rows that were logged twice. A repeat is also the very sign of a repeated seed, so it looks
+// only for rows that equal an earlier one in every column, and only in a log where something besides the cards changes
+// from deal to deal, as an id or a time does.
+type twiceFinder struct {
+	on bool
+	// Where the same cards also come under different ids, as dice do, two equal rows may be two deals. There the
+	// finder gives up as soon as one id has stood for two different rows.
+	strict        bool
+	seed          maphash.Seed
+	recent, older map[uint64]uint64 // hashes of rows, by themselves or if strict by those of their ids
+}
+
+func newTwiceFinder(sample []deal) *twiceFinder {
+	f := &twiceFinder{seed: maphash.MakeSeed(), recent: map[uint64]uint64{}}
+	idOfCards, rowOfID := map[string]string{}, map[string]string{}
+	steps, changes, reused := 0, 0, false
+	for i, d := range sample {
+		id, faces := d.id(), keyOf(d.faces)
+		if i > 0 && d.text != sample[i-1].text {
+			steps++
+			if !slices.Equal(d.others, sample[i-1].others) {
+				changes++
+			}
+		}
+		f.strict = f.strict || cmp.Or(idOfCards[faces], id) != id
+		reused = reused || cmp.Or(rowOfID[id], d.text) != d.text
+		idOfCards[faces], rowOfID[id] = id, d.text
+	}
+	f.on = (steps > 0 || len(sample) > 0 && sample[0].isBoard) && 10*changes >= 9*steps && !(f.strict && reused)
+	return f
+}
+
+// id returns all that a deal's row holds besides the cards.
+func (d deal) id() string { return strings.Join(d.others, "\n") }
+
+// again reports whether a deal's row has come before.
+func (f *twiceFinder) again(d deal) bool {
+	if !f.on {
+		return false
+	}
+	row := maphash.String(f.seed, d.text)
+	key := row
+	if f.strict {
+		key = maphash.String(f.seed, d.id())
+	}
+	earlier := cmp.Or(f.recent[key], f.older[key])
+	if len(f.recent) == remembered {
+		f.recent, f.older = map[uint64]uint64{}, f.recent
+	}
+	f.recent[key], f.on = row, earlier == 0 || earlier == row
+	return earlier == row
+}
+
+func keyOf(faces []cards.Card) string {
+	key := make([]rune, len(faces))
+	for i, face := range faces {
+		key[i] = rune(face)
+	}
+	return string(key)
+}
