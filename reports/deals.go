@@ -1,14 +1,17 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/analyze/fairness"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
@@ -21,9 +24,18 @@ type deals struct {
 	Verdict, reason string
 	Shuffler        string // its name, or that of the user's file
 	Tests           []row.Test
+	Rates           []shownRate  // of draws with replacement
+	Failing         []row.Subset // the worst first
+	MoreFailing     int
 	size            int // of the deck
 	groups          []cards.Group
 	stored          []storedDeal
+}
+
+// A shownRate is a row of the table of rates.
+type shownRate struct {
+	Outcome, Stated, Seen, Interval string
+	Count                           int64
 }
 
 // A storedDeal is what web/cards.js lays on the table.
@@ -35,6 +47,9 @@ type storedDeal struct {
 
 // The card table holds no more deals than this, nor more cards in all than that, unless one deal does.
 const mostDeals, mostDealtCards = 25, 4000
+
+// mostFailing is the failing subsets that a page lists.
+const mostFailing = 200
 
 func (j *job) readDeals(run *datasets.Run) error {
 	d := &deals{Shuffler: j.Shuffle, Tests: j.tables.Fairness, size: j.Deck * max(j.Decks, 1)}
@@ -52,7 +67,19 @@ func (j *job) readDeals(run *datasets.Run) error {
 	} else {
 		j.Title, j.Rules = fmt.Sprintf("%s, %s", phrase.Count(d.size, "card"), clip(j.Shuffle)), rules.Describe()
 	}
+	if j.WithReplacement {
+		j.Title, j.Rules = "Draws from "+phrase.Count(rules.Faces(), "outcome"), rules.Describe()
+		for _, r := range fairness.Rates(j.tables.Positions) {
+			interval := fairness.Percent(r.Low) + " to " + fairness.Percent(r.High)
+			d.Rates = append(d.Rates, shownRate{clip(r.Outcome), fairness.Percent(r.Stated), fairness.Percent(r.Seen), interval, r.Count})
+		}
+		j.tables.Positions = nil // the rates say it better than a heat map
+	}
 	j.judge()
+	j.judgeSubsets()
+	if j.WithReplacement {
+		return nil
+	}
 
 	for deal, err := range run.Deals(j.Name) {
 		if err != nil {
@@ -74,14 +101,18 @@ func (j *job) readDeals(run *datasets.Run) error {
 // judge holds the verdict against the one that the recipe expects.
 func (j *job) judge() {
 	d, control := j.Deals, j.Expect == row.Fail
-	after := "after " + phrase.Count(j.total.Count, "deal")
+	count, biased, passed := phrase.Count(j.total.Count, "deal"), "The shuffle is biased.", "The shuffle passed"
+	if j.WithReplacement {
+		count, biased, passed = phrase.Count(j.total.Count, "line")+" of draws", "The draws are biased.", "The draws passed"
+	}
+	after := "after " + count
 	var outcome string
 	switch {
 	case d.Verdict == row.Inconclusive:
 		outcome, j.headline = "too little data", "There is too little data for a verdict."
 		remedy := "Raise `count`."
-		if slices.ContainsFunc(d.Tests, func(t row.Test) bool { return t.Verdict == row.Inconclusive }) {
-			outcome, j.headline, remedy = "too many unread lines", "Too many lines could not be read for a verdict.", "Mend the lines that were skipped."
+		if dropped := fairness.TooManyDropped(d.Tests); dropped != "" {
+			outcome, j.headline, remedy = dropped, sentence(dropped+" for a verdict"), ""
 		} else if j.Source != nil {
 			remedy = "Record more deals."
 		}
@@ -89,20 +120,19 @@ func (j *job) judge() {
 	case d.Verdict == row.Fail && control:
 		outcome, j.headline = "biased, as expected", "The control was caught, as it should be."
 	case d.Verdict == row.Fail:
-		outcome, j.headline = "biased", "The shuffle is biased."
+		outcome, j.headline = "biased", biased
 		remedy := "Use `shuffle = \"fisher-yates\"`, or `expect = \"fail\"` if this job is a control."
 		if j.Source != nil || j.Shuffle == "fisher-yates" {
 			remedy = ""
 		}
-		plainest, _, _ := strings.Cut(d.reason, ". ")
-		j.note(failure, "The shuffle is biased. "+sentence(plainest), remedy)
+		j.note(failure, biased+" "+oneLine(fairness.Cause(d.Tests)), remedy)
 	case control:
 		outcome, j.headline = "control not caught", "The control was not caught."
 		j.note(failure, fmt.Sprintf("This control is expected to fail, but no test caught it %s.", after), "Raise `count`, or remove `expect`.")
 	default:
-		outcome, j.headline = "no bias found", "The shuffle passed every test that could be run."
+		outcome, j.headline = "no bias found", passed+" every test that could be run."
 	}
-	j.Gist = phrase.Count(j.total.Count, "deal") + ", " + outcome
+	j.Gist = count + ", " + outcome
 	verdict := fmt.Sprintf("Verdict %s: %s", after, d.Verdict)
 	if control && d.Verdict == row.Fail {
 		verdict += ", as expected of a control"
@@ -110,6 +140,29 @@ func (j *job) judge() {
 	j.Facts = []string{verdict + ".", d.reason}
 	if seen, fair := meanSets(j.tables.Sets); fair > 0 {
 		j.Facts = append(j.Facts, fmt.Sprintf("Bombs: %.4g a deal, where the exact law of a fair deal gives %.4g.", seen, fair))
+	}
+}
+
+// judgeSubsets lists the subsets that fail, and warns of those that were too small to be judged.
+func (j *job) judgeSubsets() {
+	d := j.Deals
+	if d.Verdict == row.Inconclusive {
+		return
+	}
+	var small []string
+	for _, s := range j.tables.Subsets {
+		s.By, s.Value = clip(s.By), clip(s.Value)
+		switch s.Verdict {
+		case row.Fail:
+			d.Failing = append(d.Failing, s)
+		case row.Inconclusive:
+			small = append(small, s.Value)
+		}
+	}
+	slices.SortStableFunc(d.Failing, func(a, b row.Subset) int { return cmp.Compare(a.PValue.V, b.PValue.V) })
+	d.Failing, d.MoreFailing = first(mostFailing, d.Failing), max(0, len(d.Failing)-mostFailing)
+	if small != nil {
+		j.note(advice, fmt.Sprintf("%s had too few deals to be judged: %s.", phrase.Count(len(small), "subset"), phrase.Some(small)), "Record more deals.")
 	}
 }
 
@@ -135,6 +188,12 @@ func (s *section) drawDeals() {
 
 // seats names the rows of the card table: as many hands as any deal has, and then the kitty.
 func (s *section) seats(stored []storedDeal) (names []string) {
+	if s.Source != nil && s.Source.Groups != nil {
+		for _, name := range s.Source.Groups {
+			names = append(names, capital(name))
+		}
+		return names
+	}
 	hands, even, kitty := 0, true, false
 	for _, deal := range stored {
 		hands, even, kitty = max(hands, len(deal.Hands)), even && len(deal.Hands) == len(stored[0].Hands), kitty || deal.Kitty != ""
@@ -145,13 +204,18 @@ func (s *section) seats(stored []storedDeal) (names []string) {
 		case len(s.Deals.groups) == 0 && hands == 1:
 			names = append(names, "From the top")
 		case even && hands <= len(s.Deals.groups):
-			name := []rune(clip(s.Deals.groups[hand].Name))
-			names = append(names, strings.ToUpper(string(name[:1]))+string(name[1:]))
+			names = append(names, capital(s.Deals.groups[hand].Name))
 		default:
 			names = append(names, fmt.Sprint("Group ", hand+1))
 		}
 	}
 	return append(names, when(kitty, "Kitty")...)
+}
+
+func capital(name string) string {
+	name = clip(name)
+	_, width := utf8.DecodeRuneInString(name)
+	return strings.ToUpper(name[:width]) + name[width:]
 }
 
 // drawSets draws the deals by their bombs, up to the most that came or were at all likely to.
@@ -176,6 +240,36 @@ func (s *section) drawSets() {
 	s.Charts = append(s.Charts, f)
 }
 
+// shufflers are cards jobs side by side, with a row of results for each test.
+type shufflers struct {
+	Jobs []*section
+	Rows []shufflerRow
+}
+
+type shufflerRow struct {
+	Test    string
+	Results []row.Test // by job; zero where the job did not ask for the test
+}
+
+// compareShufflers returns nil unless the run has cards jobs with different shufflers.
+func compareShufflers(sections []*section) *shufflers {
+	c := shufflers{Jobs: slices.DeleteFunc(slices.Clone(sections), func(s *section) bool { return s.Deals == nil || s.WithReplacement })}
+	if !slices.ContainsFunc(c.Jobs, func(s *section) bool { return s.Deals.Shuffler != c.Jobs[0].Deals.Shuffler }) {
+		return nil
+	}
+	slices.SortStableFunc(c.Jobs, func(a, b *section) int { return a.Deals.size - b.Deals.size })
+	for column, s := range c.Jobs {
+		for _, t := range s.Deals.Tests {
+			at := slices.IndexFunc(c.Rows, func(r shufflerRow) bool { return r.Test == t.Test })
+			if at < 0 {
+				at, c.Rows = len(c.Rows), append(c.Rows, shufflerRow{t.Test, make([]row.Test, len(c.Jobs))})
+			}
+			c.Rows[at].Results[column] = t
+		}
+	}
+	return &c
+}
+
 // testSubjects says what each test of the battery looks at.
 var testSubjects = map[string]string{
 	"position":     "Which card lands where",
@@ -197,6 +291,13 @@ var testSubjects = map[string]string{
 	"strength":     "Each group's high-card points",
 	"together":     "Which two cards share a group",
 	"overlap":      "Cards kept from the deal before",
+	"clumps":       "Copies of a card that lie side by side",
+	"rates":        "How often each outcome comes",
+	"doubles":      "Draws of one line that are alike",
+	"streaks":      "Each draw against the one before",
+	"gaps":         "The waits for rare outcomes",
+	"replays":      "Long stretches that come twice",
+	"logged_twice": "Rows that equal an earlier one",
 	"by":           "The deals of each value of a column",
 	"windows":      "Each stretch of the file",
 	"skip_bad":     "Lines that could not be read",

@@ -6,16 +6,13 @@ import (
 	"html/template"
 	"io"
 	"slices"
-
-	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
 // What a page lists of a run with very many jobs.
 const (
-	maxJobs      = 200
-	maxNotes     = 60
-	maxUnfolded  = 25 // of an audit's findings
-	maxShufflers = 8
+	maxJobs     = 200
+	maxNotes    = 60
+	maxUnfolded = 25 // of an audit's findings
 )
 
 // A detail is how much of a job its section shows.
@@ -61,6 +58,14 @@ func (r *Report) HTML(w io.Writer) error {
 		}
 		sections, size = append(sections, s), size+s.size()
 	}
+	sideBySide := compareShufflers(sections)
+	if sideBySide != nil {
+		table, err := render("shufflers", sideBySide)
+		if err != nil {
+			return err
+		}
+		size += len(table)
+	}
 	for size > pageLimit {
 		reducible := slices.DeleteFunc(slices.Clone(sections), func(s *section) bool { return s.Detail == wordsOnly })
 		if len(reducible) == 0 {
@@ -82,7 +87,7 @@ func (r *Report) HTML(w io.Writer) error {
 		"Title": r.title(), "Run": r.planHash, "Version": clip(r.plan.Version),
 		"Tone": worst(r.notes), "Headline": r.headline(), "Made": r.made(),
 		"Notes": first(maxNotes, r.notes), "MoreNotes": max(0, len(r.notes)-maxNotes),
-		"Comparison": r.comparison(), "Sweeps": compared, "Sections": sections, "MoreJobs": len(r.jobs) - len(sections), "Shufflers": compareShufflers(sections),
+		"Comparison": r.comparison(), "Sweeps": compared, "Sections": sections, "MoreJobs": len(r.jobs) - len(sections), "Shufflers": sideBySide,
 		"Measured": slices.ContainsFunc(r.jobs, func(j *job) bool { return len(j.tables.Difficulties) > 0 }),
 		"Dealt":    slices.ContainsFunc(r.jobs, func(j *job) bool { return j.Dealt() }),
 	})
@@ -135,46 +140,4 @@ func (s *section) most(inFull, inBrief int) int {
 		return inFull
 	}
 	return inBrief
-}
-
-// shufflers are cards jobs side by side, with a row of results for each test.
-type shufflers struct {
-	Jobs []*section
-	Rows []shufflerRow
-}
-
-type shufflerRow struct {
-	Test    string
-	Results []row.Test // by job; zero where the job did not ask for the test
-}
-
-// compareShufflers returns nil unless the run has cards jobs with different shufflers.
-func compareShufflers(sections []*section) *shufflers {
-	var c shufflers
-	// A shuffler that has several jobs gets its later ones only when there is room.
-	for _, repeats := range []bool{false, true} {
-		for _, s := range sections {
-			seen := slices.ContainsFunc(c.Jobs, func(in *section) bool { return s.Deals != nil && in.Deals.Shuffler == s.Deals.Shuffler })
-			if s.Deals != nil && seen == repeats && !slices.Contains(c.Jobs, s) {
-				c.Jobs = append(c.Jobs, s)
-			}
-		}
-		if len(c.Jobs) < 2 {
-			return nil
-		}
-	}
-	c.Jobs = first(maxShufflers, c.Jobs)
-	slices.SortFunc(c.Jobs, func(a, b *section) int {
-		return cmp.Or(a.Deals.size-b.Deals.size, slices.Index(sections, a)-slices.Index(sections, b))
-	})
-	for column, s := range c.Jobs {
-		for _, t := range s.Deals.Tests {
-			at := slices.IndexFunc(c.Rows, func(r shufflerRow) bool { return r.Test == t.Test })
-			if at < 0 {
-				at, c.Rows = len(c.Rows), append(c.Rows, shufflerRow{t.Test, make([]row.Test, len(c.Jobs))})
-			}
-			c.Rows[at].Results[column] = t
-		}
-	}
-	return &c
 }

@@ -70,6 +70,11 @@ func (j *judge) shortSeed() string {
 	if inARow > 0.9*j.repeats { // a short seed would scatter them
 		return "deals that were recorded twice, or a generator that is seeded from the clock for each deck"
 	}
+	const stretch = 8
+	if _, earlier, later := j.digests.repeats(); later+stretch <= len(j.digests) &&
+		slices.Equal(j.digests[earlier:][:stretch], j.digests[later:][:stretch]) {
+		return "a generator that starts again from the same seed, as after a restart or at another table"
+	}
 	bits := 1.0
 	for nulldist.MeanRepeats(decks, math.Exp2(bits+0.5)) > j.repeats {
 		bits++

@@ -63,9 +63,15 @@ func (j *judge) rows(job string) []row.Test {
 		rows = append(rows, r)
 	}
 	if at := leading(rows); at >= 0 && !j.replaces() {
+		if j.failed(duplicates) && rows[at].Test != names[duplicates] && j.shortSeed() != "" { // the repeats explain the rest
+			rows[at].Reason.V = j.found[duplicates].fail + " " + rows[at].Reason.V
+		}
 		rows[at].Reason.V += j.diagnosis()
 		if j.setup.Log && test(slices.Index(names[:], rows[at].Test)).ofHands() {
 			rows[at].Reason.V += " Hands that play has chosen (the landlord first, showdowns only) fail under a fair deal too."
+			if j.setup.Alike && j.ranks.Suit == nil && len(j.dealtFrom) < j.size {
+				rows[at].Reason.V += " So do dice, which need --with-replacement."
+			}
 		}
 	}
 	return rows

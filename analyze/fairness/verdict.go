@@ -51,17 +51,17 @@ func Verdict(tests []row.Test) (verdict, reason string) {
 // Cause returns the reason of the failure that speaks for all. One of the tests must have failed.
 func Cause(tests []row.Test) string { return tests[leading(tests)].Reason.V }
 
-// Obstacle says in a clause what made a verdict inconclusive.
-func Obstacle(tests []row.Test) string {
-	switch has := func(name string) bool {
-		return slices.ContainsFunc(tests, func(t row.Test) bool { return t.Test == name })
-	}; {
-	case has(skipBad):
-		return "too many lines could not be read"
-	case has(loggedTwice):
-		return "too many rows were logged twice"
+// TooManyDropped says in a clause that too many of a log's rows were not tested, or returns "" if that is not so.
+func TooManyDropped(tests []row.Test) (clause string) {
+	for _, t := range tests {
+		switch t.Test {
+		case skipBad:
+			return "too many lines could not be read"
+		case loggedTwice:
+			clause = "too many rows were logged twice"
+		}
 	}
-	return "there is too little data"
+	return clause
 }
 
 // ofSplits returns what the splits among some rows say of their subsets, each after a space, unless it has been said.

@@ -180,7 +180,7 @@ func (a *app) printVerdict(job *plan.Job, tables *row.Tables, dropped row.Droppe
 	case err != nil || result.Verdict == job.Expect:
 		return err
 	case result.Verdict == row.Inconclusive:
-		return pipeline.CheckError{fairness.Obstacle(result.Tests) + " for a verdict"}
+		return pipeline.CheckError{cmp.Or(fairness.TooManyDropped(result.Tests), "there is too little data") + " for a verdict"}
 	case result.Verdict == row.Fail && job.WithReplacement:
 		return pipeline.CheckError{"the draws are biased"}
 	case result.Verdict == row.Fail:

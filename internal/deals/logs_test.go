@@ -296,10 +296,10 @@ func TestLogsGetTheirVerdicts(t *testing.T) {
 
 		{"one seed at three tables", "table,hand,deck", 300, func(w *writer) string {
 			return fmt.Sprintf("T%d,%d,%s", w.seq/100, w.seq%100, spaced(seeded(w.seq%100)))
-		}, none, "", none, row.Fail, "read 300 deals"},
+		}, none, "", none, row.Fail, "Deal 101 is deal 1 again"},
 		{"a server that restarts and replays", "time,hand_id,deck", 300, func(w *writer) string {
 			return fmt.Sprintf("2026-03-01T%02d:%02d:00,%d,%s", w.seq/60, w.seq%60, w.seq%200, spaced(seeded(w.seq%200)))
-		}, none, "", none, row.Fail, "read 300 deals"},
+		}, none, "", none, row.Fail, "starts again from the same seed"},
 		{"a replay with nothing to tell it by", "id,deck", 300, func(w *writer) string { return fmt.Sprint(w.seq%200, ",", spaced(seeded(w.seq%200))) },
 			none, "", none, row.Inconclusive, "logged twice, and 100 of 300 were"},
 		{"a deck without the ace of spades", "", 300, func(w *writer) string {

@@ -43,7 +43,7 @@ func (g *grid) choose() (selection, error) {
 	if g.objects && g.given.Deck == 0 && g.listed == nil && !slices.ContainsFunc(all, g.isSuited) {
 		return selection{}, nil
 	}
-	s := selection{columns: those(likely, func(column int) bool { return !g.isID(column, likely) })}
+	s := selection{columns: g.withoutIDs(likely)}
 	if n := len(s.columns); n > 1 && g.hasHeader && g.hasCopies(s) && !g.isSuited(s.columns[0]) && !g.isWhole(s) {
 		return s, g.doubt(s.columns[0]) // with copies, no clash would betray a column of seats or stakes
 	}
@@ -66,11 +66,16 @@ func (g *grid) fitsTheFlags(column int) bool {
 	return share(g.contents(list(column)), g.declared) >= 0.5 && !g.counts(column)
 }
 
-// isID reports whether a column numbers the rows, or holds what neither comes again nor turns up in the other columns.
-func (g *grid) isID(column int, among []int) bool {
-	own, elsewhere := g.contents(selection{columns: []int{column}}), setOf(g.contents(selection{columns: without(among, column)}))
-	apart := share(own, func(l label) bool { return elsewhere[l] || g.declared(l) || isPlaying(l) }) < 0.1
-	return len(among) > 1 && (g.counts(column) || len(own) >= 5 && 2*len(setOf(own)) > len(own) && apart)
+// withoutIDs leaves out the columns that number the rows, or hold what neither comes again nor turns up in the others.
+func (g *grid) withoutIDs(columns []int) []int {
+	inAll := countsOf(g.contents(selection{columns: columns}))
+	return those(columns, func(column int) bool {
+		own := g.contents(selection{columns: []int{column}})
+		inOwn := countsOf(own)
+		apart := share(own, func(l label) bool { return inAll[l] > inOwn[l] || g.declared(l) || isPlaying(l) }) < 0.1
+		isID := g.counts(column) || apart && len(own) >= 5 && 2*len(inOwn) > len(own)
+		return !isID || len(columns) == 1
+	})
 }
 
 // wholeRun returns the longest run of columns that holds the same cards in changing order, or nil.

@@ -107,6 +107,8 @@ func (g *grid) isWhole(s selection) bool {
 		bag := bagOf(g.labelsOf(s, row))
 		if bags[bag]++; 2*bags[bag] > len(g.probe) && bag != "" {
 			return true
+		} else if 2*(len(bags)-1) > len(g.probe) {
+			break
 		}
 	}
 	return false
