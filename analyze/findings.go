@@ -13,7 +13,7 @@ import (
 )
 
 // MaxNearCopyLevels is how many of a pack's first levels an audit compares in its search for near copies. The index takes
-// about a kilobyte for each.
+// a kilobyte or two for each.
 const MaxNearCopyLevels = 20_000
 
 // An Auditor finds what is wrong with a pack of levels. It says only what the rows prove, but for spikes and dips,

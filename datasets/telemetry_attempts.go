@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"cmp"
+	"fmt"
 	"hash/fnv"
 	"io"
 	"math"
@@ -168,9 +169,11 @@ func (l *attemptLog) checkRowOrder() error {
 	if winFirst == 0 || l.columns.unreadDates == "" && 3*winFirst < lossFirst {
 		return nil
 	}
-	return inputerr.Inputf("the rows may not be in the order played: in %s a player wins a level and then loses it; "+
-		"name the column of times with --column %s, or pass --order %s or --order %s",
-		phrase.Count(winFirst, "case"), phrase.Argument("time="+cmp.Or(l.columns.unreadDates, "NAME")), NewestFirst, OldestFirst)
+	remedy := fmt.Sprintf("name the column of times with --column time=NAME, or pass --order %s or --order %s", NewestFirst, OldestFirst)
+	if dates := l.columns.unreadDates; dates != "" {
+		remedy = fmt.Sprintf("pass --column %s if that says when each attempt was made, and otherwise declare the --order", phrase.Argument("time="+dates))
+	}
+	return inputerr.Inputf("the rows may not be in the order played: in %s a player wins a level and then loses it; %s", phrase.Count(winFirst, "case"), remedy)
 }
 
 var countsTries = regexp.MustCompile(`(?i)attempt|tries|retry|(^|[^a-z])try`)

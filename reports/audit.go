@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
@@ -45,6 +46,9 @@ func (j *job) readAudit(run *datasets.Run) error {
 	}
 	j.listFindings(found.kinds, failure, "serious finding")
 	j.listFindings(found.kinds, advice, "minor finding")
+	if j.Count > analyze.MaxNearCopyLevels {
+		j.note(advice, "Only the first "+phrase.Count(analyze.MaxNearCopyLevels, "level")+" were compared in the search for near copies.", "")
+	}
 	j.headline = found.headline(j.total.Count)
 	listed := map[int64][]*finding{}
 	for i, f := range a.Findings {

@@ -16,27 +16,25 @@ type Calibration struct{ *calibration.Result }
 
 func points(share float64) string { return fmt.Sprintf("%.1f points", 100*share) }
 
-// farOff says which levels are far off, or returns "".
+// farOff says how many levels are far off, or returns "".
 func (c Calibration) farOff() string {
+	counts := map[string]int{}
+	for _, s := range c.Surprises {
+		counts[s.Verdict]++
+	}
 	var parts []string
 	for _, verdict := range []string{calibration.TooHard, calibration.TooEasy} {
-		var names []string
-		for _, s := range c.Surprises {
-			if s.Verdict == verdict {
-				names = append(names, clip(s.Name))
-			}
-		}
-		switch count := len(names); {
-		case count == 1:
-			parts = append(parts, names[0]+" is "+spelled(verdict))
-		case count > 1:
-			parts = append(parts, phrase.Count(count, "level")+" are "+spelled(verdict))
+		if counts[verdict] > 0 {
+			parts = append(parts, fmt.Sprint(counts[verdict], " ", spelled(verdict)))
 		}
 	}
-	if parts == nil {
+	switch len(c.Surprises) {
+	case 0:
 		return ""
+	case 1:
+		return fmt.Sprintf("One level is far off: %s is %s.", clip(c.Surprises[0].Name), spelled(c.Surprises[0].Verdict))
 	}
-	return "Far off the prediction: " + phrase.List(parts) + "."
+	return fmt.Sprintf("%s are far off: %s.", phrase.Count(len(c.Surprises), "level"), phrase.List(parts))
 }
 
 // A mendStep is a sentence and the line to type for it.

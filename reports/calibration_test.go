@@ -33,7 +33,7 @@ func TestACalibrationsPageNamesAndDrawsItsSurprises(t *testing.T) {
 	wantIn(t, "page", page, "<title>&lt;b&gt;level 8: 25% observed, 80% predicted</title>", "&lt;b&gt;level 8 is harder than predicted",
 		"25% from 1,200 attempts, and the other levels predict 80%", "77% predicted", `<p class="id">02</p>`,
 		"boss is easier than predicted", "100% from 1 attempt, and the other levels predict 30%.</p>")
-	wantIn(t, "page", page, "Far off the prediction: &lt;b&gt;level 8 is too hard and boss is too easy.</h1>")
+	wantIn(t, "page", page, "2 levels are far off: 1 too hard and 1 too easy.</h1>")
 	if got := strings.Count(page, `<svg class="board"`); got != 2 {
 		t.Errorf("the page draws %d boards, want 2", got)
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -93,6 +94,40 @@ func TestALevelWithoutAWidthIsPredictedByTheOtherFeatures(t *testing.T) {
 	rate, ok := stored.Predictor()(&row.Level{Length: row.Some[int64](20)})
 	if !ok || math.Abs(rate-0.5) > 0.05 || math.Abs(rate-result.Predictions[30].Predicted.V) > 1e-9 || !slices.Contains(model.Features, logWidth) {
 		t.Errorf("by %v the model gives %v and the result %+v, want 0.5", model.Features, rate, result.Predictions[30])
+	}
+}
+
+func TestSeveralHardLevelsDoNotHideEachOther(t *testing.T) {
+	rows := []string{"level,attempts,wins,length"}
+	for level := range 20 {
+		wins := 800 - 5*level + 10*(level%3)
+		if level%4 == 1 {
+			wins = 250
+		}
+		rows = append(rows, fmt.Sprintf("L%d,1000,%d,%d", level, wins, 10+level))
+	}
+	_, result := mustFit(t, lines(rows...), "")
+	if len(result.Surprises) != 5 || slices.ContainsFunc(result.Surprises, func(s Surprise) bool { return s.Verdict != TooHard }) {
+		t.Errorf("got %+v, want the 5 hard levels", result.Surprises)
+	}
+}
+
+func TestARetiredLevelIsLearntFromAndNotReplacedAgain(t *testing.T) {
+	var pack datasets.Pack
+	rows := []string{"level,attempts,wins"}
+	for i := range 12 {
+		level := datasets.PackLevel{ID: fmt.Sprintf("%032x", 0xa0+i), Length: row.Some(int64(10 + i))}
+		pack.Levels = append(pack.Levels, datasets.Slot{Slot: i + 1, Stage: 1, StageSlot: i + 1, PackLevel: level})
+		rows = append(rows, fmt.Sprintf("%s,1000,%d", level.ID, 800-20*i))
+	}
+	retired := pack.Levels[4]
+	retired.ID = strings.Repeat("f", 32)
+	pack.Retired, rows = []datasets.Slot{retired}, append(rows, retired.ID+",1000,100")
+	catalog := NewCatalog(nil)
+	catalog.AddPack(&pack, "pack.json")
+	_, result, err := Fit(t.Context(), lines(rows...), "plays", Options{Catalog: catalog})
+	if err != nil || result.Levels != 13 || len(result.Surprises) > 0 || result.Mend != nil {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -18,9 +19,12 @@ import (
 const (
 	intervalShare = 0.9
 
-	// A level is a surprise if it is outside this interval, and so far from its prediction in pass rate.
-	surpriseShare = 0.95
+	// A surprise is at least surpriseGap from its prediction in pass rate, and outside the interval of surpriseShare.
+	// Several surprises widen that interval enough to hide each other, so it is enough instead to lie outlierScore
+	// deviations from the median miss, with the deviation taken from a median too (Iglewicz and Hoaglin, 1993).
 	surpriseGap   = 0.1
+	surpriseShare = 0.95
+	outlierScore  = 3.5
 )
 
 // conclude fits the model, tests it, and predicts.
@@ -192,13 +196,17 @@ func (c *calibration) predict(m *Model) {
 // none, since it has been dealt with.
 func (c *calibration) findSurprises() {
 	reach := c.regression.quantile(surpriseShare)
+	usual, deviation := c.usualMiss()
 	var far []*level
 	wanted := map[*level]float64{}
 	gap := func(l *level) float64 { return math.Abs(l.seen.rate - wanted[l]) }
 	for _, l := range c.played {
 		e, ok := c.expect(l)
 		wanted[l] = logistic(e.logOdds)
-		if ok && !l.retired && gap(l) >= surpriseGap && math.Abs(l.seen.logOdds-e.logOdds) > reach*math.Sqrt(e.variance+l.seen.variance) {
+		miss := l.seen.logOdds - e.logOdds
+		outside := math.Abs(miss) > reach*math.Sqrt(e.variance+l.seen.variance)
+		outlier := math.Abs(miss-usual) > outlierScore*max(deviation, math.Sqrt(l.seen.variance))
+		if ok && !l.retired && gap(l) >= surpriseGap && (outside || outlier) {
 			far = append(far, l)
 		}
 	}
@@ -215,6 +223,22 @@ func (c *calibration) findSurprises() {
 		}
 		c.result.Surprises = append(c.result.Surprises, s)
 	}
+}
+
+// usualMiss returns the median by which the fitted levels' log odds exceed their predictions, and the standard deviation
+// that normal misses would have if they lay as close to it.
+func (c *calibration) usualMiss() (median, deviation float64) {
+	misses := make([]float64, len(c.fitted))
+	for i, l := range c.fitted {
+		misses[i] = l.seen.logOdds - l.held.logOdds
+	}
+	slices.Sort(misses)
+	median = misses[len(misses)/2]
+	for i := range misses {
+		misses[i] = math.Abs(misses[i] - median)
+	}
+	slices.Sort(misses)
+	return median, misses[len(misses)/2] / distuv.UnitNormal.Quantile(0.75)
 }
 
 func (l *level) candidate(predicted float64) Candidate {
