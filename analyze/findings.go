@@ -139,6 +139,13 @@ func (a *audit) check(level *row.Level) (findings []row.Finding, err error) {
 	if level.UpperBound.V > 0 && level.DeadShare == row.Some(0.0) {
 		find(row.CannotBeLost, "it can still be finished after any moves at all")
 	}
+	if level.NeedsLuck() {
+		detail := "no way of playing is sure to win without seeing the hidden units"
+		if level.WinBlind.OK {
+			detail += fmt.Sprintf("; win_blind is %.6g, so the best play loses %.3g%% of first tries", level.WinBlind.V, 100*(1-level.WinBlind.V))
+		}
+		find(row.NeedsLuck, detail)
+	}
 	return findings, err
 }
 

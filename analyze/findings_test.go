@@ -74,6 +74,9 @@ func TestAuditorSaysOnlyWhatIsProved(t *testing.T) {
 		{dead(optimal(0), 0), "already_solved"},
 		{dead(optimal(9), 0), "cannot_be_lost"},
 		{dead(optimal(9), 1e-6), ""},
+		{row.Level{Status: row.Optimal, Length: row.Some[int64](9), NoGuess: row.Some(false)}, "needs_luck"},
+		{row.Level{Status: row.Optimal, Length: row.Some[int64](9), NoGuess: row.Some(true)}, ""},
+		{row.Level{Status: row.Unsolvable, NoGuess: row.Some(false)}, "unsolvable"},
 	} {
 		var got []string
 		for _, f := range auditFindings([]row.Level{c.level}, nil) {

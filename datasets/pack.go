@@ -80,6 +80,8 @@ type PackLevel struct {
 
 	CarefulDifficulty row.Opt[float64] `json:"careful_difficulty"`
 	Width             row.Opt[float64] `json:"width"`
+	WinBlind          row.Opt[float64] `json:"win_blind"`
+	NoGuess           row.Opt[bool]    `json:"no_guess"`
 	Made              bool             `json:"made"` // it is in no run: the campaign searched for it
 }
 
@@ -107,7 +109,8 @@ type TubeMarks struct {
 func (p *PackLevel) Row() *row.Level {
 	level := &row.Level{
 		ID: row.Some(p.ID), Puzzle: p.Puzzle, Rules: p.Rules, Board: p.Board, Length: p.Length, Solution: row.Some(p.Solution),
-		Metrics: row.Metrics{Difficulty: p.Difficulty, CarefulDifficulty: p.CarefulDifficulty, Width: p.Width},
+		Metrics:  row.Metrics{Difficulty: p.Difficulty, CarefulDifficulty: p.CarefulDifficulty, Width: p.Width},
+		WinBlind: p.WinBlind, NoGuess: p.NoGuess,
 	}
 	if len(p.Stars) == 3 {
 		level.ThreeStars, level.TwoStars, level.MoveLimit = row.Some(p.Stars[0]), row.Some(p.Stars[1]), row.Some(p.Stars[2])

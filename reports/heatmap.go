@@ -38,9 +38,14 @@ func shareScale(top float64) scale {
 	return scale{0.03 * top, 0.15 * top, 0.35 * top, 0.6 * top, 0.85 * top}
 }
 
-// heatMap returns the job's heat map, or nil if it has no positions. An audit has none, since its levels may differ in shape.
+// fewestHiddenLevels is how many different levels a heat map must mix if they hide something. The map of one level is
+// its whole board, and that of a few can be worked out from their pictures.
+const fewestHiddenLevels = 20
+
+// heatMap returns the job's heat map, or nil if it has no positions or would give hidden pieces away. An audit has none,
+// since its levels may differ in shape.
 func (j *job) heatMap(maxRows, maxColumns int) *heatMap {
-	if j.Levels != nil && j.Levels.Audit != nil {
+	if l := j.Levels; l != nil && (l.Audit != nil || l.hides && l.Lengths.Count-l.duplicates < fewestHiddenLevels) {
 		return nil
 	}
 	var pieces, places []string

@@ -6,12 +6,55 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
+
+// luckShare returns the share of a job's levels that need luck, among those for which that is known, or "".
+func luckShare(j *job) string {
+	if r := j.rating(row.NoGuess); r != nil && j.Levels.hides {
+		return percent(1 - r.Mean)
+	}
+	return ""
+}
+
+// luckFacts say how many of a job's levels need luck, and how much of it.
+func luckFacts(j *job) []string {
+	known := j.rating(row.NoGuess)
+	if known == nil {
+		return when(!j.Blind && j.Source == nil && j.Levels.Lengths.Count > 0,
+			"To learn which levels need luck, add `blind = true`. To make none that do, add `no_guess = true`.")
+	}
+	lucky, levels := int64(math.Round(float64(known.Count)*(1-known.Mean))), phrase.Count(known.Count, "level")
+	if n := j.Levels.Lengths; known.Count < n.Count {
+		levels += " for which that is known"
+	}
+	if lucky == 0 {
+		return []string{fmt.Sprintf("No guess is needed in the %s.", levels)}
+	}
+	facts := []string{fmt.Sprintf("Luck is needed in %s of the %s (%s): no way of playing is sure to win.", humanize.Comma(lucky), levels, luckShare(j))}
+	if r := j.rating(row.WinBlind); r != nil && r.Count == known.Count {
+		facts = append(facts, fmt.Sprintf("Without seeing the hidden units, the best play wins %s of first tries, and %s in the worst level.",
+			percent(r.Mean), percent(r.Min)))
+	}
+	return facts
+}
+
+// luckCaption marks a level whose no_guess is known.
+func luckCaption(level *row.Level) string {
+	switch {
+	case level.NoGuess.V:
+		return "needs no guess"
+	case level.WinBlind.OK:
+		return fmt.Sprintf("⚠ needs luck: the best play wins %s", percent(level.WinBlind.V))
+	}
+	return "⚠ needs luck"
+}
 
 // The tables rate a level only as it is, so to say what its hiding costs a report rates it again with every unit
 // shown. These bound that work, whatever the size of the run and of its levels.

@@ -20,7 +20,7 @@ type levels struct {
 	Lengths      analyze.Lengths
 	Difficulties analyze.Difficulties
 	sample       []row.Level
-	hides        bool   // some levels of an audit hide something from the player
+	hides        bool   // some of its levels hide something from the player
 	cells        []cell // that the puzzle's view adds to a sweep's table
 	duplicates   int64
 	saturation   *analyze.Saturation // of a walk job with a range of steps

@@ -44,6 +44,7 @@ type playable struct {
 	Solution   string      `json:"solution"`
 	Unsolvable bool        `json:"unsolvable,omitempty"`
 	Hides      bool        `json:"hides,omitempty"`
+	NoGuess    *bool       `json:"noGuess,omitempty"`
 	Length     *int64      `json:"length,omitempty"`
 	Stars      []int64     `json:"stars,omitempty"`
 	Mechanics  []string    `json:"mechanics,omitempty"`
@@ -91,6 +92,9 @@ func (s *levelSet) add(level *row.Level, label string) (*playable, error) {
 	p.Caption = par(level)
 	if p.Hides = s.options.view(level.Puzzle).hides(level); p.Hides && level.Solution.OK {
 		p.Caption += " for a player who sees everything"
+	}
+	if p.Hides && level.NoGuess.OK && !p.Unsolvable {
+		p.NoGuess, p.Caption = new(level.NoGuess.V), p.Caption+"\n"+luckCaption(level)
 	}
 	if level.Difficulty.OK {
 		p.Caption += "\ndifficulty " + decimal(level.Difficulty.V)

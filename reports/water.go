@@ -45,6 +45,9 @@ func describeWater(j *plan.Job) (title, words string, keepsParity bool, err erro
 	if j.Hidden > 0 {
 		words += fmt.Sprintf(" A unit below a top is hidden with a chance of %s.", percent(j.Hidden))
 	}
+	if j.Hidden > 0 && j.NoGuess {
+		words += " It stays hidden only where that is proved to need no guess."
+	}
 	if marks := slices.DeleteFunc(slices.Concat(j.Marks, j.EmptyMarks), func(m string) bool { return m == "" }); len(marks) > 0 {
 		words += " Tubes are marked " + phrase.List(marks) + "."
 	}
@@ -54,9 +57,10 @@ func describeWater(j *plan.Job) (title, words string, keepsParity bool, err erro
 // rateWater says what hidden units cost a player and what a spare tube gives.
 func rateWater(j *job) error {
 	l, hiding := j.Levels, "hiding them all"
-	if l.hides || j.Hidden > 0 {
+	if l.hides = l.hides || j.Hidden > 0; l.hides {
 		hiding = "hiding the rest"
 		j.Facts = append(j.Facts, "Units are hidden, so a shortest length is par only for a player who sees everything.")
+		j.Facts = append(j.Facts, luckFacts(j)...)
 	}
 	if r := j.rating(row.WinCareful); r != nil {
 		counting := ""
@@ -87,7 +91,7 @@ func rateWater(j *job) error {
 		shut, open, gain = compareChances(r.WinRandom, r.Mean)
 		j.Facts = append(j.Facts, fmt.Sprintf("%s takes the random player's wins from %s to %s: it gives %s.", subject, shut, open, gain))
 	}
-	l.cells = []cell{{"Hiding costs", cost}, {"Spare gives", gain}}
+	l.cells = []cell{{"Need luck", luckShare(j)}, {"Hiding costs", cost}, {"Spare gives", gain}}
 	return nil
 }
 

@@ -56,4 +56,13 @@ var ratedMetrics = [...]struct {
 	{row.CarefulDifficulty, func(l *row.Level) row.Opt[float64] { return l.CarefulDifficulty }},
 	{row.WinCareful, func(l *row.Level) row.Opt[float64] { return l.WinCareful }},
 	{row.WinSpare, func(l *row.Level) row.Opt[float64] { return l.WinSpare }},
+	{row.WinBlind, func(l *row.Level) row.Opt[float64] {
+		return row.Opt[float64]{V: l.WinBlind.V, OK: l.WinBlind.OK && l.Status != row.Unsolvable}
+	}},
+	{row.NoGuess, func(l *row.Level) row.Opt[float64] {
+		if l.NoGuess.V {
+			return row.Some(1.0)
+		}
+		return row.Opt[float64]{OK: l.NeedsLuck()}
+	}},
 }

@@ -60,6 +60,9 @@ type Level struct {
 	NoGuess  Opt[bool]    `json:"no_guess" since:"3"`  // whether that share is 1
 }
 
+// NeedsLuck reports whether it is proved that no play is sure to win the level, although it may have a solution.
+func (l *Level) NeedsLuck() bool { return l.NoGuess == Some(false) && l.Status != Unsolvable }
+
 // Clone returns a copy whose texts share no memory with the level's. A level that is read from a table shares its
 // memory with thousands of others, which keeping it would keep too.
 func (l *Level) Clone() *Level {

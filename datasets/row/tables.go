@@ -96,6 +96,8 @@ const (
 	CarefulDifficulty = "careful_difficulty"
 	WinCareful        = "win_careful"
 	WinSpare          = "win_spare"
+	WinBlind          = "win_blind"
+	NoGuess           = "no_guess" // as 1 or 0, so that its mean is a share
 )
 
 // A Rating sums up one metric over the levels of a job that have it.
@@ -187,6 +189,7 @@ const (
 	WrongLimit   = "wrong_limit"
 	NearCopy     = "near_copy"
 	CannotBeLost = "cannot_be_lost"
+	NeedsLuck    = "needs_luck"
 	Spike        = "spike"
 	Dip          = "dip"
 )

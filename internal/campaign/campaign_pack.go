@@ -97,10 +97,14 @@ func (p packPlace) fill(ctx context.Context, solver levels.Solver, level *row.Le
 			return err
 		}
 	}
+	if err := solver.PlayBlind(ctx, level); err != nil {
+		return err
+	}
 	// A row's texts are slices of those of thousands read with it, which the pack must not keep in memory.
 	p.ID, p.Puzzle, p.Rules = strings.Clone(level.ID.V), strings.Clone(level.Puzzle), row.JSON(strings.Clone(string(level.Rules)))
 	p.Board, p.Solution = strings.Clone(level.Board), strings.Clone(level.Solution.V)
 	p.Length, p.Difficulty, p.CarefulDifficulty, p.Width = level.Length, level.Difficulty, level.CarefulDifficulty, level.Width
+	p.WinBlind, p.NoGuess = level.WinBlind, level.NoGuess
 	if level.MoveLimit.OK || p.slack != [3]int64{} {
 		p.Stars = []int64{level.ThreeStars.V, level.TwoStars.V, level.MoveLimit.V}
 		for i, slack := range p.slack {

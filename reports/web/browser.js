@@ -127,6 +127,8 @@ export class Browser {
     }
     const mechanic = value("mechanic");
     if (mechanic) tests.push(({ mechanics = [] }) => mechanics.includes(mechanic.slice(1)) === (mechanic[0] === "+"));
+    const noGuess = value("noGuess");
+    if (noGuess) tests.push((level) => String(level.noGuess) === noGuess);
     if (value("starred")) tests.push((level) => this.pins.has(level));
     this.#matches = this.levels.filter((level) => tests.every((test) => test(level))).sort(levelOrder(value("order")));
 

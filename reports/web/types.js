@@ -56,6 +56,7 @@
  * @property {string} solution in the notation
  * @property {boolean} [unsolvable]
  * @property {boolean} [hides] whether its text gives away something that the player cannot see
+ * @property {boolean} [noGuess] whether it is sure to be won without seeing what it hides, where that is known
  * @property {number} [length] the least cost, where it is proved
  * @property {number[]} [stars] the most moves that earn three, two and one star
  * @property {string[]} [mechanics]

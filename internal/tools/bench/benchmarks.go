@@ -27,6 +27,7 @@ const (
 	twoBlank = fifteen + "blanks = 2; steps = 30; backtrack = true; length = '0..30'; "
 	tubes    = "puzzle = 'water'; "
 	rated    = tubes + "metrics = true; "
+	noGuess  = tubes + "no_guess = true; "
 	shuffles = "puzzle = 'cards'; "
 
 	hard4x4 = "15 14 13 12/11 10 9 8/7 6 5 4/3 1 2 0"
@@ -59,6 +60,7 @@ var benchmarks = []benchmark{
 		name: "campaign", keys: rated + "colors = 5; count = 10500", newer: true, versus: "fifteen", peer: 1,
 		stages: "curve = { from = 0, to = 0.5, slots = 10000, tooth = 5 }; tolerance = 0.5",
 	},
+	{name: "no-guess-8", keys: noGuess + "colors = 8; hidden = 1.0; count = 30", newer: true, versus: "fifteen", peer: 8},
 	{name: "shuffle-position", keys: shuffles + "tests = ['position']; count = 3e7", versus: "shuffle", sample: 2e7},
 	{name: "shuffle-battery", keys: shuffles + "count = 1e7", versus: "shuffle", sample: 2e7},
 	{name: "shuffle-dou-dizhu", keys: shuffles + "players = 3; kitty = 3; count = 1e7", versus: "shuffle", sample: 2e7},
@@ -73,6 +75,7 @@ var benchmarks = []benchmark{
 	{name: "5x5-tables", board: hard5x5, flags: tablesAlone, newer: true},
 	{name: "ball-12", keys: tubes + "colors = 12; pour = 'one'; count = 2000"},
 	{name: "water-12-hidden", keys: tubes + "colors = 12; hidden = 0.5; count = 30000", newer: true},
+	{name: "no-guess-12", keys: noGuess + "colors = 12; hidden = 1.0; count = 10", newer: true},
 	{name: "water-9-bfs", keys: tubes + "colors = 9; solver = 'bfs'; count = 200"},
 	{name: "water-16x5", keys: tubes + "colors = 16; capacity = 5; count = 500"},
 	{name: "rated-10", keys: rated + "colors = 10; count = 500"},

@@ -150,6 +150,10 @@ func (s side) runJob(c benchmark) (t trial, err error) {
 		outcomes[test.Verdict]++
 	}
 	t.count, t.results = tables.Totals[0].Count, list(outcomes)
+	if run.Plan.Jobs[0].NoGuess {
+		t.results, err = hiddenUnits(run)
+		return t, err
+	}
 	for level, err := range run.Levels("job") {
 		if err != nil || len(t.levels) == c.sample {
 			return t, err
@@ -157,6 +161,18 @@ func (s side) runJob(c benchmark) (t trial, err error) {
 		t.levels = append(t.levels, *level)
 	}
 	return t, nil
+}
+
+// hiddenUnits says how many units the levels of a run hide, on average.
+func hiddenUnits(run *datasets.Run) (string, error) {
+	var levels, units int
+	for level, err := range run.Levels("job") {
+		if err != nil {
+			return "", err
+		}
+		levels, units = levels+1, units+strings.Count(level.Board, "?")
+	}
+	return fmt.Sprintf("%.1f units hidden", float64(units)/float64(levels)), nil
 }
 
 func (s side) fillCampaign(c benchmark, run string) (t trial, err error) {
