@@ -31,6 +31,7 @@ var browserTests = []struct {
 	{"a phone held sideways", testAPhoneHeldSideways, true},
 	{"frames", testFrames, false},
 	{"the level browser", testLevelBrowser, true},
+	{"the filter by luck", testFilterByLuck, false},
 	{"stars are kept", testStarsAreKept, true},
 	{"a hint is followed as it is worded", testFollowingAHint, true},
 	{"starred levels reach a pack", testStarredLevelsReachAPack, false},

@@ -93,8 +93,11 @@ func (s *levelSet) add(level *row.Level, label string) (*playable, error) {
 	if p.Hides = s.options.view(level.Puzzle).hides(level); p.Hides && level.Solution.OK {
 		p.Caption += " for a player who sees everything"
 	}
-	if p.Hides && level.NoGuess.OK && !p.Unsolvable {
-		p.NoGuess, p.Caption = new(level.NoGuess.V), p.Caption+"\n"+luckCaption(level)
+	if !p.Unsolvable {
+		p.NoGuess = pointerTo(level.NoGuess)
+	}
+	if p.Hides && p.NoGuess != nil {
+		p.Caption += "\n" + luckCaption(level)
 	}
 	if level.Difficulty.OK {
 		p.Caption += "\ndifficulty " + decimal(level.Difficulty.V)
