@@ -12,6 +12,10 @@ import (
 	"slices"
 )
 
+// rematchSteps is the most search steps that a matching may have taken if it is to be tried again. Only thousands of
+// slots with hardly a level to spare reach it, and they have little choice.
+const rematchSteps = 2_000_000
+
 // A verdict is what [Supply.Inspect] has said about a level.
 type verdict struct {
 	flawed     bool
@@ -66,7 +70,7 @@ func (m *matching) flaws() (count int) {
 // avoidNearCopies improves on a complete matching. A slot may have had to take a near copy of a level that an earlier
 // slot could have done without, so it matches again with the levels that paid a toll known from the start.
 func (m *matching) avoidNearCopies(ctx context.Context) (*matching, error) {
-	for {
+	for m.steps < rematchSteps {
 		var marked []*verdict
 		for _, id := range m.tolled {
 			if v := m.verdicts[id]; !v.needed && slices.ContainsFunc(v.nearCopies, m.uses) {
@@ -88,4 +92,5 @@ func (m *matching) avoidNearCopies(ctx context.Context) (*matching, error) {
 		}
 		m = next
 	}
+	return m, nil
 }

@@ -1,13 +1,9 @@
 package analyze
 
-import "container/heap"
-
 // passNearest takes the nearest level off the frontier, or returns nil if none is nearer than an unused one.
 func (m *matching) passNearest() *campaignLevel {
 	for len(m.frontier) > 0 && m.frontier[0].distance < m.cheapest {
-		level := m.frontier[0].level
-		heap.Pop(&m.frontier)
-		if !level.passed {
+		if level := m.frontier.pop(); !level.passed {
 			level.passed, m.passed = true, append(m.passed, level)
 			return level
 		}
@@ -15,7 +11,8 @@ func (m *matching) passNearest() *campaignLevel {
 	return nil
 }
 
-// A frontier is a heap of the levels that a search has reached, nearest first. One that it reaches again is added again.
+// A frontier is a binary heap of the levels that a search has reached, nearest first. One that it reaches again is
+// added again. With container/heap, a crowded campaign spent half of its time here.
 type frontier []reached
 
 type reached struct {
@@ -23,19 +20,26 @@ type reached struct {
 	level    *campaignLevel
 }
 
-func (f frontier) Len() int           { return len(f) }
-func (f frontier) Less(i, j int) bool { return f[i].distance < f[j].distance }
-func (f frontier) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
-func (f *frontier) Push(x any)        { *f = append(*f, x.(reached)) }
-
-// add is heap.Push without its allocation.
 func (f *frontier) add(level *campaignLevel) {
-	*f = append(*f, reached{level.distance, level})
-	heap.Fix(f, len(*f)-1)
+	heap := append(*f, reached{level.distance, level})
+	for i := len(heap) - 1; i > 0 && heap[i].distance < heap[(i-1)/2].distance; i = (i - 1) / 2 {
+		heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
+	}
+	*f = heap
 }
 
-// Pop returns nothing, which saves an allocation; the caller has read the first item already.
-func (f *frontier) Pop() any {
-	*f = (*f)[:len(*f)-1]
-	return nil
+func (f *frontier) pop() *campaignLevel {
+	heap, last := *f, len(*f)-1
+	nearest := heap[0].level
+	heap[0], *f = heap[last], heap[:last]
+	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
+		if child+1 < last && heap[child+1].distance < heap[child].distance {
+			child++
+		}
+		if heap[i].distance <= heap[child].distance {
+			break
+		}
+		heap[i], heap[child] = heap[child], heap[i]
+	}
+	return nearest
 }

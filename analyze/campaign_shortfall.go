@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,10 @@ func (m *matching) shortfall(orders *orderBook) error {
 	short := &Shortfall{Slots: len(m.slots)}
 	counted := make([]int, len(m.levels)) // by the last slot to do so, from 1
 	offered := map[string]bool{}          // the jobs of which a level has been
+	spent := "excluded"
+	if slices.ContainsFunc(m.slots, func(s campaignSlot) bool { return s.kept }) {
+		spent = "in the pack already, retired or excluded"
+	}
 	for i, job := range m.jobs() {
 		if job != "" {
 			continue
@@ -72,7 +77,7 @@ func (m *matching) shortfall(orders *orderBook) error {
 			}
 		}
 		u.Obstacle = orders.obstacle(s)
-		u.Text = fmt.Sprintf("%s: %s; %s", s, u.problem(s, offered), u.remedy(s.reach()))
+		u.Text = fmt.Sprintf("%s: %s; %s", s, u.problem(s, offered, spent), u.remedy(s.reach()))
 		if u.Obstacle.OK {
 			u.Text += ". " + u.Obstacle.V
 		}
@@ -92,7 +97,7 @@ func (b *orderBook) obstacle(s *campaignSlot) row.Opt[string] {
 	return row.Opt[string]{V: strings.Join(reasons, " "), OK: reasons != nil}
 }
 
-func (u *Unfilled) problem(s *campaignSlot, offered map[string]bool) string {
+func (u *Unfilled) problem(s *campaignSlot, offered map[string]bool, spent string) string {
 	var jobs []string
 	var excluded int64
 	none := ", and no unused level at all"
@@ -112,7 +117,7 @@ func (u *Unfilled) problem(s *campaignSlot, offered map[string]bool) string {
 		text = fmt.Sprintf("%s only %d of %s, which other slots need", subject, u.Taken, wanted)
 	}
 	if excluded > 0 {
-		text += fmt.Sprintf(" (%d of %s rows are excluded)", excluded, owner)
+		text += fmt.Sprintf(" (%d of %s rows are %s)", excluded, owner, spent)
 	}
 	if !u.Nearest.OK {
 		return text + none

@@ -52,22 +52,20 @@ func ReadPack(r io.Reader, name string) (*Pack, error) {
 	if err != nil {
 		return nil, inputerr.At(name, 0, err)
 	}
-	// The format comes first and alone, because a newer one may give the other keys other shapes.
-	var head struct {
-		Format int
-		Slim   bool
+	// A slim pack or a newer format gives the levels other shapes, so their keys count even if the rest does not fit.
+	var file struct {
+		Pack
+		Slim bool
 	}
-	if err := json.Unmarshal(data, &head); err != nil {
-		return nil, packFault(name, data, err)
+	if err = json.Unmarshal(data, &file); err != nil {
+		_ = json.Unmarshal(data, &struct{ Format, Slim any }{&file.Format, &file.Slim})
 	}
-	if head.Format > plan.Format {
-		return nil, inputerr.At(name, 0, inputerr.Inputf("the pack has format %d, and this puzzlemill reads up to %d; install a newer release", head.Format, plan.Format))
+	pack := file.Pack
+	if pack.Format > plan.Format {
+		return nil, inputerr.At(name, 0, inputerr.Inputf("the pack has format %d, and this puzzlemill reads up to %d; install a newer release", pack.Format, plan.Format))
 	}
-	pack := Pack{Format: head.Format}
-	if head.Slim {
+	if file.Slim {
 		pack.Levels, err = readSlim(data)
-	} else {
-		err = json.Unmarshal(data, &pack)
 	}
 	if err != nil {
 		return nil, packFault(name, data, err)

@@ -18,6 +18,9 @@ import (
 // A pack of more than maxUnfoldedSlots levels is shown in folds of slotsPerFold, which start closed.
 const maxUnfoldedSlots, slotsPerFold = 40, 30
 
+// maxKeptListed is the most kept levels that a page lists. Any more would crowd out the new ones, which come last.
+const maxKeptListed = 2000
+
 // Campaign writes a pack's page: the curve achieved against its targets, and every level to play. Like a run's page
 // it stays under 3 MB. For a long pack it first leaves the pictures to its script, then only counts the alternates,
 // and at last leaves out the last levels.
@@ -31,14 +34,22 @@ func (o Options) Campaign(w io.Writer, pack *datasets.Pack) error {
 			curves, room = append(curves, curve), room-len(curve.SVG)
 		}
 	}
-	stages := groupBy(pack.Levels, func(s datasets.Slot) any { return s.Stage })
+	listed := pack.Levels
+	if kept := pack.Changes.Kept; len(kept) > maxKeptListed {
+		listed = slices.DeleteFunc(slices.Clone(listed), func(s datasets.Slot) bool {
+			_, isKept := slices.BinarySearch(kept, s.Slot)
+			return isKept && s.WithinTolerance()
+		})
+	}
+	byStage := func(s datasets.Slot) any { return s.Stage }
+	stages := groupBy(listed, byStage)
 	var list *slotList
 	for _, list = range []*slotList{{pictures: true, alternates: true}, {alternates: true}, {}} {
-		list.Set, list.Folded = newLevelSet("pack", "", o), len(pack.Levels) > maxUnfoldedSlots
+		list.Set, list.Folded = newLevelSet("pack", "", o), len(listed) > maxUnfoldedSlots
 		if err := list.fill(stages, room); err != nil {
 			return err
 		}
-		if list.Count == len(pack.Levels) {
+		if list.Count == len(listed) {
 			break
 		}
 	}
@@ -58,14 +69,15 @@ func (o Options) Campaign(w io.Writer, pack *datasets.Pack) error {
 	if len(off) > 0 {
 		t, headline = advice, fmt.Sprintf("The pack is off its curve at %s (%s).", phrase.Count(len(off), "level"), phrase.Some(phrase.Ranges(off)))
 	}
-	made := fmt.Sprintf("The pack has %s in %s.", phrase.Count(len(pack.Levels), "level"), phrase.Count(len(stages), "stage"))
+	made := fmt.Sprintf("The pack has %s in %s.", phrase.Count(len(pack.Levels), "level"), phrase.Count(len(groupBy(pack.Levels, byStage)), "stage"))
 	if changes := pack.Changes; len(changes.Kept)+len(changes.Added)+len(changes.Replaced) > 0 {
 		made += " " + changes.String()
 	}
 	return templates().ExecuteTemplate(w, "campaign", map[string]any{
 		"Title": "Campaign", "Tone": t, "Headline": headline, "Made": made,
 		"Notes": first(maxNotes, notes), "MoreNotes": max(0, len(notes)-maxNotes),
-		"Curves": curves, "List": list, "MoreLevels": int64(len(pack.Levels) - list.Count), "Measured": true,
+		"Curves": curves, "List": list, "MoreLevels": int64(len(listed) - list.Count), "KeptLevels": int64(len(pack.Levels) - len(listed)),
+		"Measured": true,
 	})
 }
 
@@ -82,6 +94,7 @@ type slotList struct {
 	Set    *levelSet
 	Stages []*stage
 	Count  int // of the slots that are listed
+	Last   int // the number of the last of them
 	Folded bool
 }
 
@@ -123,7 +136,7 @@ func (l *slotList) fill(stages [][]datasets.Slot, room int) error {
 			}
 			f := st.Folds[len(st.Folds)-1]
 			f.Last, f.Cards = slot.Slot, append(f.Cards, card)
-			l.Count++
+			l.Count, l.Last = l.Count+1, slot.Slot
 			if verb := l.Set.levels[levels].Verb(); i == 0 || verb == st.Verb {
 				st.Verb = verb
 			} else {

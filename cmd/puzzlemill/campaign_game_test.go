@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
@@ -31,12 +29,12 @@ func TestTheExampleGame(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	script := strings.ReplaceAll(fences(t, testfiles.Path(t, "docs/reference/"+campaignPage), "console")[0], "$ ", "")
+	script := strings.ReplaceAll(fences(t, testfiles.Path(t, "docs/guide/game.md"), "console")[0], "$ ", "")
 	testfiles.Start(t, dir, testfiles.Program(t, "sh"), "-exc", script).Exits(t, 0)
 
-	pack, err := datasets.ReadPack(bytes.NewReader(testfiles.Read(t, filepath.Join(dir, "game.json"))), "game.json")
-	if err != nil || len(pack.Levels) != 60 {
-		t.Fatalf("got %v, want a pack of 60 levels", err)
+	pack := packIn(t, dir, "full.json")
+	if len(pack.Levels) != 60 {
+		t.Fatalf("got %d levels, want 60", len(pack.Levels))
 	}
 	ids, made := map[string]bool{}, 0
 	for _, slot := range pack.Levels {
@@ -47,7 +45,7 @@ func TestTheExampleGame(t *testing.T) {
 		case slot.Slot > 5 && slot.Slot%5 == 0:
 			tier = "hard"
 		}
-		if ids[slot.ID] || slot.Tier.V != tier || slot.Pinned != (slot.Stage == 1) || !slot.WithinTolerance() || slot.Difficulty.V != slot.Value {
+		if ids[slot.ID] || slot.Tier.V != tier || slot.Pinned != (slot.Stage == 1) || !slot.WithinTolerance() || slot.CarefulDifficulty.V != slot.Value {
 			t.Errorf("slot %d is wrong: %+v", slot.Slot, slot)
 		}
 		if slot.Stage <= 2 && slot.MoveLimit.V < slot.Length.V+6 {

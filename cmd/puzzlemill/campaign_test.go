@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -22,11 +21,7 @@ func TestTheCampaignInTheDocs(t *testing.T) {
 	dir := runPage(t, testfiles.Path(t, "docs/reference/"+campaignPage))
 	var shipped []string
 	for _, name := range []string{"pack-1.json", "pack-2.json"} {
-		pack, err := datasets.ReadPack(bytes.NewReader(testfiles.Read(t, filepath.Join(dir, name))), name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		taken := slices.Clone(shipped)
+		pack, taken := packIn(t, dir, name), slices.Clone(shipped)
 		for _, slot := range pack.Levels {
 			if !slot.WithinTolerance() {
 				t.Errorf("%s: slot %d has %v for a target of %v", name, slot.Slot, slot.Value, slot.Target)
