@@ -59,14 +59,8 @@ func lengthDrift(now, before *row.Tables) driftMeasure {
 }
 
 func difficultyDrift(now, before *row.Tables) driftMeasure {
-	bins := func(rows []row.Difficulty) histogram {
-		h := histogram{}
-		for _, r := range rows {
-			h[r.Difficulty] += r.Count
-		}
-		return h
-	}
-	m, cuts := orderedDrift(bins(now.Difficulties), bins(before.Difficulties))
+	bin := func(r row.Difficulty) (float64, int64) { return r.Difficulty, r.Count }
+	m, cuts := orderedDrift(countBy(now.Difficulties, bin), countBy(before.Difficulties, bin))
 	m.subject, m.title = "difficulty", "Difficulties"
 	m.event = func(i int) string {
 		return fmt.Sprintf("levels have a difficulty under %g", cuts[i]+row.DifficultyBin)
@@ -79,14 +73,8 @@ func difficultyDrift(now, before *row.Tables) driftMeasure {
 }
 
 func bombDrift(now, before []row.SetCount) driftMeasure {
-	bombs := func(rows []row.SetCount) histogram {
-		h := histogram{}
-		for _, r := range rows {
-			h[float64(r.Sets)] += r.Count
-		}
-		return h
-	}
-	is, was := bombs(now), bombs(before)
+	bombs := func(r row.SetCount) (float64, int64) { return float64(r.Sets), r.Count }
+	is, was := histogram(countBy(now, bombs)), histogram(countBy(before, bombs))
 	m, cuts := orderedDrift(is, was)
 	m.now, m.before = is.mean(), was.mean()
 	m.subject, m.title, m.mean = "bombs", "Bombs", "the mean is %.4g a deal, against %.4g"
@@ -111,10 +99,7 @@ func orderedDrift(now, before histogram) (m driftMeasure, cuts []float64) {
 
 func statusDrift(now, before *row.Tables) driftMeasure {
 	statuses := func(t *row.Tables) map[string]int64 {
-		counts := map[string]int64{}
-		for _, r := range t.Lengths {
-			counts[r.Status] += r.Count
-		}
+		counts := countBy(t.Lengths, func(r row.Length) (string, int64) { return r.Status, r.Count })
 		for _, r := range t.Totals {
 			if r.GivenUp > 0 {
 				counts["given up"] += r.GivenUp
@@ -130,14 +115,8 @@ func statusDrift(now, before *row.Tables) driftMeasure {
 }
 
 func orderDrift(now, before []row.Order) driftMeasure {
-	orders := func(rows []row.Order) map[string]int64 {
-		counts := map[string]int64{}
-		for _, r := range rows {
-			counts[r.Permutation] += r.Count
-		}
-		return counts
-	}
-	contrasts, names := contrastEach(orders(now), orders(before))
+	order := func(r row.Order) (string, int64) { return r.Permutation, r.Count }
+	contrasts, names := contrastEach(countBy(now, order), countBy(before, order))
 	return driftMeasure{
 		subject: "orders", title: "Whole orders of the deck", contrasts: contrasts,
 		event: func(i int) string { return "deals are in the order " + names[i] },
@@ -185,6 +164,16 @@ func contrastEach(now, before map[string]int64) (contrasts []contrast, names []s
 		contrasts = append(contrasts, c)
 	}
 	return contrasts, names
+}
+
+// countBy adds up the counts of the rows that have each key.
+func countBy[R any, K comparable](rows []R, keyAndCount func(R) (K, int64)) map[K]int64 {
+	counts := map[K]int64{}
+	for _, r := range rows {
+		key, count := keyAndCount(r)
+		counts[key] += count
+	}
+	return counts
 }
 
 func keysOfEither[M ~map[K]V, K cmp.Ordered, V any](a, b M) []K {

@@ -39,6 +39,9 @@ func ratingDrifts(now, before driftJob) ([]driftMeasure, error) {
 			m.title = title
 		}
 		m.event = func(i int) string { return fmt.Sprintf("levels have a %s of %.2g or less", metric, cuts[i]) }
+		if metric == "no_guess" {
+			m.event = func(int) string { return "levels need luck" }
+		}
 		measures = append(measures, m)
 	}
 	return measures, nil
@@ -50,6 +53,8 @@ var ratingTitles = map[string]string{
 	winRandom:             "The random player's wins",
 	row.WinCareful:        "The careful player's wins",
 	row.CarefulDifficulty: "The careful player's difficulties",
+	"win_blind":           "The blind player's wins",
+	"no_guess":            "The levels that need no guess",
 	row.WinSpare:          "The wins with a spare tube",
 }
 

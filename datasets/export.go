@@ -30,7 +30,7 @@ func (r *Run) Export(ctx context.Context, w io.Writer, format, job string) (rows
 	}
 	w = interruptible{ctx, w}
 	if format == formatPBN {
-		return min(jobs[0].Keep, jobs[0].Count), ExportPBN(w, r, jobs[0].Name)
+		return min(jobs[0].Keep, jobs[0].Count), r.exportPBN(w, &jobs[0])
 	}
 	e := &exporter{out: bufio.NewWriterSize(w, 64<<10), format: format}
 	for _, job := range jobs {

@@ -21,41 +21,24 @@ import (
 //
 // A pack may stand in for a ledger. It gives its levels and its retired ones, but not its alternates.
 func ReadLedger(path string) ([][16]byte, error) {
-	data, err := ledgerBytes(context.Background(), path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, inputerr.At(path, 0, inputerr.Inputf("there is no such ledger; check the name, or make an empty file if nothing has shipped yet"))
-	}
-	if err != nil {
-		return nil, err
-	}
-	if !objectKeys(textfile.NewReader(bytes.NewReader(data)))["format"] {
-		return parseLedger(data, path)
-	}
-	pack, err := ReadPack(bytes.NewReader(data), path)
-	if err != nil {
-		return nil, err
-	}
-	pack.Levels = append(pack.Levels, pack.Retired...)
-	return pack.ids()
-}
-
-func ledgerBytes(ctx context.Context, path string) ([]byte, error) {
-	if isFolder, err := store.IsFolder(ctx, path); err != nil {
+	if isFolder, err := store.IsFolder(context.Background(), path); err != nil {
 		return nil, err
 	} else if isFolder {
 		return nil, inputerr.At(path, 0, inputerr.Inputf("this is a folder, and a ledger is a text file; name the file"))
 	}
-	file, err := store.OpenFile(ctx, path)
-	if err != nil {
+	file, err := store.OpenFile(context.Background(), path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, inputerr.At(path, 0, inputerr.Inputf("there is no such ledger; check the name, or make an empty file if nothing has shipped yet"))
+	} else if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return io.ReadAll(file)
+	return parseLedger(file, path)
 }
 
-func parseLedger(data []byte, path string) ([][16]byte, error) {
+func parseLedger(r io.Reader, path string) ([][16]byte, error) {
 	var ids [][16]byte
-	file, err := records.Open(bytes.NewReader(data), path, records.Options{}, new(records.Notes))
+	file, err := records.Open(r, path, records.Options{}, new(records.Notes))
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +103,7 @@ func (p *Pack) Ship(ctx context.Context, ledger string) (Shipment, error) {
 
 // appendIDs returns a ledger's text with those of the ids that it lacked.
 func appendIDs(data []byte, ledger string, ids [][16]byte) ([]byte, Shipment, error) {
-	old, err := parseLedger(data, ledger)
+	old, err := parseLedger(bytes.NewReader(data), ledger)
 	if err != nil {
 		return nil, Shipment{}, err
 	}

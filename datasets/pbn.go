@@ -32,19 +32,15 @@ var pbnGame = strings.ReplaceAll(`[Event "%s"]
 
 `, "\n", "\r\n")
 
-// ExportPBN writes a job's stored deals in Portable Bridge Notation. They must be four hands of 13 from 52 cards; the
+// exportPBN writes a job's stored deals in Portable Bridge Notation. They must be four hands of 13 from 52 cards; the
 // first is North's. Deal seq is board seq+1, with the dealer and vulnerability that the laws of bridge give that board.
-func ExportPBN(w io.Writer, run *Run, job string) error {
-	j := run.Plan.Job(job)
-	if j == nil {
-		return run.noSuchJob(job)
-	}
+func (r *Run) exportPBN(w io.Writer, j *plan.Job) error {
 	if err := checkBridge(j); err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w)
 	fmt.Fprint(out, "% PBN 2.1\r\n% EXPORT\r\n")
-	for deal, err := range run.Deals(j.Name) {
+	for deal, err := range r.Deals(j.Name) {
 		if err == nil {
 			err = writePBNGame(out, deal)
 		}

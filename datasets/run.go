@@ -22,12 +22,6 @@ type (
 
 	// An Entry is one table in a Manifest. Its methods Check and Use take the Dir of the run.
 	Entry = folder.Entry
-
-	// Excluded records the ids that a run was not to keep, and where they came from.
-	Excluded = folder.Excluded
-
-	// An ExcludedSource is a ledger or an earlier run that was excluded.
-	ExcludedSource = folder.ExcludedSource
 )
 
 // A Run is a finished run folder. Every table's hash is checked before the table is parsed.

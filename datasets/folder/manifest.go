@@ -68,12 +68,12 @@ func Open(dir string) (*plan.Plan, *Manifest, error) {
 		return nil, nil, err
 	}
 	p, sum, planErr := at.readPlan()
-	if planErr != nil && !IsDamage(planErr) {
+	if unlessDamage(planErr) != nil {
 		return nil, nil, planErr
 	}
 	m, err := at.readManifest()
 	switch {
-	case err != nil && !IsDamage(err):
+	case unlessDamage(err) != nil:
 		return nil, nil, err
 	case errors.Is(err, fs.ErrNotExist) && errors.Is(planErr, fs.ErrNotExist):
 		return nil, nil, at.notARun()

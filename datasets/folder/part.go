@@ -140,10 +140,10 @@ func (d *Draft) Copy(shard *Draft, part Part) error {
 // stillWanted is for a worker that was given up for dead, and may wake after the run has ended or been replaced.
 func (d *Draft) stillWanted(part Part) error {
 	_, sum, err := d.readPlan()
-	if err != nil && !IsDamage(err) {
+	if unlessDamage(err) != nil {
 		return err
 	}
-	if _, err = d.readManifest(); err != nil && !IsDamage(err) {
+	if _, err = d.readManifest(); unlessDamage(err) != nil {
 		return err
 	}
 	if sum != d.PlanSHA256 || !errors.Is(err, fs.ErrNotExist) {

@@ -50,6 +50,7 @@ func IsDamage(err error) bool {
 	return ok
 }
 
+// unlessDamage returns nil for damage, and any other error as it is.
 func unlessDamage(err error) error {
 	if IsDamage(err) {
 		return nil
