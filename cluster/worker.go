@@ -16,6 +16,9 @@ import (
 // failurePause keeps a worker that fails at once from taking nearly all the orders.
 const failurePause = time.Second
 
+// deadlockTimeout replaces the SDK's one second, which the workflow can wait for a core while searches use them all.
+const deadlockTimeout = time.Minute
+
 // Work makes parts until ctx ends.
 func (t *settings) Work(ctx context.Context, resources pipeline.Resources) error {
 	server, err := t.dial(ctx)
@@ -28,6 +31,7 @@ func (t *settings) Work(ctx context.Context, resources pipeline.Resources) error
 		BackgroundActivityContext:          ctx,
 		MaxConcurrentActivityExecutionSize: partWorker.Parts(),
 		MaxHeartbeatThrottleInterval:       3 * time.Second, // a heartbeat's answer is how a part is called off
+		DeadlockDetectionTimeout:           deadlockTimeout,
 	})
 	w.RegisterWorkflowWithOptions(orderParts, workflow.RegisterOptions{Name: workflowName})
 	var warned atomic.Value // the last failure, which a worker that cannot see a run has again and again

@@ -14,6 +14,7 @@ import (
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/testsuite"
+	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
@@ -27,6 +28,8 @@ func TestEveryPartIsOrderedOnceWithinTheWindowAcrossHistories(t *testing.T) {
 	histories, pending, mostPending := 0, 0, 0
 	for more := true; more; histories++ {
 		env := suite.NewTestWorkflowEnvironment()
+		env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: deadlockTimeout})
+		env.SetTestTimeout(time.Minute)
 		env.RegisterWorkflowWithOptions(orderParts, workflow.RegisterOptions{Name: workflowName})
 		env.RegisterActivityWithOptions(func(pipeline.PartOrder) error { return nil }, activity.RegisterOptions{Name: activityName})
 		env.SetOnActivityStartedListener(func(_ *activity.Info, _ context.Context, args converter.EncodedValues) {
@@ -67,6 +70,8 @@ func TestFailuresEndARunOnlyWhenNoSoundWorkerIsBusy(t *testing.T) {
 		var suite testsuite.WorkflowTestSuite
 		suite.SetLogger(log.NewStructuredLogger(slog.New(slog.DiscardHandler)))
 		env := suite.NewTestWorkflowEnvironment()
+		env.SetWorkerOptions(worker.Options{DeadlockDetectionTimeout: deadlockTimeout})
+		env.SetTestTimeout(time.Minute)
 		env.RegisterWorkflowWithOptions(orderParts, workflow.RegisterOptions{Name: workflowName})
 		env.RegisterActivityWithOptions(func(pipeline.PartOrder) error { return nil }, activity.RegisterOptions{Name: activityName})
 		const seconds = 60
