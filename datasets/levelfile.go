@@ -25,36 +25,48 @@ import (
 // LevelOptions say what a file of levels does not. A zero field of a Spec is left to the file; any other must agree
 // with it.
 type LevelOptions struct {
-	Puzzle   string // "slide", "water", or the name of the puzzle that Parse reads
-	Slide    slide.Spec
-	Water    water.Spec
-	TopFirst bool // tubes are listed from the top down
+	Puzzle string // "slide", "water", or the name of the puzzle that Parse reads
+	Slide  slide.Spec
+	Water  water.Spec
+
+	// Tubes are listed from the bottom up unless TopFirst is set. BottomFirst insists on that, whatever the pars suggest.
+	TopFirst, BottomFirst bool
 
 	FileOptions
-	Empty  int    // so many empty tubes are added to each level
-	Select string // a jq expression that turns each document of JSON or YAML, or each row of a table, into levels
+	Empty   int    // so many empty tubes are added to each level that does not count its own
+	NoEmpty bool   // a level has no tubes but those that it lists, even if they are all full
+	Select  string // a jq expression that turns each document of JSON or YAML, or each row of a table, into levels
 
 	// Parse reads the notation of a puzzle of one's own, and returns the level with its Board and Rules settled. The
 	// rules are empty unless the file gives them. Where a file has a goal beside the board, the text is "board=goal".
 	Parse func(board string, rules row.JSON) (row.Level, error)
+
+	// Solve, if set, returns a level with its status and bounds. The first levels that have a par are then solved, and
+	// if their pars fit another pour rule, tube order or goal, the reading ends with [ErrMisread].
+	Solve func(level row.Level) row.Level
 }
 
+// ErrMisread is in the error of a file that shows that the levels given so far are not as it means them.
+var ErrMisread = levelfile.ErrMisread
+
 func (o LevelOptions) reader() (*levelfile.Reader, error) {
-	r := &levelfile.Reader{Options: records.Options(o.FileOptions), Select: o.Select, CheckArrays: checkWrittenArrays}
+	r := &levelfile.Reader{Options: records.Options(o.FileOptions), Select: o.Select, CheckArrays: checkWrittenArrays, Solve: o.Solve}
 	switch {
+	case o.TopFirst && o.BottomFirst:
+		return nil, inputerr.Inputf("--top-first and --bottom-first contradict each other; pass one")
 	case o.Parse != nil:
 		r.Dialect = levelfile.Custom(o.Puzzle, o.Parse)
 	case o.Puzzle == "slide":
 		r.Dialect = levelfile.Slide(o.Slide)
 	case o.Puzzle == "water":
-		r.Dialect = levelfile.Water(levelfile.WaterFlags{Spec: o.Water, TopFirst: o.TopFirst, Empty: max(0, o.Empty)})
+		r.Dialect = levelfile.Water(levelfile.WaterFlags{Spec: o.Water, TopFirst: o.TopFirst, BottomFirst: o.BottomFirst, Empty: max(0, o.Empty), NoEmpty: o.NoEmpty})
 	default:
 		return nil, inputerr.Inputf("the puzzle must be slide or water, not %q", o.Puzzle)
 	}
 	return r, nil
 }
 
-// ReadLevels streams the levels of a user's file, be it plain text, CSV, TSV, JSON, JSON Lines or YAML. The name is for
+// ReadLevels streams the levels of a user's file, in any format that the manual lists. The name is for
 // messages, and one that ends in .yaml or .yml says that the file is YAML.
 //
 // A level has its Name, Line, Par and Puzzle, its Board in the notation, and the Rules under which to parse that. One
@@ -148,7 +160,7 @@ func (f *LevelFiles) Source() plan.Source { return f.source }
 // flags returns the options that change what is read, other than TopFirst, as they would be typed.
 func (o LevelOptions) flags() string {
 	flags := records.Options(o.FileOptions).Flags()
-	if o.Empty > 0 {
+	if o.Empty > 0 || o.NoEmpty {
 		flags += fmt.Sprintf(" --empty %d", o.Empty)
 	}
 	if o.Select != "" {

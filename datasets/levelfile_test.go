@@ -60,7 +60,7 @@ func TestAFolderIsOnePack(t *testing.T) {
 		"9.txt: line 1: the level may be upside down, like the one on line 1 of 10.txt", "10.txt: line 1: tube 1 has empty places under", "read 0 levels")
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"easy", "hard/1.txt", "hard/1.txt.meta", "README_zh.md", "notes.txt"},
 		"easy/1.txt", level, "easy/2.txt", level, "hard/1.txt", level, "hard/1.txt.meta", "x", "README_zh.md", "x", "notes.txt", "x"),
-		"easy/1: ", "2: ", "hard/1: ", `read 3 levels from 3 files as plain text; assumed tubes listed from the bottom up; left out "notes.txt"`)
+		"easy/1: ", "2: ", "hard/1: ", `read 3 levels from 3 files as plain text; assumed tubes listed from the bottom up and the pour rule fit (--pour one moves one ball at a time); left out "notes.txt"`)
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"p"}, "p/README", "x"), "error true: p: the folder holds no files of levels")
 }
 
@@ -68,7 +68,7 @@ func TestTheSummarySaysWhatWasAssumedAndLeftOut(t *testing.T) {
 	options := datasets.LevelOptions{Puzzle: "water", Empty: 1, FileOptions: datasets.FileOptions{SkipLines: 1, Ignore: []string{"locked tubes", "ice"}}}
 	checkPrefixes(t, readFiles(t.Context(), t, options, []string{"f"}, "f", "junk\nMy levels\nname,board,moves,author,lockedTubes\n"+
 		"é,\"[{colors:[1,2,1,2],ice:1},{colors:[2,1,2,1]}]\",9,me,[1]\nTotal,,9"),
-		"é: ABAB/BABA/- ", `read 1 level as CSV; assumed tubes listed from the bottom up, 1 more empty tube and par in "moves"; `+
+		"é: ABAB/BABA/- ", `read 1 level as CSV; assumed tubes listed from the bottom up, the pour rule fit (--pour one moves one ball at a time), 1 more empty tube and par in "moves"; `+
 			`left out "lockedTubes", "ice", "author" and 3 lines (the first is line 1)`)
 }
 

@@ -2,8 +2,11 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,58 +15,102 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
-// A levelFileCase is a line of testdata/cases/level-files/index.jsonl.
+// A levelFileCase is a line of the index.jsonl in testdata/cases/level-files or testdata/cases/real-files.
 type levelFileCase struct {
-	File, Puzzle, Want string
-	Flags, Declared    []string
-	Lengths            []row.Opt[int64]
-	Names              []string
+	File, Puzzle, Command, Want, Says string
+	OrRefuse                          *string `json:"or_refuse"`
+	Flags, Declared                   []string
+	Exit                              int
+	Lengths                           []row.Opt[int64]
+	Names, Boards                     []string
 }
 
-// solve returns the exit code and standard error, and whether the answers are those of the case.
-func (c levelFileCase) solve(t *testing.T, more []string) (code int, stderr string, right bool) {
+func levelFileCases(t *testing.T) (cases []levelFileCase) {
+	testfiles.OwnCache(t)
+	for _, dir := range []string{"testdata/cases/level-files/", "testdata/cases/real-files/"} {
+		for line := range bytes.Lines(testfiles.Read(t, testfiles.Path(t, dir+"index.jsonl"))) {
+			var c levelFileCase
+			if err := json.Unmarshal(line, &c); err != nil {
+				t.Fatal(err)
+			}
+			c.File, c.Command = testfiles.Path(t, dir+c.File), cmp.Or(c.Command, "solve "+c.Puzzle)
+			if c.Want == "read or refuse" {
+				c.OrRefuse = new("")
+			}
+			if c.Command != "calibrate" {
+				cases = append(cases, c)
+			}
+		}
+	}
+	return cases
+}
+
+// run returns the exit code and what was said, and whether the answers are those of the case.
+func (c levelFileCase) run(t *testing.T, more ...string) (code int, said string, right bool) {
 	t.Helper()
-	var errs bytes.Buffer
-	command := exec.Command("puzzlemill", slices.Concat([]string{"solve", c.Puzzle, "--json", "-f", c.File}, c.Flags, more)...)
-	command.Dir, command.Stderr = testfiles.Path(t, "testdata/cases/level-files"), &errs
+	var stderr bytes.Buffer
+	args := strings.Fields(c.Command)
+	if args[0] == "solve" {
+		args = append(args, "--json", "-f")
+	}
+	command := exec.Command("puzzlemill", slices.Concat(args, []string{c.File}, c.Flags, more)...)
+	command.Dir, command.Stderr = t.TempDir(), &stderr
 	out, err := command.Output()
+	if code = testfiles.ExitCode(err); args[0] != "solve" {
+		return code, stderr.String() + string(out), code == c.Exit
+	}
 	var lengths []row.Opt[int64]
-	var names []string
+	var names, boards []string
 	for line := range bytes.Lines(out) {
 		var level row.Level
 		if err := json.Unmarshal(line, &level); err != nil {
 			t.Fatal(err)
 		}
 		if level.Status != row.Invalid {
-			lengths, names = append(lengths, level.Length), append(names, level.Name.V)
+			lengths, names, boards = append(lengths, level.Length), append(names, level.Name.V), append(boards, level.Board)
 		}
 	}
-	code = testfiles.ExitCode(err)
 	if code == 2 && len(lengths) > 0 {
-		t.Errorf("%s is refused, yet has answers", c.File)
+		t.Errorf("it is refused, yet has answers")
 	}
-	return code, errs.String(), code == 0 && slices.Equal(lengths, c.Lengths) && (c.Names == nil || slices.Equal(names, c.Names))
+	return code, stderr.String(), code == 0 && (c.Lengths == nil || slices.Equal(lengths, c.Lengths)) &&
+		(c.Names == nil || slices.Equal(names, c.Names)) && (c.Boards == nil || slices.Equal(boards, c.Boards))
 }
 
-func TestLevelFilesAreReadRightOrRefusedBriefly(t *testing.T) {
-	testfiles.OwnCache(t)
-	for line := range bytes.Lines(testfiles.Read(t, testfiles.Path(t, "testdata/cases/level-files/index.jsonl"))) {
-		var c levelFileCase
-		if err := json.Unmarshal(line, &c); err != nil {
-			t.Fatal(err)
-		}
-		code, stderr, right := c.solve(t, nil)
-		switch {
-		case right && strings.HasPrefix(stderr, "read "):
-		case c.Want == "read or refuse" && code == 2 && strings.Count(stderr, "\n") <= 4 && !strings.Contains(stderr, "uniform"):
-		case c.Want == "name the goal" && code == 0 && strings.Contains(stderr, "assumed the goal 1 2 3/") && strings.Contains(stderr, "spiral"):
-		default:
-			t.Errorf("%s: want %s, got exit code %d and\n%s", c.File, c.Want, code, stderr)
-		}
-		if c.Declared != nil {
-			if _, stderr, right := c.solve(t, c.Declared); !right {
-				t.Errorf("%s is not read right with %q:\n%s", c.File, c.Declared, stderr)
+// advice matches the first flags that a refusal names with their values. It leaves out one that needs a number from the
+// user, and an --ignore that is offered to solve another level than the file's.
+var advice = regexp.MustCompile(`(?i:pass|try) (?:--select '([^']*)'|((?:--(?:top-first|(?:pour|goal|skip-lines|empty|capacity) [a-z0-9-]+) ?)+))`)
+
+func TestLevelFilesAreReadRightOrRefusedWithAdviceThatWorks(t *testing.T) {
+	followed := 0
+	for _, c := range levelFileCases(t) {
+		t.Run(filepath.Base(c.File), func(t *testing.T) {
+			code, said, right := c.run(t)
+			switch {
+			case right && strings.HasPrefix(said, "read ") && strings.Contains(said, c.Says):
+			case c.OrRefuse != nil && code == 2 && strings.Count(said, "\n") <= 4 && strings.Contains(said, *c.OrRefuse) && !strings.Contains(said, "uniform"):
+			case c.Want == "name the goal" && code == 0 && strings.Contains(said, "assumed the goal 1 2 3/") && strings.Contains(said, "spiral"):
+			default:
+				t.Errorf("got exit code %d and\n%s", code, said)
 			}
-		}
+			for flags := []string{}; code == 2 && advice.MatchString(said) && len(flags) < 9; followed++ {
+				if match := advice.FindStringSubmatch(said); match[1] != "" {
+					flags = append(flags, "--select", match[1])
+				} else {
+					flags = append(flags, strings.Fields(match[2])...)
+				}
+				if code, said, right = c.run(t, flags...); !right && code != 2 {
+					t.Errorf("the advice %q gives a wrong answer:\n%s", flags, said)
+				}
+			}
+			if c.Declared != nil {
+				if _, said, right := c.run(t, c.Declared...); !right {
+					t.Errorf("it is not read right with %q:\n%s", c.Declared, said)
+				}
+			}
+		})
+	}
+	if followed < 10 {
+		t.Errorf("only %d pieces of advice were followed", followed)
 	}
 }

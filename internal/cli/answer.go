@@ -34,7 +34,8 @@ func (a *app) answerWriter(out io.Writer, solver *pipeline.Solver, blind bool) f
 		if err != nil {
 			return err
 		}
-		text := answer(level, picture, moves)
+		remark, _ := solver.Unsolvable(level)
+		text := answer(level, picture, remark, moves)
 		if blind && level.Status != row.Unsolvable {
 			text += blindPlay(level) + "\n"
 		}
@@ -44,7 +45,7 @@ func (a *app) answerWriter(out io.Writer, solver *pipeline.Solver, blind bool) f
 	}
 }
 
-func answer(level *row.Level, picture string, moves []string) string {
+func answer(level *row.Level, picture, remark string, moves []string) string {
 	var text strings.Builder
 	switch {
 	case level.Name.OK:
@@ -53,8 +54,8 @@ func answer(level *row.Level, picture string, moves []string) string {
 		fmt.Fprintf(&text, "Line %d\n", level.Line.V)
 	}
 	fmt.Fprintf(&text, "%s\n\n%s\n", strings.TrimRight(picture, "\n"), verdict(level, len(moves)))
-	if level.Status == row.Unsolvable && goalsOf(level) != nil {
-		fmt.Fprintf(&text, "The goal is %s.\n", phrase.Choice(goalsOf(level)))
+	if remark != "" {
+		fmt.Fprintln(&text, remark)
 	}
 	if level.Par.OK && level.Length.OK && level.Par != level.Length {
 		fmt.Fprintf(&text, "The file's par is %d.\n", level.Par.V)

@@ -45,7 +45,7 @@ lost are only advice.`,
 			if err != nil {
 				return err
 			}
-			files := a.levelFiles(args, levelFlags, job)
+			files := a.levelFiles(command.Context(), args, levelFlags, job)
 			aims := collectAims(files)
 			levels, unread, err := a.spoolLevels(command.Context(), files, job)
 			if err != nil {
@@ -66,7 +66,7 @@ lost are only advice.`,
 			if report == nil {
 				return err
 			}
-			a.askAboutAuditedGoal(options.Dir, job)
+			a.askAboutUnsolvable(options.Dir, puzzle, job)
 			return errors.Join(err, unread.err(int(levels.Len())))
 		}
 		return command
@@ -94,20 +94,19 @@ func (a *app) spoolLevels(ctx context.Context, files *datasets.LevelFiles, job *
 	return levels, unread, nil
 }
 
-// askAboutAuditedGoal reads an audit's levels back, as far as the first that is not unsolvable.
-func (a *app) askAboutAuditedGoal(dir string, job *plan.Job) {
+// askAboutUnsolvable reads an audit's levels back, as far as the first unsolvable one that raises a question.
+func (a *app) askAboutUnsolvable(dir string, puzzle *pipeline.Puzzle, job *plan.Job) {
 	run, err := datasets.Open(dir)
-	if err != nil {
-		return // the audit is done, and only a hint is lost
+	if err != nil || puzzle.Unsolvable == nil {
+		return // the audit is done, and at most a hint is lost
 	}
-	var last row.Level
 	for level, err := range run.Levels(job.Name) {
-		if err != nil || level.Status != row.Unsolvable && level.Status != row.Invalid {
+		if err != nil || level.Status != row.Unsolvable {
+			continue
+		}
+		if _, question := puzzle.Unsolvable(job, level); question != "" {
+			a.progress.Warnf("%s", question)
 			return
 		}
-		if level.Status == row.Unsolvable {
-			last = row.Level{Puzzle: strings.Clone(level.Puzzle), Board: strings.Clone(level.Board), Rules: row.JSON(strings.Clone(string(level.Rules)))}
-		}
 	}
-	a.askAboutGoal(&last, job)
 }

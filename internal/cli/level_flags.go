@@ -1,42 +1,45 @@
 package cli
 
 import (
-	"encoding/json"
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
-	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 )
 
 // levelFlags say how a user's levels are to be read and solved.
 type levelFlags struct {
-	puzzle *pipeline.Puzzle
-	keys   *recipe.Flags
-	given  datasets.LevelOptions // those that are no keys of a job
+	puzzle  *pipeline.Puzzle
+	keys    *recipe.Flags
+	forFile *pflag.FlagSet        // the flags that are no keys of a job
+	given   datasets.LevelOptions // and their values
 }
 
 func addLevelFlags(command *cobra.Command, puzzle *pipeline.Puzzle) *levelFlags {
-	flags := command.Flags()
-	f := &levelFlags{puzzle: puzzle, keys: recipe.AddFlags(flags, puzzle.Puzzle, recipe.Rules, recipe.Search, recipe.Bounds)}
+	var apart cobra.Command
+	f := &levelFlags{puzzle: puzzle, keys: recipe.AddFlags(command.Flags(), puzzle.Puzzle, recipe.Rules, recipe.Search, recipe.Bounds), forFile: apart.Flags()}
+	f.forFile.SortFlags = false
 	if puzzle.ReaderFlags != nil {
-		puzzle.ReaderFlags(flags, &f.given)
+		puzzle.ReaderFlags(f.forFile, &f.given)
 	}
-	flags.StringVar(&f.given.Select, "select", "", "a `JQ` expression that turns each JSON or YAML document into levels")
-	addFileFlags(command, &f.given.FileOptions)
+	f.forFile.StringVar(&f.given.Select, "select", "", "a `JQ` expression that turns each document, or each row of a table, into levels")
+	addFileFlags(&apart, &f.given.FileOptions)
+	command.Flags().AddFlagSet(f.forFile)
 	return f
 }
 
@@ -47,8 +50,21 @@ func (f *levelFlags) options(job *plan.Job) datasets.LevelOptions {
 	return options
 }
 
-func (a *app) levelFiles(paths []string, flags *levelFlags, job *plan.Job) *datasets.LevelFiles {
-	return &datasets.LevelFiles{Paths: paths, Options: flags.options(job), Open: func(path string) (io.ReadCloser, error) {
+// parCheckNodes bounds the search of each level that is solved only to check the reading against the file's pars.
+const parCheckNodes = 300_000
+
+func (a *app) levelFiles(ctx context.Context, paths []string, flags *levelFlags, job *plan.Job) *datasets.LevelFiles {
+	quick := pipeline.NewSolver(flags.puzzle, &plan.Job{Puzzle: job.Puzzle, Tables: "small", MaxNodes: parCheckNodes}, pipeline.Resources{Workers: 1, Progress: a.progress})
+	options := flags.options(job)
+	options.Solve = func(level row.Level) row.Level {
+		// A search that fails proves nothing about the par, and will fail again where that is reported.
+		_ = quick.Solve(ctx, func(yield func(row.Level, error) bool) { yield(level, nil) }, func(solved *row.Level) error {
+			level = *solved.Clone()
+			return nil
+		})
+		return level
+	}
+	return &datasets.LevelFiles{Paths: paths, Options: options, Open: func(path string) (io.ReadCloser, error) {
 		file, _, err := a.open(path)
 		return file, err
 	}}
@@ -65,6 +81,9 @@ type unreadLevels struct {
 }
 
 const maxRepeats = 12
+
+// advisedFlag matches the flag that settles a reason. Reasons with the same advice have one cause.
+var advisedFlag = regexp.MustCompile(`pass --.*`)
 
 // unreadLevels starts a report on the levels of some files, or on arguments if that is nil.
 func (a *app) unreadLevels(files *datasets.LevelFiles) *unreadLevels {
@@ -101,6 +120,7 @@ func (u *unreadLevels) add(level *row.Level) {
 		place, reason, _ = strings.Cut(reason, ": ")
 		reason = strings.TrimPrefix(reason, fmt.Sprintf("line %d: ", level.Line.V))
 	}
+	reason = cmp.Or(advisedFlag.FindString(reason), reason)
 	switch {
 	case !u.reasons[reason] || u.file == "" && !u.pack:
 		u.warn("%s", printable(u.problem(level).Error()))
@@ -123,23 +143,4 @@ func (u *unreadLevels) err(levels int) error {
 		return inputerr.Inputf("%d of %d levels could not be read", u.count, levels)
 	}
 	return inputerr.Inputf("%d of %d levels could not be read; for a reason above, also %s", u.count, levels, phrase.List(u.repeats))
-}
-
-// goalsOf returns the goals of a sliding puzzle, or nil for any other level.
-func goalsOf(level *row.Level) []string {
-	var spec slide.Spec
-	if level.Puzzle != games.Slide.Name || json.Unmarshal([]byte(level.Rules), &spec) != nil {
-		return nil
-	}
-	return spec.Goal
-}
-
-// askAboutGoal is for when every level, such as this one, is unsolvable. Any unsolvable 3x3 board can reach the spiral,
-// and any 4x4 the blank-first goal, so that a level can is no sign that it was meant to.
-func (a *app) askAboutGoal(level *row.Level, job *plan.Job) {
-	if goals := goalsOf(level); goals != nil && len(job.Goal) == 0 {
-		if rules, _, err := slide.Parse(level.Board, slide.Spec{}); err == nil && slices.Equal(rules.Spec().Goal, goals) {
-			a.progress.Warnf("no board given can reach the default goal, %s. Was another meant? --goal takes a board, spiral or blank-first", goals[0])
-		}
-	}
 }

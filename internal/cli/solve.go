@@ -8,23 +8,19 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
-	"github.com/puzzlemill/puzzlemill/internal/games"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 )
-
-// loneTile matches what the shell makes of a board without quotes.
-var loneTile = regexp.MustCompile(`^\d\d?$`)
 
 func (a *app) solveCommand() *cobra.Command {
 	parent := &cobra.Command{
@@ -49,7 +45,7 @@ Tubes are letters from the bottom up, with - for an empty one: ABAB/BABA/-/-.`,
 				*paths = args
 				return nil
 			}
-			return checkLevelArguments(command, puzzle, args, paths)
+			return checkLevelArguments(flags, args, paths)
 		}
 		command.RunE = func(command *cobra.Command, args []string) error {
 			job, err := flags.keys.Given("solve")
@@ -66,7 +62,7 @@ Tubes are letters from the bottom up, with - for an empty one: ABAB/BABA/-/-.`,
 }
 
 // checkLevelArguments adds the arguments to the paths, if there are any: the shell makes them of -f levels/*.json.
-func checkLevelArguments(command *cobra.Command, puzzle *pipeline.Puzzle, args []string, paths *[]string) error {
+func checkLevelArguments(flags *levelFlags, args []string, paths *[]string) (err error) {
 	noFile := func(arg string) bool { _, err := os.Stat(arg); return err != nil }
 	if len(args)+len(*paths) == 0 || len(*paths) > 0 && slices.ContainsFunc(args, noFile) {
 		return errors.New("give either levels as arguments, each in quotes, or a file of them with -f")
@@ -75,18 +71,21 @@ func checkLevelArguments(command *cobra.Command, puzzle *pipeline.Puzzle, args [
 		*paths = append(*paths, args...)
 		return nil
 	}
-	if puzzle == games.Slide && len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
-		return errors.New(`put each level in quotes, as in "1 2 3/4 0 5", or the shell cuts it at its spaces`)
-	}
-	for _, name := range []string{"top-first", "empty", "select", "skip-lines", "ignore", "encoding", "sheet"} {
-		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() != "false" {
-			return fmt.Errorf("--%s is for a file; an argument is a whole level as it stands, and lists each tube from the bottom up", name)
+	flags.forFile.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && flag.Value.String() != "false" {
+			err = fmt.Errorf("--%s is for a file; an argument is a whole level in the notation, as it stands", flag.Name)
 		}
-	}
-	return nil
+	})
+	return err
 }
 
-func (a *app) solveArguments(ctx context.Context, args []string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) error {
+func (a *app) solveArguments(ctx context.Context, args []string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) (err error) {
+	asLines := false
+	if flags.puzzle.Arguments != nil {
+		if asLines, err = flags.puzzle.Arguments(job, args); err != nil {
+			return err
+		}
+	}
 	job.Count = int64(len(args))
 	solver := pipeline.NewSolver(flags.puzzle, job, resources)
 	return a.solve(ctx, solver, job, nil, true, func(yield func(row.Level, error) bool) {
@@ -94,7 +93,7 @@ func (a *app) solveArguments(ctx context.Context, args []string, flags *levelFla
 			level := solver.Read(strings.TrimSpace(arg))
 			if _, err := os.Stat(arg); err == nil && level.Status == row.Invalid {
 				level.Reason.V = "this names a file; read it with -f"
-			} else if level.Status == row.Invalid || len(job.Goal) > 0 && job.OpenGoal() { // a flat list is square under a named goal
+			} else if level.Status == row.Invalid || asLines {
 				level = asInFile(arg, flags.options(job), level)
 			}
 			if !yield(level, nil) {
@@ -124,7 +123,7 @@ func asInFile(text string, options datasets.LevelOptions, fallback row.Level) ro
 const lookAhead = 20_000
 
 func (a *app) solveFiles(ctx context.Context, paths []string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) error {
-	files := a.levelFiles(paths, flags, job)
+	files := a.levelFiles(ctx, paths, flags, job)
 	next, stop := iter.Pull2(files.All(ctx))
 	defer stop()
 
@@ -140,6 +139,9 @@ func (a *app) solveFiles(ctx context.Context, paths []string, flags *levelFlags,
 		if level, unreadable, more = next(); more && unreadable == nil {
 			ahead = append(ahead, level)
 		}
+	}
+	if errors.Is(unreadable, datasets.ErrMisread) {
+		return unreadable
 	}
 	flags.puzzle.Preview(job, ahead)
 	return a.solve(ctx, pipeline.NewSolver(flags.puzzle, job, resources), job, files, piped, func(yield func(row.Level, error) bool) {
@@ -164,14 +166,14 @@ func (a *app) solve(ctx context.Context, solver *pipeline.Solver, job *plan.Job,
 	out, flushed, watched := bufio.NewWriterSize(a.stdout, 64<<10), time.Now(), progress.IsTerminal(a.stdout)
 	answer := a.answerWriter(out, solver, job.Blind)
 	unread := a.unreadLevels(files)
-	var count, unsolvable int
-	var last row.Level // of the unsolvable ones
+	var count int
+	var question string // about the first unsolvable level that raises one
 	var only error
 	err := solver.Solve(ctx, levels, func(level *row.Level) (err error) {
 		count++
 		switch {
-		case level.Status == row.Unsolvable:
-			unsolvable, last = unsolvable+1, *level
+		case level.Status == row.Unsolvable && question == "":
+			_, question = solver.Unsolvable(level)
 		case level.Status == row.Invalid && solver.Alone():
 			only = unread.problem(level)
 		case level.Status == row.Invalid:
@@ -191,8 +193,8 @@ func (a *app) solve(ctx context.Context, solver *pipeline.Solver, job *plan.Job,
 	if files != nil {
 		a.progress.Warnf("%s", printable(files.Source().Read))
 	}
-	if unsolvable == count-unread.count {
-		a.askAboutGoal(&last, job)
+	if question != "" {
+		a.progress.Warnf("%s", question)
 	}
 	return unread.err(count)
 }

@@ -35,9 +35,11 @@ var Slide = &pipeline.Puzzle{
 			Even:   slideDealsEven,
 		},
 	},
-	Dealt:  slideLooksDealt,
-	Reader: func(job *plan.Job, options *datasets.LevelOptions) { options.Slide = job.Slide },
-	View:   reports.SlideView,
+	Dealt:      slideLooksDealt,
+	Reader:     func(job *plan.Job, options *datasets.LevelOptions) { options.Slide = job.Slide },
+	Arguments:  slideArguments,
+	Unsolvable: slideUnsolvable,
+	View:       reports.SlideView,
 }
 
 // slideEngine gives the rules their tuned generator, solver, meter and search.
@@ -93,7 +95,7 @@ var slideKeys = []recipe.Key{
 	recipe.NewKey("blanks", recipe.Rules, recipe.Whole(1), "the number of blanks"),
 	recipe.NewKey("goal", recipe.Rules, recipe.Repeated(`a board in quotes, such as "1 2 3/4 5 0", or a list of them`, "BOARD"),
 
-		"a board that wins, or spiral or blank-first; repeat it for several (default: tiles ascending, blanks last)"),
+		"a board that wins, or spiral, blank-first or blank-last (default); repeat it for several"),
 	recipe.NewKey("wrap", recipe.Rules, recipe.Truth, "opposite edges are neighbours"),
 	recipe.NewKey("edges", recipe.Rules, recipe.ListOf(recipe.Pair(), "pairs of cells, such as [[1, 2], [2, 3]] in a recipe or 1-2,2-3 in a flag", "PAIRS"), "the only neighbouring cells, such as 1-2,2-3"),
 	recipe.NewKey("pockets", recipe.Rules, recipe.Whole(0), "cells off the board, next to the whole rim"),

@@ -3,6 +3,8 @@ package games
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
@@ -10,6 +12,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
+	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/slide"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
@@ -81,4 +85,28 @@ func slideLooksDealt(levels []row.Level) bool {
 		}
 	}
 	return away > 0.85*byChance
+}
+
+// loneTile matches what the shell makes of a board without quotes.
+var loneTile = regexp.MustCompile(`^\d\d?$`)
+
+// slideArguments asks for a file's forms under a named goal, where a flat list is a square and not one row.
+func slideArguments(job *plan.Job, args []string) (asLines bool, err error) {
+	if len(args) > 1 && slices.ContainsFunc(args, loneTile.MatchString) {
+		return false, inputerr.Inputf(`put each level in quotes, as in "1 2 3/4 0 5", or the shell cuts it at its spaces`)
+	}
+	return len(job.Goal) > 0 && job.OpenGoal(), nil
+}
+
+// slideUnsolvable names the goal, and only asks about the others. Any unsolvable 3x3 board can reach the spiral, and
+// any 4x4 the blank-first goal, so that a level can is no sign that it was meant to.
+func slideUnsolvable(job *plan.Job, level *row.Level) (remark, question string) {
+	var spec slide.Spec
+	if json.Unmarshal([]byte(level.Rules), &spec) != nil {
+		return "", ""
+	}
+	if usual, _, err := slide.Parse(level.Board, slide.Spec{}); len(job.Goal) == 0 && err == nil && slices.Equal(usual.Spec().Goal, spec.Goal) {
+		question = fmt.Sprintf("a board cannot reach the default goal, %s (blank-last). Was another meant? --goal takes a board, spiral or blank-first", spec.Goal[0])
+	}
+	return fmt.Sprintf("The goal is %s.", phrase.Choice(spec.Goal)), question
 }

@@ -40,7 +40,12 @@ var Water = &pipeline.Puzzle{
 	Reader: func(job *plan.Job, options *datasets.LevelOptions) { options.Water = job.Water },
 	ReaderFlags: func(flags *pflag.FlagSet, options *datasets.LevelOptions) {
 		flags.BoolVar(&options.TopFirst, "top-first", false, "the file lists each tube from the top down")
-		flags.Var(recipe.CountFlag(&options.Empty), "empty", "add N empty tubes that the file counts but does not list")
+		flags.BoolVar(&options.BottomFirst, "bottom-first", false, "the file lists each tube from the bottom up (default), whatever its pars suggest")
+		flags.Func("empty", "add `N` empty tubes to each level that does not count its own", func(text string) error {
+			err := recipe.CountFlag(&options.Empty).Set(text)
+			options.NoEmpty = options.Empty == 0
+			return err
+		})
 	},
 	View: reports.WaterView,
 }

@@ -34,6 +34,12 @@ type Puzzle struct {
 	Reader      func(job *plan.Job, options *datasets.LevelOptions)
 	ReaderFlags func(flags *pflag.FlagSet, options *datasets.LevelOptions)
 
+	// Arguments, if set, checks levels that were typed as arguments, and reports whether to read them as a file's lines.
+	Arguments func(job *plan.Job, args []string) (asLines bool, err error)
+
+	// Unsolvable, if set, returns a sentence for such a level's verdict, and a question if a rule was only assumed.
+	Unsolvable func(job *plan.Job, level *row.Level) (remark, question string)
+
 	// View, if set, lets the report's page play the levels. Any others are replayed from pictures.
 	View *reports.View
 }

@@ -15,11 +15,12 @@ type Solver struct {
 	puzzle      levels.Puzzle
 	job         *plan.Job
 	levelSolver levels.Solver
+	unsolvable  func(*plan.Job, *row.Level) (remark, question string)
 }
 
 // NewSolver returns a Solver under a job's keys. Its Count is how many levels there are, or 0 if that is not known.
 func NewSolver(p *Puzzle, job *plan.Job, resources Resources) *Solver {
-	return &Solver{resources, p.Levels, job, p.Levels.NewLevelSolver(job, levels.SearchOptions(job, resources.Progress.Tables))}
+	return &Solver{resources, p.Levels, job, p.Levels.NewLevelSolver(job, levels.SearchOptions(job, resources.Progress.Tables)), p.Unsolvable}
 }
 
 // Read returns the row of a level in the notation, which is invalid if the level cannot be read under the job's keys.
@@ -76,3 +77,11 @@ func (s *Solver) Tell(level *row.Level) (picture string, moves []string, err err
 
 // Alone reports whether the Solver is known to have just one level.
 func (s *Solver) Alone() bool { return s.job.Count == 1 }
+
+// Unsolvable returns what the puzzle has to say and to ask about such a level, if anything.
+func (s *Solver) Unsolvable(level *row.Level) (remark, question string) {
+	if level.Status != row.Unsolvable || s.unsolvable == nil {
+		return "", ""
+	}
+	return s.unsolvable(s.job, level)
+}

@@ -9,18 +9,19 @@ import (
 const (
 	spiralGoal     = "spiral"
 	blankFirstGoal = "blank-first"
+	blankLastGoal  = "blank-last" // the default
 )
 
 // goalName returns the name that a goal's text is, or "".
 func goalName(text string) string {
-	if name := strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(text, "_", " ")), "-")); name == spiralGoal || name == blankFirstGoal {
+	if name := strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(text, "_", " ")), "-")); name == spiralGoal || name == blankFirstGoal || name == blankLastGoal {
 		return name
 	}
 	return ""
 }
 
-// OpenGoal reports whether the goal is left to a Size or a level: no goal is given, or only the names "spiral" and
-// "blank-first". A spiral runs clockwise from the top left, and ends on the blank.
+// OpenGoal reports whether the goal is left to a Size or a level: no goal is given, or only the names "spiral",
+// "blank-first" and "blank-last". A spiral runs clockwise from the top left, and ends on the blank.
 func (s Spec) OpenGoal() bool {
 	return !slices.ContainsFunc(s.Goal, func(text string) bool { return goalName(text) == "" })
 }
@@ -35,8 +36,10 @@ func buildNamed(inOrder Board, s shape, spec Spec) (*Rules, error) {
 	for i, name := range spec.Goal {
 		goal, cells := slices.Clone(plain.goals[0]), spiral(s)
 		pieces := append(tilesOf(inOrder), make([]int, count(inOrder, Blank))...)
-		if goalName(name) == blankFirstGoal {
+		if goalName(name) != spiralGoal {
 			slices.Sort(cells)
+		}
+		if goalName(name) == blankFirstGoal {
 			slices.Sort(pieces)
 		}
 		for _, cell := range cells {

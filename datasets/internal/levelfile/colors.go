@@ -28,22 +28,10 @@ func isPadding(unit string) bool {
 
 var hexColor = regexp.MustCompile(`(?i)^(#|0x)([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})$`)
 
-// commonColors only help to tell a line of units from a line of tubes. Any name is a colour.
-var commonColors = strings.Fields("red green blue yellow orange purple pink brown gray grey black white cyan magenta lime teal " +
-	"violet navy olive maroon aqua gold silver indigo turquoise mint")
-
-func isColorName(text string) bool {
-	name := strings.ToLower(text)
-	for _, shade := range []string{"light", "dark", "pale", "deep", "sky"} {
-		name = strings.TrimLeft(strings.TrimPrefix(name, shade), " _-")
-	}
-	return slices.Contains(commonColors, name) || strings.ContainsAny(name, "#0") && hexColor.MatchString(name)
-}
-
 // isUnit reports whether a text looks like one unit rather than a tube of them.
 func isUnit(text string) bool {
 	n, isNumber := integer(text)
-	return utf8.RuneCountInString(text) == 1 || isNumber && n < 100 && (len(text) < 3 || !isDigits(text)) || isPadding(text) || isColorName(text)
+	return utf8.RuneCountInString(text) == 1 || isNumber && n < 100 && (len(text) < 3 || !isDigits(text)) || isPadding(text) || hexColor.MatchString(text)
 }
 
 // colorKey returns the same text for every spelling of a colour. A letter keeps its case, which assignLetters judges.

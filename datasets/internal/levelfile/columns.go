@@ -65,11 +65,11 @@ func (f *file) boardSeries(names []string) []columnSeries {
 }
 
 // value returns a series' cells in a row. Names with two numbers, as in r1c1 r1c2 r2c1 r2c2, give a list for each
-// first number. Empty cells that end a list are there for larger levels, if it has a mark for an empty one.
+// first number, or one blank cell if all those are blank.
 func (s columnSeries) value(row *records.Row) value {
 	v := value{line: row.Line, key: s.name}
 	if !slices.ContainsFunc(s.columns, func(column int) bool { return row.Cells[column] != "" }) || len(s.columns) == 1 {
-		v.text = row.Cells[s.columns[0]]
+		v.text, v.bare = row.Cells[s.columns[0]], true
 		return v
 	}
 	v.kind = list
@@ -84,9 +84,10 @@ func (s columnSeries) value(row *records.Row) value {
 		}
 		holder.items = append(holder.items, value{text: row.Cells[column]})
 	}
-	marked := slices.ContainsFunc(v.items, func(cell value) bool { return cell.text != "" && (isBlank(cell.text) || isPadding(cell.text)) })
-	for marked && v.items[len(v.items)-1].empty() {
-		v.items = v.items[:len(v.items)-1]
+	for i, item := range v.items {
+		if every(item.items, func(cell value) bool { return cell.empty() }) {
+			v.items[i] = value{text: item.text}
+		}
 	}
 	return v
 }
@@ -96,7 +97,7 @@ func (s columnSeries) value(row *records.Row) value {
 func namesCells(h records.Header, head []string, known bool) bool {
 	return len(significant(head[h.Index:])) > 1 && slices.ContainsFunc(seriesOf(h.Names), func(s columnSeries) bool {
 		first := h.Names[s.columns[0]]
-		if number, _ := integer(digits.FindString(first)); len(s.columns) == 1 || number > 1 || first == h.Names[s.columns[1]] || isColorName(first) {
+		if number, _ := integer(digits.FindString(first)); len(s.columns) == 1 || number > 1 || first == h.Names[s.columns[1]] || hexColor.MatchString(first) {
 			return false
 		}
 		if isDigits(first) {

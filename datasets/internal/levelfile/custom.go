@@ -29,6 +29,7 @@ func (r *Reader) isCustom() bool {
 
 func (d *customDialect) puzzle() string                  { return d.name }
 func (*customDialect) keys() vocabulary                  { return customKeys }
+func (*customDialect) alternatives() []alternative       { return nil }
 func (*customDialect) isPart(*value) bool                { return false }
 func (*customDialect) checkUnused(*value, reading) error { return nil }
 
@@ -37,8 +38,12 @@ func (d *customDialect) startsRow(line string) bool {
 	return err == nil
 }
 
-func (d *customDialect) several(parts []value, _ *record) bool {
-	return slices.ContainsFunc(parts, func(part value) bool { return part.kind == scalar && d.startsRow(part.text) })
+func (d *customDialect) resembles(v *value, _ *record) bool {
+	return v.kind == scalar && d.startsRow(v.text)
+}
+
+func (d *customDialect) several(parts []value, r *record) bool {
+	return slices.ContainsFunc(parts, func(part value) bool { return d.resembles(&part, r) })
 }
 
 func (d *customDialect) read(r *record) (reading, error) {

@@ -125,7 +125,7 @@ func (d *slideDialect) checkUnused(v *value, level reading) error {
 }
 
 func refuseSecondBoard(v *value) error {
-	return refuseField(v, "a second board that is not the goal in force", `if it is the goal, pass it as --goal or name it "goal" (--select can)`)
+	return refuseField(v, "a second board that is not the goal in force", "if it is the goal, pass "+renaming("goal", "", v.key))
 }
 
 // cellsOf returns a board's cells row by row, with 0 for a blank, or nil if the value is no board.

@@ -72,7 +72,7 @@ func gridOf(v *value) (g grid, err error) {
 		for i := range v.items {
 			if item := &v.items[i]; item.flat() {
 				g.rows = append(g.rows, item.texts())
-			} else {
+			} else if !item.empty() || i == 0 { // a sheet has blank rows for larger boards
 				return g, fmt.Errorf("row %d is %s; a row is a list of tiles, as in [4, 1, 3]", i+1, phrase.Quote(item.String()))
 			}
 		}

@@ -24,7 +24,6 @@ type role uint8
 
 const (
 	noRole role = iota
-	unitsRole
 	capacityRole
 	hiddenRole
 	shownRole
@@ -48,7 +47,7 @@ func (r role) meaning() string {
 var roleNames = func() (names [roleCount]*regexp.Regexp) {
 	const color, tube = `colou?r(id|index|type|name)?`, `(tube|bottle)?s?`
 	for role, pattern := range [roleCount]string{
-		hiddenRole:      `(is|num)?(hide|hidden|mystery|covered|masked|concealed)((layer|unit|ball|slot|segment)s?)?(cnt|count|num|index(es|s)|indices|flags|list)?`,
+		hiddenRole:      `(is|num)?(hide|hidden|mystery|covered|masked|concealed)(((layer|unit|ball|slot|segment)s?)?(cnt|count|num|flags|list)?|[a-z]*(index(es|s)|indices))`,
 		shownRole:       `(is)?revealed`,
 		lockedRole:      `(is)?lock(ed)?`,
 		lockCountRole:   `(un)?lock(after|required)?(completed?)?` + tube + `(count|cnt)|unlockafter(completed|tubes|bottles)` + tube,
@@ -94,9 +93,28 @@ func flag(v *value) (bool, error) {
 	return yes, nil
 }
 
-// addMechanics reads a tube's hidden units and marks. All holds the members of each tube of the level, which show what
-// a file writes where a tube has no mark.
-func (t *tube) addMechanics(own members, all []members) (err error) {
+// addMembers reads a tube's capacity and mechanics. All holds the members of each tube of the level, which show what a
+// file writes where a tube has no mark.
+func (r *rawTubes) addMembers(at int, all []members) (err error) {
+	t, own := &r.tubes[at], all[at]
+	if capacity := own[capacityRole]; capacity != nil && !capacity.empty() {
+		t.field = true
+		if t.capacity, err = capacityOf(capacity.String()); err != nil {
+			return fmt.Errorf("the tube %w", err)
+		}
+	}
+	for _, v := range own[hiddenRole:] {
+		if v != nil && hasContent(v) && !slices.Contains(r.mechanics, v.key) {
+			r.mechanics = append(r.mechanics, v.key)
+		}
+	}
+	if v := own[shownRole]; v != nil {
+		return refuseField(v, "which is read only for a layer", "list the hidden units as hiddenIndexes")
+	}
+	return cmp.Or(t.addMarks(own, all), r.addHidden(t, own[hiddenRole], all))
+}
+
+func (t *tube) addMarks(own members, all []members) (err error) {
 	var flags [roleCount]bool
 	for _, role := range []role{lockedRole, colorLockedRole, inRole, spareRole} {
 		if flags[role], err = flag(own[role]); err != nil {
@@ -137,10 +155,7 @@ func (t *tube) addMechanics(own members, all []members) (err error) {
 	if flags[spareRole] {
 		t.marks = append(t.marks, mark{text: "spare"})
 	}
-	if v := own[shownRole]; v != nil {
-		return refuseField(v, "which is read only for a layer", "list the hidden units as hiddenIndexes")
-	}
-	return t.addHidden(own[hiddenRole])
+	return nil
 }
 
 // addColorMarks adds a mark for each colour of a member. Unless it is sure to be a colour, 0 stands for none if every
@@ -166,35 +181,68 @@ func (t *tube) addColorMarks(text string, role role, own members, all []members,
 	}
 }
 
-// addHidden reads a count of units from the bottom, a flag for each unit, or a list of indexes from 0.
-func (t *tube) addHidden(v *value) error {
+// addHidden reads a count of units from the bottom, a flag for each unit, or a list of indexes from 0. A list such as
+// [0, 1] holds flags if its name says so, or if every tube has one for each of its units.
+func (r *rawTubes) addHidden(t *tube, v *value, all []members) error {
 	if v == nil || !hasContent(v) {
 		return nil
 	}
 	key := string(appendKey(nil, v.key))
-	indexed := strings.Contains(key, "ind")
-	if count, ok := integer(v.text); ok && count > 0 && !indexed && !strings.HasPrefix(key, "is") {
+	namedIndexes, namedFlags := strings.Contains(key, "ind"), strings.HasPrefix(key, "is") || strings.HasSuffix(key, "flags")
+	if count, ok := integer(v.text); ok && count > 0 && !namedIndexes && !namedFlags {
 		t.hiddenBelow = count
 		return nil
 	}
-	isFlag := func(item value) bool { _, ok := records.YesOrNo(item.text); return ok }
-	numeric := every(v.items, func(item value) bool { return isDigits(item.text) })
-	flags := !indexed && every(v.items, isFlag) && (!numeric || len(v.items) == len(t.units) || len(v.items) > 2)
-	understood := v.kind == list
-	for i, item := range v.items {
-		at, ok := integer(item.text)
-		if flags {
-			at, ok = i, true
-		}
-		if yes, _ := records.YesOrNo(item.text); yes || !flags {
-			understood = understood && ok && at >= 0 && at < len(t.units)
-			t.hidden |= 1 << max(0, at)
-		}
-	}
-	if !understood {
+	flags, areFlags := hiddenByFlags(v, *t)
+	indexes, areIndexes := hiddenByIndexes(v, *t)
+	allFlags := slices.EqualFunc(all, r.tubes, func(m members, t tube) bool {
+		_, areFlags := hiddenByFlags(cmp.Or(m[hiddenRole], new(value)), t)
+		return areFlags && len(t.units) <= len(m[hiddenRole].flags()) || len(t.units) == 0
+	})
+	switch {
+	case areFlags && !namedIndexes && (namedFlags || allFlags || !areIndexes):
+		t.hidden |= flags
+	case areIndexes && !namedFlags:
+		t.hidden |= indexes
+	default:
 		return refuseField(v, "which is no count, flags or indexes of the tube's units", "correct it")
 	}
 	return nil
+}
+
+// flags returns the items of a list as they are if it holds flags.
+func (v *value) flags() (flags []string) {
+	for _, text := range v.texts() {
+		if n, _ := integer(text); v.packed {
+			flags = append(flags, strconv.Itoa(n&0xff), strconv.Itoa(n>>8&0xff), strconv.Itoa(n>>16&0xff), strconv.Itoa(n>>24))
+		} else {
+			flags = append(flags, text)
+		}
+	}
+	return flags
+}
+
+func hiddenByFlags(v *value, t tube) (hidden uint64, ok bool) {
+	for i, text := range v.flags() {
+		yes, isFlag := records.YesOrNo(text)
+		if !isFlag || yes && i >= len(t.units) {
+			return 0, false
+		} else if yes {
+			hidden |= 1 << i
+		}
+	}
+	return hidden, v.kind == list
+}
+
+func hiddenByIndexes(v *value, t tube) (hidden uint64, ok bool) {
+	for _, text := range v.texts() {
+		at, isIndex := integer(text)
+		if !isIndex || at < 0 || at >= len(t.units) || hidden&(1<<at) != 0 {
+			return 0, false
+		}
+		hidden |= 1 << at
+	}
+	return hidden, v.kind == list
 }
 
 // parseMarks returns a tube's marks, given the letter of each colour. A 0 that is no colour of the level is none.

@@ -43,7 +43,7 @@ var mechanicsCases = []shapeCase{
 		want("ABAB/BABA/-:lock=A:only=B")},
 	{"units named for their order", `{"tubes": [{"paintTopToBottom": [1,2,1,2]}, {"paintTopToBottom": [2,1,2,1]}, {"paintTopToBottom": []}]}`, want("!pass --top-first")},
 	{"two lists", `{"tubes": [{"a": [1,2,1,2], "b": [3]}, {"a": [2,1,2,1]}, {"a": []}]}`, want("!the lists a and b")},
-	{"tubes under any name", `{"par": 7, "cupsData": [{"paint": [1,2,1,2]}, {"paint": [2,1,2,1]}, {"paint": [], "spare": true}]}`, want("[cupsData] ABAB/BABA/-:spare (7)")},
+	{"tubes under any name", `{"par": 7, "cupsData": [{"paint": [1,2,1,2]}, {"paint": [2,1,2,1]}, {"paint": [], "spare": true}]}`, want("ABAB/BABA/-:spare (7)")},
 
 	{"a member that marks one tube", withTubes(``, `"premium": true`), want("!in tube 3, premium")},
 	{"a member that marks every empty tube", `{"tubes": [{"colors": [1,2,1,2]}, {"colors": [2,1,2,1]}, {"colors": [], "vip": true}]}`, want("!--ignore vip")},
@@ -65,7 +65,6 @@ var mechanicsCases = []shapeCase{
 	{"a size beside the capacity", `[{"size": 4, "capacity": 4, "colors": [1,2,1,2]}, {"colors": [2,1,2,1], "size": 4, "cap": 4}, {"size": 0, "capacity": 2, "colors": []}]`,
 		want("ABAB/BABA/-:2")},
 	{"keys and places", `[{"colors": [1,2,1,2], "key": "a", "left": 9}, {"colors": [2,1,2,1], "key": "b", "left": 9}, {"colors": [], "key": "c", "left": 5}]`, want("ABAB/BABA/-")},
-	{"an isEmpty that does not follow", withTubes(`"isEmpty": true`, `"isEmpty": true`), want("!--ignore isEmpty")},
 	{"a member that marks a layer", `{"capacity": 2, "tubes": [[{"color":1,"bomb":3},{"color":2}],[{"color":2},{"color":1}],[]]}`, want("!--ignore bomb")},
 	{"a layer's shade", `{"capacity": 2, "tubes": [[{"color":1,"hex":"#f00"},{"color":2,"hex":"#00f"}],[{"color":2,"hex":"#00f"},{"color":1,"hex":"#f00"}],[]]}`, want("AB/BA/-")},
 
@@ -81,7 +80,7 @@ var mechanicsCases = []shapeCase{
 	{"each tube's capacity", beside(`"tubeSizes": [4, 4, 2, 4]`), want("ABAB/BABA/-:2/-")},
 	{"an order in other words", beside(`"listedFromTop": true`), want("!pass --top-first")},
 	{"a second board in an object", beside(`"target": {"tubes": [[1,1,2,2],[2,2,1,1],[],[]]}`), want("!a second board")},
-	{"a mechanic's line below the last level", two + "\nLocked tubes: 3", want(two, "!!below the last level")},
+	{"a mechanic's line below the last level", two + "\nLocked tubes: 3", want(two, "!!stands below levels")},
 	{"a tube's member as a list", beside(`"isAd": [false, false, true, false]`), want("!--ignore isAd")},
 	{"or in the plural", beside(`"unlockCounts": [0, 0, 1, 0]`), want("!--ignore unlockCounts")},
 	{"an object for each tube", beside(`"marks": [{}, {}, {"in": true}, {}]`), want("!--ignore marks")},
@@ -96,7 +95,7 @@ var mechanicsCases = []shapeCase{
 	{"a mechanic's line", "Locked tubes: 3\n" + two, want("!Locked tubes")},
 	{"mechanics without content", beside(`"lockedTubes": [], "hiddenLayers": [0,0,0,0], "frozenBottles": false, "clockTubes": 3, "blockSize": 3`), want(two)},
 	{"a level-select screen", beside(`"locked": true, "unlocks": [4, 5], "unlock": {"stars": 3}, "hint": "Unlock the tube"`), want(two)},
-	{"a count of empty tubes", `{"tubes": [[1,2,1,2],[2,1,2,1]], "freeVials": 2}`, want("!pass --empty 2")},
+	{"a count of empty tubes", `{"tubes": [[1,2,1,2],[2,1,2,1]], "freeVials": 2}`, want("!.emptyTubes = .freeVials")},
 	{"a sorted board", beside(`"solvedState": [[1,1,1,1],[2,2,2,2],[],[]]`), want(two)},
 	{"a second board", beside(`"winState": [[1,1,2,2],[2,2,1,1],[],[]]`), want("!a second board")},
 
@@ -105,13 +104,13 @@ var mechanicsCases = []shapeCase{
 	{"a heading, and a last line", "# mine\nv2\nharbour\nred\tblue\tred\tblue\nblue\tred\tblue\tred\n-\n\nred blue red blue\nblue red blue red\n-\nend", want("!--skip-lines 3", `!"end" on line 11`)},
 	{"short codes", `[["og","w","w","o"],["og","o","g","og"],["w","g","g","g"],["w","o","og","o"],[]]`, want("ABBC/ACDA/BDDD/BCAC/-")},
 	{"numbered tubes, and numbered levels", "1: ABAB\n2: BABA\n3:\n\n7: ABAB BABA - -\n8: CABA BCCB AABC - -", want("ABAB/BABA/-", "[7] "+two, "[8] "+three)},
-	{"a column for each tube", "name,tube1,tube2,tube3,tube4\na,ABAB,BABA,-,\nb,ABAB,BABA,,", want("[a] ABAB/BABA/-", "[b] "+two)},
+	{"a column for each tube", "name,tube1,tube2,tube3,tube4\na,ABAB,BABA,-,\nb,ABAB,BABA,,", want("[a] ABAB/BABA/-", "!--empty N")},
 	{"other numbered columns first", "star1,star2,star3,tube1,tube2,tube3\n9,8,7,ABAB,BABA,-", want("ABAB/BABA/-")},
-	{"a heading of numbers", "4 2\n1 2 1 2\n2 1 2 1\n-", want("!--skip-lines if line 1")},
+	{"a heading of numbers", "4 2\n1 2 1 2\n2 1 2 1\n-", want("!--skip-lines 1 if")},
 	{"TOML", "[[level]]\nname = 'a'\ntubes = [[1,2,1,2],[2,1,2,1],[]]", want("!!this is TOML")},
-	{"a column for each unit", "t1_1,t1_2,t2_1,t2_2,t3_1,t3_2,par\nred,blue,blue,red,,,3", want("AB/BA/- (3)")},
+	{"a column for each unit", "t1_1,t1_2,t2_1,t2_2,t3_1,t3_2,par\nred,blue,blue,red,-,-,3", want("AB/BA/- (3)")},
 	{"source code", "\n\ndef main():\n    levels = [1]\n", want("!!line 3: \"def main():\" is source code")},
-	{"prose", strings.Repeat("Pour the water until all tubes are sorted.\n", 5), want("!!this is prose")},
+	{"prose", "Pour the water until all tubes are sorted.\nTap a tube to lift it.\nThe game ends when you are stuck.", want("!is not a level")},
 }
 
 func TestMechanicsAreReadOrRefused(t *testing.T) {

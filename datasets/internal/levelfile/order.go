@@ -122,7 +122,7 @@ func (h *heldLevel) refuse(written, reason string) {
 	if h.file != "" {
 		reason = inputerr.At(h.file, int(h.Line.V), inputerr.Inputf("%s", reason)).Error()
 	}
-	h.Level = invalid(h.Level, written, reason)
+	h.Board, h.Rules, h.Colors, h.Status, h.Reason = written, "", "", row.Invalid, row.Some(reason)
 }
 
 // add reports whether more levels are wanted.

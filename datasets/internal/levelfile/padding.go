@@ -36,11 +36,23 @@ func (r rawTubes) even() bool {
 	return every(r.tubes, func(t tube) bool { return len(t.units) == len(r.tubes[0].units) })
 }
 
-// hasTubeOf reports whether a tube holds nothing but one unit.
-func (r rawTubes) hasTubeOf(unit string) bool {
-	return slices.ContainsFunc(r.tubes, func(t tube) bool {
-		return len(t.units) > 0 && every(t.units, func(u string) bool { return u == unit })
-	})
+// colors counts the units of each colour, and of each mark that may be one.
+func (r rawTubes) colors() (counts map[string]int, units int) {
+	counts = map[string]int{}
+	for _, t := range r.tubes {
+		for _, unit := range t.units {
+			if !isPadding(unit) {
+				counts[strings.ToUpper(unit)]++
+				units++
+			}
+		}
+	}
+	return counts, units
+}
+
+// tallest returns the most units that a tube is written with.
+func (r rawTubes) tallest() int {
+	return len(slices.MaxFunc(r.tubes, func(a, b tube) int { return len(a.units) - len(b.units) }).units)
 }
 
 // onlyOnOneEnd reports whether a unit lies where padding would: on top of every tube that has it, or under.
@@ -57,7 +69,7 @@ func (r rawTubes) ambiguousPadding() string {
 	if r.notation { // its letters are all colours
 		marks = marks[:2]
 	}
-	length := len(slices.MaxFunc(r.tubes, func(a, b tube) int { return len(a.units) - len(b.units) }).units)
+	length := r.tallest()
 	for _, mark := range marks {
 		if slices.ContainsFunc(r.tubes, func(t tube) bool { return slices.Contains(t.units, mark) }) && r.onlyOnOneEnd(mark) &&
 			every(r.tubes, func(t tube) bool {
@@ -67,33 +79,6 @@ func (r rawTubes) ambiguousPadding() string {
 		}
 	}
 	return ""
-}
-
-// withEmpties adds the empty tubes that a record counts but does not list.
-func withEmpties(r *record, tubes []tube) ([]tube, error) {
-	listed := countFunc(tubes, func(t tube) bool { return len(t.units) == 0 })
-	for _, f := range []field{emptiesField, tubeCountField} {
-		if r.fields[f] == nil {
-			continue
-		}
-		want, err := r.number(f)
-		if err != nil {
-			return nil, err
-		}
-		have := len(tubes)
-		if f == emptiesField {
-			have = listed
-		}
-		switch {
-		case want > water.MaxTubes:
-			return nil, fmt.Errorf("%s is %d, past the limit of %d tubes", r.fields[f].key, want, water.MaxTubes)
-		case want > have && listed == 0:
-			tubes, listed = append(tubes, make([]tube, want-have)...), want-have
-		case want != have:
-			return nil, fmt.Errorf("%s is %d but the level lists %d; make them agree", r.fields[f].key, want, have)
-		}
-	}
-	return tubes, nil
 }
 
 // heightOf returns the capacity that a level's colours call for, if they agree on one that its tubes lack, else 0.
@@ -112,29 +97,11 @@ func heightOf(board water.Board) int {
 	return height
 }
 
-func hasRoom(board water.Board) bool {
-	return slices.ContainsFunc(board, func(t water.Tube) bool { return len(t.Units) < t.Capacity })
-}
-
-// checkRoom refuses a level with nowhere to pour if the way that it is written may have hidden its empty places.
-func checkRoom(board water.Board, written rawTubes, block bool) error {
-	if hasRoom(board) {
-		return nil
-	}
-	for _, t := range written.tubes {
-		if written.hasTubeOf(t.units[0]) && written.onlyOnOneEnd(t.units[0]) {
-			return fmt.Errorf("every tube is full, unless %s marks an empty place; write - or null for that", phrase.Quote(t.units[0]))
-		}
-	}
-	if block {
-		return errors.New("every tube is full; write - for an empty tube, since a blank line ends the level, or pass --empty N")
-	}
-	return nil
-}
+var errForeignLine = errors.New("shares no colour with the rest, so it is no tube")
 
 // checkForeignLines refuses a block with a line that is no tube of the level: it shares no colour with any other, and
 // is not a finished tube.
-func (r rawTubes) checkForeignLines(lines []value) error {
+func (r rawTubes) checkForeignLines(lines []value, first bool) error {
 	holders := map[string]int{}
 	for _, t := range r.tubes {
 		for _, unit := range slices.Compact(slices.Sorted(slices.Values(t.units))) {
@@ -148,12 +115,15 @@ func (r rawTubes) checkForeignLines(lines []value) error {
 		})
 	}
 	at := slices.IndexFunc(r.tubes, foreign)
-	if at < 0 || !slices.ContainsFunc(r.tubes, func(t tube) bool { return !foreign(t) && !every(t.units, isPadding) }) {
+	if counts, units := r.colors(); at < 0 || 2*(len(counts)-countFunc(r.tubes, foreign)) > units {
 		return nil
 	}
 	remedy := "start a comment with #"
-	if heading := slices.IndexFunc(r.tubes, func(t tube) bool { return !foreign(t) }); heading > 0 {
+	if heading := slices.IndexFunc(r.tubes, func(t tube) bool { return !foreign(t) }); heading > 0 && first {
 		remedy = fmt.Sprintf("pass --skip-lines %d if it is a heading", lines[heading-1].line)
+		if count, _ := integer(lines[0].text); heading == 1 && count >= len(lines) && count <= water.MaxTubes {
+			remedy = fmt.Sprintf("pass --skip-lines %d --empty %d if it counts all the tubes, or only the first flag if it is a heading", lines[0].line, count-len(lines)+1)
+		}
 	}
-	return fmt.Errorf("%s on line %d shares no colour with the rest, so it is no tube; %s", phrase.Quote(lines[at].text), lines[at].line, remedy)
+	return fmt.Errorf("%s on line %d %w; %s", phrase.Quote(lines[at].text), lines[at].line, errForeignLine, remedy)
 }

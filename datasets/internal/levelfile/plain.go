@@ -6,6 +6,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -22,14 +23,12 @@ var (
 	heading = regexp.MustCompile(`(?i)^[=*\[ -]*((?:level|puzzle|stage|board|case|test|niveau|nivel)[ _#-]*\d[^/,;\t]{0,60}?|\pL[^/]*:)[=*\] -]*$`)
 	// labelled matches "Level 1: ..." and "capacity = 5". The colon of a tube's capacity has no space after it.
 	labelled = regexp.MustCompile(`^([\pL\d][^/:=,;\t]*?)(?: *= *|: +|:\t)(.*)$`)
-	// caption matches words in lower case after the first letter, and a code such as L2.
-	caption  = regexp.MustCompile(`^(\pL\p{Ll}{2,}( \pL+)*|\pL+[_-]?\d+)$`)
 	numbered = regexp.MustCompile(`^(\d+)[.)] +(.*/.*)$`)
 	// counter matches a comment such as "# 1", which a row of two cells with a wall is like.
 	counter   = regexp.MustCompile(`^# +\d+$`)
 	partLabel = regexp.MustCompile(`(?i)^(tube|bottle|vial|flask|row)[ _#]*\d+:?$`)
 	remark    = regexp.MustCompile(`\s(#\s*\pL\pL\S*|//\s)`)
-	frame     = regexp.MustCompile(`^(\+[-+=]+\+|\|[-+|:]{4,}\|)$`)
+	frame     = regexp.MustCompile(`^(\+[-+=]+\+|\|[-+|:]{4,}\||(\| :?---+:? )+\|)$`)
 )
 
 func isComment(line string) bool {
@@ -54,7 +53,8 @@ func (f *file) readPlain(head []string) error {
 		return f.in.Errorf(0, "--select is for JSON, YAML and tables, and this is plain text")
 	}
 	f.Notes.Shape("plain text")
-	p := &plain{file: f}
+	p := &plain{file: f, above: record{sheet: isRaggedSheet(head)}}
+	f.doubted = true
 	p.takeLastGoal(head)
 	from, to, err := p.takeGoal(head)
 	if err != nil {
@@ -79,11 +79,28 @@ func (f *file) readPlain(head []string) error {
 	}
 }
 
+// isRaggedSheet reports whether lines come from a sheet without a header whose levels differ in size: they all have as
+// many cells, and those with less in them end in more blank ones.
+func isRaggedSheet(head []string) bool {
+	cells, blanks, sizes := map[int]bool{}, map[int]bool{}, map[int]bool{}
+	for _, line := range head {
+		if delimiter := string(rune(records.Delimiter(line))); len(significant([]string{line})) > 0 {
+			cells[strings.Count(line, delimiter)] = true
+			blanks[len(line)-len(strings.TrimRight(line, delimiter))] = true
+			sizes[len(strings.ReplaceAll(line, delimiter, ""))] = true
+		}
+	}
+	return len(cells) == 1 && len(blanks) > 1 && len(sizes) > 1
+}
+
 func (p *plain) add(line value) error {
 	bare := strings.Trim(line.text, "\t ,;\"")
 	switch {
 	case strings.Trim(bare, "=*") == "" && bare != "*" || isFence(bare) || len(bare) > 16 && strings.Trim(bare, "-") == "":
 		return p.endBlock(false)
+	case len(p.block) == 1 && strings.HasPrefix(bare, "|") && frame.MatchString(bare) && !strings.ContainsAny(p.block[0].text, "0123456789"): // the header of a Markdown table
+		p.dropTitle()
+		return nil
 	case isComment(bare) && !p.startsRow(line.text), bare[0] < 'A' && frame.MatchString(bare), records.DeclaredDelimiter(line.text) != 0:
 		return nil
 	case p.records == 0 && p.keys().of(bare).boardRank > 0 && !labelled.MatchString(bare) && len(p.block) <= 2 && every(p.block, p.isTitle): // the header of a single column
@@ -197,14 +214,14 @@ func (p *plain) endBlock(endOfFile bool) error {
 	case len(p.block) == 1 || p.several(p.block, &p.above):
 		return p.endLines()
 	}
-	if rest := (&value{items: p.block[1:]}).texts(); len(rest) > 1 && standsApart(p.block[0].text, strings.Join(rest, " ")) {
-		if isDigits(p.block[0].text) {
-			p.Notes.Assume("that a number above a level is its name")
-		}
-		p.above.fields[nameField], p.block = &p.block[0], p.block[1:]
-	}
 	r := p.above.with(boardField, &value{kind: list, line: p.block[0].line, items: p.block})
-	r.block = true
+	r.block, r.first, r.sheet = true, p.records == 0, false
+	if rest := (&value{kind: list, line: p.block[1].line, items: p.block[1:]}); p.isCaption(p.block[0], rest, &r) {
+		name := strings.Trim(p.block[0].text, "\t,;\"")
+		if r = r.with(boardField, rest); name != strconv.Itoa(len(rest.items)) { // or else it counts the tubes
+			r.fields[nameField] = &value{text: name}
+		}
+	}
 	p.block, p.above = nil, p.above.inner()
 	return p.emit(r)
 }
@@ -221,25 +238,15 @@ func (p *plain) dropTitle() {
 	p.block = nil
 }
 
-// standsApart reports whether a text is no part of the level beside it: a number among letters, or words among capitals
-// or numbers, with a letter that the level lacks.
-func standsApart(text, level string) bool {
-	text = strings.Trim(text, "\t,;\"")
-	switch {
-	case isPadding(text) || isColorName(text) || strings.Trim(text, "0xX ") == "":
-		return false
-	case len(text) > 2 && strings.Trim(text, text[:1]) == "": // a finished tube
-		return false
-	case isDigits(text):
-		return !strings.ContainsFunc(level, unicode.IsDigit)
-	case isPacked(strings.Fields(text + " " + level)): // a row such as x13 or abc0
-		return false
-	}
-	return caption.MatchString(text) && !strings.ContainsFunc(level, unicode.IsLower) &&
-		strings.ContainsFunc(strings.ToUpper(text), func(r rune) bool { return r != ' ' && !strings.ContainsRune(level, r) })
+// isCaption reports whether a line is no part of the level below it, which is whole only without it. A number may count
+// tubes that are not listed, so it is a caption only where an empty one is.
+func (p *plain) isCaption(line value, below *value, r *record) bool {
+	listsEmpty := slices.ContainsFunc(below.items, func(tube value) bool { return strings.Trim(tube.text, "-_.0\t ,;") == "" })
+	isWords := p.isTitle(line) && !strings.ContainsFunc(line.text, unicode.IsDigit)
+	return len(below.items) > 1 && (isWords || isDigits(line.text) && listsEmpty) && !reads(p.Dialect, r.fields[boardField], r) && reads(p.Dialect, below, r)
 }
 
-// isTitle reports whether a line that stands alone at the top of the file is words, not a level.
+// isTitle reports whether a line is words, not a level.
 func (p *plain) isTitle(line value) bool {
 	words := strings.Fields(strings.Trim(line.text, "\t,;\""))
 	return len(words) > 0 && !strings.ContainsAny(strings.Join(words, ""), "/;|") && !p.several([]value{line}, &p.above) &&

@@ -78,13 +78,5 @@ func (p *plain) checkBelow() error {
 	if p.below == nil || p.last.fields[boardField] == nil {
 		return nil
 	}
-	r := p.above.with(boardField, p.last.fields[boardField])
-	r.block = p.last.block
-	before, beforeErr := p.read(&p.last)
-	after, err := p.read(&r)
-	if beforeErr != nil || p.last.err != nil || r.err == nil && err == nil && after.board == before.board && after.rules == before.rules {
-		return nil //nolint:nilerr // that level was refused already
-	}
-	return p.in.Errorf(p.below.line, "%s stands below the last level, and holds only for levels below it; move it up, or pass --ignore %s",
-		phrase.Quote(p.below.key), shellWord(p.below.key))
+	return p.checkLate(p.above, p.below, p.last)
 }

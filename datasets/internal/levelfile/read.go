@@ -3,8 +3,10 @@
 // Reading has two steps. A shape (plain text, a table, JSON or YAML) cuts the file into records: a board as it was
 // written, and the fields that go with it. A dialect, one for each puzzle, then turns a record into notation and rules.
 //
-// A record is refused, with the flag that settles it, if it can be read in two ways or has an unknown field that could
-// change the answer. All else that is assumed or left out goes into the reader's summary.
+// A guess may suggest, and never decides an answer. Where a file could be read in two ways, the readings are tried,
+// and one is taken only if no other gives a valid level. Otherwise the record is refused, with the flag that settles
+// it. So is one with an unknown field that could change the answer. All else that is assumed or left out goes into
+// the reader's summary.
 package levelfile
 
 import (
@@ -33,24 +35,34 @@ type Dialect interface {
 	startsRow(line string) bool
 	// isPart reports whether an item of a list could be a row or a tube.
 	isPart(item *value) bool
+	// resembles reports whether a value has the pieces of a whole level, though it may still need a flag to be read.
+	resembles(v *value, r *record) bool
 	// several reports whether lines, or the items of a list, are each a level rather than the parts of one.
 	several(parts []value, r *record) bool
 	// read returns the level that a record holds.
 	read(r *record) (reading, error)
 	// checkUnused returns why a field that was not used could change the level last read, or nil.
 	checkUnused(v *value, level reading) error
+	// alternatives returns the dialect under other values of the rules that the flags leave open, the likeliest first.
+	alternatives() []alternative
 }
 
 // A reading is what a dialect makes of a record. Its order holds even if the level is invalid.
 type reading struct {
-	board   string
-	rules   row.JSON
-	variant string // the name of a column that may hold the par under these rules
-	order   order
-	colors  row.JSON // the names of A, B and so on
+	board  string
+	rules  row.JSON
+	pour   string // which also names a column that may hold the par under these rules
+	order  order
+	colors row.JSON // the names of A, B and so on
 
 	assumed []string // in words that follow "assumed"
 	leftOut []string // the names of members of the board that were not used
+}
+
+// reads reports whether a value is a valid level, given the fields of a record.
+func reads(d Dialect, board *value, r *record) bool {
+	_, err := d.read(new(r.with(boardField, board)))
+	return err == nil
 }
 
 // A Source is one file of levels.
@@ -69,13 +81,23 @@ type Reader struct {
 
 	// CheckArrays, if set, checks a pack's level against the JSON object of the plain arrays beside its board.
 	CheckArrays func(level row.Level, arrays []byte) error
+	// Solve, if set, returns a level with its status and length, so that the reading can be checked against the pars.
+	Solve func(level row.Level) row.Level
 
 	Count    int      // of the valid levels so far
 	ParNames []string // of the fields that their pars came from, quoted
 
 	selector *selector
 	out      orderGate
+	withPar  []readRecord         // the first levels that have a par
 	unused   map[string]nameWords // by the names of fields that were left out
+}
+
+// A readRecord is a record with the level that it gave.
+type readRecord struct {
+	record
+	level row.Level
+	file  string
 }
 
 // errStopped unwinds a shape's reader when the caller wants no more levels.
@@ -98,7 +120,10 @@ func (r *Reader) Read(ctx context.Context, sources []Source) iter.Seq2[row.Level
 			r.Notes.Assume("what --select gives")
 		}
 		for i := 0; i < len(sources) && err == nil; i++ {
-			err = (&file{Reader: r, Source: sources[i]}).readAll()
+			err = (&file{Reader: r, Source: sources[i], byRules: map[row.JSON]record{}}).readAll()
+		}
+		if err == nil && len(r.withPar) < parSample {
+			err = r.checkPars()
 		}
 		if !errors.Is(err, errStopped) && r.out.flush() && err != nil {
 			yield(row.Level{}, err)
@@ -111,10 +136,15 @@ type file struct {
 	*Reader
 	Source
 	in      *records.File
-	records int        // given to emit
-	levels  int        // of this puzzle, valid or not
-	other   string     // a puzzle whose records were passed over
-	first   *heldLevel // in a pack, a first level without a name, until it is known whether it is the only one
+	records int                 // given to emit
+	levels  int                 // of this puzzle, valid or not
+	other   string              // a puzzle whose records were passed over
+	byRules map[row.JSON]record // a valid level for each of the first sets of rules
+
+	// Levels wait while the file is doubted, which plain text is until something in it resembles a level. In a pack
+	// the first level waits too, since its name depends on whether it is the only one.
+	waiting []heldLevel
+	doubted bool
 }
 
 func (f *file) readAll() error {
@@ -126,22 +156,24 @@ func (f *file) readAll() error {
 	if f.in, err = records.Open(content, f.Name, f.Options, &f.Notes); err == nil {
 		err = f.readShape()
 	}
-	if err == nil && f.levels == 0 {
+	if err == nil && (f.levels == 0 || f.doubted && f.levels > 1) {
 		err = f.noLevels()
 	}
-	if errors.Is(err, errStopped) || !f.releaseFirst(f.Label) {
+	switch {
+	case errors.Is(err, errStopped) || f.release() != nil:
 		return errStopped
-	}
-	if !inputerr.IsInput(err) {
+	case !inputerr.IsInput(err) || errors.Is(err, ErrMisread):
 		return err
-	}
-	if f.Label == "" || errors.Is(err, errSelectLimit) {
+	case f.Label == "" || errors.Is(err, errSelectLimit):
 		return inputerr.At(f.Name, 0, err)
 	}
-	level := row.Level{Name: row.Some(f.Label), Puzzle: f.puzzle()}
-	return f.pass(heldLevel{Level: invalid(level, "", inputerr.At(f.Name, 0, err).Error()+" (--ignore leaves a file out)")})
+	level := heldLevel{Level: row.Level{Name: row.Some(f.Label), Puzzle: f.puzzle()}}
+	level.refuse("", inputerr.At(f.Name, 0, err).Error()+" (--ignore leaves a file out)")
+	f.waiting = append(f.waiting, level)
+	return f.release()
 }
 
+// noLevels returns the one message for a file in which nothing is a level.
 func (f *file) noLevels() error {
 	switch {
 	case f.other != "":
@@ -149,12 +181,21 @@ func (f *file) noLevels() error {
 	case f.selector != nil:
 		return inputerr.Inputf("--select gives no levels from this file")
 	}
-	return inputerr.Inputf("the file holds no levels; write one a line, or give JSON, or CSV with a board column")
+	first := ""
+	if len(f.waiting) > 0 {
+		first = fmt.Sprintf(" (line %d is %s)", f.waiting[0].Line.V, phrase.Quote(f.waiting[0].Board))
+	}
+	f.waiting = nil
+	return inputerr.Inputf("the file holds no levels in a shape that is read%s; write one a line, or give JSON, YAML, or a table with a board column%s", first, f.in.OtherSheets())
 }
+
+// maxRuleSets bounds the levels that are kept to try a late rule on.
+const maxRuleSets = 100
 
 // emit passes on a record's level.
 func (f *file) emit(r record) error {
 	f.records++
+	r.addScopeRules()
 	if puzzle := r.puzzle(); puzzle != "" && puzzle != f.puzzle() {
 		f.other = puzzle
 		f.Notes.LeaveOutRows("for " + phrase.Shorten(puzzle, 40))
@@ -165,71 +206,80 @@ func (f *file) emit(r record) error {
 	if f.Label != "" {
 		level.file = f.Name
 	}
-	if err := f.readLevel(&r, &level); err != nil {
+	err := f.readLevel(&r, &level)
+	if err != nil {
 		level.refuse(r.written(), err.Error())
+	} else if _, seen := f.byRules[level.Rules]; !seen && len(f.byRules) < maxRuleSets {
+		f.byRules[level.Rules] = r
 	}
-	if f.Label != "" && !level.Name.OK && f.levels == 1 {
-		f.first = &level
+	f.waiting = append(f.waiting, level)
+	if board := r.fields[boardField]; f.doubted {
+		f.doubted = err != nil && !errors.Is(err, errForeignLine) && !f.resembles(board, &r) && !f.several([]value{*board}, &r)
+	}
+	if err == nil {
+		if err := f.notePar(&r, level.Level); err != nil {
+			return err
+		}
+	}
+	switch {
+	case f.doubted && f.levels == records.MaxHeadLines:
+		return f.noLevels()
+	case f.doubted || f.Label != "" && f.levels == 1:
 		return nil
 	}
-	if !f.releaseFirst(f.Label + " #1") {
-		return errStopped
-	}
-	if f.Label != "" && !level.Name.OK {
-		level.Name = row.Some(fmt.Sprintf("%s #%d", f.Label, f.levels))
-	}
-	return f.pass(level)
+	return f.release()
 }
 
-// releaseFirst names the level that waits for a name, if any, and reports whether more levels are wanted.
-func (f *file) releaseFirst(name string) bool {
-	first := f.first
-	if first == nil {
-		return true
-	}
-	first.Name, f.first = row.Some(name), nil
-	return f.out.add(*first)
-}
-
-func (f *file) pass(level heldLevel) error {
-	if !f.out.add(level) {
-		return errStopped
+// release passes on the levels that wait. In a pack, one without a name is named by its file.
+func (f *file) release() error {
+	waiting := f.waiting
+	f.waiting = f.waiting[:0]
+	for i, level := range waiting {
+		if f.Label != "" && !level.Name.OK {
+			level.Name = row.Some(f.Label)
+			if f.levels > 1 {
+				level.Name.V += fmt.Sprintf(" #%d", f.levels-len(waiting)+i+1)
+			}
+		}
+		if !f.out.add(level) {
+			return errStopped
+		}
 	}
 	return nil
 }
 
-// readLevel fills in a level's board, rules, par and order, and notes what was assumed and left out.
+// readLevel fills in a level from its record, and notes what was assumed and left out.
 func (f *file) readLevel(r *record, level *heldLevel) error {
 	var got reading
 	err := r.fault()
 	if err == nil {
-		got, err = f.read(r)
-		if err != nil && r.puzzle() == "" {
+		if got, err = f.read(r); err != nil && r.puzzle() == "" {
 			err = f.suspectOther(r, &got, err)
 		}
 	}
-	par, parErr := r.par(got.variant)
-	level.Board, level.Rules, level.Par, level.order = got.board, got.rules, par, got.order
-	level.Colors = got.colors
+	par, parErr := r.par(got.pour)
+	level.Board, level.Rules, level.Colors, level.Par, level.order = got.board, got.rules, got.colors, par, got.order
 	if r.fields[boardField] == nil {
 		return err
 	}
 	f.leaveOutUnused(r, r.source)
 	if err = cmp.Or(r.err, err, parErr, r.addLimits(&level.Level)); err != nil {
-		return err
+		return cmp.Or(r.err, r.countsEmptyTubes(err), err)
 	}
 	if arrays := r.arrays(); arrays != nil && f.CheckArrays != nil {
-		if err := f.CheckArrays(level.Level, arrays); err != nil {
-			return err
-		}
+		err = f.CheckArrays(level.Level, arrays)
 	}
-	for _, v := range r.unused {
-		if err := f.checkUnused(v, got); err != nil {
-			return err
-		}
+	for i := 0; i < len(r.unused) && err == nil; i++ {
+		err = f.checkUnused(r.unused[i], got)
+	}
+	if err != nil {
+		return err
 	}
 	for _, what := range got.assumed {
 		f.Notes.Assume(what)
+	}
+	if got.pour != "" && !slices.Contains(got.assumed, assumedPour) {
+		f.Notes.Use("the pour rule " + got.pour)
 	}
 	if goal := r.fields[goalField]; goal != nil && !goal.named("goal") {
 		f.Notes.Assume("the goal in " + phrase.Quote(goal.key))
@@ -237,23 +287,13 @@ func (f *file) readLevel(r *record, level *heldLevel) error {
 	for _, name := range got.leftOut {
 		f.leaveOutName(name)
 	}
-	if par.OK {
-		if name := phrase.Quote(r.fields[parField].key); !slices.Contains(f.ParNames, name) && len(f.ParNames) < 4 {
-			f.ParNames = append(f.ParNames, name)
-			f.Notes.Assume("par in " + name)
-		}
-	}
 	return nil
 }
 
 // suspectOther adds to a level's error that it is a good level of another puzzle, if it is.
 func (f *file) suspectOther(r *record, got *reading, err error) error {
 	for _, other := range []Dialect{Slide(slide.Spec{}), Water(WaterFlags{})} {
-		bare := record{}.with(boardField, r.fields[boardField])
-		if other.puzzle() == f.puzzle() || f.isCustom() {
-			continue
-		}
-		if _, otherErr := other.read(&bare); otherErr == nil {
+		if other.puzzle() != f.puzzle() && !f.isCustom() && reads(other, r.fields[boardField], &record{}) {
 			got.order = unpadded
 			return fmt.Errorf("this looks like a %s level, so name that puzzle; as %s, %w", other.puzzle(), f.puzzle(), err)
 		}
@@ -261,7 +301,23 @@ func (f *file) suspectOther(r *record, got *reading, err error) error {
 	return err
 }
 
-func invalid(level row.Level, board, reason string) row.Level {
-	level.Board, level.Rules, level.Colors, level.Status, level.Reason = board, "", "", row.Invalid, row.Some(reason)
-	return level
+// checkLate refuses fields that stand below some levels, which were read without them, if they would change one.
+func (f *file) checkLate(late record, first *value, above ...record) error {
+	for _, r := range above {
+		var before, after heldLevel
+		beforeErr := f.readLevel(new(r), &before)
+		r.err = late.err
+		for field := puzzleField; field < fieldCount; field++ {
+			r.fields[field] = cmp.Or(late.fields[field], r.fields[field])
+		}
+		if afterErr := f.readLevel(&r, &after); beforeErr != nil || afterErr == nil && after == before {
+			continue
+		}
+		flag := "--ignore " + shellWord(first.key)
+		if key := ruleKeys[f.keys().of(first.key).field]; key != "" && first.kind == scalar {
+			flag = "--" + key + "=" + shellWord(first.text)
+		}
+		return f.in.Errorf(first.line, "%w: %s stands below levels that it would change; move it above them, or pass %s", ErrMisread, phrase.Quote(first.key), flag)
+	}
+	return nil
 }

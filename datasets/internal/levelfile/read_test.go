@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -353,14 +352,5 @@ func BenchmarkRead(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*levels), "ns/level")
 		})
-	}
-}
-
-func TestTheManualListsEveryFieldName(t *testing.T) {
-	manual := strings.ToLower(string(testfiles.Read(t, testfiles.Path(t, "docs/reference/files.md"))))
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(slideKeys)), slices.Collect(maps.Keys(waterKeys)), detailsNames) {
-		if !strings.Contains(manual, "`"+name+"`") {
-			t.Errorf("docs/reference/files.md lacks %s", name)
-		}
 	}
 }

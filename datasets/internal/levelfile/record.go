@@ -19,13 +19,15 @@ type record struct {
 	source *value   // the object or table row, if it came from one
 	unused []*value // the fields, its own and its pack's, that are none of those
 	block  bool     // the board's items are lines of text
+	first  bool     // and they are the first level of the file
+	sheet  bool     // the board is a spreadsheet's row, where blank cells may only leave room for larger levels
 	vague  bool     // the par is from a vague name
 	err    error    // why the shape could not make a level of it
 }
 
 // inner returns what the levels inside r take from it.
 func (r record) inner() record {
-	inner := record{err: r.err, unused: r.unused}
+	inner := record{err: r.err, unused: r.unused, sheet: r.sheet}
 	copy(inner.fields[puzzleField:], r.fields[puzzleField:])
 	return inner
 }
@@ -33,7 +35,7 @@ func (r record) inner() record {
 // with returns r with one field set.
 func (r record) with(f field, v *value) record {
 	r.fields[f] = v
-	if f == boardField {
+	if f == boardField && v != nil {
 		r.line = v.line
 	}
 	return r
@@ -106,12 +108,15 @@ func (f *file) gather(source *value, outer record) record {
 		return true
 	}
 	for i := range source.items {
-		v := &source.items[i]
-		m := f.keys().of(v.key)
-		if f.holdsBoard(m, v, &outer) && set(boardField, m.boardRank, v) && m.field != nameField {
-			continue
+		if v, m := &source.items[i], f.keys().of(source.items[i].key); f.holdsBoard(m, v, &outer) {
+			set(boardField, m.boardRank, v)
 		}
+	}
+	for i := range source.items {
+		v, m := &source.items[i], f.keys().of(source.items[i].key)
 		switch {
+		case v == r.fields[boardField]: // a name such as "level" or "rows" may be either
+			continue
 		case m.field == nameField && v.named("id"):
 			r.fields[idField] = v
 		case m.field == rulesField && v.empty() && r.fields[rulesField] == nil:
@@ -124,9 +129,6 @@ func (f *file) gather(source *value, outer record) record {
 			r.vague = m.vague
 		}
 	}
-	if r.fields[nameField] == r.fields[boardField] { // "level" is either
-		r.fields[nameField] = r.nameBesidesBoard(f.keys(), outer)
-	}
 	if ranks[sizeField] == 0 && ranks[rowsField]+ranks[columnsField] > 0 {
 		r.fields[sizeField] = nil
 	}
@@ -134,16 +136,6 @@ func (f *file) gather(source *value, outer record) record {
 		r.err = f.openRules(&r, &outer)
 	}
 	return r
-}
-
-// nameBesidesBoard returns the member that names the level, once the best-ranked one has proved to be its board.
-func (r *record) nameBesidesBoard(keys vocabulary, outer record) *value {
-	for i := range r.source.items {
-		if v := &r.source.items[i]; v != r.fields[boardField] && keys.of(v.key).field == nameField && v.kind == scalar && !v.empty() {
-			return v
-		}
-	}
-	return outer.fields[nameField]
 }
 
 // date matches what a column such as "solved" or "end" may hold in place of a goal.
@@ -178,7 +170,7 @@ func (r *record) number(f field) (int, error) {
 	}
 	n, ok := integer(v.text)
 	if !ok || n < 0 {
-		return 0, fmt.Errorf("%s is %s; it must be a whole number", v.key, phrase.Quote(v.String()))
+		return 0, refuseField(v, "which is no whole number", "correct it")
 	}
 	return n, nil
 }
@@ -209,7 +201,7 @@ func (r *record) fault() error {
 	case r.exported() && r.text(statusField) == row.Invalid && r.fields[reasonField] != nil:
 		return errors.New(r.fields[reasonField].text)
 	case r.fields[boardField] == nil:
-		return errors.New(`the level has no board; put it in a field or column named "board"`)
+		return noBoard(r.source)
 	}
 	return nil
 }
@@ -261,7 +253,7 @@ func (r *record) par(variant string) (row.Opt[int64], error) {
 	if slices.Contains(noPar, text) {
 		return row.Opt[int64]{}, nil
 	}
-	return row.Opt[int64]{}, fmt.Errorf("%s is %s; write a whole number of moves, or leave it empty", v.key, phrase.Quote(v.String()))
+	return row.Opt[int64]{}, refuseField(v, "which is no whole number of moves", "correct it")
 }
 
 // addLimits gives a level the limits that its record states. A pack has all three in stars, and the last also as

@@ -41,21 +41,10 @@ func (f *file) readShape() error {
 			return f.in.Errorf(f.in.Line+i+1, "%s is source code or markup, which is not read; save the levels alone, as JSON or one a line", phrase.Quote(line))
 		}
 	}
-	if lines := significant(head); !f.isCustom() && isMostlyProse(lines) && !slices.ContainsFunc(lines, f.standsAlone) {
-		return f.in.Errorf(0, "this is prose, not levels; if levels follow it, pass --skip-lines N")
-	}
 	if err != nil {
 		return err
 	}
 	return f.readPlain(head)
-}
-
-// commonWord matches English words that are in most sentences and in no level.
-var commonWord = regexp.MustCompile(`(?i)\b(the|and|of|to|is|are|for|that|this|with|you|not)\b`)
-
-func isMostlyProse(lines []string) bool {
-	sentences := countFunc(lines, func(line string) bool { return len(strings.Fields(line)) >= 5 && commonWord.MatchString(line) })
-	return sentences > 3 && 3*sentences > 2*len(lines)
 }
 
 // sourceCode matches a line of a program, of PDDL or of XML.

@@ -75,6 +75,21 @@ func (d *slideDialect) several(parts []value, r *record) bool {
 		slices.ContainsFunc(rows, func(row []string) bool { return len(row) >= 9 && isWhole(row) })
 }
 
+func (d *slideDialect) resembles(v *value, r *record) bool {
+	cells := cellsOf(v)
+	return isWhole(cells) && slices.Contains(cells, "0") || len(cells) >= 4 && reads(d, v, r)
+}
+
+func (d *slideDialect) alternatives() (all []alternative) {
+	for _, goal := range []string{"spiral", "blank-first"} {
+		if other := d.flags; len(other.Goal) == 0 {
+			other.Goal = []string{goal}
+			all = append(all, alternative{Slide(other), "--goal " + goal, "--goal blank-last"})
+		}
+	}
+	return all
+}
+
 // givenShape returns the rows and columns that the flags or the file's goal set, or zeros.
 func (d *slideDialect) givenShape(r *record) (rows, columns int) {
 	goal := r.fields[goalField]
@@ -205,6 +220,9 @@ func (d *slideDialect) shaped(r *record, own stated) (grid, error) {
 	g, err := gridOf(r.fields[boardField])
 	if err != nil {
 		return g, err
+	}
+	if r.sheet { // the cells past a smaller board's are blank
+		g.dropMargins()
 	}
 	rows, columns, err := d.statedShape(r, g.cells())
 	if err != nil {

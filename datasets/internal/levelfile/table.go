@@ -43,15 +43,15 @@ func (f *file) findHeader(head []string) (*records.Header, error) {
 		}
 	}
 	if weak == nil && vague == nil && boardless != nil && !strings.ContainsAny(strings.Join(boardless.Names, ""), "/[") {
-		return nil, f.in.Errorf(f.in.Line+boardless.Index+1, `no column of %s is named "board"; give that name to the one that holds the levels`,
-			phrase.Quote(head[boardless.Index]))
+		return nil, f.in.Errorf(f.in.Line+boardless.Index+1, `no column of %s is named "board"; give that name to the one that holds the levels, or pass --select '.board = .COLUMN'%s`,
+			phrase.Quote(strings.Join(boardless.Names, ",")), f.in.OtherSheets())
 	}
 	return cmp.Or(weak, vague), nil
 }
 
 // readTable reads CSV or TSV.
 func (f *file) readTable(head []string, h *records.Header) error {
-	var above record
+	above := record{sheet: true}
 	for i, line := range head[:h.Index] {
 		above = f.withRuleLine(above, value{line: f.in.Line + i + 1, text: line})
 	}
@@ -77,7 +77,7 @@ func (f *file) readTable(head []string, h *records.Header) error {
 		case (row.Err != nil || board == nil || !looksLikeBoard.MatchString(board.String())) && isRemark(row.Text):
 			f.Notes.LeaveOutLine(row.Line)
 		case f.selector != nil && row.Err == nil:
-			err = f.walkDocument(&source)
+			err = f.walkDocument(&source, above)
 		default:
 			err = f.emit(r)
 		}

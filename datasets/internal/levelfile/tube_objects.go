@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
@@ -20,162 +21,175 @@ var (
 
 // readObjects reads the tubes of a level that are objects: their units, capacities and mechanics.
 func (d *waterDialect) readObjects(raw *rawTubes, items []value) error {
-	unitsName, err := d.onlyList(items)
+	unitsName, err := d.unitsName(items)
 	if err != nil {
 		return err
 	}
-	all, others := make([]members, len(items)), map[string][]*value{}
+	sizeCounts := every(items, func(t value) bool {
+		return cmp.Or(t.member("size"), new(value)).text == strconv.Itoa(len(cmp.Or(t.member(unitsName), new(value)).items))
+	})
+	all, others := make([]members, len(items)), make([][]*value, len(items))
 	for i := range items {
 		if items[i].kind != object {
 			continue
 		}
-		units := cmp.Or(usualUnits(&items[i]), items[i].member(unitsName), items[i].member(unitsNames...))
-		if units == nil && unitsName == "" || units != nil && units.kind == object {
-			return fmt.Errorf(`tube %d is %s; put its units in a list named "colors"`, i+1, phrase.Quote(items[i].String()))
-		}
-		capacity := items[i].member(capacityNames...)
-		if capacity != nil && capacity.named("size") && sizeCounts(items, unitsName) {
-			capacity = nil
-		}
+		units, capacity := items[i].member(unitsName), items[i].member(capacityNames...)
 		for j := range items[i].items {
 			v := &items[i].items[j]
-			role := d.roles.of(v.key)
-			if v == units {
-				role = unitsRole
-			} else if m := waterKeys.of(v.key); v == capacity || capacity == nil && m.field == capacityField && !m.vague {
-				role = capacityRole
-			}
-			if role == noRole || all[i][role] != nil {
-				raw.addOther(others, v, i, len(items))
-			} else {
+			switch role, m := d.roles.of(v.key), waterKeys.of(v.key); {
+			case v == units:
+				err = d.readUnits(raw, i, v)
+			case v == capacity && !(sizeCounts && v.named("size")), capacity == nil && m.field == capacityField && !m.vague:
+				all[i][capacityRole] = v
+			case role != noRole && all[i][role] == nil:
 				all[i][role] = v
+			default:
+				others[i] = append(others[i], v)
 			}
-		}
-	}
-	for i := range items {
-		if items[i].kind == object {
-			if err := d.readObject(raw, i, all); err != nil {
+			if err != nil {
 				return fmt.Errorf("in tube %d, %w", i+1, err)
 			}
 		}
 	}
-	for _, name := range raw.leftOut {
-		if values := others[name]; values != nil && marksSome(name, values, raw.tubes) {
-			at := firstMarked(values)
-			return fmt.Errorf("in tube %d, %w", at+1, refuseField(values[at], "which marks some tubes and may be a mechanic that is not read", "write it as a mark, if one fits"))
+	for i := range items {
+		if err := raw.addMembers(i, all); err != nil {
+			return fmt.Errorf("in tube %d, %w", i+1, err)
 		}
 	}
-	return nil
+	return raw.checkOthers("tube", others)
 }
 
-// addOther keeps a member that has no role, as one of count objects has it.
-func (r *rawTubes) addOther(others map[string][]*value, v *value, at, count int) {
-	if others[v.key] == nil {
-		others[v.key], r.leftOut = make([]*value, count), append(r.leftOut, v.key)
-	}
-	others[v.key][at] = v
-}
-
-func (d *waterDialect) readObject(raw *rawTubes, at int, all []members) (err error) {
-	t, own := &raw.tubes[at], all[at]
-	if units := own[unitsRole]; units != nil {
-		if err := d.checkStatedOrder(units); err != nil {
-			return err
-		}
-		if *t, err = d.tubeOf(raw, units, unitSeparator([]value{*units})); err != nil {
-			return fmt.Errorf("%s %w", units.key, err)
-		}
-	}
-	if capacity := own[capacityRole]; capacity != nil && !capacity.empty() {
-		t.field = true
-		if t.capacity, err = capacityOf(capacity.String()); err != nil {
-			return fmt.Errorf("the tube %w", err)
-		}
-	}
-	for role, v := range own {
-		if v != nil && role >= int(hiddenRole) && hasContent(v) && !slices.Contains(raw.mechanics, v.key) {
-			raw.mechanics = append(raw.mechanics, v.key)
-		}
-	}
-	return t.addMechanics(own, all)
-}
-
-// usualUnits returns the first member of a tube that has a usual name for its units and is not empty, or nil.
-func usualUnits(tube *value) *value {
+// unitsName returns the name, as appendKey gives it, of the member that holds the tubes' units: a usual one, or else
+// the only list with content that is no mechanic or position.
+func (d *waterDialect) unitsName(tubes []value) (string, error) {
 	for _, name := range unitsNames {
-		if v := tube.member(name); v != nil && (len(v.items) > 0 || v.kind == scalar && !v.empty()) {
-			return v
+		if slices.ContainsFunc(tubes, func(t value) bool { v := t.member(name); return v != nil && (len(v.items) > 0 || v.text != "") }) {
+			return name, nil
 		}
 	}
-	return nil
-}
-
-// sizeCounts reports whether the tubes' "size" is how many units each holds, and so no capacity.
-func sizeCounts(tubes []value, unitsName string) bool {
-	sizes := map[string]bool{}
-	return every(tubes, func(t value) bool {
-		size, units := t.member("size"), cmp.Or(usualUnits(&t), t.member(unitsName), new(value))
-		if size != nil {
-			sizes[size.text] = true
-		}
-		return size != nil && size.text == strconv.Itoa(len(units.items))
-	}) && len(sizes) > 1
-}
-
-// onlyList returns the name, as appendKey gives it, of the only list with content in tubes that have no usual name for
-// their units. Lists that are mechanics or positions do not count.
-func (d *waterDialect) onlyList(tubes []value) (string, error) {
 	var names []string
-	named := slices.ContainsFunc(tubes, func(t value) bool { return usualUnits(&t) != nil })
-	for i := range tubes {
-		if tubes[i].kind != object || named && tubes[i].member(unitsNames...) != nil {
-			continue
-		}
-		for j := range tubes[i].items {
-			v := &tubes[i].items[j]
-			if v.kind == list && !slices.Contains(names, v.key) && hasContent(v) && d.roles.of(v.key) == noRole && wordsOf(v.key)&(placeWord|partWord) != placeWord {
+	for _, t := range tubes {
+		for _, v := range t.items {
+			if t.kind == object && v.kind == list && !slices.Contains(names, v.key) && hasContent(&v) &&
+				d.roles.of(v.key) == noRole && wordsOf(v.key)&(placeWord|partWord) != placeWord {
 				names = append(names, v.key)
 			}
 		}
 	}
 	switch len(names) {
 	case 0:
-		return "", nil
+		return "colors", nil
 	case 1:
 		return string(appendKey(nil, names[0])), nil
 	}
-	return "", fmt.Errorf(`the tubes have the lists %s; name the one of units "colors", and pass --ignore for any that is no mechanic`, phrase.List(names[:min(len(names), 5)]))
+	return "", fmt.Errorf("the tubes have the lists %s; if the first holds their units, pass %s", phrase.Some(names), renaming("colors", "", names[0]))
 }
 
-// appendLayer adds one item of a tube's list: a colour in any form, or a layer with its colour, amount and hiding.
+func (d *waterDialect) readUnits(raw *rawTubes, at int, units *value) (err error) {
+	if units.kind == object {
+		return fmt.Errorf("%s is %s; it must be a list of units", units.key, phrase.Quote(units.String()))
+	}
+	if raw.tubes[at], err = d.tubeOf(raw, units, unitSeparator([]value{*units})); err != nil {
+		return fmt.Errorf("%s %w", units.key, err)
+	}
+	return d.checkStatedOrder(units)
+}
+
+// appendLayer adds one item of a tube's list: a colour in any form, or a layer with its colour, amount and hiding. If
+// no member of a layer has a usual name for a colour, the rest of them together are its colour, as r, g and b are.
 func (d *waterDialect) appendLayer(raw *rawTubes, t *tube, v *value) error {
-	color, amount, hidden := v.member(colorNames...), 1, false
-	if color == nil {
+	if v.kind != object {
 		t.appendUnit(v.String(), false)
 		return nil
 	}
-	given := v.member(amountNames...)
-	if given != nil {
-		var ok bool
-		if amount, ok = integer(given.text); !ok || amount < 0 || amount > water.MaxCapacity {
-			return fmt.Errorf("has a layer whose %s is %s; it must be a number of units, up to %d", given.key, phrase.Quote(given.String()), water.MaxCapacity)
-		}
-	}
+	color, given, amount, hidden := v.member(colorNames...), v.member(amountNames...), 1, false
+	var others []*value
+	var shade []string
 	for i := range v.items {
-		member := &v.items[i]
-		if role := d.roles.of(member.key); role == hiddenRole || role == shownRole {
+		switch member, role := &v.items[i], d.roles.of(v.items[i].key); {
+		case member == given:
+			var ok bool
+			if amount, ok = integer(given.text); !ok || amount < 0 || amount > water.MaxCapacity {
+				return fmt.Errorf("has a layer whose %w", refuseField(given, "which is no number of units", "correct it"))
+			}
+		case role == hiddenRole || role == shownRole:
 			yes, err := flag(member)
 			if err != nil {
 				return fmt.Errorf("has a layer whose %w", err)
 			}
 			hidden = hidden || yes == (role == hiddenRole)
-		} else if member != color && member != given {
-			raw.layerMembers = append(raw.layerMembers, layerMember{member, len(raw.layerColors)})
+		case member == color || color == nil && wordsOf(member.key)&(mechanicWord|menuWord) == 0:
+			shade = append(shade, member.String())
+		default:
+			others = append(others, member)
 		}
 	}
-	raw.layerColors = append(raw.layerColors, color.String())
+	raw.layerOthers = append(raw.layerOthers, others)
 	for range amount {
-		t.appendUnit(color.String(), hidden)
+		t.appendUnit(strings.Join(shade, ":"), hidden)
 	}
 	return nil
+}
+
+// checkOthers takes the members that were not read of each tube, or of each layer, and refuses one that sets some apart.
+func (r *rawTubes) checkOthers(part string, others [][]*value) error {
+	before, byName := len(r.leftOut), map[string][]*value{}
+	for i, members := range others {
+		for _, v := range members {
+			if byName[v.key] == nil {
+				byName[v.key], r.leftOut = make([]*value, len(others)), append(r.leftOut, v.key)
+			}
+			byName[v.key][i] = v
+		}
+	}
+	for _, name := range r.leftOut[before:] {
+		if values := byName[name]; r.marksSome(name, values) {
+			at := slices.IndexFunc(values, func(v *value) bool { return v != nil && hasContent(v) })
+			if at < 0 {
+				at = slices.Index(values, cmp.Or(values...))
+			}
+			return fmt.Errorf("in %s %d, %w", part, at+1, refuseField(values[at], "which marks some "+part+"s and may be a mechanic that is not read", "write it as a mark, if one fits"))
+		}
+	}
+	return nil
+}
+
+// marksSome reports whether a member names a mechanic, or differs between tubes or layers although it is no index,
+// place or shade and does not describe their contents. One that is absent counts as one without content, unless few
+// have it: "enabled": false.
+func (r *rawTubes) marksSome(name string, values []*value) bool {
+	texts, written := make([]string, len(values)), 0
+	for i, v := range values {
+		if v != nil && hasContent(v) {
+			texts[i] = v.String()
+		}
+		if v != nil && v.kind == scalar && !v.empty() {
+			written++
+		}
+	}
+	distinct, words, key := len(slices.Compact(slices.Sorted(slices.Values(texts)))), wordsOf(name), string(appendKey(nil, name))
+	countsUnits := slices.EqualFunc(r.tubes, texts, func(t tube, text string) bool {
+		count, _ := integer(text)
+		return count == len(t.units) || count == countFunc(t.units, func(unit string) bool { return unit != "0" && !isPadding(unit) })
+	})
+	switch {
+	case distinct == 1 && texts[0] == "":
+		return written > 0 && 2*written < len(values) && words&^partWord == 0
+	case distinct == len(texts) && (words&indexWord != 0 || slices.Contains([]string{"key", "order", "number", "slot"}, key)), words == indexWord && len(key) <= 5:
+		return false
+	case words&(mechanicWord|menuWord) != 0:
+		return true
+	}
+	return distinct > 1 && words&contentsWord == 0 && (words&placeWord == 0 || strings.Contains(key, "colo")) &&
+		!countsUp(texts) && !countsUnits && !every(texts, hexColor.MatchString)
+}
+
+// countsUp reports whether three texts or more count from 0 or 1, as an index does. The empty text is 0.
+func countsUp(texts []string) bool {
+	for i, text := range texts {
+		if number, _ := strconv.Atoi(texts[0]); number > 1 || cmp.Or(text, "0") != strconv.Itoa(number+i) {
+			return false
+		}
+	}
+	return len(texts) > 2
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math/bits"
 	"slices"
 	"strings"
@@ -15,18 +16,19 @@ import (
 
 // rawTubes are a water level's tubes as they were written, padding included.
 type rawTubes struct {
-	tubes    []tube
-	notation bool // letters with / between tubes, where nothing is a colour by mistake
+	tubes     []tube
+	endBlanks int  // the texts with nothing in them that end a line or a row, which are not among the tubes
+	notation  bool // letters with / between tubes, where nothing is a colour by mistake
 
-	mechanics    []string // the names of the members of tubes that were read as mechanics
-	leftOut      []string // and of those that were not read
-	layerMembers []layerMember
-	layerColors  []string // of each layer that is an object
+	mechanics   []string   // the names of the members of tubes that were read as mechanics
+	leftOut     []string   // and of those that were not read
+	layerOthers [][]*value // for each layer that is an object, the members that were not read
 }
 
 type tube struct {
 	units    []string
 	capacity int  // 0 if it is the level's
+	blank    bool // it is written as a text with nothing in it
 	field    bool // the capacity is from a field, not from the notation
 
 	hidden      uint64 // a bit for each hidden unit, the lowest for the first
@@ -50,100 +52,65 @@ func (t *tube) reverse() {
 	t.hidden = bits.Reverse64(t.hidden) >> max(0, 64-len(t.units))
 }
 
-// rawTubesOf cuts a board into tubes and units.
-func (d *waterDialect) rawTubesOf(v *value) (rawTubes, error) {
-	v, err := v.expanded()
+// rawTubesOf cuts a board into tubes and units. With an error it may still return the tubes.
+func (d *waterDialect) rawTubesOf(board *value, sheet bool) (r rawTubes, err error) {
+	v, err := board.expanded()
 	if err != nil {
-		return rawTubes{}, err
+		return r, err
 	}
 	items, separator := v.items, byte(0)
 	if v.kind == scalar {
-		items, separator = tubeTexts(unwrap(tidy(v.text)))
+		text := unwrap(tidy(v.text))
+		separator = separatorOf(text)
+		for _, part := range split(text, separator) {
+			items = append(items, value{text: part})
+		}
+	}
+	for (separator != 0 || sheet) && len(items) > 0 && items[len(items)-1].empty() {
+		items, r.endBlanks = items[:len(items)-1], r.endBlanks+1
 	}
 	switch {
 	case len(items) == 0:
-		return rawTubes{}, errors.New("the level is blank; write its tubes from the bottom up, as in ABAB/BABA/-/-")
-	case countFunc(items, func(item value) bool { return separator == 0 || !item.empty() }) > water.MaxTubes:
-		return rawTubes{}, fmt.Errorf("the level has %d tubes, past the limit of %d", len(items), water.MaxTubes)
-	case separator == ' ' && isProse(items):
-		return rawTubes{}, fmt.Errorf("%s is not a level; write its tubes with / between them, as in ABAB/BABA/-/-, or start a comment with #", phrase.Quote(v.text))
+		return r, errors.New("the level is blank; write its tubes from the bottom up, as in ABAB/BABA/-/-")
 	case separator != '/' && len(items) > 2 && every(items, func(item value) bool { return item.kind == scalar && isUnit(tidy(item.text)) }):
-		return rawTubes{}, errors.New("this is one list of colours, not of tubes; give each tube a list or a line of its own, with no blank line inside a level")
+		return r, errors.New("this is one list of colours, not of tubes; " + cutAdvice(board))
+	case len(items) > water.MaxTubes:
+		return r, fmt.Errorf("the level has %d tubes, past the limit of %d", len(items), water.MaxTubes)
 	}
 	inner := unitSeparator(items)
-	if word := strayWord(tidy(v.text)); word != "" && separator == '/' && inner == 0 {
-		return rawTubes{}, fmt.Errorf("%s is no part of the level; put a colon after a name, or use CSV with the header name,board,par", phrase.Quote(word))
-	}
-	r := rawTubes{tubes: make([]tube, len(items)), notation: separator == '/' && inner == 0}
+	tubes := make([]tube, len(items))
 	for i := range items {
-		if r.tubes[i], err = d.tubeOf(&r, &items[i], inner); err != nil {
+		if tubes[i], err = d.tubeOf(&r, &items[i], inner); err != nil {
 			return r, fmt.Errorf("tube %d %w", i+1, err)
 		}
+		tubes[i].blank = items[i].empty()
 	}
-	if separator != 0 {
-		r.dropClosing(items)
-	} else if slices.ContainsFunc(items, func(item value) bool { return item.kind == object }) {
+	r.tubes, r.notation = tubes, separator == '/' && inner == 0
+	if counts, units := r.colors(); separator == ' ' && 2*len(counts) > units {
+		return r, notALevel(v)
+	}
+	if slices.ContainsFunc(items, func(item value) bool { return item.kind == object }) {
 		err = d.readObjects(&r, items)
 	}
-	return r, cmp.Or(err, r.checkLayers())
+	return r, cmp.Or(err, r.checkOthers("layer", r.layerOthers))
 }
 
-// dropClosing drops the empty tube that a line's last separator seems to give, if the line spells an empty tube out.
-// After a plain - it drops any number, which are a spreadsheet's margin. A last tube such as eeee counts as spelled
-// out among full tubes, so that checkRoom asks about it.
-func (r *rawTubes) dropClosing(texts []value) {
-	listed := len(texts)
-	for listed > 0 && texts[listed-1].empty() {
-		listed--
-	}
-	if listed == 0 || listed == len(texts) {
-		return
-	}
-	written, last := rawTubes{tubes: r.tubes[:listed], notation: r.notation}, r.tubes[listed-1].units
-	spelled, single := false, listed == len(texts)-1
-	for i, t := range written.tubes {
-		spelled = spelled || !texts[i].empty() && (strings.Trim(texts[i].text, "-_.") == "" || single && every(t.units, isPadding))
-	}
-	if mark := written.ambiguousPadding(); single && !spelled {
-		mixed := slices.ContainsFunc(written.tubes, func(t tube) bool { return len(slices.Compact(slices.Clone(t.units))) > 1 })
-		spelled = mark != "" && written.hasTubeOf(mark) ||
-			!r.notation && mixed && written.even() && len(slices.Compact(slices.Clone(last))) == 1 && written.onlyOnOneEnd(last[0])
-	}
-	if spelled {
-		r.tubes = written.tubes
-	}
+func notALevel(v *value) error {
+	return fmt.Errorf("%s is not a level; write its tubes with / between them, as in ABAB/BABA/-/-, or start a comment with #", phrase.Quote(v.String()))
 }
 
-// strayWord returns a name before a level in the notation, or a par after it, or "".
-func strayWord(text string) string {
-	if first, rest, ok := strings.Cut(text, " "); ok && !strings.HasPrefix(rest, "/") && standsApart(first, rest) {
-		return first
+// cutAdvice says how to make tubes of a flat list of units, given that each colour fills one.
+func cutAdvice(v *value) string {
+	counts := map[string]int{}
+	for _, unit := range v.texts() {
+		counts[unit]++
 	}
-	if at := strings.LastIndex(text, " "); at > 0 && !strings.ContainsAny(text[at-1:at], "/:") && standsApart(text[at+1:], text[:at]) {
-		return text[at+1:]
+	maps.DeleteFunc(counts, func(unit string, _ int) bool { return unit == "0" || isPadding(unit) })
+	if height, alike := common(counts); alike && height > 1 && v.key != "" {
+		cut := fmt.Sprintf(" | .board |= [range(0; length; %d) as $i | .[$i:$i+%[1]d]]", height)
+		return fmt.Sprintf("if each %d in a row are a tube, pass %s", height, renaming("board", cut, v.key))
 	}
-	return ""
-}
-
-// isProse reports whether words with spaces between them are no tubes: a single mixed one, or any in lower case whose
-// letters do not come out even.
-func isProse(words []value) bool {
-	texts := unitsOnly((&value{items: words}).texts())
-	if len(words) == 1 {
-		return len(texts) == 1 && strings.Trim(texts[0], texts[0][:1]) != "" && !strings.Contains(words[0].text, ":")
-	}
-	return strings.ContainsFunc(strings.Join(texts, ""), unicode.IsLower) && !every(texts, isUnit) && !lettersComeEven(texts)
-}
-
-// tubeTexts cuts a level's text into tubes. Nothing between two separators is an empty tube.
-func tubeTexts(text string) ([]value, byte) {
-	separator := separatorOf(text)
-	parts := split(text, separator)
-	items := make([]value, len(parts))
-	for i, part := range parts {
-		items[i].text = part
-	}
-	return items, separator
+	return "give each tube a list or a line of its own, with no blank line inside a level"
 }
 
 // unitSeparator returns what stands between the units of tubes that are texts, or 0 if each character is a unit.
@@ -215,6 +182,9 @@ func tubeOfText(text string, separator byte) (t tube, err error) {
 	default:
 		if at := strings.IndexAny(text, "#,;|/\\()[]{}<>=+\"'"); at >= 0 {
 			return t, fmt.Errorf("holds %s, which is not a colour; write a letter for each unit, and - for an empty tube", phrase.Quote(text[at:at+1]))
+		}
+		if strings.Contains(text, " ") && strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && !unicode.IsUpper(r) }) {
+			return t, fmt.Errorf("is %s, with a space in it; put a colon after a name, or use CSV with the header name,board,par", phrase.Quote(text))
 		}
 		for unit := range strings.SplitSeq(strings.ReplaceAll(text, " ", ""), "") {
 			if last := len(units) - 1; last >= 0 && units[last] == "?" && unit != "?" {

@@ -37,8 +37,8 @@ var wordKinds = func() map[string]nameWords {
 		looksWord:    "size skin sprite icon image sound prefab style theme",
 		indexWord:    "index idx id",
 		emptyWord:    "empty free spare extra blank",
-		placeWord:    "uid uuid guid name label title position pos x y z row col column layout offset rotation angle coord coordinate point location anchor transform",
-		contentsWord: "empty blank full filled complete completed sorted solved finished done top free space remaining",
+		placeWord:    "uid uuid guid name label title position pos x y z row col column layout offset rotation angle coord coordinate point location anchor transform left",
+		contentsWord: "empty blank full filled complete completed sorted solved finished done top space remaining",
 		goalWord:     "goal target win winning solved final finish finished end desired expected destination answer result ordered correct to",
 	} {
 		for word := range strings.FieldsSeq(words) {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 type kind uint8
@@ -27,10 +28,12 @@ type value struct {
 	kind    kind
 	partial bool // a container some of whose items were handed on already
 	bare    bool // a scalar without quotes, which may be a number, a truth value or null
+	packed  bool // a list of integers that Unity wrote as hex, whose bytes may as well be flags
 	line    int
 	key     string // in the object that holds it
 	text    string
 	items   []value
+	scope   *scope // for a result of --select, the rules that held where it came from
 }
 
 func (v *value) empty() bool { return v.kind == scalar && strings.TrimSpace(v.text) == "" }
@@ -47,6 +50,14 @@ func (v *value) texts() []string {
 		texts[i] = tidy(v.items[i].String())
 	}
 	return texts
+}
+
+// keys returns the quoted name of each member.
+func (v *value) keys() (names []string) {
+	for i := range v.items {
+		names = append(names, phrase.Quote(v.items[i].key))
+	}
+	return names
 }
 
 // named reports whether v's key is a name, however it is spelled.

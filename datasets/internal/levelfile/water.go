@@ -18,7 +18,7 @@ var waterKeys = newVocabulary("board initialtubes initialbottles tubes bottles v
 		"bottleheight vialcapacity flaskcapacity tubevolume tubedepth ballspertube unitspertube layerspertube layersperbottle " +
 		"segmentspertube slotspertube maxballs maxunits maxlayers | height maxheight volume",
 	orderField:     "topfirst bottomfirst istopfirst isbottomfirst toptobottom bottomtotop | tubeorder order direction orientation",
-	emptiesField:   "emptytubes emptybottles numemptytubes emptytubecount numempty emptycount extratubes sparetubes empties | empty",
+	emptiesField:   "emptytubes emptybottles numemptytubes numemptytube emptytubecount numempty emptycount extratubes sparetubes empties | empty",
 	tubeCountField: "numtubes tubecount totaltubes numberoftubes numbottles bottlecount numberofbottles",
 	pourField:      "pour",
 	finishField:    "finish",
@@ -28,15 +28,19 @@ var waterKeys = newVocabulary("board initialtubes initialbottles tubes bottles v
 
 // WaterFlags are what the user says of water levels. The zero fields of the Spec are left to the file.
 type WaterFlags struct {
-	Spec     water.Spec
-	TopFirst bool
-	Empty    int // tubes to add
+	Spec        water.Spec
+	TopFirst    bool
+	BottomFirst bool // which is also assumed without it, unless the pars say otherwise
+	Empty       int  // tubes to add to a level that does not count its own
+	NoEmpty     bool // a level has no tube but those that it lists
 }
 
 type waterDialect struct {
 	WaterFlags
 	roles roleCache
 	last  lastRules[water.Rules]
+
+	listsEmpties bool // a level so far has listed an empty tube
 }
 
 // Water returns the dialect of water sort.
@@ -48,13 +52,21 @@ func (*waterDialect) keys() vocabulary { return waterKeys }
 // isPart takes an object for a tube if it has a list of units and no board. An empty tube may have an empty text there.
 func (d *waterDialect) isPart(item *value) bool {
 	if item.kind != object {
-		return item.kind == scalar || item.flat()
+		return item.kind == scalar || every(item.items, isUnitOrLayer)
 	}
 	listsUnits := func(v value) bool {
-		return v.flat() && !d.several([]value{v}, nil) || v.empty() && waterKeys.of(v.key).field == unknownField
+		return v.kind == list && len(v.items) <= water.MaxCapacity && every(v.items, isUnitOrLayer) && d.likeness(&v, &record{}) == unlike ||
+			v.empty() && waterKeys.of(v.key).field == unknownField
 	}
 	return (item.member(unitsNames...) != nil || slices.ContainsFunc(item.items, listsUnits)) &&
 		!slices.ContainsFunc(item.items, func(v value) bool { return waterKeys.of(v.key).boardRank > 0 && !v.named("position") })
+}
+
+// isUnitOrLayer tells a layer from a tube or a level by its having no list, no empty text and no board.
+func isUnitOrLayer(v value) bool {
+	return v.kind == scalar || v.kind == object && every(v.items, func(member value) bool {
+		return member.kind != list && !member.empty() && !looksLikeBoard.MatchString(member.text)
+	})
 }
 
 // startsRow tells a colour such as #ff8800 from the mark of a comment.
@@ -63,45 +75,99 @@ func (*waterDialect) startsRow(line string) bool {
 	return hexColor.MatchString(first) && (len(first) > 5 || strings.Count(line, "#") > 1)
 }
 
-func (*waterDialect) several(parts []value, _ *record) bool { return severalLevels(parts) }
+// A likeness is how surely a value is a whole level.
+type likeness uint8
+
+const (
+	unlike    likeness = iota
+	evenUnits          // it has as many units of each colour, enough to fill a tube
+	valid              // it is read as one, and its colours repeat
+)
+
+func (d *waterDialect) likeness(v *value, r *record) likeness {
+	raw, _ := d.rawTubesOf(v, false)
+	counts, units := raw.colors()
+	if len(raw.tubes)+raw.endBlanks < 2 || units == 0 || 2*len(counts) > units {
+		return unlike
+	}
+	if reads(d, v, r) {
+		return valid
+	}
+	delete(counts, strings.ToUpper(raw.ambiguousPadding()))
+	if height, alike := common(counts); alike && height >= max(2, raw.tallest()) {
+		return evenUnits
+	}
+	return unlike
+}
+
+func (d *waterDialect) resembles(v *value, r *record) bool { return d.likeness(v, r) != unlike }
+
+// several tells levels, such as CABA;BCCB;AABC;; from tubes, such as rouge;bleu;rouge;vert, by trying both readings.
+func (d *waterDialect) several(parts []value, r *record) bool {
+	if slices.ContainsFunc(parts, func(part value) bool {
+		v, _ := part.expanded()
+		return v.kind == list && !d.isPart(v) || v.kind == scalar && strings.Contains(v.text, "/")
+	}) {
+		return true
+	}
+	whole := d.likeness(&value{kind: list, items: parts}, r)
+	return whole != valid && slices.ContainsFunc(parts, func(part value) bool { return part.kind != object && d.likeness(&part, r) > whole })
+}
+
+func (d *waterDialect) alternatives() (all []alternative) {
+	pours, orders := []string{d.Spec.Pour}, []bool{d.TopFirst}
+	if d.Spec.Pour == "" {
+		pours = append(pours, "one", "whole")
+	}
+	if !d.TopFirst && !d.BottomFirst {
+		orders = append(orders, true)
+	}
+	for _, topFirst := range orders {
+		for _, pour := range pours {
+			other, flags, usual := d.WaterFlags, "", ""
+			if other.Spec.Pour = pour; pour != d.Spec.Pour {
+				flags, usual = " --pour "+pour, " --pour fit"
+			}
+			if other.TopFirst = topFirst; topFirst != d.TopFirst {
+				flags, usual = flags+" --top-first", usual+" --bottom-first"
+			}
+			if flags != "" {
+				all = append(all, alternative{Water(other), flags[1:], usual[1:]})
+			}
+		}
+	}
+	return all
+}
 
 func (d *waterDialect) read(r *record) (reading, error) {
 	if d.TopFirst && r.exported() {
 		return reading{}, errors.New("puzzlemill wrote this level, so its tubes are listed from the bottom; leave out --top-first")
 	}
-	if err := cmp.Or(d.checkStatedOrder(r.fields[orderField]), d.checkStatedOrder(r.fields[boardField])); err != nil {
+	if err := d.checkStatedOrder(r.fields[orderField]); err != nil {
 		return reading{}, err
 	}
 	if got, ok := d.readNotation(r); ok {
 		return got, nil
 	}
-	tubes, err := d.rawTubesOf(r.fields[boardField])
+	board := r.fields[boardField]
+	tubes, err := d.rawTubesOf(board, r.sheet)
+	if err = cmp.Or(d.checkStatedOrder(board), err); err == nil && r.block {
+		err = tubes.checkForeignLines(board.items, r.first)
+	}
 	if err != nil {
 		return reading{}, err
 	}
-	if d.TopFirst {
-		for i := range tubes.tubes {
-			tubes.tubes[i].reverse()
-		}
-	}
-	if r.block {
-		if err := tubes.checkForeignLines(r.fields[boardField].items); err != nil {
-			return reading{}, err
-		}
+	for i := 0; i < len(tubes.tubes) && d.TopFirst; i++ {
+		tubes.tubes[i].reverse()
 	}
 	capacity, err := d.statedCapacity(r, tubes.tubes)
 	if err != nil {
 		return reading{}, err
 	}
 	mark := tubes.ambiguousPadding()
-	if mark == "" {
-		return d.build(r, tubes, capacity, isPadding)
-	}
-	// The mark is a colour if the tubes then leave room to pour, as they do in a file that does not pad them.
-	length := len(tubes.tubes[0].units)
-	if (r.fields[emptiesField] != nil || d.Empty > 0) && !tubes.hasTubeOf(mark) || cmp.Or(capacity, d.Spec.Capacity) > length || !tubes.even() {
-		if got, err := d.build(r, tubes, capacity, isPadding); err == nil {
-			return got, nil
+	if mark == "" || d.hasRoomBesides(r, tubes, mark, cmp.Or(capacity, d.Spec.Capacity)) {
+		if got, err := d.build(r, tubes, capacity, isPadding); err == nil || mark == "" {
+			return got, err
 		}
 	}
 	got, err := d.build(r, tubes, capacity, func(unit string) bool { return unit == mark })
@@ -109,11 +175,24 @@ func (d *waterDialect) read(r *record) (reading, error) {
 	return got, err
 }
 
+// hasRoomBesides reports whether a level has room to pour even if a mark that could be padding is a colour. A file
+// that padded its tubes would have shown that room with the mark.
+func (d *waterDialect) hasRoomBesides(r *record, written rawTubes, mark string, capacity int) bool {
+	if !written.even() || capacity > written.tallest() {
+		return true
+	}
+	counts, _ := written.colors()
+	empties, _ := r.number(emptiesField)
+	all, _ := r.number(tubeCountField)
+	unlisted := d.Empty > 0 || written.endBlanks > 0 && !r.sheet || all > len(written.tubes) || empties > 0 && empties*written.tallest() != counts[strings.ToUpper(mark)]
+	return unlisted && !slices.ContainsFunc(written.tubes, func(t tube) bool { return every(t.units, func(unit string) bool { return unit == mark }) })
+}
+
 // readNotation is the short way for a good level in plain notation, which most are.
 func (d *waterDialect) readNotation(r *record) (reading, bool) {
 	text := r.fields[boardField].text
 	if d.TopFirst || d.Empty > 0 || r.fields[emptiesField] != nil || r.fields[tubeCountField] != nil ||
-		!r.exported() && (!strings.Contains(text, "/") || strings.ContainsFunc(text, unicode.IsLower) || strings.Contains(text, "EMPTY")) {
+		!r.exported() && (!strings.Contains(text, "/") || strings.HasSuffix(text, "/") || strings.ContainsFunc(text, unicode.IsLower) || strings.Contains(text, "EMPTY")) {
 		return reading{}, false
 	}
 	capacity, err := r.number(capacityField)
@@ -126,7 +205,7 @@ func (d *waterDialect) readNotation(r *record) (reading, bool) {
 
 // reading returns a board under the rules last settled.
 func (d *waterDialect) reading(r *record, board water.Board) reading {
-	got := reading{board: d.last.rules.Format(board), rules: d.last.json, variant: d.last.rules.Spec().Pour}
+	got := reading{board: d.last.rules.Format(board), rules: d.last.json, pour: d.last.rules.Spec().Pour}
 	if r.exported() {
 		got.colors = exportedColors(r.source.member("colors"))
 	}
@@ -136,8 +215,13 @@ func (d *waterDialect) reading(r *record, board water.Board) reading {
 	case !r.exported() && r.fields[orderField] == nil:
 		got.assumed = []string{"tubes listed from the bottom up"}
 	}
+	if d.Spec.Pour == "" && r.fields[pourField] == nil && !r.exported() {
+		got.assumed = append(got.assumed, assumedPour)
+	}
 	return got
 }
+
+const assumedPour = "the pour rule fit (--pour one moves one ball at a time)"
 
 func exportedColors(v *value) row.JSON {
 	if v, err := cmp.Or(v, new(value)).expanded(); err == nil && v.flat() {
@@ -194,7 +278,8 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads fun
 		return got, err
 	}
 	rules := d.last.rules
-	if tubes, err = withEmpties(r, append(tubes, make([]tube, min(d.Empty, water.MaxTubes))...)); err != nil {
+	listsEmpty := written.spellsEmpty(tubes)
+	if tubes, err = d.withEmpties(r, written, tubes, padded != 0); err != nil {
 		return got, err
 	}
 	board, names, err := assignLetters(tubes, rules)
@@ -205,19 +290,22 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads fun
 		if height := heightOf(board); cmp.Or(capacity, padded, d.Spec.Capacity) == 0 && height != 0 {
 			return got, fmt.Errorf("each colour has %d units but the capacity is %d unless stated; pass --capacity %[1]d", height, rules.Spec().Capacity)
 		}
+		if counts, units := written.colors(); !written.notation && (2*len(counts) > units || len(board) == 1) {
+			return got, notALevel(r.fields[boardField])
+		}
 		if !written.notation { // where a misreading is likelier than other rules
 			err = errors.New(strings.Replace(err.Error(), ", or set finish to uniform", "", 1))
 		}
-		if lines := r.fields[boardField].items; r.block && len(written.tubes[0].units) < rules.Spec().Capacity {
-			return got, fmt.Errorf("%w%s, or pass --skip-lines if line %d is a heading", err, legend(names), lines[0].line)
+		if r.first && len(written.tubes[0].units) < rules.Spec().Capacity {
+			return got, fmt.Errorf("%w%s, or pass --skip-lines %d if that line is a heading", err, legend(names), r.line)
 		}
 		return got, fmt.Errorf("%w%s", err, legend(names))
 	}
 	if !written.notation && every(board, func(t water.Tube) bool { return t.Units == "" }) {
-		return got, errors.New("every tube is empty; leave no blank line inside a level")
+		return got, errAllEmpty
 	}
 	if !written.notation && !rules.Solved(board) {
-		if err := checkRoom(board, written, r.block); err != nil {
+		if err := d.checkRoom(r, board, written); err != nil {
 			return got, err
 		}
 	}
@@ -229,10 +317,8 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads fun
 	for _, name := range written.mechanics {
 		read.assumed = append(read.assumed, d.roles.of(name).meaning()+" in "+phrase.Quote(name))
 	}
-	if !written.notation && !hasRoom(board) {
-		read.assumed = append(read.assumed, "no empty tube where none is listed (--empty adds some)")
-	}
-	if d.Empty > 0 {
+	d.listsEmpties = d.listsEmpties || listsEmpty
+	if d.Empty > 0 && r.fields[emptiesField] == nil && r.fields[tubeCountField] == nil {
 		read.assumed = append(read.assumed, phrase.Count(d.Empty, "more empty tube"))
 	}
 	return read, nil

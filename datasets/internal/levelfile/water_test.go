@@ -46,7 +46,7 @@ var waterCases = []shapeCase{
 	{"emoji with a variation selector", "❤\ufe0f💙❤\ufe0f💙/💙❤\ufe0f💙❤\ufe0f/-/-", want(two)},
 	{"a word or a number above a block", "Easy\nABAB\nBABA\n-\n-\n\n12\nABAB\nBABA\n-\n-\n\nabab\nBABA\n-\n-", want("@2 [Easy] "+two, "[12] "+two, two)},
 	{"a finished tube is no name", "1111\nABAB\nBABA\n-", want("AAAA/BCBC/CBCB/-")},
-	{"a word or a number beside a level", "easy " + two + "\nL2 " + two + "\n" + two + " 7", want(`!"easy" is no part`, `!"L2" is no part`, `!"7" is no part`)},
+	{"a word or a number beside a level", "easy " + two + "\nL2 " + two + "\n" + two + " 7", want("!a space in it", "!a space in it", "!a space in it")},
 	{"a title above a single column", "My levels\nboard\n" + two, want(two)},
 
 	// JSON
@@ -82,7 +82,7 @@ var waterCases = []shapeCase{
 	{"tubes by name", `{"tubes":{"a":[1,2,1,2],"b":[2,1,2,1],"c":[],"d":[]}}`, want(two)},
 	{"a list of capacities", `{"tubes":[[1,2,1,2],[2,1,2,1],[]],"capacities":[4,4,2]}`, want("ABAB/BABA/-:2")},
 	{"counts that describe", `{"tubes":[[1,2,1,2],[2,1,2,1],[],[]],"emptyTubes":2,"numTubes":4}`, want(two)},
-	{"counts that conflict", `{"tubes":[[1,2,1,2],[2,1,2,1],[]],"emptyTubes":2}`, want("!emptyTubes is 2")},
+	{"counts that conflict", `{"tubes":[[1,2,1,2],[2,1,2,1],[]],"emptyTubes":2}`, want("!--ignore emptyTubes")},
 	{"a pack's field after its levels", `{"levels":[{"tubes":[[1,2],[2,1],[]]}],"name":"pack","palette":[[1,2,3]],"capacity":2}`, want("AB/BA/-")},
 	{"rules of a pack and of a level", `{"rules":{"pour":"one","capacity":3},"levels":[{"rules":{"capacity":2},"board":"AB/BA/-"}]}`,
 		want(`AB/BA/- {"capacity":2,"pour":"one","finish":"full"}`)},

@@ -72,11 +72,12 @@ func (d *yamlDocument) walk(text []byte) error {
 	v, err := d.value(root.Content[0], "", 0)
 	if d.unity && len(v.items) == 1 { // under the name of its class
 		v = v.items[0]
+		d.unpackUnityLists(&v)
 	}
 	if err != nil || v.empty() {
 		return err
 	}
-	return d.walkDocument(&v)
+	return d.walkDocument(&v, record{})
 }
 
 func (d *yamlDocument) value(n *yaml.Node, key string, depth int) (value, error) {
@@ -101,9 +102,6 @@ func (d *yamlDocument) value(n *yaml.Node, key string, depth int) (value, error)
 	default:
 		if v.bare = n.Style == 0; n.Tag != "!!null" {
 			v.text = n.Value
-		}
-		if d.unity && v.bare {
-			unpackUnityList(&v)
 		}
 	}
 	return v, nil
@@ -148,30 +146,60 @@ func (d *yamlDocument) object(v value, pairs []*yaml.Node, depth int) (value, er
 var (
 	unityOwnField   = regexp.MustCompile(`^m_(\w*HideFlags|CorrespondingSourceObject|Prefab\w+|GameObject|Enabled|Script|EditorClassIdentifier)$`)
 	unityDecoration = regexp.MustCompile(`^m_|^<|>k__BackingField$`)
-	unityFlags      = regexp.MustCompile(`^(0[01])+$`)
-	flagsName       = regexp.MustCompile(`^_?[iI]s\p{Lu}|[fF]lags$`)
 )
 
-// unpackUnityList reads the hex in which Unity writes a list: of integers, four bytes each with the low one first, or of
-// flags, a byte each. Eight digits that would be one large integer are a number as it stands.
-func unpackUnityList(v *value) {
-	data, err := hex.DecodeString(v.text)
-	if err != nil || len(data) == 0 || v.named("name") || v.named("guid") {
-		return
-	}
-	var items []value
-	large := false
-	for at := 0; at < len(data) && len(data)%4 == 0; at += 4 {
-		n := int32(binary.LittleEndian.Uint32(data[at:]))
-		items, large = append(items, value{line: v.line, text: strconv.Itoa(int(n)), bare: true}), large || n < -1<<15 || n >= 1<<15
-	}
-	if unityFlags.MatchString(v.text) && (items == nil || large || flagsName.MatchString(v.key)) {
-		items, large = nil, false
-		for _, flag := range data {
-			items = append(items, value{line: v.line, text: strconv.FormatBool(flag == 1), bare: true})
+// unpackUnityLists reads the hex in which Unity writes a list: of integers, four bytes each with the low one first, or
+// of bytes or flags. The fields of one name have one type, so all of them together show which it is.
+func (d *yamlDocument) unpackUnityLists(document *value) {
+	byName := map[string][]*value{}
+	var collect func(v *value)
+	collect = func(v *value) {
+		if v.kind == scalar && v.bare && d.keys().of(v.key).field != nameField {
+			byName[v.key] = append(byName[v.key], v)
+		}
+		for i := range v.items {
+			collect(&v.items[i])
 		}
 	}
-	if items != nil && (!large || len(items) > 1) {
-		v.kind, v.items, v.text = list, items, ""
+	collect(document)
+	for _, fields := range byName {
+		size := unityItemSize(fields)
+		for _, v := range fields {
+			data, _ := hex.DecodeString(v.text) // unityItemSize has checked it
+			if size == 0 || len(data) == 0 {
+				continue
+			}
+			v.kind, v.text, v.packed = list, "", size == 4
+			for item := range slices.Chunk(data, size) {
+				n := int(int8(item[0]))
+				if size == 4 {
+					n = int(int32(binary.LittleEndian.Uint32(item)))
+				}
+				v.items = append(v.items, value{line: v.line, text: strconv.Itoa(n), bare: true})
+			}
+		}
 	}
+}
+
+// unityItemSize returns the bytes in each item of some fields' lists, or 0 if the fields are numbers or texts.
+func unityItemSize(fields []*value) int {
+	size, numbers := 4, true
+	for _, v := range fields {
+		data, err := hex.DecodeString(v.text)
+		if err != nil {
+			return 0
+		}
+		n, _ := strconv.ParseInt(v.text, 10, 32)
+		numbers = numbers && (v.text == "" || strconv.FormatInt(n, 10) == v.text)
+		for item := range slices.Chunk(data, 4) {
+			// Four small bytes make a very large integer, as a colour's code does, but that has a large byte too.
+			if len(item) < 4 || slices.Max(item) < 32 && item[2]|item[3] != 0 {
+				size = 1
+			}
+		}
+	}
+	if numbers {
+		return 0
+	}
+	return size
 }

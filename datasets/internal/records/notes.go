@@ -10,9 +10,9 @@ import (
 
 // Notes gather what to tell the user about the reading of one file or several. The zero value is ready for use.
 type Notes struct {
-	shapes, assumed, leftOut shortList
-	lines, firstLine         int  // that were left out
-	converted                bool // the text of the file at hand was made from another format
+	shapes, used, assumed, leftOut shortList
+	lines, firstLine               int  // that were left out
+	converted                      bool // the text of the file at hand was made from another format
 }
 
 // A shortList keeps its first few distinct items, so that memory does not grow with a file.
@@ -43,6 +43,9 @@ func (n *Notes) format(name string) {
 	n.converted = true
 }
 
+// Use notes a rule that the file or a flag states, and that the summary should name all the same.
+func (n *Notes) Use(what string) { n.used.add(what) }
+
 // Assume notes something that the file does not say, in words that follow "assumed".
 func (n *Notes) Assume(what string) { n.assumed.add(what) }
 
@@ -72,7 +75,7 @@ func (n *Notes) Summary(read string) string {
 	for _, part := range []struct {
 		lead  string
 		items []string
-	}{{" as ", n.shapes}, {"; assumed ", n.assumed}, {"; left out ", leftOut}} {
+	}{{" as ", n.shapes}, {"; used ", n.used}, {"; assumed ", n.assumed}, {"; left out ", leftOut}} {
 		if len(part.items) > 0 {
 			summary.WriteString(part.lead + phrase.List(part.items))
 		}

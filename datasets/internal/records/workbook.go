@@ -3,6 +3,7 @@ package records
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"io"
 	"path"
 	"slices"
@@ -54,20 +55,36 @@ func (f *File) workbookText(r io.Reader) (_ io.Reader, err error) {
 		return nil, damaged("workbook", err)
 	}
 	defer func() { _ = rows.Close() }()
-	text, width := new(bytes.Buffer), 0
+	var ragged bytes.Buffer
+	var widths []int
 	for rows.Next() {
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return nil, damaged("workbook", err)
 		}
-		if width = max(width, len(cells)); len(cells) > 0 { // as in CSV, the empty cells that end a row are written
-			cells = append(cells, make([]string, width-len(cells))...)
-		}
-		if writeRow(text, cells); text.Len() > maxWorkbook {
+		if writeRow(&ragged, cells); ragged.Len() > maxWorkbook {
 			return nil, pastWorkbookLimit("the sheet", maxWorkbook)
 		}
+		widths = append(widths, len(cells))
 	}
-	return text, damaged("workbook", rows.Error())
+	return &evenRows{ragged: &ragged, widths: widths, widest: slices.Max(append(widths, 0))}, damaged("workbook", rows.Error())
+}
+
+// evenRows writes the blank cells that end a row, as a spreadsheet's CSV has them.
+type evenRows struct {
+	ragged *bytes.Buffer
+	widths []int // of the rows that are left
+	widest int
+	line   strings.Reader
+}
+
+func (r *evenRows) Read(p []byte) (int, error) {
+	if r.line.Len() == 0 && len(r.widths) > 0 {
+		line, _ := r.ragged.ReadString('\n') // there is one for each width
+		r.line.Reset(line[:len(line)-1] + strings.Repeat("\t", r.widest-cmp.Or(r.widths[0], r.widest)) + "\n")
+		r.widths = r.widths[1:]
+	}
+	return r.line.Read(p)
 }
 
 // checkWorkbookSize goes by the sizes that the archive states, to which package zip holds each part.
