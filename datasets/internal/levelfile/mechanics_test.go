@@ -2,7 +2,6 @@ package levelfile
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 )
 
