@@ -22,8 +22,9 @@ const (
 	// level needs them, so the promises of a small puzzle are checked in full.
 	checkedStates = 1 << 10
 
-	// tableAppetite scales a shared table. The value is the best for jobs of short and of long sliding scrambles.
-	tableAppetite = 2
+	// A shared table may grow while it has no more states for each level than leastShare, or than shareScale times the
+	// square root of the states in the level's own search. The values suit jobs of both short and long sliding scrambles.
+	leastShare, shareScale = 128, 4
 
 	growNodes = 1 << 13 // expanded under one hold of the lock
 )
@@ -158,14 +159,14 @@ func (g *game[S, M]) packAll(dst []byte, states []S) []byte {
 }
 
 // wantsRing reports whether the next ring is worth its cost, and fits the bounds. A level that is alone keeps its two
-// searches of a size. A shared table is larger, but follows the square root of the level's own search, because a level
-// that has proved hard says little about the rest of its job.
+// searches of a size. A shared table is larger, but not in proportion to the level's own search, because a level that
+// has proved hard says little about the rest of its job.
 func (s *search[S, M]) wantsRing() bool {
 	if s.table == nil || s.ring.last {
 		return false
 	}
 	own := int64(s.tree.seen.Len())
-	shared := min(tableAppetite*float64(s.share)*math.Sqrt(float64(own)), float64(s.fittingStates()/2))
+	shared := min(float64(s.share)*max(leastShare, shareScale*math.Sqrt(float64(own))), float64(s.fittingStates()/2))
 	tableNodes := s.ring.states*5/4 + 1 // at most, with the next ring
 	return s.ring.states <= max(own, int64(shared)) && own <= s.bounds.MaxStates/2 && s.nodes+tableNodes <= s.bounds.MaxNodes
 }

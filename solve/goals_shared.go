@@ -22,22 +22,23 @@ func (g *General[S, M]) shareTables() {
 	g.sharers = lazy.New(func(context.Context) (int64, error) { return g.countSharers(), nil })
 }
 
-// countSharers guesses how many of the job's levels have the same goals. Where each level may bring a goal of its own,
-// a table that is sized for the whole job would be wasted. So if the job makes its levels, it looks at a sample of them,
+// countSharers guesses how many of the job's levels have the same goals. Where each level brings a goal of its own, a
+// table that is sized for the whole job would be wasted. So if the rules can make levels, it looks at a sample of them,
 // which is the same in every run.
-func (g *General[S, M]) countSharers() int64 {
+func (g *General[S, M]) countSharers() (levels int64) {
 	const sample = 8
-	levels := max(g.options.Levels, 1)
+	levels = max(g.options.Levels, 1)
 	var draw func(puzzle.Random) S
-	if walker, ok := g.rules.(puzzle.Walker[S]); ok && g.options.Steps > 0 {
-		draw = walker.Goal
-	}
-	if dealer, ok := g.rules.(puzzle.Dealer[S]); ok && g.options.Steps == math.MaxInt {
+	if dealer, ok := g.rules.(puzzle.Dealer[S]); ok {
 		draw = dealer.Deal
 	}
-	if draw == nil {
+	if walker, ok := g.rules.(puzzle.Walker[S]); ok && g.options.Steps != math.MaxInt {
+		draw = walker.Goal
+	}
+	if draw == nil || levels == 1 {
 		return levels
 	}
+	defer func() { _ = recover() }() // a job that reads its levels need not give the keys that making one takes
 	random, different := randstream.New("goals"), map[string]bool{}
 	for i := range int64(sample) {
 		random.Start(i, 0)

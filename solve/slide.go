@@ -22,6 +22,7 @@ type Slide struct {
 	puzzle   *slidestate.Puzzle
 	options  Options                           // with the default bounds filled in
 	general  *General[slide.State, slide.Move] // set when no tuned search is to be used
+	words    *General[uint64, slide.Move]      // set in its place, under Options.BFS, where a board fits a word
 	theory   func(slide.Board) Status
 	schedule *slideSchedule
 	workers  sync.Pool
@@ -43,6 +44,10 @@ func NewSlide(rules *slide.Rules, options Options) (*Slide, error) {
 	p := slidestate.Compile(rules)
 	s := &Slide{puzzle: p, options: options}
 	s.workers.New = func() any { return &slideWorker{Search: slidesearch.New(p)} }
+	if options.BFS && fitsWord(rules) {
+		s.words = newGeneral(newWordRules(rules), options)
+		return s, nil
+	}
 	if options.BFS || !slidestate.Knows(rules.Spec()) {
 		s.general = NewGeneral(rules.General(), options)
 		return s, nil
@@ -58,6 +63,9 @@ func (s *Slide) Solve(ctx context.Context, board slide.Board) (Result[slide.Move
 	defer s.workers.Put(w)
 	if w.start = s.puzzle.Import(w.start, board); w.start == nil {
 		return Result[slide.Move]{}, inputerr.Inputf("the board does not have the shape, walls and tiles of the goal")
+	}
+	if s.words != nil {
+		return s.words.Solve(ctx, wordOf(board))
 	}
 	if s.general != nil {
 		return s.general.Solve(ctx, slide.State{Board: board})

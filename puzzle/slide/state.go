@@ -98,14 +98,22 @@ func (g *general) Play(spare, s State, m Move) State {
 
 // Pack gives each cell as few bytes as the largest tile needs. A wall may look like a tile, since it never moves.
 func (g *general) Pack(dst []byte, s State) []byte {
-	for b := s.Board; len(b) > 0; b = b[1:] {
-		switch {
-		case g.largest < 1<<4 && len(b) > 1:
-			dst, b = append(dst, byte(b[0]&0xf|b[1]<<4)), b[1:]
-		case g.largest < 1<<8:
-			dst = append(dst, byte(b[0]))
-		default:
-			dst = binary.LittleEndian.AppendUint32(dst, uint32(b[0]))
+	b := s.Board
+	if g.largest < 1<<4 {
+		for ; len(b) >= 8; b = b[8:] {
+			low := b[0]&0xf | b[1]&0xf<<4 | b[2]&0xf<<8 | b[3]&0xf<<12
+			high := b[4]&0xf | b[5]&0xf<<4 | b[6]&0xf<<8 | b[7]&0xf<<12
+			dst = binary.LittleEndian.AppendUint32(dst, uint32(low)|uint32(high)<<16)
+		}
+		for ; len(b) >= 2; b = b[2:] {
+			dst = append(dst, byte(b[0]&0xf|b[1]<<4))
+		}
+	}
+	for _, tile := range b {
+		if g.largest < 1<<8 {
+			dst = append(dst, byte(tile))
+		} else {
+			dst = binary.LittleEndian.AppendUint32(dst, uint32(tile))
 		}
 	}
 	if g.lastLock > 0 {

@@ -101,7 +101,7 @@ func (s *Set) Put(place Place, state []byte) (number int) {
 	copy(s.At(s.count), state)
 	s.count++
 	*place.slot = place.hash | uint64(s.count)
-	if 8*s.count > 5*len(s.slots) {
+	if 10*s.count > 7*len(s.slots) {
 		s.grow()
 	}
 	return s.count - 1
