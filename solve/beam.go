@@ -51,7 +51,7 @@ func (s *search[S, M]) fallBack() error {
 // runBeam is a breadth-first search that expands only the most promising states of each layer, and stores so many
 // states at most. It reports whether it failed only for want of width.
 func (s *search[S, M]) runBeam(width int, states int64) (worthWidening bool, err error) {
-	t, nodes := s.beam, 0
+	t := s.beam
 	if err := s.begin(t); err != nil {
 		return false, err
 	}
@@ -74,9 +74,6 @@ func (s *search[S, M]) runBeam(width int, states int64) (worthWidening bool, err
 			}
 			before := t.seen.Len()
 			err = s.expand(t, e.number)
-			if nodes++; err == nil && nodes%pauseNodes == 0 {
-				err = s.pause(t.bytes())
-			}
 			if err != nil || s.best < never || s.stopped != "" || int64(t.seen.Len()) > states {
 				return false, err
 			}

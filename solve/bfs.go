@@ -2,7 +2,6 @@ package solve
 
 import (
 	"context"
-	"slices"
 
 	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/solve/stateset"
@@ -29,7 +28,7 @@ func BFS[M any](ctx context.Context, space Space[M], start []byte, bounds Bounds
 	result := Result[M]{found.Status, found.Reason, found.Lower, found.Upper, nil, found.Solver, found.Nodes}
 	for _, move := range found.Moves {
 		rules.Moves(nil, start)
-		result.Moves, start = append(result.Moves, rules.moves[move.From]), slices.Clone(rules.Play(nil, start, move))
+		result.Moves, start = append(result.Moves, rules.moves[move.From]), rules.Play(nil, start, move)
 	}
 	return result, err
 }
@@ -59,8 +58,11 @@ func (r *spaceRules[M]) add(child []byte, move M, cost int) {
 	r.listed, r.moves = append(r.listed, puzzle.Move{From: i, To: cost}), append(r.moves, move)
 }
 
-func (r *spaceRules[M]) Play(_, _ []byte, m puzzle.Move) []byte { return r.children[m.From] }
-func (r *spaceRules[M]) Cost(m puzzle.Move) int                 { return m.To }
-func (r *spaceRules[M]) Solved(state []byte) bool               { return r.space.Goal(state) }
-func (r *spaceRules[M]) Pack(dst, state []byte) []byte          { return append(dst, state...) }
-func (r *spaceRules[M]) unpack(packed []byte) []byte            { return packed }
+func (r *spaceRules[M]) Play(spare, _ []byte, m puzzle.Move) []byte {
+	return append(spare[:0], r.children[m.From]...)
+}
+
+func (r *spaceRules[M]) Cost(m puzzle.Move) int        { return m.To }
+func (r *spaceRules[M]) Solved(state []byte) bool      { return r.space.Goal(state) }
+func (r *spaceRules[M]) Pack(dst, state []byte) []byte { return append(dst, state...) }
+func (r *spaceRules[M]) unpack(packed []byte) []byte   { return packed }

@@ -26,7 +26,7 @@ const (
 	// square root of the states in the level's own search. The values suit jobs of both short and long sliding scrambles.
 	leastShare, shareScale = 128, 4
 
-	growNodes = 1 << 13 // expanded under one hold of the lock
+	growSteps = 1 << 9 // taken under one hold of the lock
 )
 
 // A goalTable is a uniform-cost search from some goals.
@@ -94,14 +94,14 @@ func (t *goalTable[S, M]) grow(index int) (bytes int64, err error) {
 		return 0, err
 	}
 	t.err = errors.New("the rules panicked in the search of another level") // unless this function gets to its end
-	for i := 0; i < growNodes && len(t.rings) <= index && err == nil; i++ {
+	for i := 0; i < growSteps && len(t.rings) <= index && err == nil; i++ {
 		err = t.step()
 	}
 	t.err = err
 	return t.bytes(), err
 }
 
-// step expands one node, or finishes a layer.
+// step expands a batch of nodes, or finishes a layer.
 func (t *goalTable[S, M]) step() error {
 	switch least := t.least(); {
 	case t.distinct > t.room:
@@ -120,8 +120,9 @@ func (t *goalTable[S, M]) step() error {
 		}
 		return nil
 	}
-	t.nodes++
-	children, err := t.expand(t.queue.pop().number)
+	batch := t.popBatch(batchNodes)
+	t.nodes += int64(len(batch))
+	children, err := t.expand(batch...)
 	for _, c := range children {
 		if t.rules.Solved(c.state) {
 			return t.unlisted(c.state)

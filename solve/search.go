@@ -50,6 +50,7 @@ type attempt[S any, M puzzle.AnyMove] struct {
 	share int64            // the levels that share the table's cost
 
 	nodes       int64
+	unpaused    int // nodes since the last pause
 	lower, best int
 	moves       []M    // the best solution so far
 	beamed      bool   // whether a beam found it
@@ -114,16 +115,23 @@ func (s *search[S, M]) prove() error {
 			_, err = s.runBeam(width, s.fittingStates()/8)
 			width *= beamGrowth
 		default:
-			s.nodes++
-			err = s.expand(t, t.queue.pop().number)
-			if err == nil && s.nodes%pauseNodes == 0 {
-				err = s.pause(t.bytes())
-			}
+			batch := t.popBatch(s.batchSize())
+			s.nodes += int64(len(batch))
+			err = s.expand(t, batch...)
 		}
 		if err != nil {
 			return err
 		}
 	}
+}
+
+// batchSize is how many nodes to expand at once. A* cannot, since a child may come before the rest. A batch may go on
+// past a solution, so a search that has only begun takes small ones.
+func (s *search[S, M]) batchSize() int {
+	if s.bound != nil {
+		return 1
+	}
+	return int(min(batchNodes, 1+s.nodes/4, s.bounds.MaxNodes-s.spentNodes()))
 }
 
 // spentNodes counts the level's own nodes and its share of the table's.
@@ -136,15 +144,21 @@ func (s *search[S, M]) begin(t *tree[S, M]) error {
 	return s.meet(t, &child[S]{state: s.level, packed: s.packed, hash: stateset.Hash(s.packed)})
 }
 
-func (s *search[S, M]) expand(t *tree[S, M], number int32) error {
-	children, err := t.expand(number)
+func (s *search[S, M]) expand(t *tree[S, M], numbers ...int32) error {
+	children, err := t.expand(numbers...)
 	if s.table != nil {
+		var touched uint64
 		for _, c := range children {
-			t.touched += s.table.seen.Touch(c.hash)
+			touched += s.table.seen.Touch(c.hash)
 		}
+		t.touched = touched
 	}
 	for i := 0; i < len(children) && err == nil; i++ {
 		err = s.meet(t, children[i])
+	}
+	if s.unpaused += len(numbers); err == nil && s.unpaused >= pauseNodes {
+		s.unpaused = 0
+		return s.pause(t.bytes())
 	}
 	return err
 }
@@ -160,7 +174,7 @@ func (s *search[S, M]) meet(t *tree[S, M], c *child[S]) error {
 			return s.unlisted(c.state)
 		case inside && c.number > 0 && (s.ring.whole || left+c.step <= s.ring.radius):
 			// The table would hold the parent too, if the move could be undone.
-			return s.oneWay(s.format(t.restore(t.node(c.number).parent)), s.format(c.state))
+			return s.oneWay(t.name(t.node(c.number).parent), s.format(c.state))
 		}
 	}
 	if inside {

@@ -33,11 +33,16 @@ type tree[S any, M puzzle.AnyMove] struct {
 	missing  []int32
 	moves    []M
 	children []child[S]
+	batch    []int32
+	ends     []int // of the children of each node in a batch
 	fresh    []*child[S]
-	touched  uint64
+	touched  uint64 // keeps the compiler from dropping the touches
 }
 
-const pageNodes = 1 << 10
+const (
+	pageNodes  = 1 << 10
+	batchNodes = 16
+)
 
 type node struct {
 	cost     int
@@ -49,11 +54,12 @@ type node struct {
 func (n *node) superseded() bool { return n.depth < 0 }
 func (n *node) moves() int       { return int(max(n.depth, -n.depth)) }
 
-// A child is a state one move on from the one that was expanded last.
+// A child is a state one move on from one that has just been expanded.
 type child[S any] struct {
 	state  S
 	packed []byte
 	hash   uint64
+	move   puzzle.Move
 	step   int // the cost of the move
 	number int32
 }
@@ -147,76 +153,117 @@ func (t *tree[S, M]) path(number int32, more int) []M {
 	return moves
 }
 
-// play makes every move of a state. The children last until the next call.
-func (t *tree[S, M]) play(s S) ([]child[S], error) {
-	t.moves = t.rules.Moves(t.moves[:0], s)
-	for len(t.children) < len(t.moves) {
+// popBatch takes up to so many nodes from the queue's first layer, which must have been found by least. The result lasts
+// until the next call.
+func (t *tree[S, M]) popBatch(most int) []int32 {
+	t.batch = t.batch[:0]
+	for first := t.queue.layers[0].priority; len(t.batch) < most && t.least() == first; {
+		t.batch = append(t.batch, t.queue.pop().number)
+	}
+	return t.batch
+}
+
+// expand gives a node to each child of some nodes that is new or has been reached more cheaply, and returns those
+// children, which last until the next call. The caller queues them.
+//
+// In a large tree most of the time goes on cache misses in the hash table. So it makes all the children first and
+// touches their slots in one loop, where the misses overlap.
+func (t *tree[S, M]) expand(numbers ...int32) ([]*child[S], error) {
+	t.ends, t.fresh = t.ends[:0], t.fresh[:0]
+	end := 0
+	for _, number := range numbers {
+		made, err := t.play(t.restore(number), end)
+		if err != nil {
+			return nil, err
+		}
+		end += made
+		t.ends = append(t.ends, end)
+	}
+	children, touched := t.children[:end], uint64(0)
+	for i := range children {
+		children[i].hash = stateset.Hash(children[i].packed)
+	}
+	for i := range children {
+		touched += t.seen.Touch(children[i].hash)
+	}
+	t.touched, end = touched, 0
+	for i, number := range numbers {
+		if err := t.adopt(number, children[end:t.ends[i]]); err != nil {
+			return nil, err
+		}
+		end = t.ends[i]
+	}
+	return t.fresh, nil
+}
+
+// play makes every move of a state, puts the results in t.children from an index on, and counts them.
+func (t *tree[S, M]) play(s S, from int) (int, error) {
+	rules, moves := t.rules, t.rules.Moves(t.moves[:0], s)
+	t.moves = moves
+	for len(t.children) < from+len(moves) {
 		t.children = append(t.children, child[S]{})
 	}
-	children := t.children[:len(t.moves)]
-	for i, move := range t.moves {
+	children := t.children[from:][:len(moves)]
+	for i, move := range moves {
 		c := &children[i]
-		c.state = t.rules.Play(c.state, s, move)
-		c.packed = t.rules.Pack(c.packed[:0], c.state)
-		c.hash, c.step = stateset.Hash(c.packed), t.costOf(move)
+		c.state = rules.Play(c.state, s, move)
+	}
+	for i, move := range moves {
+		c := &children[i]
+		c.packed, c.move, c.step = rules.Pack(c.packed[:0], c.state), puzzle.Move(move), t.costOf(move)
 		if c.step < 1 {
-			return nil, t.broken("Cost", "a move must cost at least 1, but %v costs %d on %s", puzzle.Move(move), c.step, t.format(s))
+			return 0, t.broken("Cost", "a move must cost at least 1, but %v costs %d on %s", c.move, c.step, t.format(s))
 		}
 		if len(c.packed) != t.width {
-			return nil, t.wrongWidth(c.state, len(c.packed))
+			return 0, t.wrongWidth(c.state, len(c.packed))
 		}
 	}
-	return children, nil
+	return len(moves), nil
 }
 
 func (t *tree[S, M]) wrongWidth(s S, width int) error {
 	return t.broken("Pack", "the states of a level must pack to one length, but %s packs to %d bytes, not %d", t.format(s), width, t.width)
 }
 
-// expand gives a node to each child that is new or has been reached more cheaply, and returns those children. The
-// caller queues them.
-func (t *tree[S, M]) expand(number int32) ([]*child[S], error) {
-	here, s := *t.node(number), t.restore(number)
-	children, err := t.play(s)
-	if err != nil {
-		return nil, err
-	}
-	var touched uint64
-	for i := range children {
-		touched += t.seen.Touch(children[i].hash)
-	}
-	t.touched, t.fresh = touched, t.fresh[:0]
-
-	undoCost := 0 // of the move that led here, until one that undoes it turns up
+// adopt adds the children of one node to the tree, and the fresh ones to t.fresh. Under Goals it checks that one of
+// them is the node's parent.
+func (t *tree[S, M]) adopt(number int32, children []child[S]) error {
+	here := t.node(number)
+	var undoCost int // of the move that led here, until one that undoes it turns up
 	var parent []byte
 	var parentHash uint64
-	if here.parent >= 0 {
+	if here.parent >= 0 && t.goals != nil {
 		undoCost, parent = here.cost-t.node(here.parent).cost, t.seen.At(int(here.parent))
 		parentHash = stateset.Hash(parent)
 	}
 	for i := range children {
 		c := &children[i]
-		if c.hash == parentHash && c.step == undoCost && bytes.Equal(c.packed, parent) {
+		if c.step == undoCost && c.hash == parentHash && bytes.Equal(c.packed, parent) {
 			undoCost = 0
 			continue
 		}
 		place, cost := t.seen.Place(c.packed, c.hash), here.cost+c.step
-		if known, found := place.Number(); !found {
-			t.distinct++
-		} else if old := t.node(int32(known)); cost < old.cost {
+		known, found := place.Number()
+		if found {
+			old := t.node(int32(known))
+			if t.outward && old.cost+c.step < here.cost {
+				return t.oneWay(t.name(number), t.format(c.state)) // or else the child would have reached this node sooner
+			}
+			if cost >= old.cost {
+				continue
+			}
 			old.depth = -old.depth
-		} else if t.outward && old.cost+c.step < here.cost {
-			return nil, t.oneWay(t.format(s), t.format(c.state)) // or else the child would have reached s sooner
 		} else {
-			continue
+			t.distinct++
 		}
-		move := puzzle.Move(t.moves[i])
-		c.number = t.put(place, c.packed, node{cost, number, int32(move.From), int32(move.To), here.depth + 1})
+		c.number = t.put(place, c.packed, node{cost, number, int32(c.move.From), int32(c.move.To), int32(here.moves() + 1)})
 		t.fresh = append(t.fresh, c)
 	}
-	if undoCost > 0 && t.goals != nil {
-		text := t.format(s)
-		return nil, t.oneWay(t.format(t.restore(here.parent)), text)
+	if undoCost > 0 {
+		return t.oneWay(t.name(here.parent), t.name(number))
 	}
-	return t.fresh, nil
+	return nil
 }
+
+// name returns a node's state for a message.
+func (t *tree[S, M]) name(number int32) string { return t.format(t.restore(number)) }
