@@ -153,7 +153,7 @@ func TestGeneralClaimsOnlyWhatIsTrueUnderAnyBounds(t *testing.T) {
 			met[string(got.Status)+" "+got.Solver]++
 		}
 	}
-	for _, kind := range []string{"optimal astar", "optimal bfs", "optimal astar+beam", "solvable bfs+beam", "unsolvable bfs", "unknown bfs"} {
+	for _, kind := range []string{"optimal general-astar", "optimal bfs", "optimal general-astar+beam", "solvable bfs+beam", "unsolvable bfs", "unknown bfs"} {
 		if met[kind] == 0 {
 			t.Errorf("no result was %s: %v", kind, met)
 		}

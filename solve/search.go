@@ -254,7 +254,7 @@ func (s *search[S, M]) aside(part float64, do func()) {
 func (s *search[S, M]) result() Result[M] {
 	result := Result[M]{Status: Unknown, Reason: s.stopped, Lower: min(s.lower, s.best), Solver: "bfs", Nodes: s.spentNodes()}
 	if s.bound != nil {
-		result.Solver = "astar"
+		result.Solver = "general-astar"
 	}
 	switch {
 	case s.best <= s.bounds.MaxDepth:

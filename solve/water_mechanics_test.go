@@ -105,7 +105,7 @@ func TestWaterHidingAndSpareTubesKeepTheFastestSearch(t *testing.T) {
 
 func TestWaterDeclinedLevelsGoToTheGeneralSearch(t *testing.T) {
 	rules, board := watertest.Parse(t, "AB/BC/CD/DE/EA/-/-:lock=A:lock=B:lock=C:lock=D:lock=E", water.Spec{Capacity: 2})
-	if r := waterSolve(t, rules, board, solve.Options{}); r.Solver != "bfs" || r.Status != solve.Optimal || r.Upper != 6 {
+	if r := waterSolve(t, rules, board, solve.Options{}); r.Solver != "general-astar" || r.Status != solve.Optimal || r.Upper != 6 {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -39,11 +39,11 @@ const (
 )
 
 // A board is sets of cells, with a bit for each in reading order. A vehicle is its first cell, the top or left one, and
-// the cells that follow it in its own direction.
+// the cells that follow it in its own direction. A wall is a first cell that lies both ways, which no vehicle does.
+// Go keeps a struct of up to four fields in registers, and a fifth would double the time of a search.
 type board struct {
 	across, down uint64 // the cells of the vehicles that lie each way
 	firsts       uint64
-	walls        uint64
 	car          uint64 // the cells of car A
 }
 
@@ -57,8 +57,10 @@ func newRules(k keys) (rules, error) {
 	return rules{cmp.Or(k.Vehicles, 13)}, nil
 }
 
+func (b board) walls() uint64 { return b.across & b.down }
+
 // vehicle returns the cells of the vehicle that starts at a cell, and the distance from each to the next.
-func (b *board) vehicle(first int) (cells uint64, step int) {
+func (b board) vehicle(first int) (cells uint64, step int) {
 	same, step := b.across, 1
 	if b.down>>first&1 == 1 {
 		same, step = b.down, side
@@ -70,14 +72,15 @@ func (b *board) vehicle(first int) (cells uint64, step int) {
 	return cells, step
 }
 
-// flip puts a vehicle on the board, or takes it off.
-func (b *board) flip(cells uint64, step int) {
+// flip returns the board with a vehicle put on, or taken off.
+func (b board) flip(cells uint64, step int) board {
 	b.firsts ^= cells & -cells
 	if step == 1 {
 		b.across ^= cells
 	} else {
 		b.down ^= cells
 	}
+	return b
 }
 
 // shape returns the cells of a vehicle, and whether it fits in the grid.
@@ -96,7 +99,7 @@ func (rules) Parse(text string) (b board, err error) {
 	for cell, letter := range letters {
 		switch {
 		case letter == wall:
-			b.walls |= 1 << cell
+			b.across, b.down, b.firsts = b.across|1<<cell, b.down|1<<cell, b.firsts|1<<cell
 		case letter != gap && (letter < 'A' || letter > 'Z'):
 			return b, errors.New("write a letter from A to Z for each cell of a vehicle, . for a gap and # for a wall")
 		case letter != gap && bytes.IndexByte(letters, letter) == cell:
@@ -111,7 +114,7 @@ func (rules) Parse(text string) (b board, err error) {
 			if !fits || size < 2 {
 				return b, fmt.Errorf("vehicle %c must be two or more cells in one line", letter)
 			}
-			if b.flip(cells, step); letter == 'A' && step == 1 {
+			if b = b.flip(cells, step); letter == 'A' && step == 1 {
 				b.car = cells
 			}
 		}
@@ -130,9 +133,9 @@ func (rules) Format(b board) string {
 			letters[bits.TrailingZeros64(cells)] = letter
 		}
 	}
-	paint(b.walls, wall)
+	paint(b.walls(), wall)
 	paint(b.car, 'A')
-	for firsts := b.firsts &^ b.car; firsts != 0; firsts &= firsts - 1 {
+	for firsts := b.firsts &^ b.car &^ b.walls(); firsts != 0; firsts &= firsts - 1 {
 		cells, _ := b.vehicle(bits.TrailingZeros64(firsts))
 		paint(cells, next)
 		next++
@@ -141,8 +144,8 @@ func (rules) Format(b board) string {
 }
 
 func (rules) Moves(dst []puzzle.Move, b board) []puzzle.Move {
-	free := grid &^ (b.across | b.down | b.walls)
-	for firsts := b.firsts; firsts != 0; firsts &= firsts - 1 {
+	free := grid &^ (b.across | b.down)
+	for firsts := b.firsts &^ b.walls(); firsts != 0; firsts &= firsts - 1 {
 		from := bits.TrailingZeros64(firsts)
 		cells, step := b.vehicle(from)
 		back, ahead := free, free
@@ -163,8 +166,7 @@ func (rules) Moves(dst []puzzle.Move, b board) []puzzle.Move {
 func (rules) Play(_, b board, m puzzle.Move) board {
 	cells, step := b.vehicle(m.From)
 	moved := cells >> m.From << m.To
-	b.flip(cells, step)
-	b.flip(moved, step)
+	b = b.flip(cells, step).flip(moved, step)
 	if b.car == cells {
 		b.car = moved
 	}
@@ -173,11 +175,10 @@ func (rules) Play(_, b board, m puzzle.Move) board {
 
 func (rules) Solved(b board) bool { return b.car&rightEdge != 0 }
 
-// Pack fits the five sets into two words. A wall lies both ways, which no vehicle does.
+// Pack fits the four sets into two words.
 func (rules) Pack(dst []byte, b board) []byte {
-	across, down := b.across|b.walls, b.down|b.walls
-	dst = binary.LittleEndian.AppendUint64(dst, across|down<<36)
-	return binary.LittleEndian.AppendUint64(dst, down>>28|b.firsts<<8|uint64(bits.TrailingZeros64(b.car))<<44)
+	dst = binary.LittleEndian.AppendUint64(dst, b.across|b.down<<36)
+	return binary.LittleEndian.AppendUint64(dst, b.down>>28|b.firsts<<8|uint64(bits.TrailingZeros64(b.car))<<44)
 }
 
 // Deal puts car A in its row, and the other vehicles wherever they fit.
@@ -185,7 +186,7 @@ func (r rules) Deal(random puzzle.Random) board {
 	for {
 		var b board
 		b.car, _ = shape(exitRow*side+random(side-2), 2, 1)
-		b.flip(b.car, 1)
+		b = b.flip(b.car, 1)
 		for room := true; room; room = b.drop(random) {
 			if bits.OnesCount64(b.firsts) == r.vehicles {
 				return b
@@ -199,8 +200,8 @@ func (b *board) drop(random puzzle.Random) bool {
 	for range 200 {
 		first, step := random(side*side), []int{1, side}[random(2)]
 		cells, fits := shape(first, []int{2, 2, 2, 3}[random(4)], step)
-		if fits && cells&(b.across|b.down|b.walls) == 0 && (step == side || first/side != bits.TrailingZeros64(b.car)/side) {
-			b.flip(cells, step)
+		if fits && cells&(b.across|b.down) == 0 && (step == side || first/side != bits.TrailingZeros64(b.car)/side) {
+			*b = b.flip(cells, step)
 			return true
 		}
 	}
@@ -209,15 +210,14 @@ func (b *board) drop(random puzzle.Random) bool {
 
 // Vary lifts one vehicle and drops another, which no move can do. A search goes on from there if that is no easier.
 func (rules) Vary(b board, random puzzle.Random) board {
-	others := b.firsts &^ b.car
+	others := b.firsts &^ b.car &^ b.walls()
 	if others == 0 {
 		return b
 	}
 	for range random(bits.OnesCount64(others)) {
 		others &= others - 1
 	}
-	varied := b
-	varied.flip(b.vehicle(bits.TrailingZeros64(others)))
+	varied := b.flip(b.vehicle(bits.TrailingZeros64(others)))
 	if !varied.drop(random) {
 		return b
 	}

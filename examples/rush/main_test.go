@@ -41,7 +41,8 @@ func TestMovesAgreeWithTheLetters(t *testing.T) {
 	for i := range 500 {
 		r := rules{1 + i%14}
 		b := r.Vary(r.Deal(random), random)
-		b.walls = (1 << random(side*side)) &^ (b.across | b.down)
+		wall := (1 << random(side*side)) &^ (b.across | b.down)
+		b.across, b.down, b.firsts = b.across|wall, b.down|wall, b.firsts|wall
 		text := r.Format(b)
 		var got []string
 		for _, move := range r.Moves(nil, b) {

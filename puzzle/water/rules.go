@@ -19,6 +19,18 @@ func (r *Rules) Solved(b Board) bool {
 	return true
 }
 
+// LowerBound counts the changes of colour inside the tubes. A pour removes one at most, and never makes one.
+func (r *Rules) LowerBound(b Board) (pours int) {
+	for i := range b {
+		for units := b[i].Units; len(units) > 1; units = units[1:] {
+			if units[0] != units[1] {
+				pours++
+			}
+		}
+	}
+	return pours
+}
+
 // A refusal says why a pour is not legal, or is "". [Rules.Refusal] fills in the names in braces.
 type refusal string
 
