@@ -126,7 +126,7 @@ func deckOf(deals [][]label, whole bool, given cards.Spec) (d deck, err error) {
 	case suited && given.Deck == 0 && (!whole || len(deals) == 1):
 		err = inputerr.Inputf("a line holds %d cards, which is not a whole deck; if they are the first cards of each, "+
 			"add --deck 52 or --deck 54", shown)
-	case given.Deck*copies > shown:
+	case given.Deck*copies > shown || given.Deck > 0 && !whole && len(deals) >= 20:
 		d, err = partlyShown(all, given)
 	default:
 		d, err = wholeDeck(deals, whole, given)
@@ -276,7 +276,7 @@ func partlyShown(all []label, given cards.Spec) (deck, error) {
 		return evenDeck(faces, copies), nil
 	}
 	if !numbers {
-		return deck{}, inputerr.Inputf("the first lines hold %d different cards, but --deck is %d; mend the flag, number the cards from 1, "+
+		return deck{}, inputerr.Inputf("the first lines hold %d different cards, but --deck is %d; put spaces between the cards, "+
 			`or list the deck, as in --cards "Land*24,Bolt*4"`, len(faces), size)
 	}
 	faces = those([]label{numberLabel(0), doubleZero}, func(zero label) bool { return seen[zero] > seen[numberLabel(size)] })

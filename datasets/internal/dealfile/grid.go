@@ -31,13 +31,14 @@ type selection struct {
 	lists   bool // each holds a list of cards, not one
 }
 
-// setRows sets the rows, and probes the first of them and any that fill a column which those leave nearly empty.
+// setRows sets the rows, and probes the first of them, some later ones, and any that fill a column which those
+// leave nearly empty.
 func (g *grid) setRows(rows [][]string) {
-	const first, filledEnough = 200, 40
+	const first, every, filledEnough = 150, 32, 40
 	g.rows, g.probe = rows, nil
 	filled := make([]int, len(rows[0]))
 	for i, row := range rows {
-		wanted := i < first
+		wanted := i < first || i%every == 0
 		for column, cell := range row {
 			if filled[column] < filledEnough && len(g.labelsIn(cell)) > 0 {
 				filled[column]++

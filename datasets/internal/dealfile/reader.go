@@ -296,7 +296,7 @@ func (r *Reader) repeated(face cards.Card) error {
 			"or --ignore for a column that holds something else", name)
 	}
 	return inputerr.Inputf("the card %s is repeated; for dice or other independent draws add --with-replacement, for balls from two drums "+
-		"test one drum at a time with --columns, and for a deck with copies list them with --cards", name)
+		"test one drum at a time with --columns, for a deck with copies list them with --cards, and --ignore a column that holds no cards", name)
 }
 
 // dealBack turns the listed cards into the one deck that deals them, with each group and the stock in the fresh order.
