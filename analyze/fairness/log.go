@@ -168,7 +168,9 @@ func (s *split) summary(job string, subsets []row.Subset) row.Test {
 		r.Reason = row.Some(fmt.Sprintf("No subset by %s has enough deals for a verdict, so any of them could be rigged.", s.by))
 		return r
 	}
-	slices.SortStableFunc(judged, func(a, b row.Subset) int { return cmp.Compare(a.PValue.V, b.PValue.V) })
+	slices.SortStableFunc(judged, func(a, b row.Subset) int {
+		return cmp.Or(strings.Compare(a.Verdict, b.Verdict), cmp.Compare(a.PValue.V, b.PValue.V)) // "fail" is before "pass"
+	})
 	var failed []string
 	for _, subset := range judged {
 		r.Count += subset.Count
@@ -182,7 +184,8 @@ func (s *split) summary(job string, subsets []row.Subset) row.Test {
 		failed = append(failed[:mostNamed], fmt.Sprint(len(failed)-mostNamed, " more"))
 	}
 	if len(failed) > 0 {
-		r.Verdict, reason = row.Fail, fmt.Sprintf("%s failed: %s. In %s: %s", reason, phrase.List(failed), failed[0], judged[0].Reason)
+		cause := judged[0].Reason[:strings.LastIndex(judged[0].Reason, failedTests)]
+		r.Verdict, reason = row.Fail, fmt.Sprintf("%s failed: %s. In %s: %s", reason, phrase.List(failed), failed[0], cause)
 	} else {
 		r.Verdict, reason = row.Pass, reason+" failed."
 	}

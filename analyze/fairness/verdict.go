@@ -1,7 +1,6 @@
 package fairness
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -20,6 +19,9 @@ var handTests = []struct {
 	{seat, ""}, {together, "cards that go together"}, {suitShape, ""},
 }
 
+// failedTests starts the list that ends the reason of every failure.
+const failedTests = " Failed: "
+
 // Verdict returns the verdict of one job's tests, and why in plain sentences.
 func Verdict(tests []row.Test) (verdict, reason string) {
 	with := func(verdict string) []row.Test {
@@ -36,7 +38,7 @@ func Verdict(tests []row.Test) (verdict, reason string) {
 			list[i] = t.Test
 		}
 		reason = Cause(tests)
-		return row.Fail, fmt.Sprintf("%s%s Failed: %s.", reason, ofSplits(failed, reason), strings.Join(list, ", "))
+		return row.Fail, reason + ofSplits(failed, reason) + failedTests + strings.Join(list, ", ") + "."
 	case len(doubts) > 0:
 		return row.Inconclusive, doubts[0].Reason.V
 	case len(passed) > 0:
