@@ -174,10 +174,10 @@ func explainDrift(job *plan.Job, keys []string, now, before *plan.Plan) Change {
 func changedKeys(now, before *plan.Job) (keys, edits []string) {
 	is, was := now.Keys(), before.Keys()
 	for _, key := range now.Differences(before) {
-		switch {
-		case key == "name", key == "part_rows":
+		switch key {
+		case "name", "part_rows":
 			continue
-		case key == "source":
+		case "source":
 			edits = append(edits, "the file is not the same")
 		default:
 			from, to := cmp.Or(string(was[key]), omittedValue(key, is[key])), cmp.Or(string(is[key]), omittedValue(key, was[key]))

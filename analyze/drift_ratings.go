@@ -39,7 +39,7 @@ func ratingDrifts(now, before driftJob) ([]driftMeasure, error) {
 			m.title = title
 		}
 		m.event = func(i int) string { return fmt.Sprintf("levels have a %s of %.2g or less", metric, cuts[i]) }
-		if metric == "no_guess" {
+		if metric == row.NoGuess {
 			m.event = func(int) string { return "levels need luck" }
 		}
 		measures = append(measures, m)
@@ -53,8 +53,8 @@ var ratingTitles = map[string]string{
 	winRandom:             "The random player's wins",
 	row.WinCareful:        "The careful player's wins",
 	row.CarefulDifficulty: "The careful player's difficulties",
-	"win_blind":           "The blind player's wins",
-	"no_guess":            "The levels that need no guess",
+	row.WinBlind:          "The blind player's wins",
+	row.NoGuess:           "The levels that need no guess",
 	row.WinSpare:          "The wins with a spare tube",
 }
 

@@ -24,7 +24,7 @@ import (
 // connected holds a Bucket for each name and environment, so that a run's many files share connections and credentials.
 var connected sync.Map
 
-// TestClient, if it is set, takes the place of the network. A fake clock cannot be used with real connections.
+// TestClient takes the place of the network, if it is set. A fake clock cannot be used with real connections.
 var TestClient s3.HTTPClient
 
 // Connect returns a bucket as the usual AWS settings describe it. It makes no request to the bucket.
