@@ -15,12 +15,13 @@
 package blind
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
 // A Verdict says how the best way of playing fares. Each part is null if a bound stopped the search for it.
@@ -29,12 +30,28 @@ type Verdict struct {
 	NoGuess row.Opt[bool]    // whether that is all of them
 }
 
-// Judge returns the verdict on a level that passes [water.Rules.Check], after searching at most so many views.
-// It fails only when ctx ends.
-func Judge(ctx context.Context, rules *water.Rules, level water.Board, views int64) (Verdict, error) {
-	level, _ = rules.Canonical(level) // so that the bound stops all levels of one id alike
+// Bounds limit a search, the same on any machine.
+type Bounds struct {
+	views        int64 // that are stored, at about 100 bytes each
+	proof, share int64 // the views that are looked up to settle NoGuess, and then to find Win
+}
+
+// Quick ends a search within about a quarter of a second.
+var Quick = Bounds{views: 400_000, proof: 300_000, share: 100_000}
+
+// Within returns the bounds of a search that may store so many views. For 0 it returns bounds that are enough for
+// eight colours with every unit hidden.
+func Within(views int64) Bounds {
+	const looksPerView = 8
+	views = min(cmp.Or(views, 5_000_000), stateset.MaxLen/2)
+	return Bounds{views, looksPerView * views, looksPerView * views}
+}
+
+// Judge returns the verdict on a level that passes [water.Rules.Check]. It fails only when ctx ends.
+func Judge(ctx context.Context, rules *water.Rules, level water.Board, bounds Bounds) (Verdict, error) {
+	level, _ = rules.Canonical(level) // so that the bounds stop all levels of one id alike
 	s := newSearch(ctx, newGame(rules, level))
-	s.budget = views
+	s.room, s.budget = bounds.views, bounds.proof
 	lost, _ := s.solve(level, 1)
 	switch {
 	case s.stopped():
@@ -43,51 +60,10 @@ func Judge(ctx context.Context, rules *water.Rules, level water.Board, views int
 		return Verdict{Win: row.Some(1.0), NoGuess: row.Some(true)}, nil
 	}
 	verdict := Verdict{NoGuess: row.Some(false)}
+	s.budget = bounds.share
 	if lost, worlds := s.solve(level, math.Inf(1)); !s.stopped() {
 		// One lost world in 2^53 must not round to a certain win.
 		verdict.Win = row.Some(min(max(worlds-lost, 0)/worlds, math.Nextafter(1, 0)))
 	}
 	return verdict, ctx.Err()
-}
-
-// The views that Hide may search in one attempt at a proof, and in all of a level's attempts.
-const (
-	viewsPerProof = 100_000
-	viewsPerLevel = 1_000_000
-)
-
-// Hide returns a copy of a level that needs no guess, in which as many of the level's hidden units stay hidden as it can
-// prove safe. It reports false if it has no proof even with every unit shown. It fails only when ctx ends.
-func Hide(ctx context.Context, rules *water.Rules, level water.Board) (safe water.Board, proved bool, err error) {
-	// The attempts share a table: once the newly hidden unit has come to light, the last proof holds again.
-	s, left := newSearch(ctx, newGame(rules, level)), int64(viewsPerLevel)
-	safe = slices.Clone(level)
-	prove := func() bool {
-		allowed := min(left, viewsPerProof)
-		s.budget = allowed
-		lost, _ := s.solve(safe, 1)
-		left -= allowed - s.budget
-		return !s.stopped() && lost == 0
-	}
-	if prove() {
-		return safe, true, nil
-	}
-	for i := range safe {
-		safe[i].Hidden = 0
-	}
-	if !prove() {
-		return nil, false, ctx.Err()
-	}
-	// The lowest units go first. They come to light when their tubes are nearly free, so they are the safest.
-	for place := uint16(1); place != 0; place <<= 1 {
-		for i := range safe {
-			if level[i].Hidden&place == 0 {
-				continue
-			}
-			if safe[i].Hidden |= place; !prove() {
-				safe[i].Hidden &^= place
-			}
-		}
-	}
-	return safe, true, ctx.Err()
 }

@@ -20,7 +20,7 @@ const plenty = 10_000_000
 
 func judge(t *testing.T, rules *water.Rules, level water.Board, views int64) Verdict {
 	t.Helper()
-	verdict, err := Judge(t.Context(), rules, level, views)
+	verdict, err := Judge(t.Context(), rules, level, Within(views))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -155,9 +155,9 @@ func TestABoundGivesNullsAndNeverAWrongAnswer(t *testing.T) {
 	for _, c := range testfiles.Cases(t, "water", "blind.jsonl") {
 		rules, level := watertest.Parse(t, c.Level, watertest.Spec(t, c))
 		want := judge(t, rules, level, plenty)
-		for views := int64(0); views < 2000; views += 1 + views/4 {
+		for views := int64(1); views < 500; views += 1 + views/4 {
 			got := judge(t, rules, level, views)
-			if got.Win.OK && got.Win != want.Win || got.NoGuess.OK && got.NoGuess != want.NoGuess || views == 0 && got.NoGuess.OK {
+			if got.Win.OK && got.Win != want.Win || got.NoGuess.OK && got.NoGuess != want.NoGuess || views == 1 && got.NoGuess.OK {
 				t.Fatalf("%s within %d views: %+v, want %+v", c.Level, views, got, want)
 			}
 			if got.NoGuess.OK && !got.Win.OK {
@@ -213,7 +213,7 @@ func TestASearchEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	rules, level := watertest.Parse(t, "?A?B?CD/?E?F?GH/?B?C?DE/?F?G?HA/?C?D?EF/?G?H?AB/?D?E?FG/?H?A?BC/-/-", water.Spec{})
-	if _, err := Judge(ctx, rules, level, math.MaxInt64); !errors.Is(err, context.Canceled) {
+	if _, err := Judge(ctx, rules, level, Within(math.MaxInt64)); !errors.Is(err, context.Canceled) {
 		t.Errorf("Judge returned %v", err)
 	}
 	if _, _, err := Hide(ctx, rules, level); !errors.Is(err, context.Canceled) {

@@ -13,7 +13,8 @@ import (
 type search struct {
 	game
 	ctx    context.Context
-	budget int64 // the views that it may still search; below 0 once it has stopped
+	budget int64 // the views that it may still look up; below 0 once it has stopped
+	room   int64 // the most views that it may store
 
 	keys    stateset.Set
 	entries []entry // by the number of a view's key
@@ -41,7 +42,7 @@ type found struct {
 }
 
 func newSearch(ctx context.Context, g game) *search {
-	s := &search{game: g, ctx: ctx}
+	s := &search{game: g, ctx: ctx, room: stateset.MaxLen}
 	s.keys.Reset(len(s.key(nil, s.see(g.level))))
 	return s
 }
@@ -149,7 +150,7 @@ func (s *search) loseAfter(v *view, p pour, limit float64) (lost float64, back i
 
 // number returns the number of a view's entry, which it adds if the view is new.
 func (s *search) number(v *view) int {
-	if s.budget--; s.budget%1024 == 0 && s.ctx.Err() != nil {
+	if s.budget--; int64(len(s.entries)) > s.room || s.budget%1024 == 0 && s.ctx.Err() != nil {
 		s.budget = -1
 	}
 	s.scratch = s.key(s.scratch[:0], v)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze/blind"
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
@@ -18,8 +19,12 @@ func (waterHiding) Hides(level water.Board) bool {
 
 func (h waterHiding) ChangesMoves() bool { return h.rules.Spec().Reveal == water.RevealOne }
 
-func (h waterHiding) Judge(ctx context.Context, level water.Board, views int64) (row.Opt[float64], row.Opt[bool], error) {
-	verdict, err := blind.Judge(ctx, h.rules, level, views)
+func (h waterHiding) Judge(ctx context.Context, level water.Board, job *plan.Job) (row.Opt[float64], row.Opt[bool], error) {
+	bounds := blind.Quick
+	if job != nil {
+		bounds = blind.Within(job.MaxStates)
+	}
+	verdict, err := blind.Judge(ctx, h.rules, level, bounds)
 	return verdict.Win, verdict.NoGuess, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle"
 )
@@ -17,25 +18,20 @@ type Hiding[S any] interface {
 	// ChangesMoves reports whether hiding changes what a move does, and not just what the player sees.
 	ChangesMoves() bool
 
-	// Judge returns the columns win_blind and no_guess, as far as a search of so many views settles them.
-	Judge(ctx context.Context, level S, views int64) (win row.Opt[float64], noGuess row.Opt[bool], err error)
+	// Judge returns the columns win_blind and no_guess, as far as a search within the job's max_states settles them.
+	// If the job is nil, the search is a quick one.
+	Judge(ctx context.Context, level S, job *plan.Job) (win row.Opt[float64], noGuess row.Opt[bool], err error)
 
 	// HideSafely returns a copy of a level that needs no guess, and hides as many as it can of the places that a drawn
 	// level hides. It reports false if it has no proof even with nothing hidden.
 	HideSafely(ctx context.Context, level, drawn S) (safe S, proved bool, err error)
 }
 
-// The views that a search may try for one level: when the user asked for it, and when a command did by itself.
-const (
-	blindViews      = 5_000_000
-	quickBlindViews = 200_000
-)
-
 // playBlindIfAsked fills in win_blind and no_guess for a job that has the key blind, and for an audit.
 func (g *ruleSet[S]) playBlindIfAsked(ctx context.Context, board S, level *row.Level) error {
 	switch {
 	case g.job.Blind && g.Hiding != nil:
-		return g.playBlind(ctx, board, level, cmp.Or(g.job.MaxStates, blindViews))
+		return g.playBlind(ctx, board, level, g.job)
 	case g.job.Source != nil:
 		return g.playBlindQuickly(ctx, board, level)
 	}
@@ -47,10 +43,10 @@ func (g *ruleSet[S]) playBlindQuickly(ctx context.Context, board S, level *row.L
 	if g.Hiding == nil || !g.Hiding.Hides(board) {
 		return nil
 	}
-	return g.playBlind(ctx, board, level, quickBlindViews)
+	return g.playBlind(ctx, board, level, nil)
 }
 
-func (g *ruleSet[S]) playBlind(ctx context.Context, board S, level *row.Level, views int64) (err error) {
+func (g *ruleSet[S]) playBlind(ctx context.Context, board S, level *row.Level, job *plan.Job) (err error) {
 	// What the solver has proved settles a level that hides nothing, and is one lost world of any other.
 	switch hides := g.Hiding.Hides(board); {
 	case !hides && level.Solution.OK:
@@ -58,7 +54,7 @@ func (g *ruleSet[S]) playBlind(ctx context.Context, board S, level *row.Level, v
 	case !hides && level.Status == row.Unsolvable:
 		level.WinBlind = row.Some(0.0)
 	default:
-		level.WinBlind, level.NoGuess, err = g.Hiding.Judge(ctx, board, views)
+		level.WinBlind, level.NoGuess, err = g.Hiding.Judge(ctx, board, job)
 	}
 	if level.Status == row.Unsolvable {
 		level.NoGuess = row.Some(false)
