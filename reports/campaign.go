@@ -73,6 +73,7 @@ func (o Options) Campaign(w io.Writer, pack *datasets.Pack) error {
 	if changes := pack.Changes; len(changes.Kept)+len(changes.Added)+len(changes.Replaced) > 0 {
 		made += " " + changes.String()
 	}
+	made += luckInPack(pack)
 	return templates().ExecuteTemplate(w, "campaign", map[string]any{
 		"Title": "Campaign", "Tone": t, "Headline": headline, "Made": made,
 		"Notes": first(maxNotes, notes), "MoreNotes": max(0, len(notes)-maxNotes),

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
+	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
@@ -45,13 +46,25 @@ func luckFacts(j *job) []string {
 	return facts
 }
 
+// luckInPack returns a space and a sentence that names the levels of a pack that need luck, or "" if none does.
+func luckInPack(pack *datasets.Pack) string {
+	var slots []int
+	for _, s := range pack.Levels {
+		slots = append(slots, when(s.NoGuess == row.Some(false), s.Slot)...)
+	}
+	if slots == nil {
+		return ""
+	}
+	return fmt.Sprintf(" Luck is needed in %s (%s).", phrase.Count(len(slots), "level"), phrase.Some(phrase.Ranges(slots)))
+}
+
 // luckCaption marks a level whose no_guess is known.
 func luckCaption(level *row.Level) string {
 	switch {
 	case level.NoGuess.V:
 		return "needs no guess"
 	case level.WinBlind.OK:
-		return fmt.Sprintf("⚠ needs luck: the best play wins %s", percent(level.WinBlind.V))
+		return "⚠ needs luck: the best play wins " + percent(level.WinBlind.V)
 	}
 	return "⚠ needs luck"
 }
