@@ -59,7 +59,7 @@ func colorKey(text string) string {
 
 // assignLetters gives each colour a letter, and returns the names of the colours from A, unless they are letters.
 func assignLetters(tubes []tube, rules *water.Rules) (board water.Board, names []string, err error) {
-	letters, names, err := lettersOf(tubes)
+	letters, names, err := lettersOf(tubes, rules.Spec().Capacity)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -82,28 +82,24 @@ func assignLetters(tubes []tube, rules *water.Rules) (board water.Board, names [
 }
 
 // lettersOf keeps letters as they are. Numbers take letters in their order, and names in the order that they come.
-func lettersOf(tubes []tube) (letters map[string]byte, names []string, err error) {
+func lettersOf(tubes []tube, capacity int) (letters map[string]byte, names []string, err error) {
 	var colors []string
-	counts, folded := map[string]int{}, map[string]int{}
+	counts := map[string]int{}
 	for _, t := range tubes {
 		for _, unit := range t.units {
 			if counts[unit]++; counts[unit] == 1 {
 				colors = append(colors, unit)
 			}
-			folded[strings.ToUpper(unit)]++
 		}
 	}
-	// b and B are two colours only if each has as many units as every other colour.
-	alike := func(counts map[string]int) bool { _, alike := common(counts); return alike }
+	// b and B are two colours only if each can fill its own tubes.
 	fold := strings.ToUpper
-	if len(folded) < len(counts) && alike(counts) && !alike(folded) {
-		fold, folded = func(color string) string { return color }, counts
+	if slices.ContainsFunc(colors, func(color string) bool { return color != fold(color) && counts[fold(color)] > 0 }) &&
+		every(colors, func(color string) bool { return counts[color]%capacity == 0 }) {
+		fold = func(color string) string { return color }
 	}
-	switch {
-	case counts["?"] > 0:
+	if counts["?"] > 0 {
 		return nil, nil, fmt.Errorf("%d units are hidden as ?; a level can be solved only when all its colours are known, as in ?A", counts["?"])
-	case len(folded) > water.MaxColors:
-		return nil, nil, fmt.Errorf("the level has %d colours, past the limit of %d", len(folded), water.MaxColors)
 	}
 	letters = make(map[string]byte, len(colors))
 	if every(colors, func(color string) bool { c := fold(color); return len(color) == 1 && "A" <= c && c <= "Z" }) {
@@ -122,6 +118,9 @@ func lettersOf(tubes []tube) (letters map[string]byte, names []string, err error
 			named = append(named, fold(color))
 		}
 		letters[color] = 'A' + byte(slices.Index(named, fold(color)))
+	}
+	if len(names) > water.MaxColors {
+		return nil, nil, fmt.Errorf("the level has %d colours, past the limit of %d", len(names), water.MaxColors)
 	}
 	return letters, names, nil
 }

@@ -32,9 +32,9 @@ func (f *file) findHeader(head []string) (*records.Header, error) {
 		case boards > 0 && known+vagueBoards > 0:
 			return &h, nil
 		case isComment(head[h.Index]):
-		case namesCells(h, head, known > 0), first && f.selector != nil:
+		case namesCells(h, head, known > 0):
 			return &h, nil
-		case boards > 0: // perhaps a note above the header, such as Tubes,4
+		case boards > 0, first && f.selector != nil: // perhaps a note above the header, such as Tubes,4
 			weak = cmp.Or(weak, &h)
 		case vagueBoards > 0 && known+vagueBoards > 1 && vague == nil:
 			vague = &h

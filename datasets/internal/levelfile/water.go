@@ -166,8 +166,12 @@ func (d *waterDialect) read(r *record) (reading, error) {
 	}
 	mark := tubes.ambiguousPadding()
 	if mark == "" || d.hasRoomBesides(r, tubes, mark, cmp.Or(capacity, d.Spec.Capacity)) {
-		if got, err := d.build(r, tubes, capacity, isPadding); err == nil || mark == "" {
+		got, err := d.build(r, tubes, capacity, isPadding)
+		if mark == "" {
 			return got, err
+		} else if err == nil {
+			got.assumed = append(got.assumed, phrase.Quote(mark)+" for a colour")
+			return got, nil
 		}
 	}
 	got, err := d.build(r, tubes, capacity, func(unit string) bool { return unit == mark })

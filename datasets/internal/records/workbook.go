@@ -18,8 +18,8 @@ import (
 // The limits on the unpacked size of a workbook. The library streams sheets, but it indexes the texts that they share
 // and parses the other parts whole, which can take a hundred times their size.
 const (
-	maxWorkbook    = 256 << 20
-	maxSharedTexts = 32 << 20
+	maxWorkbook    = 100 << 20
+	maxSharedTexts = 16 << 20
 	maxOtherPart   = 4 << 20
 )
 
@@ -67,24 +67,16 @@ func (f *File) workbookText(r io.Reader) (_ io.Reader, err error) {
 		}
 		widths = append(widths, len(cells))
 	}
-	return &evenRows{ragged: &ragged, widths: widths, widest: slices.Max(append(widths, 0))}, damaged("workbook", rows.Error())
-}
-
-// evenRows writes the blank cells that end a row, as a spreadsheet's CSV has them.
-type evenRows struct {
-	ragged *bytes.Buffer
-	widths []int // of the rows that are left
-	widest int
-	line   strings.Reader
-}
-
-func (r *evenRows) Read(p []byte) (int, error) {
-	if r.line.Len() == 0 && len(r.widths) > 0 {
-		line, _ := r.ragged.ReadString('\n') // there is one for each width
-		r.line.Reset(line[:len(line)-1] + strings.Repeat("\t", r.widest-cmp.Or(r.widths[0], r.widest)) + "\n")
-		r.widths = r.widths[1:]
+	// The blank cells that end a row are written out, as a spreadsheet's CSV has them.
+	text, widest := new(bytes.Buffer), slices.Max(append(widths, 0))
+	for _, width := range widths {
+		line, _ := ragged.ReadString('\n') // there is one for each width
+		text.WriteString(line[:len(line)-1] + strings.Repeat("\t", widest-cmp.Or(width, widest)) + "\n")
+		if text.Len() > maxWorkbook {
+			return nil, pastWorkbookLimit("the sheet", maxWorkbook)
+		}
 	}
-	return r.line.Read(p)
+	return text, damaged("workbook", rows.Error())
 }
 
 // checkWorkbookSize goes by the sizes that the archive states, to which package zip holds each part.
