@@ -10,6 +10,7 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/atomicfile"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 )
 
 // profiled runs the command line, under the profiler if --cpu-profile asks for it, and turns a panic into an error.
@@ -33,7 +34,8 @@ func (a *app) profiled(ctx context.Context, root *cobra.Command) (command *cobra
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("met a fault in puzzlemill itself (%v); please report it with the command that you ran", cause)
+			ours := fmt.Errorf("met a fault in puzzlemill itself (%v); please report it with the command that you ran", cause)
+			err = cmp.Or(levels.PanicInRules(cause), ours)
 		}
 		if profile != nil {
 			pprof.StopCPUProfile()

@@ -44,7 +44,9 @@ func (d *levelGenerator[S]) try(ctx context.Context, board S, back []puzzle.Move
 		if t.Result, err = d.solve(ctx, board, out); err != nil {
 			return err
 		}
-		d.useWalk(&t.Result, board, back)
+		if err := d.useWalk(&t.Result, board, back); err != nil {
+			return err
+		}
 		t.outcome = d.classify(&t.Result)
 		err = d.holdToBands(ctx, t)
 		if d.passRate != nil && err == nil {

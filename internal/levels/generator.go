@@ -184,19 +184,24 @@ func (d *levelGenerator[S]) add(ctx context.Context, t *Trial[S], seq int64, dra
 }
 
 // useWalk takes the way back along a walk as the solution, if the search found none as good. It is replayed first,
-// because a walk ignores locks and marks.
-func (d *levelGenerator[S]) useWalk(result *solve.Result[puzzle.Move], board S, back []puzzle.Move) {
-	if len(back) == 0 || result.Status == solve.Optimal || result.Status == solve.Unsolvable {
-		return
+// because a walk ignores locks and marks. A way back that beats what the search has proved shows that the rules have
+// broken a promise.
+func (d *levelGenerator[S]) useWalk(result *solve.Result[puzzle.Move], board S, back []puzzle.Move) error {
+	if len(back) == 0 || result.Status == solve.Optimal && result.Upper <= len(back) { // a move costs at least 1
+		return nil
 	}
 	cost, err := puzzle.Replay(d.Rules, board, string(movetext.Append(nil, back)))
-	if err != nil || result.Status == solve.Solvable && result.Upper <= cost {
-		return
+	switch {
+	case err != nil || (result.Status == solve.Optimal || result.Status == solve.Solvable) && result.Upper <= cost:
+		return nil //nolint:nilerr // a way back that does not replay is no solution
+	case result.Status == solve.Unsolvable || cost < result.Lower:
+		return fmt.Errorf("the puzzle's Goals, LowerBound or Pack method is wrong: %.200s can be solved at a cost of %d, which they rule out", d.Rules.Format(board), cost)
 	}
 	result.Status, result.Upper, result.Moves = solve.Solvable, cost, slices.Clone(back)
 	if result.Lower == cost {
 		result.Status, result.Reason = solve.Optimal, ""
 	}
+	return nil
 }
 
 func (d *levelGenerator[S]) Obstacle(ctx context.Context, kept int64) (string, error) {

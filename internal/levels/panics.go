@@ -17,11 +17,21 @@ func RecoverAsError(err *error, what func() string) {
 	if cause == nil {
 		return
 	}
-	if method := usersMethod(); method != "" {
-		*err = fmt.Errorf("%s met a panic in the puzzle's own rules, in %s (%v); the stack shows where\n%s", what(), method, cause, debug.Stack())
+	if theirs := PanicInRules(cause); theirs != nil {
+		*err = fmt.Errorf("%s %w", what(), theirs)
 	} else {
 		*err = fmt.Errorf("%s met a fault in the program itself (%v); please report it with this message\n%s", what(), cause, debug.Stack())
 	}
+}
+
+// PanicInRules returns the error for a panic that came from a program's own puzzle, and nil for any other. It must be
+// called by the deferred function that recovered the cause.
+func PanicInRules(cause any) error {
+	method := usersMethod()
+	if method == "" {
+		return nil
+	}
+	return fmt.Errorf("met a panic in the puzzle's own rules, in %s (%v); the stack shows where\n%s", method, cause, debug.Stack())
 }
 
 // rulesMethods are the methods that a program's own rules may have.

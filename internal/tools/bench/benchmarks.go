@@ -2,18 +2,19 @@ package main
 
 // A benchmark is a job of a recipe, or some boards for solve. Each starts from an empty cache, unless warm.
 type benchmark struct {
-	name   string
-	keys   string // of the job, with "; " between
-	stages string // if set, what is measured is the campaign of one stage with these keys, from the job's run
-	audit  bool   // if set, what is measured is the audit and the report of the job's levels, once exported
-	asFile bool   // if set, what is measured is solving the job's sample as a file
-	board  string
-	file   string   // in the folder of published boards, or under testdata
-	only   []string // the names of the file's boards that are solved; nil for all
-	flags  []string
-	warm   string // a board whose large tables are cached first
-	long   bool
-	newer  bool // whether the release of format 1 cannot do it, or not in minutes
+	name    string
+	keys    string // of the job, with "; " between, or builtinRecipe
+	example string // if set, the program under examples that runs the job
+	stages  string // if set, what is measured is the campaign of one stage with these keys, from the job's run
+	audit   bool   // if set, what is measured is the audit and the report of the job's levels, once exported
+	asFile  bool   // if set, what is measured is solving the job's sample as a file
+	board   string
+	file    string   // in the folder of published boards, or under testdata
+	only    []string // the names of the file's boards that are solved; nil for all
+	flags   []string
+	warm    string // a board whose large tables are cached first
+	long    bool
+	newer   bool // whether the release of format 1 cannot do it, or not in minutes
 
 	versus  string  // the baseline program
 	plain   string  // if set, the keys of the job whose levels the baseline solves instead
@@ -30,6 +31,8 @@ const (
 	noGuess  = tubes + "no_guess = true; "
 	shuffles = "puzzle = 'cards'; "
 
+	builtinRecipe = "built-in"
+
 	hard4x4 = "15 14 13 12/11 10 9 8/7 6 5 4/3 1 2 0"
 	hard5x5 = "24 23 22 21 20/19 18 17 16 15/14 13 12 11 10/9 8 7 6 5/4 3 2 1 0"
 	korf100 = "korf100.tsv"
@@ -42,6 +45,10 @@ var (
 
 var benchmarks = []benchmark{
 	{name: "two-blank", keys: twoBlank + "count = 1e6", versus: "twoblank", sample: 4000},
+	{name: "two-blank-bfs", keys: twoBlank + "solver = 'bfs'; count = 10000", newer: true, versus: "twoblank", sample: 4000},
+	{name: "3x3-bfs", keys: "puzzle = 'slide'; size = '3x3'; steps = '5..60'; solver = 'bfs'; count = 500", versus: "fifteen", peer: 1},
+	{name: "built-in-recipe", keys: builtinRecipe, versus: "fifteen", peer: 1},
+	{name: "tray-90", example: "tray", keys: "puzzle = 'tray'; count = 20", newer: true, versus: "fifteen", peer: 1},
 	{name: "fifteen-cached", keys: fifteen + "method = 'deal'; tables = 'large'; count = 2000", warm: hard4x4, versus: "fifteen", sample: 2000, prepare: true},
 	{name: "korf-100", file: korf100, versus: "fifteen", sample: 100},
 	{name: "5x5-walks", file: "testdata/cases/slide-5x5.tsv", flags: largeTables, warm: hard5x5, newer: true, versus: "fifteen", peer: 10.3},
@@ -66,7 +73,6 @@ var benchmarks = []benchmark{
 	{name: "shuffle-dou-dizhu", keys: shuffles + "players = 3; kitty = 3; count = 1e7", versus: "shuffle", sample: 2e7},
 
 	{name: "3x3", keys: "puzzle = 'slide'; size = '3x3'; method = 'deal'; count = 500000"},
-	{name: "3x3-bfs", keys: "puzzle = 'slide'; size = '3x3'; steps = '5..60'; solver = 'bfs'; count = 100"},
 	{name: "3x5", keys: "puzzle = 'slide'; size = '3x5'; method = 'deal'; count = 300"},
 	{name: "three-blank", keys: fifteen + "blanks = 3; steps = 40; count = 5000"},
 	{name: "push", keys: fifteen + "move = 'push'; steps = 20; count = 2000"},

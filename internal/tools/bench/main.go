@@ -53,9 +53,8 @@ func (b *bench) main(only string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
-	b.program = filepath.Join(b.dir, "puzzlemill.exe")
-	if output, err := exec.Command("go", "build", "-o", b.program, "./cmd/puzzlemill").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, output)
+	if b.program, err = b.build("cmd/puzzlemill"); err != nil {
+		return err
 	}
 	fmt.Println("| Benchmark | Count | CPU s | Wall s | Peak MB | Per CPU second | Baseline | Ratio | To the release | Results |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|---|")
 	for _, c := range benchmarks {
@@ -67,6 +66,15 @@ func (b *bench) main(only string) (err error) {
 		}
 	}
 	return nil
+}
+
+// build compiles the program in a folder of the repository, and returns its path.
+func (b *bench) build(folder string) (string, error) {
+	program := filepath.Join(b.dir, filepath.Base(folder)+".exe")
+	if output, err := exec.Command("go", "build", "-o", program, "./"+folder).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w\n%s", err, output)
+	}
+	return program, nil
 }
 
 // report runs the sides in turn, so that a noisy machine slows them all.

@@ -71,7 +71,13 @@ func (s side) puzzlemill(c benchmark, args ...string) (usage, []byte, error) {
 }
 
 func (b *bench) try(c benchmark) (t trial, err error) {
-	if t, err = (side{b, b.program, "this"}).run(c); err != nil {
+	program := b.program
+	if c.example != "" {
+		if program, err = b.build("examples/" + c.example); err != nil {
+			return t, err
+		}
+	}
+	if t, err = (side{b, program, "this"}).run(c); err != nil {
 		return t, err
 	}
 	if b.release != "" && !c.newer {
@@ -105,6 +111,10 @@ func (s side) run(c benchmark) (t trial, err error) {
 		}
 	}
 	switch {
+	case c.keys == builtinRecipe:
+		t.usage, _, err = s.puzzlemill(c, "run", "-o", filepath.Join(s.dir, "run"), "--force")
+		t.count, t.results = 1, "every job as expected"
+		return t, errors.Join(err, os.RemoveAll(filepath.Join(s.dir, "run")))
 	case c.board != "":
 		t.levels = []row.Level{{Board: c.board}}
 	case c.file != "":
