@@ -33,7 +33,19 @@ func ReadLedger(path string) ([][16]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return parseLedger(file, path)
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	if !objectKeys(textfile.NewReader(bytes.NewReader(data)))["format"] {
+		return parseLedger(bytes.NewReader(data), path)
+	}
+	pack, err := ReadPack(bytes.NewReader(data), path)
+	if err != nil {
+		return nil, err
+	}
+	pack.Levels = append(pack.Levels, pack.Retired...)
+	return pack.ids()
 }
 
 func parseLedger(r io.Reader, path string) ([][16]byte, error) {

@@ -266,6 +266,20 @@ func TestACampaignsPageShowsWhatEachSlotHas(t *testing.T) {
 	wantIn(t, "page", page.String(), `<p class="id">0123abcd</p>`, `<b class="tier">brutal</b>`, "★★★ 4, ★★ 6, ★ 9", "move limit 9", "Level 1, alternate 1")
 }
 
+func TestALongPacksPageListsItsNewLevels(t *testing.T) {
+	pack := &datasets.Pack{}
+	for number := 1; number <= 5001; number++ {
+		pack.Levels = append(pack.Levels, datasets.Slot{Slot: number, Stage: 1, By: "length", Target: fewPours.Value, PackLevel: fewPours})
+		pack.Changes.Kept = append(pack.Changes.Kept, number)
+	}
+	pack.Changes.Kept, pack.Changes.Added = pack.Changes.Kept[:5000], []int{5001}
+	pack.Levels[6].Target++
+	var page strings.Builder
+	must(0, reports.Campaign(&page, pack))
+	wantIn(t, "page", page.String(), "Kept 5,000 slots (1-5000), added 1 slot (5001) and replaced none.", `id="slot-5001"`, `id="slot-7"`,
+		"Level 7</a> is kept from the earlier pack", "does not list the 4,999 kept levels")
+}
+
 func TestASweepAdvisesTheChangeThatMattersMost(t *testing.T) {
 	run := runOf(t, jobs(`puzzle = "water"; count = 20; metrics = true; sweep = { colors = [4, 5], empty = [1, 2] }`), 2)
 	mean := func(job string) float64 { return difficultiesOf(levelsOf(run, job)).mean() }

@@ -51,6 +51,9 @@ func TestTheExampleGame(t *testing.T) {
 		if slot.Stage <= 2 && slot.MoveLimit.V < slot.Length.V+6 {
 			t.Errorf("slot %d allows %d moves for a length of %d", slot.Slot, slot.MoveLimit.V, slot.Length.V)
 		}
+		if strings.Contains(slot.Board, "?") && !slot.NoGuess.V {
+			t.Errorf("slot %d may need a guess: %s", slot.Slot, slot.Board)
+		}
 		ids[slot.ID] = true
 		if slot.Made {
 			made++

@@ -116,7 +116,7 @@ func (b *builder) revalue(ctx context.Context, slot *datasets.Slot) (valued bool
 	}
 	read, err := b.supply.Column(slot.By)
 	if err != nil {
-		return true, nil //nolint:nilerr // FillCampaign reports it, with its stage
+		return true, nil // FillCampaign reports it, with its stage
 	}
 	revalue := func(level *datasets.PackLevel) (bool, error) {
 		stored := level.Row()
