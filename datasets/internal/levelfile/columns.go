@@ -82,7 +82,11 @@ func (s columnSeries) value(row *records.Row) value {
 		if nested {
 			holder = &v.items[len(v.items)-1]
 		}
-		holder.items = append(holder.items, value{text: row.Cells[column]})
+		cell := row.Cells[column]
+		if whole, ok := strings.CutSuffix(cell, ".0"); ok && isDigits(whole) { // as pandas saves a column that has blanks
+			cell = whole
+		}
+		holder.items = append(holder.items, value{text: cell})
 	}
 	for i, item := range v.items {
 		if every(item.items, func(cell value) bool { return cell.empty() }) {

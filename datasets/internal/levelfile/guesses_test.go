@@ -19,6 +19,7 @@ func TestEmptyTubesAreNeverGuessed(t *testing.T) {
 		{WaterFlags{Empty: 2}, shapeCase{"the same, declared", ragged, want(two, three)}},
 		{WaterFlags{}, shapeCase{"a count of the empty ones", "name,emptyTubes,t1,t2,t3,t4\na,1,ABAB,BABA,,", want("[a] ABAB/BABA/-")}},
 		{WaterFlags{}, shapeCase{"padded tubes", sheet + "a,1200,2121,1200,,", want(half)}},
+		{WaterFlags{}, shapeCase{"as pandas saves them", sheet + "a,1212,2121.0,0.0,,", want("ABAB/BABA/-")}},
 		{WaterFlags{Empty: 1}, shapeCase{"0 beside added tubes", sheet + "a,1100,1100,,,", want("BBAA/BBAA/-")}},
 		{WaterFlags{NoEmpty: true}, shapeCase{"none", sheet + "a,AB,BABA,AB,,", want(half)}},
 		{WaterFlags{}, shapeCase{"cells that hold the units", "t1_1,t1_2,t2_1,t2_2,t3_1,t3_2,t4_1,t4_2\n1,2,2,1,0,0,,", want("AB/BA/-")}},
@@ -30,7 +31,7 @@ func TestEmptyTubesAreNeverGuessed(t *testing.T) {
 		{WaterFlags{}, shapeCase{"a second shelf of empty ones", `{"upper": [[1,2,1,2],[2,1,2,1],[]], "lower": [[]]}`, want("!more empty tubes")}},
 		{WaterFlags{}, shapeCase{"a count of the listed tubes is no name", "4\nABAB\nBABA\n-\n-", want(two)}},
 		{WaterFlags{}, shapeCase{"two cases of every letter", "rRrR/RrRr/bBbB/BbBb/-", want("ABAB/BABA/CDCD/DCDC/-")}},
-		{WaterFlags{}, shapeCase{"text that is no levels", "Dear Sam,\n\nhere are the files.\n\nBest wishes\n\nAlex", want("!!no levels in a shape that is read")}},
+		{WaterFlags{}, shapeCase{"text that is no levels", "Dear Sam,\n\nHELLO\n\nBYE", want("!!no levels in a shape that is read")}},
 	} {
 		c.check(t, Water(c.flags))
 	}
