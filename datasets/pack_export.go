@@ -28,6 +28,7 @@ type sheetRow struct {
 	MoveLimit         row.Opt[int64]   `json:"move_limit"`
 	Difficulty        row.Opt[float64] `json:"difficulty"`
 	CarefulDifficulty row.Opt[float64] `json:"careful_difficulty"`
+	WinBlind          row.Opt[float64] `json:"win_blind"`
 	NoGuess           row.Opt[bool]    `json:"no_guess"`
 	Pinned            bool             `json:"pinned"`
 	Made              bool             `json:"made"`
@@ -44,7 +45,8 @@ func (s *Slot) sheetRow() *sheetRow {
 		Slot: int64(s.Slot), Stage: unlessZero(int64(s.Stage)), Tier: s.Tier, Job: s.Job, By: s.By,
 		Target: row.Opt[float64]{V: s.Target, OK: targeted}, Value: row.Opt[float64]{V: s.Value, OK: targeted},
 		Length: s.Length, ThreeStars: level.ThreeStars, TwoStars: level.TwoStars, MoveLimit: s.MoveLimit,
-		Difficulty: s.Difficulty, CarefulDifficulty: s.CarefulDifficulty, NoGuess: s.NoGuess, Pinned: s.Pinned, Made: s.Made,
+		Difficulty: s.Difficulty, CarefulDifficulty: s.CarefulDifficulty, WinBlind: s.WinBlind, NoGuess: s.NoGuess,
+		Pinned: s.Pinned, Made: s.Made,
 		ID: s.ID, Puzzle: s.Puzzle, Rules: s.Rules, Board: s.Board, Solution: s.Solution,
 	}
 }

@@ -89,21 +89,3 @@ func (s *search) lift(v *view, i int) {
 		return slices.ContainsFunc(v.tubes, func(t tube) bool { return t.height > 0 })
 	})
 }
-
-// appendPool adds to a key how many units of each colour are hidden, which the tubes do not tell once units are loose.
-// The names are those that the key has given so far.
-func (g *game) appendPool(dst []byte, v *view, names *[32]uint8, nextName uint8) []byte {
-	var counts [32]uint8
-	unnamed := counts[nextName:nextName]
-	for color, units := range v.pool {
-		switch {
-		case units == 0:
-		case names[color] != 0:
-			counts[names[color]] = uint8(units)
-		default:
-			unnamed = append(unnamed, uint8(units))
-		}
-	}
-	slices.Sort(unnamed)
-	return append(dst, counts[firstName:firstName+g.colors]...)
-}

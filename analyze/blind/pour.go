@@ -21,11 +21,12 @@ func (g *game) pours(dst []pour, v *view) []pour {
 	var emptyClasses uint32
 	for i := range v.tubes {
 		t := &v.tubes[i]
-		if t.height > 0 {
+		switch {
+		case t.height > 0:
 			onTop[t.top()] += int16(t.run)
-		} else if emptyClasses>>t.class&1 == 0 {
+		case emptyClasses>>t.class&1 == 0:
 			emptyClasses |= 1 << t.class
-		} else {
+		default:
 			continue // one empty tube stands for all that are like it
 		}
 		if t.room > 0 && !t.shut {
@@ -39,11 +40,10 @@ func (g *game) pours(dst []pour, v *view) []pour {
 		}
 		for _, j := range targets {
 			to, only := &v.tubes[j], g.level[j].Only
-			switch {
-			case from == to, to.height > 0 && to.top() != from.top(), only != 0 && only-'A' != from.top():
-			case from.run > to.room && g.spec.Pour == water.PourWhole:
-			case to.height == 0 && to.class == from.class && g.amount(from, to) == from.height: // the tubes would swap
-			default:
+			takesColor := (to.height == 0 || to.top() == from.top()) && (only == 0 || only-'A' == from.top())
+			fits := from.run <= to.room || g.spec.Pour != water.PourWhole
+			swapsTubes := to.height == 0 && to.class == from.class && g.amount(from, to) == from.height
+			if from != to && takesColor && fits && !swapsTubes {
 				dst = append(dst, pour{uint8(i), j, promise(from, to, &onTop)})
 			}
 		}

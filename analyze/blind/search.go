@@ -28,6 +28,9 @@ type search struct {
 	scratch []byte
 }
 
+// maxStacked bounds the stack of views, and with it Go's own. Single balls can wander very far without a repeat.
+const maxStacked = 200_000
+
 // An entry is what is known about a view.
 type entry struct {
 	lost  float64 // the best play loses at least so many worlds
@@ -150,7 +153,9 @@ func (s *search) loseAfter(v *view, p pour, limit float64) (lost float64, back i
 
 // number returns the number of a view's entry, which it adds if the view is new.
 func (s *search) number(v *view) int {
-	if s.budget--; int64(len(s.entries)) > s.room || s.budget%1024 == 0 && s.ctx.Err() != nil {
+	s.budget--
+	full := int64(len(s.entries)) > s.room || s.inUse > maxStacked
+	if full || s.budget%1024 == 0 && s.ctx.Err() != nil {
 		s.budget = -1
 	}
 	s.scratch = s.key(s.scratch[:0], v)

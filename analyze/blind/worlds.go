@@ -6,8 +6,10 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// exactBelow is the number below which a float64 holds every whole number.
-const exactBelow = 1 << 53
+const (
+	exactBelow   = 1 << 53 // a float64 holds every whole number below this
+	maxCancelled = 1000    // a larger sum is trusted if its terms are at most so many times as large as it is
+)
 
 // barred counts, for each colour, the hidden places that cannot have it. Where whole runs are shown, a hidden unit
 // directly under a run is of another colour.
@@ -52,7 +54,7 @@ func (s *search) count(v *view) float64 {
 		}
 	}
 	s.budget -= int64(len(v.facts) / termsPerView)
-	if sure := size < exactBelow || v.worlds > size/1e3; !sure {
+	if sure := size < exactBelow || v.worlds > size/maxCancelled; !sure {
 		s.budget = -1
 	}
 	return v.worlds
