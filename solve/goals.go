@@ -93,7 +93,7 @@ func (t *goalTable[S, M]) grow(index int) (bytes int64, err error) {
 	if err = t.err; err != nil {
 		return 0, err
 	}
-	t.err = errors.New("the rules panicked in the search of another level") // unless this function gets to its end
+	t.err = errors.New("the puzzle's own rules panicked while another level was searched") // unless this function gets to its end
 	for i := 0; i < growSteps && len(t.rings) <= index && err == nil; i++ {
 		err = t.step()
 	}

@@ -256,7 +256,11 @@ func (t *tree[S, M]) adopt(number int32, children []child[S]) error {
 		} else {
 			t.distinct++
 		}
-		c.number = t.put(place, c.packed, node{cost, number, int32(c.move.From), int32(c.move.To), int32(here.moves() + 1)})
+		from, to := int32(c.move.From), int32(c.move.To)
+		if int(from) != c.move.From || int(to) != c.move.To {
+			return t.broken("Moves", "a place must fit in 32 bits, but %s has the move %v", t.name(number), c.move)
+		}
+		c.number = t.put(place, c.packed, node{cost, number, from, to, int32(here.moves() + 1)})
 		t.fresh = append(t.fresh, c)
 	}
 	if undoCost > 0 {

@@ -61,22 +61,24 @@ type rules struct {
 }
 
 func newRules(k keys) (rules, error) {
-	if k.Kinds = cmp.Or(k.Kinds, 10); k.Layers == nil {
+	if k.Kinds = cmp.Or(k.Kinds, 10); len(k.Layers) == 0 {
 		k.Layers = []int{6, 5, 4, 3, 2}
-	}
-	var layers []string
-	for _, side := range k.Layers {
-		if side < 1 || side > maxTiles {
-			return rules{}, fmt.Errorf("layers must have a side of 1 or more, and %d tiles at most in all", maxTiles)
-		}
-		layers = append(layers, strings.Repeat("/"+strings.Repeat("A", side), side)[1:])
 	}
 	if k.Kinds < 1 || k.Kinds > len(state{}.held) {
 		return rules{}, errors.New("kinds must be from 1 to 26")
 	}
-	r := rules{k, strings.Join(layers, ",")}
-	_, err := r.Parse(r.shape)
-	return r, err
+	var layers []string
+	tiles := 0
+	for _, side := range k.Layers {
+		if tiles += side * side; side < 1 || side > maxTiles || tiles > maxTiles {
+			return rules{}, fmt.Errorf("layers must each have a side of 1 or more, and hold %d tiles at most", maxTiles)
+		}
+		layers = append(layers, strings.Repeat("/"+strings.Repeat("A", side), side)[1:])
+	}
+	if tiles%3 != 0 {
+		return rules{}, fmt.Errorf("layers must hold a multiple of three tiles, not %d", tiles)
+	}
+	return rules{k, strings.Join(layers, ",")}, nil
 }
 
 // Parse reads the layers from the bottom up with commas between, each as rows with / between, and then + and the tray.
