@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// generalMemory is the live memory of a search and its table under the default MaxStates. The collector lets garbage
-	// grow as large again, and a beam adds an eighth, which makes the 1.5 GB that the manual states.
-	generalMemory = 640 << 20
+	// generalMemory bounds the live memory of a search and its table under the default MaxStates. If the rules allocate,
+	// the collector lets garbage grow as large again, which makes the 1.5 GB that the manual states.
+	generalMemory = 700 << 20
 
 	pauseNodes = 256 // between two looks at the context and the clock
 )
