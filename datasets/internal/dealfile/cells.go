@@ -102,7 +102,7 @@ func partsOf(parts []string, cell string) []string {
 	switch {
 	case strings.HasSuffix(cell, partEnd):
 		return slices.AppendSeq(parts, strings.SplitSeq(strings.TrimSuffix(cell, partEnd), partEnd))
-	case strings.HasPrefix(cell, "[") && strings.Count(cell, "[") > 1:
+	case isListOfLists(cell):
 		return words(parts, cell)
 	case hasSlash(cell):
 		return slices.AppendSeq(parts, strings.SplitSeq(" "+cell+" ", slash))
@@ -112,9 +112,20 @@ func partsOf(parts []string, cell string) []string {
 	return append(parts, cell)
 }
 
+// isListOfLists reports whether a cell is like [[1, 2], [3, 4]], or like ["As Kd", "2c 7h"].
+func isListOfLists(cell string) bool {
+	if !strings.HasPrefix(cell, "[") {
+		return false
+	}
+	first, _, _ := strings.Cut(strings.TrimLeft(cell, `[", `), `"`)
+	card, rest, several := strings.Cut(first, " ")
+	next, _, _ := strings.Cut(rest, " ")
+	return strings.Count(cell, "[") > 1 || strings.HasPrefix(cell, `["`) && several && isSpelledCard(card) && isSpelledCard(next)
+}
+
 // cardsOf appends the text of each card in a cell.
 func cardsOf(texts []string, cell string) []string {
-	if strings.HasSuffix(cell, partEnd) || hasSlash(cell) || strings.HasPrefix(cell, "[") && strings.Count(cell, "[") > 1 {
+	if strings.HasSuffix(cell, partEnd) || hasSlash(cell) || isListOfLists(cell) {
 		for _, part := range partsOf(nil, cell) {
 			texts = cardsOf(texts, part)
 		}

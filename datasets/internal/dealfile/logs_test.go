@@ -184,6 +184,9 @@ func TestLogs(t *testing.T) {
 		{"lists of lists", "", french, func(d *dealer) string {
 			return "[" + d.each(2+d.IntN(3), ",", func() string { return d.list(2) }) + "]"
 		}, of52, row.Pass, "had other groups"},
+		{"hands as Parquet lists them", "id\thands", french, func(d *dealer) string {
+			return fmt.Sprintf(`%d%s"[""%s"",""%s""]"`, d.seq, "\t", d.hand(2), d.hand(2))
+		}, of52, row.Pass, "groups of 2 and 2"},
 		{"a landlord's hand", "", jokered, func(d *dealer) string {
 			sizes := []int{17, 17, 17}
 			sizes[d.IntN(3)] = 20
