@@ -17,6 +17,7 @@ const (
 	rareRate  = 0.2     // the highest rate of an outcome whose gaps are counted
 	gapShares = 40      // the classes into which gaps are sorted, each about as likely as any other
 	maxWindow = 1 << 14 // draws in a stretch that is looked for again
+	maxKept   = 1 << 20 // hashes of such stretches, which take 16 MB and cover some 33 million draws
 )
 
 // A drawCounter counts draws in the order of their coming. Gaps and replays reach back any distance, so counters of
@@ -155,6 +156,6 @@ func (w *window) add(drawn uint16, number int64) {
 	// The lowest bits of such a hash are poor, and Digests index by those of its first half.
 	if number >= int64(len(w.draws)) && w.hash[1]>>59 == 0 {
 		w.kept = append(w.kept, Digest{w.hash[0] ^ w.hash[0]>>32, w.hash[1]})
-		w.full = len(w.kept) == maxDigests
+		w.full = len(w.kept) == maxKept
 	}
 }

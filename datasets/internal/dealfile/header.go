@@ -53,9 +53,8 @@ func (f *rows) findTable() (*grid, int, error) {
 	}
 	f.fill(g, all, g.header != nil)
 	f.ragged = g.header == nil && share(all, func(s sampled) bool { return len(s.cells) != f.width }) > 0.1
-	if f.named = g.header != nil; f.named {
-		g.hasHeader = true
-	} else {
+	f.named, g.hasHeader = g.header != nil, g.header != nil
+	if !f.named {
 		g.header = g.captions()
 	}
 	return g, f.source.sample[all[0].at].line, nil

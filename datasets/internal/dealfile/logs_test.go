@@ -317,6 +317,13 @@ func TestLogs(t *testing.T) {
 	}
 }
 
+func TestLinesWithoutCardsDoNotSetTheLayout(t *testing.T) {
+	const text = "1,3s\n2s\n4s\n2,2s 4s 3s\n3,3s 2s 4s\n"
+	if verdict, words := judgeLog(t, strings.Repeat(text, 15), Options{Table: cards.Spec{Deck: 52}}); verdict != "refused" {
+		t.Errorf("got %s: %s", verdict, words)
+	}
+}
+
 func TestCardsInAColumnThatWasEmptyAreRefused(t *testing.T) {
 	text := strings.Repeat(`{"hole":["As","Kd"]}`+"\n"+`{"hole":["2s","3d"]}`+"\n", sampleRecords/2) + `{"hole":["As","Kd"],"river":"2c"}`
 	if _, _, err := readAll(text, cards.Spec{Deck: 52}); err == nil || !strings.Contains(err.Error(), `line 2001: the column "river"`) {

@@ -143,7 +143,7 @@ func sampleOf(f format) (sample []deal, _ error) {
 }
 
 func (r *Reader) settle(d deck) (err error) {
-	good := slices.DeleteFunc(slices.Clone(r.sample), func(d deal) bool { return d.err != nil })
+	good := those(r.sample, func(d deal) bool { return d.err == nil && len(d.faces) > 0 })
 	if by := r.options.By; by != "" && share(good, func(d deal) bool { return d.subset == "" }) == 1 {
 		return inputerr.Inputf("--by names %s, and none of the first deals has a value for it; give a column, a field or a PBN tag", phrase.Quote(by))
 	}
