@@ -42,7 +42,7 @@ const (
 	together
 	overlap
 	clumps
-	rates
+	rates // this and all after it are for draws with replacement
 	doubles
 	streaks
 	gaps
@@ -52,9 +52,6 @@ const (
 
 // ofHands reports whether a test looks at groups of cards, and not at the order of the deck.
 func (t test) ofHands() bool { return t == seat || t >= suitShape && t <= overlap }
-
-// ofDraws reports whether a test is for draws with replacement, and not for decks.
-func (t test) ofDraws() bool { return t >= rates }
 
 var names = [numTests]string{
 	"position", "seat", "permutations", "adjacency", "pair_order", "rising", "fixed_points", "cycles", "parity",

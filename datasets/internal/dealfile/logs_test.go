@@ -318,8 +318,9 @@ func TestLogs(t *testing.T) {
 }
 
 func TestLinesWithoutCardsDoNotSetTheLayout(t *testing.T) {
-	const text = "1,3s\n2s\n4s\n2,2s 4s 3s\n3,3s 2s 4s\n"
-	if verdict, words := judgeLog(t, strings.Repeat(text, 15), Options{Table: cards.Spec{Deck: 52}}); verdict != "refused" {
+	const text = "3s,2 ,4s\n2s,4s,3s\"3s,2s,4 s,2s,3s\n"
+	options := Options{Table: cards.Spec{Deck: 3}, Options: records.Options{Ignore: []string{"1"}}}
+	if verdict, words := judgeLog(t, text, options); verdict != "refused" {
 		t.Errorf("got %s: %s", verdict, words)
 	}
 }

@@ -87,7 +87,8 @@ func (f *rows) labelled(g *grid) [][]label {
 	var deals [][]label
 	whole := g.isWhole(f.chosen)
 	isVacant := func(l label) bool {
-		return isEmpty(l.text) && !g.listed[l] && !(whole && strings.ContainsFunc(l.text, unicode.IsLetter))
+		isCard := g.listed[l] || whole && strings.ContainsFunc(l.text, unicode.IsLetter)
+		return isEmpty(l.text) && !isCard
 	}
 	for _, row := range g.rows {
 		deals = append(deals, slices.DeleteFunc(g.labelsOf(f.chosen, row), isVacant))

@@ -40,7 +40,8 @@ func newTwiceFinder(sample []deal) *twiceFinder {
 		reused = reused || cmp.Or(rowOfID[id], d.text) != d.text
 		idOfCards[faces], rowOfID[id] = id, d.text
 	}
-	f.on = (steps > 0 || len(sample) > 0 && sample[0].isBoard) && 10*changes >= 9*steps && !(f.strict && reused)
+	hasIDs := (steps > 0 || len(sample) > 0 && sample[0].isBoard) && 10*changes >= 9*steps
+	f.on = hasIDs && (!f.strict || !reused)
 	return f
 }
 
