@@ -82,7 +82,7 @@ func TestLargeDealsAreProved(t *testing.T) {
 // faulty panics in the middle of a search.
 type faulty struct{ rules }
 
-func (faulty) LowerBound(s state) int { return int(s.tiles[len(s.tiles)]) }
+func (faulty) LowerBound(s state) int { return int(s.tiles[maxTiles]) }
 
 func TestAPanicInTheRulesIsReportedAsTheirs(t *testing.T) {
 	own := puzzlemill.NewPuzzle("tray", func(k keys) (faulty, error) {
