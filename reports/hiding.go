@@ -46,6 +46,13 @@ func luckFacts(j *job) []string {
 	return facts
 }
 
+// adviseOnLuck points a job that made levels that need luck to the key that prevents them. An audit has findings for it.
+func adviseOnLuck(j *job) {
+	if r := j.rating(row.NoGuess); r != nil && r.Mean < 1 && j.Source == nil {
+		j.note(advice, luckShare(j)+" of the levels that were judged need luck.", "Add `no_guess = true` to hide only what is safe.")
+	}
+}
+
 // luckInPack returns a space and a sentence that names the levels of a pack that need luck, or "" if none does.
 func luckInPack(pack *datasets.Pack) string {
 	var slots []int
@@ -64,7 +71,7 @@ func luckCaption(level *row.Level) string {
 	case level.NoGuess.V:
 		return "needs no guess"
 	case level.WinBlind.OK:
-		return "⚠ needs luck: the best play wins " + percent(level.WinBlind.V)
+		return "⚠ needs luck, wins " + percent(level.WinBlind.V)
 	}
 	return "⚠ needs luck"
 }

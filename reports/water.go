@@ -61,6 +61,7 @@ func rateWater(j *job) error {
 		hiding = "hiding the rest"
 		j.Facts = append(j.Facts, "Units are hidden, so a shortest length is par only for a player who sees everything.")
 		j.Facts = append(j.Facts, luckFacts(j)...)
+		adviseOnLuck(j)
 	}
 	if r := j.rating(row.WinCareful); r != nil {
 		counting := ""
