@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -127,6 +128,7 @@ func (u *unreadLevels) add(level *row.Level) {
 		if len(u.reasons) < 1000 {
 			u.reasons[reason] = true
 		}
+	case slices.Contains(u.repeats, printable(place)):
 	case len(u.repeats) < maxRepeats:
 		u.repeats = append(u.repeats, printable(place))
 	case len(u.repeats) == maxRepeats:

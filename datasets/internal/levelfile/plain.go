@@ -55,7 +55,6 @@ func (f *file) readPlain(head []string) error {
 	f.Notes.Shape("plain text")
 	p := &plain{file: f, above: record{sheet: isRaggedSheet(head)}}
 	f.doubted = true
-	p.takeLastGoal(head)
 	from, to, err := p.takeGoal(head)
 	if err != nil {
 		return err

@@ -10,16 +10,23 @@ import (
 )
 
 // takeGoal finds a board under a heading such as "Goal state:" in the head of plain text, and makes it the goal of all
-// the file's levels. It returns the first and last lines that they take, or zeros.
+// the file's levels. It returns the first and last lines that they take, or zeros. A line such as "Goal: 123804765"
+// holds for the levels above it too, if it ends a file that the head holds whole, and is its only goal.
 func (p *plain) takeGoal(head []string) (from, to int, err error) {
+	lines, labelledGoals := significant(head), 0
 	for i, line := range head {
 		goal := value{kind: list, line: p.in.Line + i + 1, key: strings.Trim(tidy(line), ":=\t ")}
-		label, _, _ := strings.Cut(strings.ReplaceAll(goal.key, "=", ":"), ":")
+		label, board, _ := strings.Cut(strings.ReplaceAll(goal.key, "=", ":"), ":")
 		label = strings.TrimSpace(label)
 		unknown := p.mayNameGoal(label)
 		if unknown && !p.Options.Ignores(label) {
 			return 0, 0, p.in.Errorf(goal.line, `%s may be the goal, not a level; if it is, name it "goal", or pass --ignore %s to solve without it`,
 				phrase.Quote(label), shellWord(label))
+		}
+		if board != "" && len(lines) > 0 && p.keys().of(label).field == goalField && !p.Options.Ignores(label) && !p.isCustom() {
+			if labelledGoals++; labelledGoals == 1 && strings.TrimSpace(line) == lines[len(lines)-1] && len(head) < records.MaxHeadLines {
+				p.above = p.gather(&value{kind: object, items: []value{{key: label, text: strings.TrimSpace(board)}}}, p.above)
+			}
 		}
 		if p.keys().of(goal.key).field != goalField && (!unknown || label != goal.key) || strings.ContainsAny(goal.key, "[(") || p.isCustom() ||
 			slices.ContainsFunc([]string{"solved", "final", "end"}, goal.named) { // which may name a level
@@ -56,21 +63,6 @@ var goalLike = regexp.MustCompile(`(?i)^(the )?((win|winning|desired|expected|de
 // mayNameGoal reports whether a label that is no field's name may stand for a goal.
 func (p *plain) mayNameGoal(label string) bool {
 	return goalLike.MatchString(label) && !p.isCustom() && p.keys().of("goal").field == goalField && p.keys().of(label).field != goalField
-}
-
-// takeLastGoal makes a line such as "Goal: 123804765" hold for the levels above it too, if it ends a file that the head
-// holds whole, and no other line gives a goal.
-func (p *plain) takeLastGoal(head []string) {
-	var goals []value
-	lines := significant(head)
-	for i, line := range lines {
-		if match := labelled.FindStringSubmatch(tidy(line)); match != nil && p.keys().of(match[1]).field == goalField && !p.Options.Ignores(match[1]) {
-			goals = append(goals, value{line: i, key: match[1], text: match[2]})
-		}
-	}
-	if len(goals) == 1 && goals[0].line == len(lines)-1 && len(head) < records.MaxHeadLines && !p.isCustom() {
-		p.above = p.gather(&value{kind: object, items: goals}, p.above)
-	}
 }
 
 // checkBelow refuses a file whose last lines, which hold for no level, would change the level above them.

@@ -26,7 +26,7 @@ func (f *file) readShape() error {
 	case alone && f.isCustom() && f.several([]value{{text: lines[0]}}, nil):
 		return f.readPlain(nil)
 	case len(lines) > 1 && tomlTable.MatchString(lines[0]) && strings.Contains(lines[1], "="):
-		return f.in.Errorf(0, "this is TOML, which is not read; save the levels alone, as JSON or one a line")
+		return f.in.Errorf(0, "this is TOML or INI, which are not read; save the levels alone, as JSON or one a line")
 	case f.isJSON(head):
 		return f.readJSON(head)
 	case !alone && f.isYAML(lines):
@@ -51,7 +51,7 @@ func (f *file) readShape() error {
 var sourceCode = regexp.MustCompile(`^(export|const|let|var|val|local|static|public|private|def|using|package|import)\s+\S.*(=|[;"']$|\):$)|` +
 	`^(import [a-z.]+|from \S+ import .+|class \w+.*:|(if|for|while) .*[)\]]:|print\(.*)$|\) *:- |^\(\s*(function|define)\b|^<[?!\pL].*>|\{$|\}[;)]+$`)
 
-var tomlTable = regexp.MustCompile(`^\[\[[a-z][\w.]+\]\]$`)
+var tomlTable = regexp.MustCompile(`^\[\[?[A-Za-z][\w. ]{3,}\]\]?$`)
 
 // significant returns the lines of a head that are neither blank nor comments.
 func significant(head []string) (lines []string) {

@@ -174,7 +174,7 @@ func (r *rawTubes) marksSome(name string, values []*value) bool {
 	})
 	switch {
 	case distinct == 1 && texts[0] == "":
-		return written > 0 && 2*written < len(values) && words&^partWord == 0
+		return written > 0 && 2*written < len(values) && words&^(partWord|emptyWord) == 0
 	case distinct == len(texts) && (words&indexWord != 0 || slices.Contains([]string{"key", "order", "number", "slot"}, key)), words == indexWord && len(key) <= 5:
 		return false
 	case words&(mechanicWord|menuWord) != 0:

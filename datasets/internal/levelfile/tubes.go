@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math/bits"
 	"slices"
 	"strings"
@@ -99,14 +98,23 @@ func notALevel(v *value) error {
 	return fmt.Errorf("%s is not a level; write its tubes with / between them, as in ABAB/BABA/-/-, or start a comment with #", phrase.Quote(v.String()))
 }
 
-// cutAdvice says how to make tubes of a flat list of units, given that each colour fills one.
-func cutAdvice(v *value) string {
+// flatHeight returns how many units of each colour a flat list has, if it is long and even enough to be a level, or 0.
+func flatHeight(v *value) int {
 	counts := map[string]int{}
 	for _, unit := range v.texts() {
-		counts[unit]++
+		if unit != "0" && !isPadding(unit) {
+			counts[unit]++
+		}
 	}
-	maps.DeleteFunc(counts, func(unit string, _ int) bool { return unit == "0" || isPadding(unit) })
-	if height, alike := common(counts); alike && height > 1 && v.key != "" {
+	if height, _ := common(counts); len(counts) > 1 && height > 2 && len(v.items) >= 3*height {
+		return height
+	}
+	return 0
+}
+
+// cutAdvice says how to make tubes of a flat list of units.
+func cutAdvice(v *value) string {
+	if height := flatHeight(v); height > 0 && v.key != "" {
 		cut := fmt.Sprintf(" | .board |= [range(0; length; %d) as $i | .[$i:$i+%[1]d]]", height)
 		return fmt.Sprintf("if each %d in a row are a tube, pass %s", height, renaming("board", cut, v.key))
 	}

@@ -85,8 +85,8 @@ func (f *file) levelHolders(v *value, r *record, isPack bool) (holders []*value,
 	}
 	for i := range v.items {
 		member := &v.items[i]
-		alike := first != nil && member.kind == first.kind && f.keys().of(member.key).field == unknownField && !mayBeGoal(member.key) &&
-			(f.keys().of(v.key).field == levelsField || stem(member.key) != "" && stem(member.key) == stem(first.key) || f.several([]value{{text: member.text}}, r))
+		alike := first != nil && f.keys().of(member.key).field == unknownField && !mayBeGoal(member.key) && hasContent(member) &&
+			(member.form() == first.form() || f.keys().of(v.key).field == levelsField && member.kind == first.kind)
 		if proved[i] || alike {
 			holders = append(holders, member)
 		} else {
@@ -94,6 +94,21 @@ func (f *file) levelHolders(v *value, r *record, isPack bool) (holders []*value,
 		}
 	}
 	return holders, others
+}
+
+// form returns a text that is the same for values that are written alike.
+func (v *value) form() string {
+	switch {
+	case v.kind == scalar:
+		return fmt.Sprint("text ", separatorOf(v.text), looksLikeBoard.MatchString(v.text))
+	case v.kind == object:
+		return strings.Join(v.keys(), " ")
+	case v.flat():
+		return fmt.Sprint(len(v.items), " values")
+	case v.items[0].kind == object:
+		return "a list of " + v.items[0].form()
+	}
+	return "a list of lists"
 }
 
 func mayBeGoal(name string) bool { return wordsOf(name)&goalWord != 0 && !strings.Contains(name, " ") }
@@ -123,18 +138,9 @@ func noBoard(source *value) error {
 		return errors.New(`the level has no board; put it in a field named "board"`)
 	}
 	largest := slices.MaxFunc(source.items, func(a, b value) int { return len(a.String()) - len(b.String()) })
-	form := func(v value) string {
-		if v.kind != list || len(v.items) == 0 || v.items[0].kind == scalar {
-			return "=" + v.key
-		}
-		if v.items[0].kind == list {
-			return "lists"
-		}
-		return strings.Join(v.items[0].keys(), " ")
-	}
 	var parts []string
 	for _, member := range source.items {
-		if form(member) == form(largest) {
+		if member.key == largest.key || largest.kind == list && !largest.flat() && member.form() == largest.form() {
 			parts = append(parts, member.key)
 		}
 	}

@@ -55,7 +55,7 @@ func (d *waterDialect) isPart(item *value) bool {
 		return item.kind == scalar || every(item.items, isUnitOrLayer)
 	}
 	listsUnits := func(v value) bool {
-		return v.kind == list && len(v.items) <= water.MaxCapacity && every(v.items, isUnitOrLayer) && d.likeness(&v, &record{}) == unlike ||
+		return v.kind == list && len(v.items) <= water.MaxCapacity && flatHeight(&v) == 0 && every(v.items, isUnitOrLayer) && d.likeness(&v, &record{}) == unlike ||
 			v.empty() && waterKeys.of(v.key).field == unknownField
 	}
 	return (item.member(unitsNames...) != nil || slices.ContainsFunc(item.items, listsUnits)) &&

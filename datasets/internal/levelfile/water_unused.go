@@ -13,16 +13,19 @@ import (
 // checkUnused refuses a field beside a water level that belongs on single tubes, gives another tube order, counts or
 // lists more empty tubes, or is a second board.
 func (d *waterDialect) checkUnused(v *value, level reading) error {
-	count, isCount := integer(v.text)
+	count, _ := integer(v.text)
+	tubes := strings.Count(level.board, "/") + 1
+	counted := countedAs(v, tubes-d.Empty)
 	_, isFlag := records.YesOrNo(v.text)
 	switch {
 	case count > 0 && d.roles.of(v.key) == hiddenRole && !v.named("hidden") && !v.named("ishidden"),
-		v.kind == list && d.marksTubes(v, strings.Count(level.board, "/")+1):
+		v.kind == list && d.marksTubes(v, tubes):
 		return refuseMechanic(v)
 	case isFlag && d.checkStatedOrder(v) != nil:
 		return refuseField(v, "which may be the order of the tubes", statedOrder(v).remedy())
-	case isCount && mayCountEmptyTubes(v) && count != d.Empty && (d.Empty > 0 || count > 0 && !strings.Contains(level.board, "-")):
-		return refuseEmptyCount(v)
+	case counted == "emptyTubes" && count != d.Empty && (d.Empty > 0 || !strings.Contains(level.board, "-")),
+		counted == "numTubes" && count != tubes && d.Empty > 0:
+		return refuseCount(v, counted)
 	case v.kind == object && wordsOf(v.key)&goalWord != 0 && slices.ContainsFunc(v.items, func(item value) bool { return d.checkUnused(&item, level) != nil }):
 		return refuseField(v, "a second board that is not sorted", "choose the level with --select")
 	case v.kind == object || len(v.items) > water.MaxTubes || v.kind == scalar && !strings.ContainsAny(v.text, "/;|["):
@@ -39,19 +42,31 @@ func (d *waterDialect) checkUnused(v *value, level reading) error {
 	return nil
 }
 
-func mayCountEmptyTubes(v *value) bool {
-	return isDigits(v.text) && wordsOf(v.key)&(emptyWord|partWord) == emptyWord|partWord
+var tubeWord = regexp.MustCompile(`(?i)tube|bottle|vial|flask`)
+
+// countedAs returns the name under which a field that was not used would give a level more tubes than it lists, or "".
+func countedAs(v *value, listed int) string {
+	switch count, _ := integer(v.text); {
+	case !isDigits(v.text) || count > water.MaxTubes || wordsOf(v.key)&(looksWord|indexWord) != 0:
+	case wordsOf(v.key)&emptyWord != 0 && wordsOf(v.key)&(partWord|contentsWord) != 0:
+		return "emptyTubes"
+	case tubeWord.MatchString(v.key) && count >= listed:
+		return "numTubes"
+	}
+	return ""
 }
 
-// refuseEmptyCount does not advise --empty, since the next level may have another count.
-func refuseEmptyCount(v *value) error {
-	return refuseField(v, "which may count empty tubes that are not listed", "pass "+renaming("emptyTubes", "", v.key)+" if it does")
+// refuseCount does not advise --empty, since the next level may have another count.
+func refuseCount(v *value, name string) error {
+	return refuseField(v, "which may count tubes that are not listed", "pass "+renaming(name, "", v.key)+" if it does")
 }
 
 // countsEmptyTubes returns a better error than that a level has no room, if a field that was not used may give it some.
 func (r *record) countsEmptyTubes(err error) error {
-	if at := slices.IndexFunc(r.unused, mayCountEmptyTubes); at >= 0 && errors.Is(err, errNoRoom) {
-		return refuseEmptyCount(r.unused[at])
+	for _, v := range r.unused {
+		if name := countedAs(v, len(r.fields[boardField].items)+1); name != "" && errors.Is(err, errNoRoom) {
+			return refuseCount(v, name)
+		}
 	}
 	return nil
 }
