@@ -77,7 +77,7 @@ func (s columnSeries) value(row *records.Row) value {
 	for i, column := range s.columns {
 		holder := &v
 		if nested && (i == 0 || digits.FindString(row.Names[column]) != digits.FindString(row.Names[s.columns[i-1]])) {
-			v.items = append(v.items, value{kind: list})
+			v.items = append(v.items, value{kind: list, line: row.Line})
 		}
 		if nested {
 			holder = &v.items[len(v.items)-1]
@@ -86,11 +86,11 @@ func (s columnSeries) value(row *records.Row) value {
 		if whole, ok := strings.CutSuffix(cell, ".0"); ok && isDigits(whole) { // as pandas saves a column that has blanks
 			cell = whole
 		}
-		holder.items = append(holder.items, value{text: cell})
+		holder.items = append(holder.items, value{line: row.Line, text: cell})
 	}
 	for i, item := range v.items {
 		if every(item.items, func(cell value) bool { return cell.empty() }) {
-			v.items[i] = value{text: item.text}
+			v.items[i] = value{line: row.Line, text: item.text}
 		}
 	}
 	return v
