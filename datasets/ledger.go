@@ -50,10 +50,7 @@ func ReadLedger(path string) ([][16]byte, error) {
 
 func parseLedger(r io.Reader, path string) ([][16]byte, error) {
 	var ids [][16]byte
-	file, err := records.Open(r, path, records.Options{}, new(records.Notes))
-	if err != nil {
-		return nil, err
-	}
+	file := records.OpenText(r, path)
 	for {
 		line, err := file.ReadLine()
 		if errors.Is(err, io.EOF) {

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/puzzlemill/puzzlemill/datasets/textfile"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
@@ -132,6 +133,11 @@ func Open(r io.Reader, name string, options Options, notes *Notes) (*File, error
 		notes.LeaveOutLine(f.Line)
 	}
 	return f, nil
+}
+
+// OpenText is Open for a file that must be UTF-8 text, since no flag says how to read it.
+func OpenText(r io.Reader, name string) *File {
+	return &File{Name: name, Notes: new(Notes), Text: bufio.NewReaderSize(textfile.NewReader(r), maxHeadBytes)}
 }
 
 // OtherSheets returns what to add to a message that nothing was found: the sheets of a workbook that were not read.
