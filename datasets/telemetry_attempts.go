@@ -2,7 +2,6 @@ package datasets
 
 import (
 	"cmp"
-	"fmt"
 	"hash/fnv"
 	"io"
 	"math"
@@ -154,26 +153,25 @@ func (f *FirstAttempt) addLater(later FirstAttempt) {
 	f.LaterWins, f.LaterLosses = uint8(min(wins, math.MaxUint8)), uint16(min(losses, math.MaxUint16))
 }
 
-// checkRowOrder refuses rows that are plainly not in the order played. Where a player both won and lost a level, the
-// win comes first only in a replay, but it does so half the time in shuffled rows and always in reversed ones. If the
-// file has dates that could settle it, a single such case is enough.
+// checkRowOrder refuses rows in which a player wins a level and later loses it. That may be a replay, or the rows may be
+// reversed or shuffled, and the file does not show which.
 func (l *attemptLog) checkRowOrder() error {
-	winFirst, lossFirst := 0, 0
-	for _, a := range l.attempts {
-		if a.Won && a.LaterLosses > 0 {
-			winFirst++
-		} else if !a.Won && a.LaterWins > 0 {
-			lossFirst++
-		}
-	}
-	if winFirst == 0 || l.columns.unreadDates == "" && 3*winFirst < lossFirst {
+	cases := l.count(func(a FirstAttempt) bool { return a.Won && a.LaterLosses > 0 })
+	if cases == 0 {
 		return nil
 	}
-	remedy := fmt.Sprintf("name the column of times with --column time=NAME, or pass --order %s or --order %s", NewestFirst, OldestFirst)
-	if dates := l.columns.unreadDates; dates != "" {
-		remedy = fmt.Sprintf("pass --column %s if that says when each attempt was made, and otherwise declare the --order", phrase.Argument("time="+dates))
+	return inputerr.Inputf("the rows may not be in the order played: in %s a player wins a level and then loses it; "+
+		"pass --column %s if that column says when each attempt was made, or else --order %s or --order %s", phrase.Count(cases, "case"),
+		phrase.Argument("time="+cmp.Or(l.columns.maybeTime, "NAME")), NewestFirst, OldestFirst)
+}
+
+func (l *attemptLog) count(matches func(FirstAttempt) bool) (n int) {
+	for _, attempt := range l.attempts {
+		if matches(attempt) {
+			n++
+		}
 	}
-	return inputerr.Inputf("the rows may not be in the order played: in %s a player wins a level and then loses it; %s", phrase.Count(winFirst, "case"), remedy)
+	return n
 }
 
 var countsTries = regexp.MustCompile(`(?i)attempt|tries|retry|(^|[^a-z])try`)
@@ -181,7 +179,7 @@ var countsTries = regexp.MustCompile(`(?i)attempt|tries|retry|(^|[^a-z])try`)
 // checkUnreadNumbers refuses a file without a single retry that has a column which may count them.
 func (l *attemptLog) checkUnreadNumbers() error {
 	at := slices.IndexFunc(l.columns.unread(), countsTries.MatchString)
-	if at < 0 || l.columns.attempt.found() || slices.ContainsFunc(l.attempts, FirstAttempt.retried) {
+	if at < 0 || l.columns.attempt.found() || l.count(FirstAttempt.retried) > 0 {
 		return nil
 	}
 	name := l.columns.unread()[at]
@@ -191,26 +189,20 @@ func (l *attemptLog) checkUnreadNumbers() error {
 
 // useNumbers deals with the players whose earliest row for a level is not their first attempt at it.
 func (l *attemptLog) useNumbers(notes *records.Notes) error {
-	name, zeros, ones := l.columns.name(l.columns.attempt), 0, 0
-	for _, a := range l.attempts {
-		switch a.when {
-		case 0:
-			zeros++
-		case 1:
-			ones++
-		}
-	}
+	name := l.columns.name(l.columns.attempt)
+	zeros := l.count(func(a FirstAttempt) bool { return a.when == 0 })
+	ones := l.count(func(a FirstAttempt) bool { return a.when == 1 })
 	first, late := 1.0, len(l.attempts)-ones
 	if zeros > 0 {
 		first, late = 0, len(l.attempts)-zeros
 	}
-	hasRetries, restarts := slices.ContainsFunc(l.attempts, FirstAttempt.retried), l.numbersRestart()
+	retried, restarts := l.count(FirstAttempt.retried), l.numbersRestart()
 	switch {
-	case late == 0, hasRetries && !restarts:
+	case late == 0, retried > 0 && !restarts:
 		notes.Assume("that " + phrase.Quote(name) + " orders a player's attempts")
 	case zeros > 0 && 4*zeros < ones:
 		return inputerr.Inputf("%s seems to count from 1, but it is 0 in %s; correct or remove those", name, phrase.Count(zeros, "row"))
-	case !hasRetries && restarts:
+	case retried == 0 && restarts:
 		notes.Assume("that each row is a player's last attempt, and that those before it were lost")
 		for i, a := range l.attempts {
 			if a.when > first {
@@ -218,7 +210,8 @@ func (l *attemptLog) useNumbers(notes *records.Notes) error {
 				l.attempts[i].addLater(a)
 			}
 		}
-	case 20*late <= len(l.attempts): // as any log loses a few events
+	case 10*late <= retried:
+		// Any log loses a few events. They must be few among the retries, since each of these players lost at first.
 		notes.LeaveOutRows("of a player at a level where the first attempt is missing (" + phrase.Count(late, "case") + ")")
 		l.attempts = slices.DeleteFunc(l.attempts, func(a FirstAttempt) bool { return a.when > first })
 	default:

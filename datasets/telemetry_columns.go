@@ -39,10 +39,10 @@ type telemetryColumns struct {
 	attempt, time                      column // either tells which attempt came first
 	features                           []column
 
-	roles       [][]string        // telemetryRoles, and then the features
-	declared    map[string]string // by role, the names that --column gives
-	names       []string          // of the file's columns
-	unreadDates string            // the name of a column that is not read and holds dates, if there is one
+	roles     [][]string        // telemetryRoles, and then the features
+	declared  map[string]string // by role, the names that --column gives
+	names     []string          // of the file's columns
+	maybeTime string            // the name of an unread column that may say when an attempt was made, for a message to suggest
 }
 
 func newTelemetryColumns(options TelemetryOptions) (*telemetryColumns, error) {
@@ -170,18 +170,16 @@ func (c *telemetryColumns) unread() (names []string) {
 	return names
 }
 
-// lookForTimes looks at the first row. A column named time that is too small for a clock's may be how long the attempt
-// took, so it is left out, and the order of the rows is checked instead.
+// lookForTimes looks at the first row. A column named time that is too small for Unix time may be how long the attempt
+// took, or a workbook's date. It is left out, and the rows are then refused unless their own order is beyond doubt.
 func (c *telemetryColumns) lookForTimes(first *records.Row) {
 	const leastUnixTime = 1e8
 	x, err := strconv.ParseFloat(strings.Replace(c.time.of(first), ",", ".", 1), 64)
 	if err == nil && x < leastUnixTime && c.declared["time"] == "" && records.SameName(c.name(c.time), "time") {
-		c.time = 0
+		c.maybeTime, c.time = c.name(c.time), 0
 	}
-	for _, name := range c.unread() {
-		if c.unreadDates == "" && isDate(first.Cells[slices.Index(c.names, name)]) {
-			c.unreadDates = name
-		}
+	if at := slices.IndexFunc(first.Cells, isDate); at >= 0 {
+		c.maybeTime = c.names[at]
 	}
 }
 

@@ -8,9 +8,11 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/xuri/excelize/v2"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/columnar"
@@ -128,6 +130,10 @@ func TestTelemetrySaysWhatWasLeftOut(t *testing.T) {
 }
 
 func TestTelemetryThatCouldBeMisreadIsRefused(t *testing.T) {
+	firstTryWins := ""
+	for level := 'a'; level <= 'z'; level++ {
+		firstTryWins += fmt.Sprintf("p,%c,1,1\n", level)
+	}
 	for text, want := range map[string]string{
 		"":                                     "no line names the columns",
 		"stage,tries,passed\na,1,1":            `the file has "stage", "tries" and "passed"; say which is which with --column level=NAME`,
@@ -150,6 +156,10 @@ func TestTelemetryThatCouldBeMisreadIsRefused(t *testing.T) {
 		"player,level,won\np,a,1\np,a,0":                                  "--order newest-first",
 		"player,level,won,created_at\np,a,1,2026-03-02\np,a,0,2026-03-01": "--column time=created_at",
 
+		// One player's rows are reversed, and one last attempt was logged twice.
+		"player,level,won\np,a,0\np,a,1\np,b,0\np,b,1\np,c,0\np,c,1\np,d,0\np,d,1\nq,a,1\nq,a,0": "in 1 case",
+		"player,level,won,attempt\nq,a,1,3\np,a,1,1\n" + firstTryWins:                            "missing in 1 case",
+
 		"player,level,won,time\np,a,1,01/04/2026\np,a,0,02/03/2026": "--dates day-first",
 		"player,level,won,time\np,a,1,25/03/26":                     "where the year is",
 		"player,level,won,time\np,a,1,25/04/2026\np,a,0,03/25/2026": `line 3: time is "03/25/2026", but the dates are day-first`,
@@ -157,6 +167,27 @@ func TestTelemetryThatCouldBeMisreadIsRefused(t *testing.T) {
 	} {
 		if _, err := readTelemetry(t, text); !inputerr.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+// A workbook stores a date as a number of days, which could as well be a duration.
+func TestTelemetryInAWorkbook(t *testing.T) {
+	workbook := func(timeColumn string) string {
+		book, noon := excelize.NewFile(), time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+		for i, cells := range [][]any{{"player", "level", "won", timeColumn}, {"p", 7, true, noon.Add(time.Second)}, {"p", 7, false, noon}} {
+			succeed(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &cells))
+		}
+		file, err := book.WriteToBuffer()
+		succeed(t, err)
+		return file.String()
+	}
+	if _, err := readTelemetry(t, workbook("time")); err == nil || !strings.Contains(err.Error(), "--column time=time") {
+		t.Errorf("got %v", err)
+	}
+	for _, text := range []string{"time=time | " + workbook("time"), workbook("timestamp")} {
+		if got, err := readTelemetry(t, text); err != nil || summed(got) != "7 0/1 map[]; 7false" {
+			t.Errorf("got %+v, %v", got, err)
 		}
 	}
 }

@@ -68,7 +68,8 @@ func (c *clock) read(text string) (when float64, sure bool, err error) {
 		}
 		c.layout = (c.layout + 1) % len(timeLayouts)
 	}
-	return 0, false, errors.New("which does not say when the attempt was made; write it as 2026-03-01 18:30:00 or as Unix time, or name another column with --column time=NAME")
+	return 0, false, errors.New("which does not say when the attempt was made; " +
+		"write it as 2026-03-01 18:30:00 or as Unix time, name another column with --column time=NAME, or leave this one out with --ignore")
 }
 
 // learn takes a number above 12 as proof of where the day stands.

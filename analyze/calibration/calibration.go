@@ -206,7 +206,8 @@ func (c *calibration) observe(ctx context.Context) (err error) {
 	var shares map[*datasets.PlayedLevel]float64
 	if c.telemetry.FirstAttempts == nil {
 		c.result.PassRate = WinsOverAttempts
-		c.warnf("Without a player id for each attempt nothing corrects for weak players having left, so late levels may look about 10 points too easy.")
+		c.warnf("These are the pass rates of those who reached each level, and weak players leave early. " +
+			"For the rates of all players, give a row for each attempt, and name its player's column with --column player=NAME.")
 	} else {
 		c.result.PassRate = FirstAttemptShare
 		if shares, err = c.sharesOfAllPlayers(ctx); err != nil {
