@@ -23,14 +23,15 @@ const (
 
 // Export streams the levels and deals of one job, or of all when job is "", and returns how many it wrote. The format
 // is "json" (one array), "jsonl" (one object a line), "csv" or "pbn". [ReadLevels] reads the levels back unchanged.
+// PBN is refused if the seed can be guessed or the shuffle failed its tests, since people may play those boards.
 func (r *Run) Export(ctx context.Context, w io.Writer, format, job string) (rows int64, err error) {
+	w = interruptible{ctx, w}
+	if format == formatPBN {
+		return r.exportPBN(w, job, false)
+	}
 	jobs, err := r.exportedJobs(format, job)
 	if err != nil {
 		return 0, err
-	}
-	w = interruptible{ctx, w}
-	if format == formatPBN {
-		return min(jobs[0].Keep, jobs[0].Count), r.exportPBN(w, &jobs[0])
 	}
 	e := &exporter{out: bufio.NewWriterSize(w, 64<<10), format: format}
 	for _, job := range jobs {

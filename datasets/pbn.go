@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -32,11 +33,27 @@ var pbnGame = strings.ReplaceAll(`[Event "%s"]
 
 `, "\n", "\r\n")
 
+// ExportPractice is Export to PBN for boards at which nothing is at stake. It accepts any seed and any shuffle.
+func (r *Run) ExportPractice(ctx context.Context, w io.Writer, job string) (rows int64, err error) {
+	return r.exportPBN(interruptible{ctx, w}, job, true)
+}
+
 // exportPBN writes a job's stored deals in Portable Bridge Notation. They must be four hands of 13 from 52 cards; the
 // first is North's. Deal seq is board seq+1, with the dealer and vulnerability that the laws of bridge give that board.
-func (r *Run) exportPBN(w io.Writer, j *plan.Job) error {
-	if err := checkBridge(j); err != nil {
-		return err
+func (r *Run) exportPBN(w io.Writer, job string, practice bool) (rows int64, err error) {
+	jobs, err := r.exportedJobs(formatPBN, job)
+	if err != nil {
+		return 0, err
+	}
+	j := &jobs[0]
+	if !j.Dealt() || j.CardList != "" || j.Deck != 52 || j.Decks != 1 || j.Players != 4 || j.Hand != 13 {
+		return 0, inputerr.Inputf("PBN holds four hands of 13 from 52 cards, and job %s is not that; "+
+			"export it in another format, or run a cards job with deck = 52 and players = 4", j.Name)
+	}
+	if !practice {
+		if err := r.checkPlayable(j); err != nil {
+			return 0, err
+		}
 	}
 	out := bufio.NewWriter(w)
 	fmt.Fprint(out, "% PBN 2.1\r\n% EXPORT\r\n")
@@ -45,31 +62,15 @@ func (r *Run) exportPBN(w io.Writer, j *plan.Job) error {
 			err = writePBNGame(out, deal)
 		}
 		if err != nil {
-			return err
+			return rows, err
 		}
+		rows++
 	}
-	return out.Flush()
+	return rows, out.Flush()
 }
 
-func checkBridge(j *plan.Job) error {
-	if !j.Dealt() || j.CardList != "" || j.Deck != 52 || j.Decks != 1 || j.Players != 4 || j.Hand != 13 {
-		return inputerr.Inputf("PBN holds four hands of 13 from 52 cards, and job %s is not that; "+
-			"export it in another format, or run a cards job with deck = 52 and players = 4", j.Name)
-	}
-	return nil
-}
-
-// CheckPlayable returns an input error unless a job's deals are fit to be played as bridge boards: nobody can guess
-// them, and their shuffle is not biased. The job may be "" if the run has only one that deals cards.
-func (r *Run) CheckPlayable(job string) error {
-	jobs, err := r.exportedJobs(formatPBN, job)
-	if err != nil {
-		return err
-	}
-	j := &jobs[0]
-	if err := checkBridge(j); err != nil {
-		return err
-	}
+// checkPlayable returns an input error unless nobody can guess a job's deals, and their shuffle is not biased.
+func (r *Run) checkPlayable(j *plan.Job) error {
 	tables, err := r.Summary()
 	if err != nil {
 		return err

@@ -131,13 +131,12 @@ func (a *app) openExport(ctx context.Context, source string, e *export) (write f
 	if err != nil {
 		return nil, err
 	}
-	if e.Format == "pbn" && !e.practice {
-		if err := run.CheckPlayable(e.job); err != nil {
-			return nil, err
-		}
-	}
 	return func(w io.Writer) (err error) {
-		e.Rows, err = run.Export(ctx, w, e.Format, e.job)
+		if e.Format == "pbn" && e.practice {
+			e.Rows, err = run.ExportPractice(ctx, w, e.job)
+		} else {
+			e.Rows, err = run.Export(ctx, w, e.Format, e.job)
+		}
 		return err
 	}, nil
 }
