@@ -91,6 +91,9 @@ var syntaxHints = []struct {
 	{regexp.MustCompile(`^[^#"']*\x{A0}`), "it has a no-break space, as text from a web page may; type the spaces again"},
 }
 
+// seedLine matches a line that no message may quote, since a seed can be a secret and messages end up in logs.
+var seedLine = regexp.MustCompile(`(?i)^\W*seed\b`)
+
 func syntaxError(file string, data []byte, err error) error {
 	problem, line := strings.TrimPrefix(err.Error(), "toml: "), 0
 	remedy := `write each line as key = value, with text in straight quotes, such as size = "4x4"`
@@ -103,6 +106,9 @@ func syntaxError(file string, data []byte, err error) error {
 				}
 			}
 			problem = phrase.Quote(string(bytes.TrimSpace(lines[line-1]))) + " is not valid TOML (" + problem + ")"
+			if seedLine.Match(lines[line-1]) {
+				problem, remedy = "the seed is not valid TOML", `write it in straight quotes, as in seed = "2026-03-01"`
+			}
 		}
 	}
 	if strings.Contains(err.Error(), "already") {
