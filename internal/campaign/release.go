@@ -89,8 +89,12 @@ func checkLimits(ctx context.Context, solver levels.Solver, packed *datasets.Pac
 	if !solved.Length.OK { // the search was cut short, so the pack's own proof is the best there is
 		solved.LowerBound = row.Some(max(solved.LowerBound.V, packed.Length.V))
 	}
-	solved.StatedThreeStars, solved.StatedTwoStars, solved.StatedMoveLimit = level.ThreeStars, level.TwoStars, level.MoveLimit
-	if packed.MoveLimit.OK && (!level.MoveLimit.OK || packed.MoveLimit.V < level.MoveLimit.V) {
+	for i, stated := range []*row.Opt[int64]{&solved.StatedThreeStars, &solved.StatedTwoStars, &solved.StatedMoveLimit} {
+		if i < len(packed.Stars) {
+			*stated = row.Some(packed.Stars[i])
+		}
+	}
+	if packed.MoveLimit.OK && (!solved.StatedMoveLimit.OK || packed.MoveLimit.V < solved.StatedMoveLimit.V) {
 		solved.StatedMoveLimit = packed.MoveLimit
 	}
 	if fault := analyze.LimitFault(solved); fault != "" {

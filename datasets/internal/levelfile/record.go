@@ -265,7 +265,7 @@ func (r *record) addLimits(level *row.Level) error {
 	}
 	for i, limit := range []*row.Opt[int64]{&level.StatedThreeStars, &level.StatedTwoStars, &level.StatedMoveLimit} {
 		stated := []*value{r.fields[threeStarsField+field(i)]}
-		if len(stars) == 3 {
+		if i < len(stars) {
 			stated = append(stated, &stars[i])
 		}
 		for _, v := range stated {
