@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,8 +18,8 @@ type Change struct {
 	Job string `json:"job"` // empty for the run as a whole
 
 	// Subject is a fact from the plans ("version", "new", "removed" or "recipe"), a fact from the tables ("verdict",
-	// "failed_tests", "new_finding" or "mended_finding"), or a distribution that was tested ("lengths", "statuses",
-	// "difficulty", "positions", "orders", "bombs", or the column of a rating, such as "win_careful").
+	// "failed_tests", "new_finding", "mended_finding" or "removed_finding"), or a distribution that was tested ("lengths",
+	// "statuses", "difficulty", "positions", "orders", "bombs", or the column of a rating, such as "win_careful").
 	Subject string `json:"subject"`
 
 	Cause Cause    `json:"cause"`
@@ -50,7 +51,7 @@ const (
 // driftAlarm is the most often that two seeds of one recipe may show any difference, over all jobs together.
 const driftAlarm = 0.001
 
-// A DriftRun is what Drift needs of a run. Levels is called only for a job that has ratings.
+// A DriftRun is what Drift needs of a run.
 type DriftRun struct {
 	Plan   *plan.Plan
 	Tables *row.Tables
@@ -93,7 +94,7 @@ func Drift(nowRun, beforeRun DriftRun) ([]Change, error) {
 			text := what + strings.Join(edits, "; ") + "."
 			changes = append(changes, Change{Job: job.Name, Subject: "recipe", Cause: CauseRecipe, Keys: keys, Text: text})
 		}
-		is, was := nowRun.Tables.Of(job.Name), beforeRun.Tables.Of(old.Name)
+		is, was := nowRun.of(&job), beforeRun.of(old)
 		fact := Change{Job: job.Name, Cause: causeOfFact(keys, now, before), Keys: keys}
 		verdict := verdictChange(fact, is.Fairness, was.Fairness)
 		verdicts = append(verdicts, verdict...)
@@ -101,7 +102,11 @@ func Drift(nowRun, beforeRun DriftRun) ([]Change, error) {
 			changes = append(changes, failedTestsChange(fact, is.Fairness, was.Fairness)...)
 		}
 		if audited(&job) && audited(old) {
-			changes = append(changes, findingChanges(fact, is.Findings, was.Findings)...)
+			findings, err := findingChanges(fact, is, was)
+			if err != nil {
+				return nil, err
+			}
+			changes = append(changes, findings...)
 		}
 		for _, m := range measures[i] {
 			c := m.test(tests, explainDrift(&job, keys, now, before))
@@ -150,8 +155,6 @@ var inertKeys = []string{"count", "keep", "tests", "alpha", "expect"}
 func explainDrift(job *plan.Job, keys []string, now, before *plan.Plan) Change {
 	c := Change{Job: job.Name}
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(inertKeys, key) })
-	sameExclusions := now.Excluded == before.Excluded ||
-		now.Excluded != nil && before.Excluded != nil && *now.Excluded == *before.Excluded
 	switch {
 	case len(keys) > 0:
 		c.Cause, c.Keys, c.Text = CauseRecipe, keys, "The recipe changed in "+strings.Join(keys, ", ")+"."
@@ -160,7 +163,7 @@ func explainDrift(job *plan.Job, keys []string, now, before *plan.Plan) Change {
 		}
 	case now.Build() != before.Build():
 		c.Cause, c.Text = CauseVersion, "No change in the recipe explains this, but the program's version changed."
-	case !sameExclusions && !job.Dealt():
+	case !reflect.DeepEqual(now.Excluded, before.Excluded) && !job.Dealt():
 		c.Cause, c.Text = CauseExclusions, "Neither the recipe nor the program explains this, but other levels were excluded."
 	case job.Timeout != "":
 		c.Cause, c.Text = CauseUnexplained, "Neither the recipe nor the program explains this, but timeout depends on the machine's speed."

@@ -88,31 +88,33 @@ func failedTests(tests []row.Test) (names []string) {
 }
 
 // findingChanges returns a copy of c for each finding that only one of two audits has: the serious ones first, and of
-// each sort the new before the mended.
-func findingChanges(c Change, now, before []row.Finding) (changes []Change) {
+// each sort the new before those that are gone.
+func findingChanges(c Change, nowJob, beforeJob driftJob) (changes []Change, err error) {
+	added, gone := nowJob.Findings, beforeJob.Findings
 	for _, identity := range levelIdentities {
-		now, before = unmatched(now, before, identity), unmatched(before, now, identity)
+		added, gone = unmatched(added, gone, identity), unmatched(gone, added, identity)
 	}
-	before = checkedAgain(before, now)
+	mended, removed, err := splitRemoved(checkedAgain(gone, added, nowJob.job.Metrics == beforeJob.job.Metrics), nowJob, beforeJob)
 	list := func(subject, word string, findings []row.Finding, serious bool) {
 		for _, f := range findings {
 			if f.Serious() == serious {
-				place := auditPlace{seq: f.Seq, name: f.Name, line: f.Line}
+				place := auditPlace{f.Seq, f.Line.V, f.Name.V}
 				c.Subject, c.Text = subject, fmt.Sprintf("%s: %s, in %s: %s.", word, strings.ReplaceAll(f.Finding, "_", " "), place, f.Detail)
 				changes = append(changes, c)
 			}
 		}
 	}
 	for _, serious := range []bool{true, false} {
-		list("new_finding", "New", now, serious)
-		list("mended_finding", "Mended", before, serious)
+		list("new_finding", "New", added, serious)
+		list("mended_finding", "Mended", mended, serious)
+		list("removed_finding", "No longer in the file", removed, serious)
 	}
-	return changes
+	return changes, err
 }
 
 // checkedAgain leaves out the findings that went only because the later audit, which has these new ones, could not look
-// for them: it could not read the level, or gave up on one that had been proved unsolvable.
-func checkedAgain(gone, added []row.Finding) []row.Finding {
+// for them: it could not read the level, gave up on its proof, or took other measures.
+func checkedAgain(gone, added []row.Finding, sameMeasures bool) []row.Finding {
 	place := func(f row.Finding) string { return cmp.Or(f.Name.V, fmt.Sprint("\x00", f.Seq)) }
 	unread, unproved := map[string]bool{}, map[string]bool{}
 	for _, f := range added {
@@ -124,8 +126,41 @@ func checkedAgain(gone, added []row.Finding) []row.Finding {
 		}
 	}
 	return slices.DeleteFunc(gone, func(f row.Finding) bool {
-		return unread[place(f)] || f.Finding == row.Unsolvable && unproved[f.ID.V]
+		switch f.Finding {
+		case row.Unsolvable, row.WrongPar, row.WrongLimit:
+			return unread[place(f)] || unproved[f.ID.V]
+		case row.CannotBeLost, row.Spike, row.Dip:
+			return unread[place(f)] || !sameMeasures
+		}
+		return unread[place(f)]
 	})
+}
+
+// splitRemoved tells the findings whose level is still in the file, by its id or its name, from the others. A level with
+// no name is taken to have been edited, unless the file has become shorter.
+func splitRemoved(gone []row.Finding, now, before driftJob) (mended, removed []row.Finding, err error) {
+	absent := map[string]bool{}
+	for _, f := range gone {
+		absent[f.ID.V], absent[f.Name.V] = true, true
+	}
+	for level, err := range now.levels {
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, key := range []row.Opt[string]{level.ID, level.Name} {
+			if key.OK {
+				delete(absent, key.V)
+			}
+		}
+	}
+	for _, f := range gone {
+		if absent[f.ID.V] && absent[f.Name.V] && (f.Name.OK || now.job.Count < before.job.Count) {
+			removed = append(removed, f)
+		} else {
+			mended = append(mended, f)
+		}
+	}
+	return mended, removed, nil
 }
 
 // levelIdentities say, the surest first, when two findings are of the same level, though levels were added, moved or

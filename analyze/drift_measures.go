@@ -27,18 +27,17 @@ type driftMeasure struct {
 // A driftJob is one job of a DriftRun.
 type driftJob struct {
 	*row.Tables
-	name   string
-	dealt  bool
-	levels func(job string) iter.Seq2[*row.Level, error]
+	job    *plan.Job
+	levels iter.Seq2[*row.Level, error]
 }
 
 func (r DriftRun) of(job *plan.Job) driftJob {
-	return driftJob{r.Tables.Of(job.Name), job.Name, job.Dealt(), r.Levels}
+	return driftJob{r.Tables.Of(job.Name), job, r.Levels(job.Name)}
 }
 
 // driftMeasures returns what can be compared between two runs of one job.
 func driftMeasures(now, before driftJob) (measures []driftMeasure, err error) {
-	if now.dealt {
+	if now.job.Dealt() {
 		measures = []driftMeasure{positionDrift(now.Positions, before.Positions), orderDrift(now.Orders, before.Orders), bombDrift(now.Sets, before.Sets)}
 	} else {
 		var ratings []driftMeasure

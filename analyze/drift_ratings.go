@@ -77,7 +77,7 @@ func (j driftJob) ratingHistograms(metrics []string) ([]histogram, error) {
 		histograms[i] = histogram{}
 	}
 	seen := 0
-	for level, err := range j.levels(j.name) {
+	for level, err := range j.levels {
 		if err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -98,7 +99,10 @@ func driftNight(r *rand.Rand, p *plan.Plan, tilt float64) *row.Tables {
 
 func driftOf(t *testing.T, now, before *plan.Plan, is, was *row.Tables) []Change {
 	t.Helper()
-	changes, err := Drift(DriftRun{Plan: now, Tables: is}, DriftRun{Plan: before, Tables: was})
+	levels := func(string) iter.Seq2[*row.Level, error] {
+		return func(yield func(*row.Level, error) bool) { yield(&row.Level{Name: row.Some("Twin")}, nil) }
+	}
+	changes, err := Drift(DriftRun{now, is, levels}, DriftRun{before, was, levels})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -246,7 +250,8 @@ func TestDriftComparesAuditsFindingByFinding(t *testing.T) {
 	lengths := []row.Length{{Job: "a", Status: row.Optimal, Length: row.Some[int64](3), Count: 9}}
 	before := &row.Tables{Lengths: lengths, Findings: []row.Finding{
 		found(1, row.Unsolvable, "moved", ""), found(2, row.WrongPar, "old", "Edited"), found(3, row.Duplicate, "mended", "Twin"),
-		found(7, row.Unsolvable, "typo", "Typo"), found(8, row.Unsolvable, "deep", ""), // neither is checked again
+		found(7, row.Unsolvable, "typo", "Typo"), found(8, row.Unsolvable, "deep", ""), found(8, row.WrongLimit, "deep", ""), // not checked again
+		found(9, row.Unsolvable, "cut", "Cut"),
 	}}
 	now := &row.Tables{Lengths: lengths, Findings: []row.Finding{
 		found(0, row.Spike, "added", ""), found(2, row.Unsolvable, "moved", ""), found(3, row.WrongPar, "new", "Edited"),
@@ -258,7 +263,7 @@ func TestDriftComparesAuditsFindingByFinding(t *testing.T) {
 	}
 	want := []string{
 		"New: unsolvable, in level 6: why.", `New: invalid, in "Typo": why.`, `Mended: duplicate, in "Twin": why.`,
-		"New: spike, in level 1: why.", "New: unproved, in level 10: why.",
+		`No longer in the file: unsolvable, in "Cut": why.`, "New: spike, in level 1: why.", "New: unproved, in level 10: why.",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -28,41 +28,27 @@ type Auditor struct {
 // An audit is what an Auditor remembers of the levels that it has seen.
 type audit struct {
 	*Auditor
-	first                 map[[16]byte]firstPlace // by a hash of the id
+	first                 map[[16]byte]auditPlace // by a hash of the id
 	copies                NearCopies[auditPlace]
 	difficulties, lengths auditCurve
 	playable              int
 }
 
-// A firstPlace is an auditPlace in less room, since one is kept for every different level.
-type firstPlace struct {
-	seq, line int64 // line is 0 if there is none
-	name      string
-}
-
-// An auditPlace is where a level stands in its file.
+// An auditPlace is where a level stands in its file. It is small, since one is kept for every different level.
 type auditPlace struct {
-	seq  int64
-	name row.Opt[string]
-	line row.Opt[int64]
-	id   row.Opt[string]
+	seq, line int64  // line is 0 if there is none
+	name      string // may be empty
 }
 
 func (p auditPlace) String() string {
 	text := fmt.Sprintf("level %d", p.seq+1)
-	if p.name.OK {
-		text = phrase.Name(p.name.V)
+	if p.name != "" {
+		text = phrase.Name(p.name)
 	}
-	if p.line.OK {
-		text += fmt.Sprintf(" on line %d", p.line.V)
+	if p.line > 0 {
+		text += fmt.Sprintf(" on line %d", p.line)
 	}
 	return text
-}
-
-func placeOf(level *row.Level) auditPlace {
-	place := auditPlace{level.Seq, level.Name, level.Line, level.ID}
-	place.name.V, place.id.V = strings.Clone(place.name.V), strings.Clone(place.id.V)
-	return place
 }
 
 // Findings yields the findings on levels that come in playing order. It ranges over the levels twice, the first time for
@@ -70,7 +56,7 @@ func placeOf(level *row.Level) auditPlace {
 func (auditor *Auditor) Findings(levels iter.Seq2[*row.Level, error]) iter.Seq2[row.Finding, error] {
 	return func(yield func(row.Finding, error) bool) {
 		a := &audit{
-			Auditor: auditor, first: map[[16]byte]firstPlace{},
+			Auditor: auditor, first: map[[16]byte]auditPlace{},
 			difficulties: auditCurve{margin: spikeBits, format: "its difficulty is %.1f, where the levels around it have about %.1f"},
 			lengths:      auditCurve{margin: spikeMoves, format: "its shortest length is %.0f, where the levels around it have about %.0f"},
 		}
@@ -81,8 +67,7 @@ func (auditor *Auditor) Findings(levels iter.Seq2[*row.Level, error]) iter.Seq2[
 			}
 			a.addToCurves(level)
 		}
-		curve := a.curve()
-		outliers := curve.outliers()
+		outliers := a.curve().outliers()
 		for level, err := range levels {
 			var findings []row.Finding
 			if err == nil {
@@ -93,7 +78,7 @@ func (auditor *Auditor) Findings(levels iter.Seq2[*row.Level, error]) iter.Seq2[
 				return
 			}
 			if len(outliers) > 0 && outliers[0].seq == level.Seq {
-				findings, outliers = append(findings, a.outlierFinding(curve, outliers[0])), outliers[1:]
+				findings, outliers = append(findings, a.finding(level, outliers[0].finding, outliers[0].detail)), outliers[1:]
 			}
 			for _, f := range findings {
 				if !yield(f, nil) {
@@ -106,7 +91,7 @@ func (auditor *Auditor) Findings(levels iter.Seq2[*row.Level, error]) iter.Seq2[
 
 // check returns a level's findings, other than a spike or a dip.
 func (a *audit) check(level *row.Level) (findings []row.Finding, err error) {
-	find := func(finding, detail string) { findings = append(findings, a.finding(placeOf(level), finding, detail)) }
+	find := func(finding, detail string) { findings = append(findings, a.finding(level, finding, detail)) }
 	switch {
 	case level.Status == row.Invalid:
 		find(row.Invalid, strings.Clone(level.Reason.V))
@@ -153,10 +138,10 @@ func (a *audit) check(level *row.Level) (findings []row.Finding, err error) {
 func (a *audit) findCopy(level *row.Level) (finding, detail string, err error) {
 	sum := sha256.Sum256([]byte(level.ID.V))
 	if first, seen := a.first[[16]byte(sum[:])]; seen {
-		place := auditPlace{seq: first.seq, name: row.Opt[string]{V: first.name, OK: first.name != ""}, line: row.Opt[int64]{V: first.line, OK: first.line > 0}}
-		return row.Duplicate, "it is the same puzzle as " + place.String(), nil
+		return row.Duplicate, "it is the same puzzle as " + first.String(), nil
 	}
-	a.first[[16]byte(sum[:])] = firstPlace{level.Seq, level.Line.V, strings.Clone(level.Name.V)}
+	place := auditPlace{level.Seq, level.Line.V, strings.Clone(level.Name.V)}
+	a.first[[16]byte(sum[:])] = place
 	if level.Seq >= MaxNearCopyLevels {
 		return "", "", nil
 	}
@@ -167,12 +152,15 @@ func (a *audit) findCopy(level *row.Level) (finding, detail string, err error) {
 	if earlier, how, found := a.copies.Find(likeness); found {
 		finding, detail = row.NearCopy, fmt.Sprintf("it is %s %s", how, earlier)
 	}
-	a.copies.Add(likeness, placeOf(level))
+	a.copies.Add(likeness, place)
 	return finding, detail, nil
 }
 
-func (a *audit) finding(place auditPlace, finding, detail string) row.Finding {
-	return row.Finding{Job: a.Job, Seq: place.seq, Finding: finding, Detail: detail, Name: place.name, Line: place.line, ID: place.id}
+// finding clones the level's texts, which share their memory with those of thousands of other rows.
+func (a *audit) finding(level *row.Level, finding, detail string) row.Finding {
+	f := row.Finding{Job: a.Job, Seq: level.Seq, Finding: finding, Detail: detail, Name: level.Name, Line: level.Line, ID: level.ID}
+	f.Name.V, f.ID.V = strings.Clone(f.Name.V), strings.Clone(f.ID.V)
+	return f
 }
 
 // goalNote names a sliding puzzle's goal, which its file may never have given.

@@ -9,7 +9,7 @@ import (
 
 // An auditPoint is a level on a pack's curve.
 type auditPoint struct {
-	auditPlace
+	seq      int64
 	value    float64
 	aim      Aim
 	expected bool // whether it has an aim
@@ -17,9 +17,8 @@ type auditPoint struct {
 
 // An outlier is a spike or a dip.
 type outlier struct {
-	auditPlace
-	spike         bool
-	value, around float64
+	seq             int64
+	finding, detail string
 }
 
 // An auditCurve follows one measure through a pack, and keeps only the last few points.
@@ -48,12 +47,11 @@ func (a *audit) addToCurves(level *row.Level) {
 	}
 	a.playable++
 	aim, expected := a.Aims[level.ID.V]
-	place := placeOf(level)
 	if level.Difficulty.OK {
-		a.difficulties.add(auditPoint{place, level.Difficulty.V, aim, expected})
+		a.difficulties.add(auditPoint{level.Seq, level.Difficulty.V, aim, expected})
 	}
 	if level.Length.OK {
-		a.lengths.add(auditPoint{place, float64(level.Length.V), aim, expected})
+		a.lengths.add(auditPoint{level.Seq, float64(level.Length.V), aim, expected})
 	}
 }
 
@@ -63,14 +61,6 @@ func (a *audit) curve() *auditCurve {
 		return &a.lengths
 	}
 	return &a.difficulties
-}
-
-func (a *audit) outlierFinding(c *auditCurve, o outlier) row.Finding {
-	finding := row.Dip
-	if o.spike {
-		finding = row.Spike
-	}
-	return a.finding(o.auditPlace, finding, fmt.Sprintf(c.format, o.value, o.around))
 }
 
 // add takes the next point, and judges the one whose last neighbour that is.
@@ -112,7 +102,11 @@ func (c *auditCurve) judge(found []outlier, i int) []outlier {
 	if !spike && !dip || askedFor(c.window, i, spike) {
 		return found
 	}
-	return append(found, outlier{c.window[i].auditPlace, !dip, value, medianOf(slices.Concat(before, after))})
+	o := outlier{c.window[i].seq, row.Spike, fmt.Sprintf(c.format, value, medianOf(slices.Concat(before, after)))}
+	if dip {
+		o.finding = row.Dip
+	}
+	return append(found, o)
 }
 
 // around returns the neighbours on each side of an item.

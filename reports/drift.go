@@ -75,10 +75,13 @@ func (r *Report) comparison() *comparison {
 	if jobs := r.against.Jobs; len(jobs) == 1 && jobs[0].Source != nil {
 		since = "since the run on " + clip(jobs[0].Source.File)
 	}
-	added, mended := subjects["new_finding"], subjects["mended_finding"]
+	added, mended, removed := subjects["new_finding"], subjects["mended_finding"], subjects["removed_finding"]
 	switch {
-	case added+mended > 0:
+	case added+mended+removed > 0:
 		c.Gist = fmt.Sprintf("The audit has %s and %s %s.", phrase.Count(added, "new finding"), phrase.Count(mended, "mended one"), since)
+		if removed > 0 {
+			c.Gist += fmt.Sprintf(" Levels that are no longer in the file had %s.", phrase.Count(removed, "finding"))
+		}
 	case len(c.Real) > 0:
 		c.Gist = fmt.Sprintf("%s changed %s.", phrase.Count(len(c.Real), "thing"), since)
 	default:

@@ -221,6 +221,14 @@ func TestADuplicateKeepsTheJoinersOfItsName(t *testing.T) {
 	}
 }
 
+func TestARemovedLevelIsNotMended(t *testing.T) {
+	before := auditRun(t, "water", "old.csv", "name,board\nCut,ABAB/BABA/C\nEdited,ABBA/BAAB/C\nKept,AAAB/BBBA/-\n")
+	now := auditRun(t, "water", "new.csv", "name,board\nEdited,ABBA/BAAB/-/-\nKept,AAAB/BBBA/-\n")
+	for form, got := range prose(must(reports.New(now, before))) {
+		wantIn(t, form, got, "1 mended one since", "no longer in the file had 1 finding.", "No longer in the file: ")
+	}
+}
+
 func TestAnAuditSaysWhatItReadAndWhatWasMended(t *testing.T) {
 	before := auditRun(t, "water", "old.txt", "ABAB/BABA\nAAAB/BBBA/-\n")
 	now := auditRun(t, "water", "new.txt", "AAAA/BBBB/-\nAAAB/BBBA/-\n")
