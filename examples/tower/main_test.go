@@ -12,11 +12,20 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/puzzlemill/puzzlemill"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tower": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"tower": main, "faulty": func() {
+		puzzlemill.Main(puzzlemill.NewPuzzle("tower", func(struct{}) (faulty, error) { return faulty{}, nil }))
+	}})
+}
+
+type faulty struct{ rules }
+
+func (faulty) Parse(string) (state, error) { panic("a slip") }
 
 // TestEveryCommand shows that a puzzle of one's own gets all that the built-in ones do.
 func TestEveryCommand(t *testing.T) {

@@ -32,6 +32,7 @@ func Custom[K, S any](name string, newRules func(K) (puzzle.Rules[S, puzzle.Move
 		return levels.NewEngine(name, keys.Rules(values), rules), nil
 	}
 	parse := func(text string, specs ...row.JSON) (engine *levels.Engine[S], level S, err error) {
+		defer levels.TracePanic()
 		if engine, err = open(specs...); err == nil {
 			level, err = engine.Rules.Parse(text)
 		}

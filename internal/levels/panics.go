@@ -27,11 +27,28 @@ func RecoverAsError(err *error, what func() string) {
 // PanicInRules returns the error for a panic that came from a program's own puzzle, and nil for any other. It must be
 // called by the deferred function that recovered the cause.
 func PanicInRules(cause any) error {
+	if traced, ok := cause.(tracedPanic); ok {
+		return traced.error
+	}
 	method := usersMethod()
 	if method == "" {
 		return nil
 	}
 	return fmt.Errorf("met a panic in the puzzle's own rules, in %s (%v); the stack shows where\n%s", method, cause, debug.Stack())
+}
+
+// A tracedPanic is the cause of a panic that is known to come from a program's own puzzle.
+type tracedPanic struct{ error }
+
+// TracePanic lets a panic go on, and notes in its cause whether it came from a program's own puzzle. It must be
+// deferred. Levels are read through iter.Pull, which passes a panic on without the stack that would show this.
+func TracePanic() {
+	if cause := recover(); cause != nil {
+		if theirs := PanicInRules(cause); theirs != nil {
+			cause = tracedPanic{theirs}
+		}
+		panic(cause)
+	}
 }
 
 // rulesMethods are the methods that a program's own rules may have.
