@@ -77,24 +77,23 @@ func Run(ctx context.Context, recipe io.Reader, options Options) (*datasets.Run,
 	}
 	p.SetSeed(cmp.Or(options.Seed, p.Seed))
 	p.TableFormat = cmp.Or(options.Format, p.TableFormat)
-	request := pipeline.Request{
+	settings := pipeline.Options{
 		Resources: pipeline.Resources{Workers: options.Workers, Memory: options.Memory, Puzzles: puzzles},
 		Dir:       cmp.Or(options.Dir, pipeline.DefaultDir(p.ShownSeed())),
-		Force:     options.Force, Against: options.Against, Exclude: options.Exclude,
+		Force:     options.Force,
 	}
 	if options.Progress != nil {
-		request.Progress = progress.Start(options.Progress)
-		defer request.Progress.Stop()
+		settings.Progress = progress.Start(options.Progress)
+		defer settings.Progress.Stop()
 	}
-	opened, err := request.Open(ctx)
+	if err := settings.ReadEarlier(ctx, options.Against, options.Exclude); err != nil {
+		return nil, err
+	}
+	report, err := pipeline.Run(ctx, p, settings)
 	if err != nil {
 		return nil, err
 	}
-	report, err := pipeline.Run(ctx, p, opened)
-	if err != nil {
-		return nil, err
-	}
-	run, err := datasets.Open(request.Dir)
+	run, err := datasets.Open(settings.Dir)
 	return run, cmp.Or(err, pipeline.Check(report))
 }
 

@@ -76,8 +76,7 @@ func idOf(text string) [16]byte {
 // rejudge returns the old slots with their present targets, and with their values in their present columns.
 func (b *builder) rejudge(ctx context.Context, old []datasets.Slot) ([]datasets.Slot, error) {
 	kept, valued := slices.Clone(b.pack.Levels[:len(old)]), slices.Repeat([]bool{true}, len(old))
-	queue := new(pipeline.OrderedQueue)
-	err := pipeline.RunTasks(ctx, b.Workers, func(yield func(pipeline.Task, error) bool) {
+	err := pipeline.RunTasks(ctx, b.Workers, func(add func(pipeline.Task) bool) error {
 		for i, was := range old {
 			slot := &kept[i]
 			slot.Job, slot.Tier, slot.PackLevel = was.Job, was.Tier, was.PackLevel
@@ -86,14 +85,15 @@ func (b *builder) rejudge(ctx context.Context, old []datasets.Slot) ([]datasets.
 			if slot.By == was.By && (slot.By != PassRate || b.PredictPassRate == nil) {
 				continue
 			}
-			task := queue.Task(1, func(ctx context.Context) (deliver func() error, err error) {
+			work := func(ctx context.Context) (deliver func() error, err error) {
 				valued[i], err = b.revalue(ctx, slot)
-				return func() error { return nil }, err
-			})
-			if !yield(task, nil) {
-				return
+				return nil, err
+			}
+			if !add(pipeline.Task{Work: work}) {
+				break
 			}
 		}
+		return nil
 	})
 	var unvalued []int
 	for i, was := range old {

@@ -58,13 +58,11 @@ func (m *campaignMaker) Make(ctx context.Context, orders []analyze.Order, taken 
 
 // pass searches for each order, and returns those whose level an earlier order of the pass found too.
 func (m *campaignMaker) pass(ctx context.Context, orders []*analyze.Order, reject func([16]byte) bool, failures *failureLog, total int64) (again []*analyze.Order, err error) {
-	err = pipeline.RunTasks(ctx, m.Workers, func(yield func(pipeline.Task, error) bool) {
-		queue := new(pipeline.OrderedQueue)
+	err = pipeline.RunTasks(ctx, m.Workers, func(add func(pipeline.Task) bool) error {
 		for _, order := range orders {
 			find, err := m.finder(order.Job)
 			if err != nil {
-				yield(pipeline.Task{}, err)
-				return
+				return err
 			}
 			// A slot's random numbers are its own, so a change to one stage leaves the others' levels alone.
 			seq := m.searches[order.Slot]<<32 | int64(order.Slot)
@@ -85,10 +83,11 @@ func (m *campaignMaker) pass(ctx context.Context, orders []*analyze.Order, rejec
 					return nil
 				}, err
 			}
-			if !yield(queue.Task(1, work), nil) {
-				return
+			if !add(pipeline.Task{Work: work}) {
+				break
 			}
 		}
+		return nil
 	})
 	return again, err
 }

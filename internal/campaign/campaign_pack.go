@@ -54,36 +54,36 @@ func (p *jobPlaces) fill(ctx context.Context, pool *poolJob, resources pipeline.
 		}
 		solvers[source.job] = solver
 	}
-	first, order := pool.first().job, new(pipeline.OrderedQueue)
+	first := pool.first().job
 	packing := func(level row.Level, stored *plan.Job, place packPlace) pipeline.Task {
-		return order.Task(1, func(ctx context.Context) (func() error, error) {
+		return pipeline.Task{Work: func(ctx context.Context) (func() error, error) {
 			defer resources.Progress.Add("packing "+first.Name, 1, int64(len(p.pooled)+len(p.given)))
-			return func() error { return nil }, place.fill(ctx, solvers[cmp.Or(stored, first)], &level, stored != nil && !stored.Metrics)
-		})
+			return nil, place.fill(ctx, solvers[cmp.Or(stored, first)], &level, stored != nil && !stored.Metrics)
+		}}
 	}
-	return pipeline.RunTasks(ctx, resources.Workers, func(yield func(pipeline.Task, error) bool) {
+	return pipeline.RunTasks(ctx, resources.Workers, func(add func(pipeline.Task) bool) error {
 		for _, place := range p.given {
-			if !yield(packing(*place.given, nil, place), nil) {
-				return
+			if !add(packing(*place.given, nil, place)) {
+				return nil
 			}
 		}
 		index, left := int64(0), len(p.pooled)
 		for r, err := range pool.rows() {
 			if err = cmp.Or(err, ctx.Err()); err != nil {
-				yield(pipeline.Task{}, err)
-				return
+				return err
 			}
 			if place, chosen := p.pooled[index]; chosen {
 				place.Made, left = r.job == nil, left-1
-				if !yield(packing(*r.Level, r.job, place), nil) {
-					return
+				if !add(packing(*r.Level, r.job, place)) {
+					return nil
 				}
 			}
 			if left == 0 {
-				return
+				break
 			}
 			index++
 		}
+		return nil
 	})
 }
 

@@ -30,15 +30,15 @@ func (b *builder) findPins(ctx context.Context) error {
 			return err
 		}
 		stage.Given = map[int]*row.Level{}
-		queue, solvers := new(pipeline.OrderedQueue), map[*plan.Job]levels.Solver{}
-		err = pipeline.RunTasks(ctx, b.Workers, func(yield func(pipeline.Task, error) bool) {
+		solvers := map[*plan.Job]levels.Solver{}
+		err = pipeline.RunTasks(ctx, b.Workers, func(add func(pipeline.Task) bool) error {
 			for _, slot := range slices.Sorted(maps.Keys(pins)) {
 				twin, found := stored[pins[slot].ID]
 				if !found {
 					twin = poolRow{job: b.pool[stage.Job].first().job, name: stage.Job}
 				}
 				solver, err := b.pinSolver(twin.job, len(pins), solvers)
-				task := queue.Task(1, func(ctx context.Context) (func() error, error) {
+				work := func(ctx context.Context) (func() error, error) {
 					level, problem, err := b.pinned(ctx, solver, pins[slot], twin, stage.Jobs())
 					return func() error {
 						if problem != "" {
@@ -47,11 +47,12 @@ func (b *builder) findPins(ctx context.Context) error {
 						stage.Given[slot] = level
 						return nil
 					}, err
-				})
-				if !yield(task, err) || err != nil {
-					return
+				}
+				if err != nil || !add(pipeline.Task{Work: work}) {
+					return err
 				}
 			}
+			return nil
 		})
 		if err != nil {
 			return err

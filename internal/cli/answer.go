@@ -7,15 +7,18 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/rowtext"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
+	"github.com/puzzlemill/puzzlemill/reports"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
 // answerWriter returns the function that prints a solved level: as a line of JSON, or drawn and told for a person.
-func (a *app) answerWriter(out io.Writer, solver *pipeline.Solver, blind bool) func(*row.Level) error {
+func (a *app) answerWriter(out io.Writer, solver levels.Solver, puzzle *pipeline.Puzzle, job *plan.Job) func(*row.Level) error {
 	if a.json {
 		encoder := rowtext.New[row.Level]()
 		var line []byte
@@ -30,13 +33,13 @@ func (a *app) answerWriter(out io.Writer, solver *pipeline.Solver, blind bool) f
 		if level.Status == row.Invalid {
 			return nil // standard error has the reason
 		}
-		picture, moves, err := solver.Tell(level)
+		frames, err := solver.Frames(level)
 		if err != nil {
 			return err
 		}
-		remark, _ := solver.Unsolvable(level)
-		text := answer(level, picture, remark, moves)
-		if blind && level.Status != row.Unsolvable {
+		remark, _ := puzzle.Explain(job, level)
+		text := answer(level, frames[0].Picture, remark, frames[1:])
+		if job.Blind && level.Status != row.Unsolvable {
 			text += blindPlay(level) + "\n"
 		}
 		_, err = io.WriteString(out, gap+text)
@@ -45,7 +48,7 @@ func (a *app) answerWriter(out io.Writer, solver *pipeline.Solver, blind bool) f
 	}
 }
 
-func answer(level *row.Level, picture, remark string, moves []string) string {
+func answer(level *row.Level, picture, remark string, moves []reports.Frame) string {
 	var text strings.Builder
 	switch {
 	case level.Name.OK:
@@ -60,8 +63,8 @@ func answer(level *row.Level, picture, remark string, moves []string) string {
 	if level.Par.OK && level.Length.OK && level.Par != level.Length {
 		fmt.Fprintf(&text, "The file's par is %d.\n", level.Par.V)
 	}
-	for i, words := range moves {
-		fmt.Fprintf(&text, "%4d. %s\n", i+1, words)
+	for i, move := range moves {
+		fmt.Fprintf(&text, "%4d. %s\n", i+1, move.Words)
 	}
 	if len(moves) > 0 {
 		fmt.Fprintf(&text, "Solution: %s\n", level.Solution.V)

@@ -12,7 +12,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/store"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -125,7 +124,7 @@ func (a *app) calibrate(ctx context.Context, path string, options calibration.Op
 		return err
 	}
 	if files.path != "" {
-		if err := (&pipeline.Resources{Puzzles: a.puzzles, Progress: a.progress}).SolveSurprises(ctx, result.Surprises); err != nil {
+		if err := a.resources().SolveSurprises(ctx, result.Surprises); err != nil {
 			return err
 		}
 		if printed.Page, err = a.writePaged(ctx, files, model.Write, report.HTML); err != nil {

@@ -60,13 +60,8 @@ func (a *app) findKeptPack(ctx context.Context, r *campaignRequest) (overwritten
 		}
 	}
 	if r.keep != "" {
-		file, name, err := a.open(r.keep)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
 		overwritten = r.Keep
-		if r.Keep, err = readKeptPack(file, name); err != nil {
+		if r.Keep, err = readFile(a, r.keep, readKeptPack); err != nil {
 			return nil, err
 		}
 	}

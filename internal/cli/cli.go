@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,16 +10,19 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/pprof"
 	"strings"
 	"syscall"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/internal/games"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-
 	"github.com/spf13/cobra"
 
+	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/atomicfile"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
+	"github.com/puzzlemill/puzzlemill/internal/games"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
+	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
@@ -139,11 +143,10 @@ func (a *app) execute(ctx context.Context, root *cobra.Command, args []string) i
 	return exitFailure
 }
 
-// shieldLevels keeps a water level that starts with an empty tube from being taken for a flag.
+// shieldLevels keeps a water level that starts with an empty tube from being taken for a flag, by a space before it.
 func shieldLevels(args []string) []string {
-	shielded := make([]string, len(args))
+	shielded := append([]string{}, args...) // given nil, cobra would read os.Args
 	for i, arg := range args {
-		shielded[i] = arg
 		if strings.HasPrefix(arg, "-/") || strings.HasPrefix(arg, "-:") {
 			shielded[i] = " " + arg
 		}
@@ -171,4 +174,37 @@ func (a *app) print(value any, format string, args ...any) error {
 	}
 	_, err := fmt.Fprintf(a.stdout, format+"\n", args...)
 	return err
+}
+
+// profiled runs the command line, under the profiler if --cpu-profile asks for it, and turns a panic into an error.
+func (a *app) profiled(ctx context.Context, root *cobra.Command) (command *cobra.Command, err error) {
+	var profile *atomicfile.File
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) (err error) {
+		if err := command.ValidateRequiredFlags(); err != nil {
+			return err
+		}
+		a.started = true
+		if a.profile == "" {
+			return nil
+		}
+		if err := datasets.CheckOutput(ctx, a.profile, datasets.OtherFile); err != nil {
+			return err
+		}
+		if profile, err = atomicfile.Create(a.profile); err != nil {
+			return err
+		}
+		return pprof.StartCPUProfile(profile)
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			ours := fmt.Errorf("met a fault in puzzlemill itself (%v); please report it with the command that you ran", cause)
+			err = cmp.Or(levels.PanicInRules(cause), ours)
+		}
+		if profile != nil {
+			pprof.StopCPUProfile()
+			err = cmp.Or(err, profile.Commit())
+			profile.Discard()
+		}
+	}()
+	return root.ExecuteContextC(ctx)
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,14 +45,9 @@ func addLogFlags(command *cobra.Command) *logFlags {
 func (f *logFlags) typed() string {
 	var given []string
 	for _, name := range logFlagNames {
-		if !f.set.Changed(name) {
-			continue
+		if flag := f.set.Lookup(name); flag.Changed {
+			given = append(given, "--"+name+"="+strings.Trim(flag.Value.String(), "[]"))
 		}
-		value := f.set.Lookup(name).Value.String()
-		if count, isCount := map[string]int{"skip-lines": f.SkipLines, "windows": f.windows}[name]; isCount {
-			value = strconv.Itoa(count)
-		}
-		given = append(given, "--"+name+"="+strings.Trim(value, "[]"))
 	}
 	return strings.Join(given, " ")
 }

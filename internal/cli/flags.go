@@ -5,17 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"math"
-	"os"
 	"runtime/debug"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/puzzlemill/puzzlemill/datasets/store"
-	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -23,7 +17,8 @@ import (
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
-	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // wants checks the number of arguments, of which most is -1 for any, and says what they should be.
@@ -77,6 +72,11 @@ func completeChoices(command *cobra.Command) {
 	for _, sub := range command.Commands() {
 		completeChoices(sub)
 	}
+}
+
+// resources returns what a command has to work with, unless it has flags to change that.
+func (a *app) resources() pipeline.Resources {
+	return pipeline.Resources{Puzzles: a.puzzles, Progress: a.progress}
 }
 
 const maxWorkers = 4096
@@ -135,18 +135,13 @@ func (a *app) folderFlags(command *cobra.Command, dirHelp string) *folderFlags {
 }
 
 func (f *folderFlags) options(ctx context.Context, defaultDir string, exclude ...string) (pipeline.Options, error) {
-	return pipeline.Request{Resources: f.resources(), Dir: cmp.Or(f.dir, defaultDir), Force: f.force, Against: f.against, Exclude: exclude}.Open(ctx)
+	options := pipeline.Options{Resources: f.resources(), Dir: cmp.Or(f.dir, defaultDir), Force: f.force}
+	err := options.ReadEarlier(ctx, f.against, exclude)
+	return options, err
 }
 
 func againstFlag(command *cobra.Command, dir *string) {
 	command.Flags().StringVar(dir, "against", "", "compare with the earlier run in this `DIR`")
-}
-
-func openAgainst(dir string) (*datasets.Run, error) {
-	if dir == "" {
-		return nil, nil
-	}
-	return datasets.Open(dir)
 }
 
 // seedFlag adds --seed, which leaves seed as it is unless given.
@@ -168,21 +163,11 @@ func excludeFlag(command *cobra.Command) *[]string {
 	return command.Flags().StringArray("exclude", nil, "leave out the levels in this ledger, pack or run (`FILE|DIR`); may be repeated")
 }
 
-// open returns a user's file, or standard input for "-", with the name by which messages call it.
-func (a *app) open(path string) (file io.ReadCloser, name string, err error) {
-	if path == "-" {
-		return io.NopCloser(a.stdin), "standard input", nil
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
-	}
-	if file, err = store.OpenFile(context.Background(), path); errors.Is(err, fs.ErrNotExist) {
-		if isPrefix, _ := store.IsFolder(context.Background(), path); isPrefix {
-			return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
-		}
-		return nil, "", &inputerr.Input{File: path, Text: "there is no such file", Err: err}
-	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, "", inputerr.Inputf("cannot open %s: %w", path, pathErr.Err)
-	}
-	return file, path, err
+// addFileFlags adds the flags of every command that reads a user's levels, deals or telemetry.
+func addFileFlags(command *cobra.Command, options *datasets.FileOptions) {
+	flags := command.Flags()
+	flags.StringArrayVar(&options.Ignore, "ignore", nil, "leave out the field or column of this `NAME`; may be repeated")
+	flags.Var(recipe.CountFlag(&options.SkipLines), "skip-lines", "leave out each file's first N lines")
+	flags.StringVar(&options.Encoding, "encoding", "", "the `NAME` of the files' encoding, such as gbk or shift_jis (default UTF-8)")
+	flags.StringVar(&options.Sheet, "sheet", "", "read the sheet of this `NAME` from an .xlsx workbook (default the first)")
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
@@ -55,15 +56,15 @@ func (f *levelFlags) options(job *plan.Job) datasets.LevelOptions {
 const parCheckNodes = 300_000
 
 func (a *app) levelFiles(ctx context.Context, paths []string, flags *levelFlags, job *plan.Job) *datasets.LevelFiles {
-	quick := pipeline.NewSolver(flags.puzzle, &plan.Job{Puzzle: job.Puzzle, Tables: "small", MaxNodes: parCheckNodes}, pipeline.Resources{Workers: 1, Progress: a.progress})
+	check := &plan.Job{Puzzle: job.Puzzle, Tables: "small", MaxNodes: parCheckNodes}
+	quick := flags.puzzle.Levels.NewLevelSolver(check, levels.SearchOptions(check, a.progress.Tables))
 	options := flags.options(job)
 	options.Solve = func(level row.Level) row.Level {
-		// A search that fails proves nothing about the par, and will fail again where that is reported.
-		_ = quick.Solve(ctx, func(yield func(row.Level, error) bool) { yield(level, nil) }, func(solved *row.Level) error {
-			level = *solved.Clone()
-			return nil
-		})
-		return level
+		var out levels.Batch
+		if quick.Solve(ctx, &level, &out) != nil {
+			return level // A search that fails proves nothing about the par, and will fail again where that is reported.
+		}
+		return out.Rows[0]
 	}
 	return &datasets.LevelFiles{Paths: paths, Options: options, Open: func(path string) (io.ReadCloser, error) {
 		file, _, err := a.open(path)

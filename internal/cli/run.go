@@ -81,12 +81,7 @@ func (a *app) readRecipe(args []string) (*plan.Plan, error) {
 	if len(args) == 0 {
 		return a.puzzles.ReadRecipe(strings.NewReader(recipe.Builtin), "the built-in recipe")
 	}
-	file, name, err := a.open(args[0])
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return a.puzzles.ReadRecipe(file, name)
+	return readFile(a, args[0], a.puzzles.ReadRecipe)
 }
 
 func (a *app) runShard(ctx context.Context, p *plan.Plan, shard folder.Shard, options pipeline.Options) error {

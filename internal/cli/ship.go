@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/internal/campaign"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
@@ -44,25 +44,22 @@ disagree with its board, or whose move limit or star limit is below its shortest
 
 // readPack reads a full or a slim pack, and refuses one in which a level's board and id disagree.
 func (a *app) readPack(path string) (*datasets.Pack, error) {
-	file, name, err := a.open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	pack, err := datasets.ReadPack(file, name)
-	if err != nil {
-		return nil, err
-	}
-	if err := campaign.CheckPack(pack, pipeline.Resources{Puzzles: a.puzzles, Progress: a.progress}); err != nil {
-		return nil, inputerr.At(name, 0, err)
-	}
-	return pack, nil
+	return readFile(a, path, func(file io.Reader, name string) (*datasets.Pack, error) {
+		pack, err := datasets.ReadPack(file, name)
+		if err != nil {
+			return nil, err
+		}
+		if err := campaign.CheckPack(pack, a.resources()); err != nil {
+			return nil, inputerr.At(name, 0, err)
+		}
+		return pack, nil
+	})
 }
 
 // checkRelease refuses a pack that is on its way to a game, if the game would load another level than was solved or
 // would set a limit that cannot be met.
 func (a *app) checkRelease(ctx context.Context, pack *datasets.Pack, path string) error {
-	if err := campaign.CheckRelease(ctx, pack, pipeline.Resources{Puzzles: a.puzzles, Progress: a.progress}); err != nil {
+	if err := campaign.CheckRelease(ctx, pack, a.resources()); err != nil {
 		return inputerr.At(path, 0, err)
 	}
 	return nil

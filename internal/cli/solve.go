@@ -52,16 +52,25 @@ Tubes are letters from the bottom up, with - for an empty one: ABAB/BABA/-/-.`,
 			if err != nil {
 				return err
 			}
+			s := solveRequest{flags, job, resources()}
 			if len(*paths) > 0 {
-				return a.solveFiles(command.Context(), *paths, flags, job, resources())
+				return a.solveFiles(command.Context(), s, *paths)
 			}
-			return a.solveArguments(command.Context(), args, flags, job, resources())
+			return a.solveArguments(command.Context(), s, args)
 		}
 		return command
 	})
 }
 
-// checkLevelArguments adds the arguments to the paths, if there are any: the shell makes them of -f levels/*.json.
+// A solveRequest is the command line of solve, but for the levels.
+type solveRequest struct {
+	*levelFlags
+	job       *plan.Job
+	resources pipeline.Resources
+}
+
+// checkLevelArguments makes sure that levels come either from files or from the arguments. After -f, arguments are more
+// files, since the shell turns -f levels/*.json into one flag and many arguments.
 func checkLevelArguments(flags *levelFlags, args []string, paths *[]string) (err error) {
 	noFile := func(arg string) bool { _, err := os.Stat(arg); return err != nil }
 	if len(args)+len(*paths) == 0 || len(*paths) > 0 && slices.ContainsFunc(args, noFile) {
@@ -79,22 +88,24 @@ func checkLevelArguments(flags *levelFlags, args []string, paths *[]string) (err
 	return err
 }
 
-func (a *app) solveArguments(ctx context.Context, args []string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) (err error) {
+func (a *app) solveArguments(ctx context.Context, s solveRequest, args []string) (err error) {
 	asLines := false
-	if flags.puzzle.Arguments != nil {
-		if asLines, err = flags.puzzle.Arguments(job, args); err != nil {
+	if s.puzzle.Arguments != nil {
+		if asLines, err = s.puzzle.Arguments(s.job, args); err != nil {
 			return err
 		}
 	}
-	job.Count = int64(len(args))
-	solver := pipeline.NewSolver(flags.puzzle, job, resources)
-	return a.solve(ctx, solver, job, nil, true, func(yield func(row.Level, error) bool) {
+	s.job.Count = int64(len(args))
+	return a.solve(ctx, s, nil, true, func(yield func(row.Level, error) bool) {
 		for _, arg := range args {
-			level := solver.Read(strings.TrimSpace(arg))
-			if _, err := os.Stat(arg); err == nil && level.Status == row.Invalid {
+			level, err := s.puzzle.Levels.Read(s.job, strings.TrimSpace(arg))
+			if err != nil {
+				level = row.Level{Board: strings.TrimSpace(arg), Status: row.Invalid, Reason: row.Some(err.Error())}
+			}
+			if _, missing := os.Stat(arg); err != nil && missing == nil {
 				level.Reason.V = "this names a file; read it with -f"
-			} else if level.Status == row.Invalid || asLines {
-				level = asInFile(arg, flags.options(job), level)
+			} else if err != nil || asLines {
+				level = asInFile(arg, s.options(s.job), level)
 			}
 			if !yield(level, nil) {
 				return
@@ -119,11 +130,11 @@ func asInFile(text string, options datasets.LevelOptions, fallback row.Level) ro
 	return levels[0]
 }
 
-// lookAhead is how many levels of a file are read before any is solved. They decide which tables pay.
+// lookAhead is how many levels of a file are read before any is solved. They show whether large tables are worth building.
 const lookAhead = 20_000
 
-func (a *app) solveFiles(ctx context.Context, paths []string, flags *levelFlags, job *plan.Job, resources pipeline.Resources) error {
-	files := a.levelFiles(ctx, paths, flags, job)
+func (a *app) solveFiles(ctx context.Context, s solveRequest, paths []string) error {
+	files := a.levelFiles(ctx, paths, s.levelFlags, s.job)
 	next, stop := iter.Pull2(files.All(ctx))
 	defer stop()
 
@@ -143,8 +154,8 @@ func (a *app) solveFiles(ctx context.Context, paths []string, flags *levelFlags,
 	if errors.Is(unreadable, datasets.ErrMisread) {
 		return unreadable
 	}
-	flags.puzzle.Preview(job, ahead)
-	return a.solve(ctx, pipeline.NewSolver(flags.puzzle, job, resources), job, files, piped, func(yield func(row.Level, error) bool) {
+	s.puzzle.Preview(s.job, ahead)
+	return a.solve(ctx, s, files, piped, func(yield func(row.Level, error) bool) {
 		for _, level := range ahead {
 			if !yield(level, nil) {
 				return
@@ -161,20 +172,25 @@ func (a *app) solveFiles(ctx context.Context, paths []string, flags *levelFlags,
 	})
 }
 
-// solve prints each level's answer: at once if prompt, else in good time. The levels come from the files, if any.
-func (a *app) solve(ctx context.Context, solver *pipeline.Solver, job *plan.Job, files *datasets.LevelFiles, prompt bool, levels iter.Seq2[row.Level, error]) error {
+// solve prints each level's answer: at once if prompt is set or a person is watching, and otherwise about once a second.
+// Files is nil if the levels are arguments.
+func (a *app) solve(ctx context.Context, s solveRequest, files *datasets.LevelFiles, prompt bool, levels iter.Seq2[row.Level, error]) error {
+	solver, err := s.resources.SolverFor(s.job)
+	if err != nil {
+		return err
+	}
 	out, flushed, watched := bufio.NewWriterSize(a.stdout, 64<<10), time.Now(), progress.IsTerminal(a.stdout)
-	answer := a.answerWriter(out, solver, job.Blind)
+	answer := a.answerWriter(out, solver, s.puzzle, s.job)
 	unread := a.unreadLevels(files)
 	var count int
 	var question string // about the first unsolvable level that raises one
-	var only error
-	err := solver.Solve(ctx, levels, func(level *row.Level) (err error) {
+	var only error      // what is wrong with the level, if there is just one
+	err = s.resources.SolveEach(ctx, solver, s.job, levels, func(level *row.Level) (err error) {
 		count++
 		switch {
 		case level.Status == row.Unsolvable && question == "":
-			_, question = solver.Unsolvable(level)
-		case level.Status == row.Invalid && solver.Alone():
+			_, question = s.puzzle.Explain(s.job, level)
+		case level.Status == row.Invalid && s.job.Count == 1:
 			only = unread.problem(level)
 		case level.Status == row.Invalid:
 			unread.add(level)

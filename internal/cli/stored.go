@@ -5,6 +5,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 )
 
@@ -23,11 +24,17 @@ func (a *app) reportCommand() *cobra.Command {
 			if err := run.Check(); err != nil {
 				return err
 			}
-			against, err := openAgainst(againstDir)
+			var against *datasets.Run
+			if againstDir != "" {
+				if against, err = datasets.Open(againstDir); err != nil {
+					return err
+				}
+			}
+			to, err := store.At(command.Context(), run.Dir)
 			if err != nil {
 				return err
 			}
-			report, err := a.puzzles.Report(command.Context(), run, against)
+			report, err := a.puzzles.WriteReport(run, against, to)
 			if err != nil {
 				return err
 			}

@@ -73,18 +73,19 @@ func (d *dealer) draw(ctx context.Context, from, to int64, before func(cards.Ord
 
 // each shares the deals from 0 up to count among the workers.
 func (d *dealer) each(ctx context.Context, title string, count int64, work func(ctx context.Context, from, to int64) error) error {
-	return pipeline.RunTasks(ctx, d.Workers, func(yield func(pipeline.Task, error) bool) {
+	return pipeline.RunTasks(ctx, d.Workers, func(add func(pipeline.Task) bool) error {
 		for end := int64(0); end < count; {
 			from, to := end, min(count, end+d.Span())
-			t := new(pipeline.OrderedQueue).Task(1, func(ctx context.Context) (func() error, error) {
+			task := pipeline.Task{Work: func(ctx context.Context) (func() error, error) {
 				defer d.Progress.Add(title, to-from, count)
-				return func() error { return nil }, work(ctx, from, to)
-			})
-			end = to
-			if !yield(t, nil) {
-				return
+				return nil, work(ctx, from, to)
+			}}
+			if !add(task) {
+				break
 			}
+			end = to
 		}
+		return nil
 	})
 }
 

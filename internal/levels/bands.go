@@ -2,6 +2,7 @@ package levels
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
@@ -153,3 +154,82 @@ func (t *Trial[S]) rate(job *plan.Job, metrics *analyze.Metrics) {
 
 // lack returns what must be added to a value to bring it into a band.
 func lack(value float64, band plan.Band) float64 { return min(max(value, band.Min), band.Max) - value }
+
+// A RateBand is a band of the pass rates that a model of players predicts.
+type RateBand struct {
+	plan.Band
+	Predict func(*row.Level) (rate float64, ok bool)
+}
+
+// holdToPassRate finds how far a board is from the band of pass rates, once it is in all the others.
+func (d *levelGenerator[S]) holdToPassRate(ctx context.Context, t *Trial[S]) error {
+	if t.outcome != row.Kept {
+		t.distance++ // further than any rate can be
+		return nil
+	}
+	rate, ok, err := d.predictPassRate(ctx, t)
+	if err != nil {
+		return err
+	}
+	if !ok {
+		t.outcome, t.distance = row.Unproved, math.Inf(1)
+		return nil
+	}
+	lacking := lack(rate, d.passRate.Band)
+	t.distance, t.LacksBits = math.Abs(lacking), log2Odds(rate)-log2Odds(rate+lacking)
+	switch {
+	case lacking < 0:
+		t.outcome = row.TooEasy
+	case lacking > 0:
+		t.outcome = row.TooHard
+	}
+	return nil
+}
+
+// predictPassRate measures a board only if the model needs that.
+func (d *levelGenerator[S]) predictPassRate(ctx context.Context, t *Trial[S]) (rate float64, ok bool, err error) {
+	scratch := Batch{Rows: make([]row.Level, 1)}
+	level := &scratch.Rows[0]
+	d.keep(t.Board, &t.Result, &scratch)
+	if t.metrics != nil {
+		level.Metrics = *t.metrics
+	}
+	if rate, ok = d.passRate.Predict(level); ok || t.metrics != nil {
+		return rate, ok, nil
+	}
+	if err := d.measure(ctx, t.Board, &t.Result, level); err != nil {
+		return 0, false, err
+	}
+	t.metrics = &level.Metrics
+	rate, ok = d.passRate.Predict(level)
+	return rate, ok, nil
+}
+
+// log2Odds puts a rate on the scale of a difficulty, which tells a variation roughly how far to go.
+func log2Odds(rate float64) float64 {
+	const least = 1e-9
+	return math.Log2(max(rate, least) / max(1-rate, least))
+}
+
+// A ReachCheck says in sentences why no level of a job can be in its bands, if the recipe alone tells.
+type ReachCheck func(ctx context.Context, job *plan.Job) (string, error)
+
+// WalkTooShort says that a job's walks are too short for its band of length, or returns "". It holds for rules under
+// which the way back along a walk is a solution, and no move costs more than dearest.
+func WalkTooShort(job *plan.Job, dearest int) string {
+	if job.Steps == nil || job.Length == nil || job.Steps.Max*dearest >= job.Length.Min {
+		return ""
+	}
+	return fmt.Sprintf(`A walk of at most %d steps makes no level longer than %d, and length is %v. Raise steps, or use method = "search".`,
+		job.Steps.Max, job.Steps.Max*dearest, job.Length)
+}
+
+// generalReach is the ReachCheck of any rules. All it knows is that a level is no longer than its walk, if moves cost 1.
+func generalReach[S any](rules puzzle.Rules[S, puzzle.Move]) ReachCheck {
+	return func(_ context.Context, job *plan.Job) (string, error) {
+		if _, priced := rules.(interface{ Cost(puzzle.Move) int }); priced {
+			return "", nil
+		}
+		return WalkTooShort(job, 1), nil
+	}
+}

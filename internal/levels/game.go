@@ -7,19 +7,19 @@ import (
 	"math"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/reports"
-
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/analyze/tally"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/reports"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
 // A Puzzle is a Game with the type of its states hidden, so that one registry can hold them all.
 type Puzzle interface {
-	NewLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (levelMaker, error)
+	// NewLevelMaker makes a job's rows, and NewLevelFinder single levels to a campaign's order.
+	NewLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (Maker, error)
 	NewLevelFinder(seed string, job *plan.Job, progress func(done, total int64)) (Finder, error)
 
 	// NewLevelSolver works on levels that are rows already.
@@ -37,6 +37,7 @@ type Puzzle interface {
 	// Describe returns a generated job's rules in sentences.
 	Describe(job *plan.Job) string
 
+	// Model names the simulated player by which the puzzle's levels are rated.
 	Model() string
 }
 

@@ -5,23 +5,26 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/internal/recipe"
 	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
+	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/solve"
 	"github.com/puzzlemill/puzzlemill/solve/lazy"
 )
 
-// A levelMaker makes a job's levels from the seed. It is safe for concurrent use.
-type levelMaker interface {
-	// MakeRows is a rowMaker.
+// A Maker makes a job's levels from the seed. It is safe for concurrent use.
+type Maker interface {
+	// MakeRows is a [RowMaker].
 	MakeRows(ctx context.Context, from, to int64, out *Batch) error
 
-	// Obstacle says why a job that kept so many rows gave up others without using their draws, or returns "".
+	// Obstacle says why the job gave up rows without using all their draws, or returns "". Kept is how many it filled.
 	Obstacle(ctx context.Context, kept int64) (string, error)
 }
 
@@ -32,9 +35,9 @@ type levelGenerator[S any] struct {
 	excluded func(id [16]byte) bool // may be nil
 	passRate *RateBand              // of a campaign's order; may be nil
 
-	solvableIfSearched bool // whether the solver knows an unsolvable board without a search
-	impossible         *lazy.Value[string]
-	listing            *listing[S] // of a search whose space can be listed
+	solvableIfSearched bool                // the solver knows an unsolvable board without a search, so any board that it searches has a solution
+	impossible         *lazy.Value[string] // why no level can be in the job's bands, or ""
+	listing            *listing[S]         // of a search whose space can be listed
 	probe              probe
 	idle               sync.Pool // of levelSources
 }
@@ -42,17 +45,19 @@ type levelGenerator[S any] struct {
 // A levelSource is what one goroutine needs to make boards.
 type levelSource[S any] struct {
 	BoardGenerator[S]
-	vary   Variation[S] // for a search, as survey and random are
-	survey Survey[S]    // may be nil
+	board S // the last one made
+
+	// Only a search has these, and even then survey may be nil.
+	vary   Variation[S]
+	survey Survey[S]
 	random *randstream.Stream
-	board  S // the last one made
 
 	drawn   S    // the last draw
 	untried bool // whether board is that draw, and has had no trial yet
 }
 
 // NewLevelMaker implements Puzzle.
-func (game *Game[S]) NewLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (levelMaker, error) {
+func (game *Game[S]) NewLevelMaker(seed string, job *plan.Job, options solve.Options, excluded *Exclusion) (Maker, error) {
 	engine, err := game.engineFor(job)
 	if err != nil {
 		return nil, err
@@ -141,7 +146,7 @@ func (d *levelGenerator[S]) fill(ctx context.Context, w *levelSource[S], seq int
 	return d.drawAgain(ctx, w, seq, out)
 }
 
-// describeRow names the row at which there was a panic, with its board unless that is at fault too.
+// describeRow names the row at which there was a panic, with its board unless formatting that panics too.
 func (d *levelGenerator[S]) describeRow(w *levelSource[S], seq int64) (text string) {
 	text = fmt.Sprintf("row %d of job %s", seq, d.job.Name)
 	defer func() { _ = recover() }()
@@ -214,4 +219,55 @@ func (d *levelGenerator[S]) Obstacle(ctx context.Context, kept int64) (string, e
 		return fmt.Sprintf("It kept none of its first %d rows, so the rest were not tried.", probeRows(d.job)), nil
 	}
 	return "", nil
+}
+
+// An Order asks for one level under a job's rules, in bands that take the place of the job's own.
+type Order struct {
+	Seq                           int64 // picks the random numbers
+	Length                        *plan.Range
+	Difficulty, CarefulDifficulty *plan.Band
+	PassRate                      *RateBand
+	Reject                        func(id [16]byte) bool // may be nil
+}
+
+// A Finder searches for a level with all its metrics, or says in sentences why it found none. It is safe for
+// concurrent use, and gives one order the same answer every time.
+type Finder func(ctx context.Context, order Order) (level *row.Level, obstacle string, err error)
+
+// NewLevelFinder implements Puzzle.
+func (game *Game[S]) NewLevelFinder(seed string, job *plan.Job, progress func(done, total int64)) (Finder, error) {
+	search := *job
+	search.Method, search.Steps, search.Backtrack = "search", nil, false
+	search.Metrics, search.AllowUnsolvable, search.MaxDraws = true, false, max(job.MaxDraws, recipe.SearchDraws)
+	engine, err := game.engineFor(job)
+	if err != nil {
+		return nil, err
+	}
+	options := SearchOptions(&search, progress)
+	options.ProofOnly = true
+	shared, err := game.newRuleSet(&search, engine, options)
+	return func(ctx context.Context, order Order) (*row.Level, string, error) {
+		set, banded := *shared, search
+		banded.Length, banded.Difficulty, banded.CarefulDifficulty = order.Length, order.Difficulty, order.CarefulDifficulty
+		set.job = &banded
+		d := newLevelGenerator(&set, seed)
+		d.excluded, d.passRate = order.Reject, order.PassRate
+		return d.findOne(ctx, order.Seq)
+	}, err
+}
+
+func (d *levelGenerator[S]) findOne(ctx context.Context, seq int64) (level *row.Level, obstacle string, err error) {
+	if why, err := d.impossible.Get(ctx); why != "" || err != nil {
+		return nil, why, err
+	}
+	w, err := d.source()
+	if err != nil {
+		return nil, "", err
+	}
+	var out Batch
+	if kept, err := d.fill(ctx, w, seq, &out); err != nil || !kept {
+		return nil, fmt.Sprintf("A search tried %s, and most were %s.",
+			phrase.Count(out.Draws.Total(), "board"), strings.ReplaceAll(out.Draws.Commonest(), "_", " ")), err
+	}
+	return &out.Rows[0], "", nil
 }

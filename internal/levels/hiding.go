@@ -47,7 +47,8 @@ func (g *ruleSet[S]) playBlindQuickly(ctx context.Context, board S, level *row.L
 }
 
 func (g *ruleSet[S]) playBlind(ctx context.Context, board S, level *row.Level, job *plan.Job) (err error) {
-	// What the solver has proved settles a level that hides nothing, and is one lost world of any other.
+	// If nothing is hidden, the solver has settled the question. If something is, and the level as it really lies has no
+	// solution, then no play is sure to win.
 	switch hides := g.Hiding.Hides(board); {
 	case !hides && level.Solution.OK:
 		level.WinBlind, level.NoGuess = row.Some(1.0), row.Some(true)
@@ -81,8 +82,9 @@ func (w *levelSource[S]) Draw(seq int64, draw int) (board S, back []puzzle.Move)
 // trySafely is try for a source's board. Under no_guess, a board is kept only once it has been hidden safely, and it
 // is held to the bands as it is then.
 //
-// A proof costs far more than a trial, so a board is first tried as it comes, if that foretells how it will do. It does
-// where no band depends on hiding, and for a variation, which hides the places that were safe in its parent.
+// Hiding safely costs far more than a trial. So a board is first tried as it comes, and dropped if it misses the bands,
+// whenever that foretells how it will do once hidden safely. That is so if no band depends on what is hidden. It is
+// also so for a variation, which hides the places that were safe in the board that it was made from.
 func (d *levelGenerator[S]) trySafely(ctx context.Context, w *levelSource[S], back []puzzle.Move, t *Trial[S], out *Batch) (err error) {
 	if !d.job.NoGuess {
 		return d.try(ctx, w.board, back, t, out)

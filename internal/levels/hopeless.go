@@ -18,8 +18,9 @@ func probeRows(job *plan.Job) int64 {
 	return 200
 }
 
-// A probe knows whether a job keeps any of its first rows. Whoever makes a later row asks it first, and it makes those
-// rows again if another process has them, so the answer is the same for any workers or shards. It usually takes one.
+// A probe finds out whether a job keeps any of its first rows. If it keeps none, the later rows are given up untried.
+// A process that is asked only for later rows, as a shard may be, makes the first ones too, so that the outcome is the
+// same however the work is divided. That is cheap, because the very first row is usually kept.
 type probe struct {
 	rows     []probeRow
 	kept     atomic.Bool

@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/puzzlemill/puzzlemill/puzzle"
-	"github.com/puzzlemill/puzzlemill/reports"
-
+	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
+	"github.com/puzzlemill/puzzlemill/reports"
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
@@ -63,7 +63,7 @@ func (s *solverCache[S]) open(level *row.Level) (g *ruleSet[S], board S, err err
 	return g, board, err
 }
 
-// Name says which level is meant, in a message.
+// Name returns the words by which a message names a level: its line or its row, and its board.
 func Name(level *row.Level) string {
 	if level.Line.OK {
 		return fmt.Sprintf("the level on line %d (%.200s)", level.Line.V, level.Board)
@@ -170,4 +170,23 @@ func (s *solverCache[S]) Arrays(level *row.Level) (datasets.PlainBoard, error) {
 		return datasets.PlainBoard{}, err
 	}
 	return g.Arrays(board), nil
+}
+
+func (s *solverCache[S]) Likeness(level *row.Level) (likeness analyze.Likeness, err error) {
+	defer RecoverAsError(&err, func() string { return Name(level) })
+	g, board, err := s.open(level)
+	if err != nil {
+		return likeness, err
+	}
+	if g.Likeness != nil {
+		return g.Likeness(board), nil
+	}
+	likeness = analyze.Likeness{ID: g.ID(board), SameWords: "the same puzzle as", MoveWords: "one move away from"}
+	for _, move := range g.Rules.Moves(nil, board) {
+		// A position that the rules refuse as a level cannot be in any pack.
+		if next, err := g.asLevel(g.Rules.Play(*new(S), board, move)); err == nil {
+			likeness.Moves = append(likeness.Moves, g.ID(next))
+		}
+	}
+	return likeness, nil
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/analyze/tally"
-
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
@@ -16,7 +15,8 @@ import (
 // maxListed is the most boards of a space that is listed whole. A 2x5 sliding puzzle has 3,628,800.
 const maxListed = 4_000_000
 
-// A screen costs about as much to set up as solving one board in so many, and a band that is not rare is filled sooner.
+// Setting up a Space's Screen costs about as much as solving 1/screenShare of its boards. So it is used only once that
+// many have been tried, by which time a band that is not rare has been filled.
 const screenShare = 1000
 
 // A Space is every board that a job could start from, by number.
@@ -44,7 +44,7 @@ type listing[S any] struct {
 	found  []listed
 }
 
-// A listed is a level in the bands, with the outcomes of the boards that were tried since the one before.
+// A listed is a board that is in the bands. It has the outcomes of the boards that were tried since the previous one.
 type listed struct {
 	number int
 	before tally.Draws
@@ -155,7 +155,7 @@ func Arrangements[P int | byte, S any](pieces []P, build func(order []P) S) (s S
 		}
 	}
 	s.At = func(number int) S {
-		// Of the orders of what is left, each piece starts an equal share, and like pieces stand together.
+		// Orders are numbered as in a dictionary. Each of the pieces that are left comes next in an equal share of them.
 		left, order, orders := slices.Clone(pieces), make([]P, 0, len(pieces)), s.Size
 		for len(left) > 0 {
 			piece := left[number*len(left)/orders]
@@ -173,7 +173,7 @@ func Arrangements[P int | byte, S any](pieces []P, build func(order []P) S) (s S
 	return s, true
 }
 
-// ArrangementNumber returns the number of an order among the arrangements of its pieces, of which there are so many.
+// ArrangementNumber undoes the At of [Arrangements]: it returns an order's number, given the Size of the space as orders.
 func ArrangementNumber(order []int, orders int) (number int) {
 	for i, piece := range order {
 		less, copies, left := 0, 0, order[i:]

@@ -23,7 +23,10 @@ type Batch struct {
 	text   []byte // scratch
 }
 
-var Batches = sync.Pool{New: func() any { return new(Batch) }}
+var batches = sync.Pool{New: func() any { return new(Batch) }}
+
+// NewBatch returns an empty batch, in the memory of a recycled one if there is any.
+func NewBatch() *Batch { return batches.Get().(*Batch) }
 
 // CountInto adds the batch to a part's tally.
 func (b *Batch) CountInto(t *tally.Levels) {
@@ -39,9 +42,10 @@ func (b *Batch) CountInto(t *tally.Levels) {
 	t.Draws.Merge(b.Draws)
 }
 
+// Recycle gives the batch's memory to a later one. Neither it nor its rows may be used afterwards.
 func (b *Batch) Recycle() {
 	*b = Batch{Rows: b.Rows[:0], ids: b.ids[:0], pieces: b.pieces[:0], ends: b.ends[:0], text: b.text}
-	Batches.Put(b)
+	batches.Put(b)
 }
 
 // A ruleSet is an engine at work on one job, with the solver that all workers share.

@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
-
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/randstream"
 	"github.com/puzzlemill/puzzlemill/solve"
@@ -137,7 +136,7 @@ func (d *levelGenerator[S]) overshoots(t *Trial[S]) bool {
 	return t.Result.Status == solve.Optimal && len(t.Result.Moves) > 1 && (t.LacksMoves < 0 || t.LacksBits < 0 && canLoseMoves)
 }
 
-// shorten plays as much of a level's shortest solution as its length or its difficulty has too much.
+// shorten plays the first moves of a level's shortest solution: as many as should bring it down into the bands.
 func (d *levelGenerator[S]) shorten(t *Trial[S]) S {
 	moves := t.Result.Moves
 	excess := -t.LacksMoves * len(moves) / t.Result.Upper

@@ -1,15 +1,23 @@
 package pipeline
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"reflect"
 	"sync"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
+	"github.com/puzzlemill/puzzlemill/datasets/columnar"
 	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
+	"github.com/puzzlemill/puzzlemill/datasets/store"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
 	"github.com/puzzlemill/puzzlemill/reports"
 )
@@ -83,3 +91,86 @@ func HoldsAuditOf(ctx context.Context, dir string, job *plan.Job) bool {
 	was := old.Plan.Jobs[0]
 	return was.Source != nil && was.Source.File == job.Source.File && was.Puzzle == job.Puzzle
 }
+
+// spoolRows is the number of levels in a chunk of a Spool.
+const spoolRows = 1 << 12
+
+// A Spool keeps a file's levels in a scratch file. An audit needs that because its plan gives their count and their
+// file's hash before any is solved, and a pipe can be read only once.
+type Spool struct {
+	file   store.TempFile
+	chunks []*io.SectionReader // each a Parquet file
+	count  int64
+}
+
+// NewSpool reads levels to their end, and numbers them. The caller must Close it.
+func NewSpool(levels iter.Seq2[row.Level, error]) (*Spool, error) {
+	file, err := store.NewTempFile()
+	if err != nil {
+		return nil, err
+	}
+	s := &Spool{file: file}
+	if err := s.fill(levels); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Spool) fill(levels iter.Seq2[row.Level, error]) error {
+	var chunk []row.Level
+	for level, err := range levels {
+		if err != nil {
+			return err
+		}
+		if len(chunk) == spoolRows {
+			if err := s.add(chunk); err != nil {
+				return err
+			}
+			chunk = chunk[:0]
+		}
+		level.Seq = s.count
+		chunk, s.count = append(chunk, level), s.count+1
+	}
+	return s.add(chunk)
+}
+
+func (s *Spool) add(chunk []row.Level) error {
+	var table bytes.Buffer
+	rows, err := columnar.NewWriter(&table, columnar.Parquet, reflect.TypeFor[row.Level](), nil)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(rows.Write(chunk), rows.Close()); err != nil {
+		return err
+	}
+	start, err := s.file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	size, err := table.WriteTo(s.file)
+	if err != nil {
+		return fmt.Errorf("cannot keep the levels in a scratch file (%w); make room there, or set TMPDIR", err)
+	}
+	s.chunks = append(s.chunks, io.NewSectionReader(s.file, start, size))
+	return nil
+}
+
+// chunk returns the levels from number*spoolRows on. It is safe for concurrent use.
+func (s *Spool) chunk(number int64) ([]row.Level, error) {
+	var levels []row.Level
+	table := io.NewSectionReader(s.chunks[number].Outer()) // with a position of its own
+	for batch, err := range columnar.Read(table, columnar.Parquet, reflect.TypeFor[row.Level]()) {
+		if err != nil {
+			return nil, err
+		}
+		levels = append(levels, batch.([]row.Level)...)
+	}
+	return levels, nil
+}
+
+// Len returns the number of levels.
+func (s *Spool) Len() int64 { return s.count }
+
+// Close removes the scratch file.
+func (s *Spool) Close() { _ = s.file.Close() }

@@ -12,11 +12,13 @@ import (
 	"github.com/puzzlemill/puzzlemill/internal/levels"
 )
 
-// A JobRunner does one job. Making one must be cheap, for a run makes another to finish the job.
+// A JobRunner makes the parts of one job, and then sums them up. It must be cheap to create, since a run of several
+// jobs creates a second one for the summing up.
 type JobRunner interface {
 	// Span returns how many rows the next task should have. It must make no difference to any result.
 	Span() int64
 
+	// Start begins one part.
 	Start(part folder.Part) PartMaker
 
 	// Finish merges the tallies of the job's parts, and adds its rows to the single tables.
@@ -35,22 +37,22 @@ type PartMaker interface {
 	Discard()
 }
 
-// A Runner is what the jobRunners of one run share.
+// A Runner is what the JobRunners of one run share: its options and its folder.
 type Runner struct {
 	Options
 	Draft *folder.Draft
 
-	// newJobRunner is generated for a recipe; a run of a user's file has its own.
+	// newJobRunner is fromSeed for a recipe. An audit and a test of a user's deals each have their own.
 	newJobRunner func(r *Runner, job *plan.Job) (JobRunner, error)
 
-	// The last jobRunner is kept, with its search tables, for the job's next part.
+	// The last JobRunner is kept, with its search tables, for the job's next part.
 	mu      sync.Mutex
-	lastJob *plan.Job
+	lastJob string
 	last    JobRunner
 }
 
-// generated returns the jobRunner of a job that draws its rows from the seed.
-func generated(r *Runner, job *plan.Job) (JobRunner, error) {
+// fromSeed returns the JobRunner of a job that draws its rows from the seed.
+func fromSeed(r *Runner, job *plan.Job) (JobRunner, error) {
 	p, err := r.Puzzles.Find(job.Puzzle)
 	if err != nil {
 		return nil, err
@@ -68,17 +70,17 @@ func generated(r *Runner, job *plan.Job) (JobRunner, error) {
 func (r *Runner) jobRunner(job *plan.Job) (JobRunner, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.lastJob == nil || r.lastJob.Name != job.Name {
+	if r.lastJob != job.Name {
 		m, err := r.newJobRunner(r, job)
 		if err != nil {
 			return nil, err
 		}
-		r.lastJob, r.last = job, m
+		r.lastJob, r.last = job.Name, m
 	}
 	return r.last, nil
 }
 
-// makeSome is makeParts for parts that are not whole jobs.
+// makeSome is makeParts for a few of the parts of each job, such as a shard's. Progress counts only their rows.
 func (r *Runner) makeSome(ctx context.Context, parts iter.Seq[folder.Part]) error {
 	rows := map[string]int64{}
 	for part := range parts {
@@ -98,13 +100,12 @@ func (r *Runner) makeParts(ctx context.Context, parts iter.Seq[folder.Part], job
 		maker.(PartMaker).Discard()
 		return true
 	})
-	return RunTasks(ctx, r.Workers, func(yield func(Task, error) bool) {
+	return RunTasks(ctx, r.Workers, func(add func(Task) bool) error {
 		for part := range parts {
 			from, end := part.Rows()
 			has, err := r.Draft.Has(part)
 			if err := cmp.Or(ctx.Err(), err); err != nil {
-				yield(Task{}, err)
-				return
+				return err
 			}
 			if has {
 				r.Progress.Skip(part.Job.Name, end-from, jobRows(part.Job))
@@ -112,20 +113,20 @@ func (r *Runner) makeParts(ctx context.Context, parts iter.Seq[folder.Part], job
 			}
 			m, err := r.jobRunner(part.Job)
 			if err != nil {
-				yield(Task{}, err)
-				return
+				return err
 			}
 			open := &openPart{Runner: r, part: part, maker: m.Start(part), jobRows: jobRows(part.Job), unfinished: &unfinished}
 			unfinished.Store(open.maker, nil)
 			r.Progress.Add(part.Job.Name, 0, open.jobRows)
 			for from < end {
 				to := min(end, from+m.Span())
-				if !yield(open.task(from, to), nil) {
-					return
+				if !add(open.task(from, to)) {
+					return nil
 				}
 				from = to
 			}
 		}
+		return nil
 	})
 }
 
@@ -134,14 +135,14 @@ type openPart struct {
 	*Runner
 	part       folder.Part
 	maker      PartMaker
-	order      OrderedQueue
+	order      queue
 	jobRows    int64
 	unfinished *sync.Map
 }
 
 // task makes some of the part's rows. The last one's delivery commits the part.
 func (p *openPart) task(from, to int64) Task {
-	return Task{&p.order, to - from, func(ctx context.Context) (func() error, error) {
+	return Task{queue: &p.order, weight: to - from, Work: func(ctx context.Context) (func() error, error) {
 		var deliver func() error
 		var err error
 		p.onCore(func() { deliver, err = p.maker.Make(ctx, from, to) })

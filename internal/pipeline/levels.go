@@ -20,11 +20,12 @@ const taskTime = 2 * time.Millisecond
 // A TaskSizer sizes tasks by how long the last one took, from one slow level to hundreds of quick ones.
 type TaskSizer struct{ rows atomic.Int64 }
 
-func (p *TaskSizer) Span() int64 { return max(1, p.rows.Load()) }
+// Span returns how many rows the next task should have.
+func (s *TaskSizer) Span() int64 { return max(1, s.rows.Load()) }
 
-// Record lets the span at most double, since a few quick levels say little about the next.
-func (p *TaskSizer) Record(rows int64, took time.Duration) {
-	p.rows.Store(min(maxWeight, 2*p.Span(), rows*int64(taskTime)/max(1, int64(took))))
+// Record notes how long a task took. The span at most doubles, since a few quick levels say little about the next.
+func (s *TaskSizer) Record(rows int64, took time.Duration) {
+	s.rows.Store(min(maxWeight, 2*s.Span(), rows*int64(taskTime)/max(1, int64(took))))
 }
 
 // A levelRunner does a job of any puzzle that has levels.
@@ -52,7 +53,7 @@ func (m *levelRunner) startWith(part folder.Part, rows levels.RowMaker) PartMake
 }
 
 func (p *levelPart) Make(ctx context.Context, from, to int64) (func() error, error) {
-	out, began := levels.Batches.Get().(*levels.Batch), time.Now()
+	out, began := levels.NewBatch(), time.Now()
 	err := p.rows(ctx, from, to, out)
 	p.Record(to-from, time.Since(began))
 	if out.Draws.GivenUp > 0 {

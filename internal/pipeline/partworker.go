@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,9 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 )
+
+// exclusionCheckpoint holds a run's excluded ids, for workers that cannot see the files that those came from.
+const exclusionCheckpoint = "excluded"
 
 // A PartOrder asks for one part of a run that another process has begun.
 type PartOrder struct {
@@ -28,7 +32,8 @@ type PartWorker struct {
 	runner *Runner // of the last run that it worked on
 }
 
-// NewPartWorker returns a PartWorker, and the context from which those of its calls must descend.
+// NewPartWorker returns a PartWorker, and a context that holds its memory budget. Derive the context of each call of
+// Make from that one.
 func NewPartWorker(ctx context.Context, resources Resources) (*PartWorker, context.Context) {
 	ctx = resources.Share(ctx)
 	resources.cores = make(chan struct{}, resources.Workers)
@@ -68,10 +73,39 @@ func (w *PartWorker) join(order PartOrder) (*Runner, error) {
 	case draft.Plan.Build() != plan.ThisBuild():
 		return nil, fmt.Errorf("it is %s, and the run needs %s; use one build throughout", plan.ThisBuild(), draft.Plan.Build())
 	}
-	excluded, err := sharedExclusion(draft)
-	if err != nil {
-		return nil, err
+	options := Options{Resources: w.resources, Dir: order.Dir}
+	if draft.Plan.Excluded != nil {
+		if err := draft.ReadCheckpoint(exclusionCheckpoint, &options.Exclude); err != nil {
+			return nil, err
+		}
 	}
-	w.runner = &Runner{Options: Options{Resources: w.resources, Dir: order.Dir, Exclude: excluded}, Draft: draft, newJobRunner: generated}
+	w.runner = &Runner{Options: options, Draft: draft, newJobRunner: fromSeed}
 	return w.runner, nil
+}
+
+// spread has PartWorkers make the parts, and then checks each. If two workers made the same part and a timeout gave
+// them different rows, the folder may hold the file of one and the receipt of the other. Such a part is made again here.
+func (r *Runner) spread(ctx context.Context) error {
+	if r.Exclude != nil {
+		if err := r.Draft.WriteCheckpoint(exclusionCheckpoint, r.Exclude); err != nil {
+			return err
+		}
+	}
+	if err := r.Spread(ctx, r.Draft); err != nil {
+		return err
+	}
+	var unsound []folder.Part
+	for part := range folder.Parts(r.Draft.Plan.Jobs...) {
+		has, err := r.Draft.Has(part)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if !has {
+			unsound = append(unsound, part)
+		}
+	}
+	if len(unsound) > 0 {
+		r.Progress.Warnf("%d parts from the workers are missing or damaged; making them here.", len(unsound))
+	}
+	return r.makeSome(ctx, slices.Values(unsound))
 }

@@ -1,9 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"math/rand/v2"
 	"strings"
 	"sync"
@@ -13,19 +13,17 @@ import (
 	"time"
 )
 
-// tasksOf returns n tasks of the most weight in one queue.
-func tasksOf(n int, work func(ctx context.Context, i int) (func() error, error)) iter.Seq2[Task, error] {
-	return func(yield func(Task, error) bool) {
-		order := new(OrderedQueue)
+// tasksOf adds n tasks of the most weight.
+func tasksOf(n int, work func(ctx context.Context, i int) (func() error, error)) func(add func(Task) bool) error {
+	return func(add func(Task) bool) error {
 		for i := range n {
-			if !yield(Task{order, maxWeight, func(ctx context.Context) (func() error, error) { return work(ctx, i) }}, nil) {
-				return
+			if !add(Task{weight: maxWeight, Work: func(ctx context.Context) (func() error, error) { return work(ctx, i) }}) {
+				break
 			}
 		}
+		return nil
 	}
 }
-
-func nothing() error { return nil }
 
 func TestTasksDeliverInOrderHoweverLongTheyTake(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -55,7 +53,7 @@ func TestWorkersGoPastASlowTaskAsFarAsTheWindow(t *testing.T) {
 			full.Do(func() { close(filled) })
 		}
 		if i > 0 {
-			return nothing, nil
+			return nil, nil
 		}
 		<-filled
 		return func() error {
@@ -89,5 +87,20 @@ func TestTheFirstErrorStopsEveryWorker(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "broken") {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestTheTasksBeforeAnErrorInAddingThemAreDone(t *testing.T) {
+	broken, delivered := errors.New("broken"), 0
+	err := RunTasks(t.Context(), 3, func(add func(Task) bool) error {
+		return cmp.Or(tasksOf(50, func(ctx context.Context, _ int) (func() error, error) {
+			return func() error {
+				delivered++
+				return ctx.Err()
+			}, nil
+		})(add), broken)
+	})
+	if !errors.Is(err, broken) || delivered != 50 {
+		t.Errorf("%d were delivered: %v", delivered, err)
 	}
 }

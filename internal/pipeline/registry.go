@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/puzzlemill/puzzlemill/analyze/calibration"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -44,12 +45,21 @@ type Puzzle struct {
 	View *reports.View
 }
 
-// Preview notes in a job what the levels that it is about to solve say of the tables that will pay.
+// Preview records in a job how many levels it is about to solve, and whether they look dealt. From those facts the
+// solver decides whether large tables are worth building.
 func (p *Puzzle) Preview(job *plan.Job, levels []row.Level) {
 	job.Count = int64(len(levels))
 	if p.Dealt != nil && p.Dealt(levels) {
 		job.Method = "deal"
 	}
+}
+
+// Explain returns what Unsolvable has to say and to ask about a level, or nothing if the level is not unsolvable.
+func (p *Puzzle) Explain(job *plan.Job, level *row.Level) (remark, question string) {
+	if level.Status != row.Unsolvable || p.Unsolvable == nil {
+		return "", ""
+	}
+	return p.Unsolvable(job, level)
 }
 
 // A Registry holds the puzzles of one program.
@@ -100,15 +110,6 @@ func (r Registry) LevelsOf(name string) (levels.Puzzle, error) {
 	return p.Levels, nil
 }
 
-// SolverFor returns a solver that works under a job's keys.
-func (r *Resources) SolverFor(job *plan.Job) (levels.Solver, error) {
-	p, err := r.Puzzles.LevelsOf(job.Puzzle)
-	if err != nil {
-		return nil, err
-	}
-	return p.NewLevelSolver(job, levels.SearchOptions(job, r.Progress.Tables)), nil
-}
-
 // ReportOptions lets a report show any of the puzzles.
 func (r Registry) ReportOptions() reports.Options {
 	views := map[string]*reports.View{}
@@ -131,4 +132,20 @@ func (r Registry) ReportOptions() reports.Options {
 			return ""
 		},
 	}
+}
+
+// NewCatalog returns an empty catalog that knows the boards and the models of difficulty of all the puzzles.
+func (r Registry) NewCatalog(features []string) *calibration.Catalog {
+	catalog := calibration.NewCatalog(features)
+	for _, p := range r.WithLevels() {
+		catalog.Models[p.Name] = p.Levels.Model()
+	}
+	catalog.Identify = func(puzzle string, rules row.JSON, board string) (id string, ok bool) {
+		p, err := r.LevelsOf(puzzle)
+		if err != nil {
+			return "", false
+		}
+		return p.Identify(rules, board)
+	}
+	return catalog
 }

@@ -6,94 +6,43 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"maps"
 	"math"
-	"runtime"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/puzzlemill/puzzlemill/analyze"
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/folder"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/store"
-	"github.com/puzzlemill/puzzlemill/internal/levels"
-	"github.com/puzzlemill/puzzlemill/internal/progress"
 	"github.com/puzzlemill/puzzlemill/reports"
-	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
-
-// DefaultMemory leaves room on an 8 GB machine.
-const DefaultMemory = 4 << 30
-
-// LeastMemory is what the process needs with one worker, however little it is given.
-const LeastMemory = 128 << 20
-
-// workerMemory covers a worker's allowance for searching, its share of the window, and the row group that it writes.
-const workerMemory = 32 << 20
-
-// Resources are what a process has to work with. They never change a result.
-type Resources struct {
-	Workers  int   // one for each core by default
-	Memory   int64 // bytes; DefaultMemory by default
-	Progress *progress.Display
-	Puzzles  Registry
-
-	cores chan struct{} // if not nil, limits the workers of several pools together
-}
-
-// onCore does some work once a core is free for it.
-func (r *Resources) onCore(work func()) {
-	if r.cores != nil {
-		r.cores <- struct{}{}
-		defer func() { <-r.cores }()
-	}
-	work()
-}
-
-// Share settles the number of workers, who may take half the memory, and returns a context in which large searches
-// take turns with the rest.
-func (r *Resources) Share(ctx context.Context) context.Context {
-	r.Memory = cmp.Or(r.Memory, DefaultMemory)
-	r.Workers = max(1, min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), int(r.Memory/2/workerMemory)))
-	return membudget.With(ctx, max(1, r.Memory-int64(r.Workers)*workerMemory))
-}
-
-// Options say where and how a plan is run.
-type Options struct {
-	Resources
-	Dir     string
-	Force   bool              // replace another plan's run
-	Exclude *levels.Exclusion // may be nil
-	Against *datasets.Run     // an earlier run for the report to compare with; may be nil
-
-	Aims map[string]analyze.Aim // for an audit: what a campaign asked of its levels, by id
-
-	// Spread, if set, has the parts made elsewhere. Any that it leaves unmade are then made here.
-	Spread func(ctx context.Context, draft *folder.Draft) error
-}
 
 // Run carries out a plan, or what an earlier try has left of it, and returns the report.
 func Run(ctx context.Context, p *plan.Plan, options Options) (*reports.Report, error) {
-	return RunJobs(ctx, p, options, generated)
+	return RunJobs(ctx, p, options, fromSeed)
 }
 
+// RunJobs is Run for a plan whose rows do not come from its seed, but from the JobRunners that newJobRunner gives.
 func RunJobs(ctx context.Context, p *plan.Plan, options Options, newJobRunner func(*Runner, *plan.Job) (JobRunner, error)) (*reports.Report, error) {
 	r := &Runner{Options: options, newJobRunner: newJobRunner}
 	return r.inFolder(ctx, p, nil, func(ctx context.Context) (*reports.Report, error) {
 		manifest, err := r.repair(ctx)
-		if err == nil && manifest == nil {
-			manifest, err = r.makeAll(ctx)
-		}
 		if err != nil {
 			return nil, err
 		}
-		return r.publish(manifest)
+		if manifest != nil {
+			return r.publish(manifest)
+		}
+		if err := r.makeAll(ctx); err != nil {
+			return nil, err
+		}
+		return r.finish(ctx, r.Exclude.Recorded())
 	})
 }
 
@@ -174,46 +123,15 @@ func (r *Runner) repair(ctx context.Context) (*folder.Manifest, error) {
 	return nil, r.Draft.Reopen()
 }
 
-func (r *Runner) makeAll(ctx context.Context) (*folder.Manifest, error) {
-	var err error
+func (r *Runner) makeAll(ctx context.Context) error {
 	if r.Spread != nil {
-		err = r.spread(ctx)
-	} else {
-		err = r.makeParts(ctx, folder.Parts(r.Draft.Plan.Jobs...), allRows)
+		return r.spread(ctx)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return r.derive(ctx, r.Exclude.Recorded())
+	return r.makeParts(ctx, folder.Parts(r.Draft.Plan.Jobs...), allRows)
 }
 
-// spread has the parts made elsewhere, and checks them: two workers who made one part under a timeout can leave one's
-// file with the other's receipt.
-func (r *Runner) spread(ctx context.Context) error {
-	if err := shareExclusion(r.Draft, r.Exclude); err != nil {
-		return err
-	}
-	if err := r.Spread(ctx, r.Draft); err != nil {
-		return err
-	}
-	var unsound []folder.Part
-	for part := range folder.Parts(r.Draft.Plan.Jobs...) {
-		has, err := r.Draft.Has(part)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		if !has {
-			unsound = append(unsound, part)
-		}
-	}
-	if len(unsound) > 0 {
-		r.Progress.Warnf("%d parts from the workers are missing or damaged; making them here.", len(unsound))
-	}
-	return r.makeSome(ctx, slices.Values(unsound))
-}
-
-// derive writes the single tables from the tallies of the parts, which are all there, and returns the manifest.
-func (r *Runner) derive(ctx context.Context, excluded *folder.Excluded) (*folder.Manifest, error) {
+// finish writes the single tables from the tallies of the parts, which are all there, and publishes the run.
+func (r *Runner) finish(ctx context.Context, excluded *folder.Excluded) (*reports.Report, error) {
 	var tables row.Tables
 	timedOut := false
 	for i := range r.Draft.Plan.Jobs {
@@ -232,28 +150,20 @@ func (r *Runner) derive(ctx context.Context, excluded *folder.Excluded) (*folder
 		return nil, err
 	}
 	manifest.TimedOut, manifest.Excluded = timedOut, excluded
-	return manifest, nil
+	return r.publish(manifest)
 }
 
 // publish writes the report, and last of all the manifest.
 func (r *Runner) publish(manifest *folder.Manifest) (*reports.Report, error) {
-	report, err := r.Puzzles.writeReport(&datasets.Run{Dir: r.Dir, Plan: r.Draft.Plan, Manifest: manifest}, r.Against, r.Draft.Store)
+	report, err := r.Puzzles.WriteReport(&datasets.Run{Dir: r.Dir, Plan: r.Draft.Plan, Manifest: manifest}, r.Against, r.Draft.Store)
 	if err != nil {
 		return nil, err
 	}
 	return report, r.Draft.Finish(manifest)
 }
 
-// Report writes a run's page and summary from its tables. The run to compare with may be nil.
-func (r Registry) Report(ctx context.Context, run, against *datasets.Run) (*reports.Report, error) {
-	to, err := store.At(ctx, run.Dir)
-	if err != nil {
-		return nil, err
-	}
-	return r.writeReport(run, against, to)
-}
-
-func (r Registry) writeReport(run, against *datasets.Run, to store.Store) (*reports.Report, error) {
+// WriteReport writes a run's page and summary from its tables. The run to compare with may be nil.
+func (r Registry) WriteReport(run, against *datasets.Run, to store.Store) (*reports.Report, error) {
 	report, err := r.ReportOptions().New(run, against)
 	if err != nil {
 		return nil, err
@@ -264,4 +174,17 @@ func (r Registry) writeReport(run, against *datasets.Run, to store.Store) (*repo
 		}
 	}
 	return report, nil
+}
+
+// A CheckError says that the work finished but a check did not hold, in a line for each.
+type CheckError []string
+
+func (e CheckError) Error() string { return strings.Join(e, "\n") }
+
+// Check returns a CheckError if the report has failures.
+func Check(report *reports.Report) error {
+	if failures := report.Failures(); len(failures) > 0 {
+		return CheckError(failures)
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"iter"
 
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/folder"
@@ -31,7 +32,7 @@ func Verify(ctx context.Context, run *datasets.Run, resources Resources) (Verifi
 	if err != nil {
 		return Verified{}, err
 	}
-	stored := map[string]int64{}
+	stored := map[string]int64{} // fewer than a job's count, if rows were given up
 	for _, total := range tables.Totals {
 		stored[total.Job] = total.Count
 	}
@@ -45,59 +46,52 @@ func Verify(ctx context.Context, run *datasets.Run, resources Resources) (Verifi
 		if err != nil {
 			return Verified{}, inputerr.At(run.Dir, 0, err)
 		}
-		v := verifier{run, job, p.NewLevelSolver(job, solve.Options{}), new(OrderedQueue), &sound, stored[job.Name], resources}
-		if err := RunTasks(ctx, resources.Workers, v.tasks); err != nil {
+		solver := p.NewLevelSolver(job, solve.Options{})
+		err = inBatches(ctx, resources.Workers, run.Levels(job.Name), func(rows []row.Level) (deliver func() error) {
+			solutions, err := replay(run, job, solver, rows)
+			return func() error { // in its turn, so that the first bad level is the one reported
+				sound.Levels, sound.Solutions = sound.Levels+int64(len(rows)), sound.Solutions+solutions
+				resources.Progress.Add(job.Name, int64(len(rows)), stored[job.Name])
+				return err
+			}
+		})
+		if err != nil {
 			return Verified{}, err
 		}
 	}
 	return sound, nil
 }
 
-type verifier struct {
-	run         *datasets.Run
-	job         *plan.Job
-	levelSolver levels.Solver
-	order       *OrderedQueue // so that the first bad level is the one reported
-	sound       *Verified
-	levels      int64 // fewer than the job's count, if rows were given up
-	Resources
-}
-
-func (v verifier) tasks(yield func(Task, error) bool) {
-	var rows []row.Level
-	for level, err := range v.run.Levels(v.job.Name) {
-		if err != nil {
-			yield(Task{}, err)
-			return
-		}
-		if rows = append(rows, *level); len(rows) == maxWeight {
-			if !yield(v.task(rows), nil) {
-				return
-			}
-			rows = make([]row.Level, 0, maxWeight)
-		}
+// inBatches shares some levels among the workers, a few hundred at a time.
+func inBatches(ctx context.Context, workers int, all iter.Seq2[*row.Level, error], work func([]row.Level) (deliver func() error)) error {
+	task := func(rows []row.Level) Task {
+		return Task{weight: maxWeight, Work: func(context.Context) (func() error, error) { return work(rows), nil }}
 	}
-	yield(v.task(rows), nil)
+	return RunTasks(ctx, workers, func(add func(Task) bool) error {
+		var rows []row.Level
+		for level, err := range all {
+			if err != nil {
+				return err
+			}
+			if rows = append(rows, *level); len(rows) == maxWeight {
+				if !add(task(rows)) {
+					return nil
+				}
+				rows = make([]row.Level, 0, maxWeight)
+			}
+		}
+		add(task(rows))
+		return nil
+	})
 }
 
-func (v verifier) task(rows []row.Level) Task {
-	return Task{v.order, maxWeight, func(context.Context) (func() error, error) {
-		solutions, err := v.replay(rows)
-		return func() error {
-			v.sound.Levels += int64(len(rows))
-			v.sound.Solutions += solutions
-			v.Progress.Add(v.job.Name, int64(len(rows)), v.levels)
-			return err
-		}, nil
-	}}
-}
-
-func (v verifier) replay(rows []row.Level) (solutions int64, err error) {
+// replay checks some of a job's levels, and counts those that have a solution.
+func replay(run *datasets.Run, job *plan.Job, solver levels.Solver, rows []row.Level) (solutions int64, err error) {
 	for i := range rows {
 		level := &rows[i]
-		if err := v.levelSolver.Verify(level); err != nil {
-			file := folder.Part{Job: v.job, Number: level.Seq / v.job.PartRows}.File(v.run.Plan)
-			return 0, fmt.Errorf("%s: %s: %s is wrong: %s", v.run.Dir, file, levels.Name(level), err.Error())
+		if err := solver.Verify(level); err != nil {
+			file := folder.Part{Job: job, Number: level.Seq / job.PartRows}.File(run.Plan)
+			return 0, fmt.Errorf("%s: %s: %s is wrong: %s", run.Dir, file, levels.Name(level), err.Error())
 		}
 		if level.Solution.OK {
 			solutions++

@@ -101,5 +101,5 @@ func (c *countFlag) Set(text string) error {
 	return nil
 }
 
-func (c *countFlag) String() string { return "" }
+func (c *countFlag) String() string { return strconv.Itoa(int(*c)) }
 func (c *countFlag) Type() string   { return "N" }

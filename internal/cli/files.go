@@ -17,6 +17,44 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
+// open returns a user's file, or standard input for "-", with the name by which messages call it.
+func (a *app) open(path string) (file io.ReadCloser, name string, err error) {
+	if path == "-" {
+		return io.NopCloser(a.stdin), "standard input", nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
+	}
+	if file, err = store.OpenFile(context.Background(), path); errors.Is(err, fs.ErrNotExist) {
+		if isPrefix, _ := store.IsFolder(context.Background(), path); isPrefix {
+			return nil, "", inputerr.Inputf("%s is a folder; name a file", path)
+		}
+		return nil, "", &inputerr.Input{File: path, Text: "there is no such file", Err: err}
+	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, "", inputerr.Inputf("cannot open %s: %w", path, pathErr.Err)
+	}
+	return file, path, err
+}
+
+// openRecords opens a file of deals or telemetry, or a folder of Parquet files, and returns its name for messages.
+func (a *app) openRecords(path string) (file io.ReadCloser, name string, err error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		file, err = datasets.OpenParts(path)
+		return file, path, err
+	}
+	return a.open(path)
+}
+
+// readFile opens a user's file, or standard input for "-", and returns what read makes of it.
+func readFile[T any](a *app, path string, read func(file io.Reader, name string) (T, error)) (result T, err error) {
+	file, name, err := a.open(path)
+	if err != nil {
+		return result, err
+	}
+	defer func() { _ = file.Close() }()
+	return read(file, name)
+}
+
 // A pagedFile is a JSON file that the user names, a pack or a model, with a page beside it.
 type pagedFile struct {
 	noun       string
@@ -45,7 +83,7 @@ func newPagedFile(ctx context.Context, kind datasets.FileKind, title, path strin
 }
 
 // writePaged writes the page first, so that a script that finds the file can rely on the page too. It returns the
-// page's name, unless that is another's file.
+// page's name, or null if some other file has that name and so no page was written.
 func (a *app) writePaged(ctx context.Context, f pagedFile, write, writePage func(io.Writer) error) (page row.Opt[string], err error) {
 	if err := store.MakeParent(f.path); err != nil {
 		return page, fmt.Errorf("cannot write %s: %w", f.path, err)
@@ -62,7 +100,7 @@ func (a *app) writePaged(ctx context.Context, f pagedFile, write, writePage func
 	return page, store.WriteFile(ctx, f.path, write)
 }
 
-// mayReplacePage reports whether the page's path is free, or holds such a page, of any release.
+// mayReplacePage reports whether the page's path is free, or holds a page of the same kind that any release wrote.
 func (f pagedFile) mayReplacePage(ctx context.Context) bool {
 	file, err := store.OpenFile(ctx, f.page)
 	if err != nil {
