@@ -83,20 +83,18 @@ func (p *PackLevel) CheckArrays() error {
 }
 
 func (p *PackLevel) arraysOfBoard() (PlainBoard, error) {
-	var spec struct {
-		slide slide.Spec
-		water water.Spec
-	}
+	var slideSpec slide.Spec
+	var waterSpec water.Spec
 	rules := []byte(cmp.Or(p.Rules, "{}"))
 	switch {
-	case p.Puzzle == "slide" && json.Unmarshal(rules, &spec.slide) == nil:
-		rules, board, err := slide.Parse(p.Board, spec.slide)
+	case p.Puzzle == "slide" && json.Unmarshal(rules, &slideSpec) == nil:
+		rules, board, err := slide.Parse(p.Board, slideSpec)
 		if err != nil {
 			return PlainBoard{}, err
 		}
 		return PlainSlide(rules, board), nil
-	case p.Puzzle == "water" && json.Unmarshal(rules, &spec.water) == nil:
-		_, board, err := water.Parse(p.Board, spec.water)
+	case p.Puzzle == "water" && json.Unmarshal(rules, &waterSpec) == nil:
+		_, board, err := water.Parse(p.Board, waterSpec)
 		return PlainWater(board), err
 	}
 	return p.PlainBoard, nil

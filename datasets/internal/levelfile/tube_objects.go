@@ -39,7 +39,7 @@ func (d *waterDialect) readObjects(raw *rawTubes, items []value) error {
 			switch role, m := d.roles.of(v.key), waterKeys.of(v.key); {
 			case v == units:
 				err = d.readUnits(raw, i, v)
-			case v == capacity && !(sizeCounts && v.named("size")), capacity == nil && m.field == capacityField && !m.vague:
+			case v == capacity && (!sizeCounts || !v.named("size")), capacity == nil && m.field == capacityField && !m.vague:
 				all[i][capacityRole] = v
 			case role != noRole && all[i][role] == nil:
 				all[i][role] = v

@@ -94,7 +94,8 @@ func parquetOf(t *testing.T, cell string, names ...string) []byte {
 	}
 	var content bytes.Buffer
 	w := file.NewParquetWriter(&content, schema.MustGroup(schema.NewGroupNode("schema", required, fields, -1)))
-	group := w.AppendRowGroup()
+	group, err := w.AppendRowGroupChecked()
+	check(t, err)
 	for range len(names) + 2 {
 		column, err := group.NextColumn()
 		check(t, err)
