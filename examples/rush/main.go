@@ -94,7 +94,7 @@ func shape(first, size, step int) (cells uint64, fits bool) {
 func (rules) Parse(text string) (b board, err error) {
 	letters := []byte(strings.ReplaceAll(strings.Join(strings.Fields(text), ""), "/", ""))
 	if len(letters) != side*side {
-		return b, errors.New("a board has six rows of six cells, as in BBC..D/E.C..D/EAAF../..GFHH/..G.../.III..")
+		return b, errors.New("a board such as BBC..D/E.C..D/EAAF../..GFHH/..G.../.III.. has six rows of six cells")
 	}
 	for cell, letter := range letters {
 		switch {
