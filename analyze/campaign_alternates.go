@@ -22,15 +22,12 @@ func (m *matching) addAlternates(choices []Choice) error {
 			if len(choice.Alternates) < round {
 				continue // it found none last time
 			}
-			alternate, found, err := m.takeNearest(s, s.reach(), true)
-			if !found && err == nil {
-				alternate, found, err = m.takeNearest(s, s.reach(), false)
-			}
+			alternate, err := m.takeNearest(s, s.reach(), true)
 			if err != nil {
 				return err
 			}
-			if found {
-				choice.Alternates = append(choice.Alternates, alternate)
+			if alternate != nil {
+				choice.Alternates = append(choice.Alternates, *alternate)
 				slices.SortStableFunc(choice.Alternates, func(a, b Candidate) int { return cmp.Compare(s.cost(a.Value), s.cost(b.Value)) })
 			}
 		}
@@ -38,9 +35,36 @@ func (m *matching) addAlternates(choices []Choice) error {
 	return nil
 }
 
+// takeNearest uses up the nearest unused level of a slot's jobs that is within reach, and returns nil if there is none.
+// If picky, it prefers any level without a toll. The matching must be complete.
+func (m *matching) takeNearest(s *campaignSlot, reach float64, picky bool) (nearest *Candidate, err error) {
+	// In a crowded campaign most slots have no level left, so they are spared the second search.
+	for _, tollFree := range [...]bool{false, true} {
+		within := reach
+		for k := range s.windows {
+			w := &s.windows[k]
+			i, err := m.nearestUnused(s, w, within, tollFree)
+			if err != nil {
+				return nil, err
+			}
+			if i >= 0 {
+				nearest, within = &w.candidates[i], math.Abs(w.candidates[i].Value-s.target)
+			}
+		}
+		if nearest == nil {
+			return nil, nil
+		}
+		if !picky {
+			break
+		}
+	}
+	m.levels[m.numbers[nearest.ID]].slot = s.index
+	return nearest, nil
+}
+
 // nearestUnused returns the index of the unused candidate nearest to a slot's target and within reach, or -1. Of two
-// that are as near, it is the higher. If picky, it passes over the levels that have a toll.
-func (m *matching) nearestUnused(s *campaignSlot, w *window, reach float64, picky bool) (int, error) {
+// that are as near, it is the higher. With tollFree, it passes over the levels that have a toll.
+func (m *matching) nearestUnused(s *campaignSlot, w *window, reach float64, tollFree bool) (int, error) {
 	nearest := -1
 	for _, step := range [...]int{-1, +1} {
 		for i := w.middle + min(0, step); ; i += step {
@@ -50,33 +74,15 @@ func (m *matching) nearestUnused(s *campaignSlot, w *window, reach float64, pick
 			if i < 0 || i >= len(w.candidates) {
 				break
 			}
-			miss := math.Abs(w.candidates[i].Value - s.target)
+			miss := math.Abs(w.values[i] - s.target)
 			if miss > reach {
 				break
 			}
-			if m.levels[w.levels[i]].slot == noSlot && (!picky || m.toll(w.shortlist, i) == 0) {
+			if m.levels[w.levels[i]].slot == noSlot && (!tollFree || m.toll(w.shortlist, i) == 0) {
 				nearest, reach = i, miss
 				break
 			}
 		}
 	}
 	return nearest, nil
-}
-
-// takeNearest uses up the nearest unused level of a slot's jobs that is within reach. The matching must be complete.
-func (m *matching) takeNearest(s *campaignSlot, reach float64, picky bool) (nearest Candidate, found bool, err error) {
-	for k := range s.windows {
-		w := &s.windows[k]
-		i, err := m.nearestUnused(s, w, reach, picky)
-		if err != nil {
-			return nearest, false, err
-		}
-		if i >= 0 {
-			nearest, found, reach = w.candidates[i], true, math.Abs(w.candidates[i].Value-s.target)
-		}
-	}
-	if found {
-		m.levels[m.numbers[nearest.ID]].slot = s.index
-	}
-	return nearest, found, nil
 }

@@ -144,7 +144,7 @@ func (m *matching) add(start int) error {
 			return err
 		}
 		if i >= 0 {
-			m.relax(start, 0, holding{v.shortlist, i, v.penalty + m.slots[start].cost(v.candidates[i].Value)})
+			m.relax(start, 0, holding{v.shortlist, i, v.penalty + m.slots[start].cost(v.values[i])})
 		}
 	}
 	for slot, base := start, 0.0; ; {
@@ -216,7 +216,7 @@ func (m *matching) scan(slot int, v *view, base float64, i, step int) error {
 		if i < v.from || i >= v.to {
 			return nil
 		}
-		cost, away := v.penalty+s.cost(v.candidates[i].Value), i >= v.middle == (step > 0)
+		cost, away := v.penalty+s.cost(v.values[i]), i >= v.middle == (step > 0)
 		if away && base+cost >= m.cheapest {
 			return nil
 		}
@@ -279,4 +279,48 @@ func (m *matching) relax(slot int, base float64, wanted holding) {
 		return
 	}
 	m.frontier.add(level)
+}
+
+// passNearest takes the nearest level off the frontier, or returns nil if none is nearer than an unused one.
+func (m *matching) passNearest() *campaignLevel {
+	for len(m.frontier) > 0 && m.frontier[0].distance < m.cheapest {
+		if level := m.frontier.pop(); !level.passed {
+			level.passed, m.passed = true, append(m.passed, level)
+			return level
+		}
+	}
+	return nil
+}
+
+// A frontier is a binary heap of the levels that a search has reached, nearest first. One that it reaches again is
+// added again. With container/heap, a crowded campaign spent half of its time here.
+type frontier []reached
+
+type reached struct {
+	distance float64
+	level    *campaignLevel
+}
+
+func (f *frontier) add(level *campaignLevel) {
+	heap := append(*f, reached{level.distance, level})
+	for i := len(heap) - 1; i > 0 && heap[i].distance < heap[(i-1)/2].distance; i = (i - 1) / 2 {
+		heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
+	}
+	*f = heap
+}
+
+func (f *frontier) pop() *campaignLevel {
+	heap, last := *f, len(*f)-1
+	nearest := heap[0].level
+	heap[0], *f = heap[last], heap[:last]
+	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
+		if child+1 < last && heap[child+1].distance < heap[child].distance {
+			child++
+		}
+		if heap[i].distance <= heap[child].distance {
+			break
+		}
+		heap[i], heap[child] = heap[child], heap[i]
+	}
+	return nearest
 }

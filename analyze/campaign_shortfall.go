@@ -61,11 +61,11 @@ func (m *matching) shortfall(orders *orderBook) error {
 			Stage: s.stage + 1, Slot: s.inStage + 1, PackSlot: i + 1, Job: s.windows[0].job, By: s.windows[0].by,
 			Target: s.target, Tolerance: s.tolerance, Tier: row.Opt[string]{V: s.tier, OK: s.tier != ""},
 		}
-		nearest, found, err := m.takeNearest(s, math.Inf(1), false)
+		nearest, err := m.takeNearest(s, math.Inf(1), false)
 		if err != nil {
 			return err
 		}
-		if found {
+		if nearest != nil {
 			offered[nearest.Job] = true
 			u.Nearest, u.NearestID = row.Some(nearest.Value), row.Some(hex.EncodeToString(nearest.ID[:]))
 		}

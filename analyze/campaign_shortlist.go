@@ -27,6 +27,7 @@ type shortlist struct {
 	trimAt     int         // how long candidates may grow before the next trim
 	trimmed    bool        // whether any candidate was dropped
 	levels     []int       // the number of each candidate's id in the campaign
+	values     []float64   // of the candidates, apart from them so that a scan reads little memory
 	rules      row.JSON    // of the last candidate, which the next one most likely shares
 
 	playable, valued int64   // the rows proved solvable and not already solved, and those of them that have a value
@@ -74,7 +75,7 @@ func (c *campaign) readJobs(ctx context.Context) error {
 	for _, l := range c.lists {
 		l.trim()
 		for _, candidate := range l.candidates {
-			l.levels = append(l.levels, c.number(candidate.ID))
+			l.levels, l.values = append(l.levels, c.number(candidate.ID)), append(l.values, candidate.Value)
 		}
 	}
 	return nil

@@ -160,7 +160,18 @@ func readStage(s *section, by string, plans []*plan.Plan) (Stage, error) {
 	if stage.Every, err = stage.readEvery(s, plans); err != nil {
 		return stage, err
 	}
-	return stage, cmp.Or(stage.readAdjust(s), stage.readPins(pins))
+	adjust, err := s.table("adjust", "adjust = { 40 = -1 }")
+	if err != nil {
+		return stage, err
+	}
+	if stage.Untargeted && len(adjust.values) > 0 {
+		return stage, inputerr.Keyf("adjust", "this stage has only pins, so it has no target to adjust; pin another level instead")
+	}
+	if stage.Adjust, err = readBySlot(&stage, adjust, "adjust", "adjustment", targetKind); err != nil {
+		return stage, err
+	}
+	stage.Pins, err = readBySlot(&stage, pins, "pin", "pin", pinKind)
+	return stage, err
 }
 
 // readJobNames returns the jobs that a section names, each as the first run that has it spells it.

@@ -85,68 +85,36 @@ func (stage *Stage) readEvery(in *section, plans []*plan.Plan) (all []analyze.Ev
 	return all, nil
 }
 
-// slotOf returns the slot, from 0, that a key of pins or adjust names.
-func (stage *Stage) slotOf(key, verb string) (int, error) {
-	number, _ := strconv.Atoi(key)
-	if number >= 1 && number <= len(stage.Targets) && key == strconv.Itoa(number) {
-		return number - 1, nil
+// readBySlot reads a table of pins or adjustments, whose keys are the numbers of the stage's slots. The map that it
+// returns counts slots from 0. The verb and the noun name an entry in messages.
+func readBySlot[T any](stage *Stage, s *section, verb, noun string, kind Kind[T]) (map[int]T, error) {
+	if len(s.values) == 0 {
+		return nil, nil
 	}
-	reason := ", wherever it starts in the pack"
-	if stage.Untargeted {
-		reason = ", one for each pin, since it has no targets"
-	}
-	return 0, inputerr.Keyf(key, "cannot %s slot %s; this stage's slots are numbered from 1 to %d%s", verb, phrase.Quote(key), len(stage.Targets), reason)
-}
-
-func (stage *Stage) readAdjust(in *section) error {
-	s, err := in.table("adjust", "adjust = { 40 = -1 }")
-	if err != nil {
-		return err
-	}
-	if stage.Untargeted && len(s.values) > 0 {
-		return inputerr.Keyf("adjust", "this stage has only pins, so it has no target to adjust; pin another level instead")
-	}
+	entries := map[int]T{}
 	for _, key := range s.keys() {
-		slot, err := stage.slotOf(key, "adjust")
-		if err != nil {
-			return s.place(err)
+		number, err := strconv.Atoi(key)
+		if err != nil || number < 1 || number > len(stage.Targets) || key != strconv.Itoa(number) {
+			reason := "wherever it starts in the pack"
+			if stage.Untargeted {
+				reason = "one for each pin, since it has no targets"
+			}
+			return nil, s.place(inputerr.Keyf(key, "cannot %s slot %s; this stage's slots are numbered from 1 to %d, %s", verb, phrase.Quote(key), len(stage.Targets), reason))
 		}
-		add, err := targetKind.get("the adjustment of slot "+key, s.values[key])
-		if err != nil {
-			return s.place(inputerr.Keyf(key, "%v", err))
+		if entries[number-1], err = kind.get("the "+noun+" of slot "+key, s.values[key]); err != nil {
+			return nil, s.place(inputerr.Keyf(key, "%v", err))
 		}
-		stage.Adjust = withEntry(stage.Adjust, slot, add)
 	}
-	return nil
+	return entries, nil
 }
 
-// readPins takes each pin for an id, a board, or an id and then a board. Only the puzzle can tell whether a board is one.
-func (stage *Stage) readPins(s *section) error {
-	pinKind := Words("a level's id or a board, in quotes", "")
-	for _, key := range s.keys() {
-		slot, err := stage.slotOf(key, "pin")
-		if err != nil {
-			return s.place(err)
-		}
-		text, err := pinKind.get("the pin of slot "+key, s.values[key])
-		if err != nil {
-			return s.place(inputerr.Keyf(key, "%v", err))
-		}
-		pin := Pin{Board: strings.TrimSpace(text)}
-		first, rest, _ := strings.Cut(pin.Board, " ")
-		if _, isID := row.ParseID(first); isID {
-			pin = Pin{ID: strings.ToLower(first), Board: strings.TrimSpace(rest)}
-		}
-		stage.Pins = withEntry(stage.Pins, slot, pin)
+// pinKind reads an id, a board, or an id and then a board. Only the puzzle can tell whether a board is one.
+var pinKind = Kind[Pin]{Want: "a level's id or a board, in quotes", Read: func(value any) (Pin, bool) {
+	text, ok := Words("", "").Read(value)
+	text = strings.TrimSpace(text)
+	first, rest, _ := strings.Cut(text, " ")
+	if _, isID := row.ParseID(first); isID {
+		return Pin{ID: strings.ToLower(first), Board: strings.TrimSpace(rest)}, ok
 	}
-	return nil
-}
-
-// withEntry adds to a map that may be nil.
-func withEntry[V any](m map[int]V, key int, value V) map[int]V {
-	if m == nil {
-		m = map[int]V{}
-	}
-	m[key] = value
-	return m
-}
+	return Pin{Board: text}, ok
+}}
