@@ -5,7 +5,6 @@ package campaign
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze"
@@ -45,7 +44,8 @@ type builder struct {
 	pack   *datasets.Pack
 	spent  map[[16]byte]*datasets.Slot // the kept and the retired levels
 
-	solvers map[string]levels.Solver // by puzzle, for levels of any rules
+	solvers map[string]levels.Solver     // by puzzle, for levels of any rules
+	seen    analyze.NearCopies[[16]byte] // the spent levels, and those that have been inspected
 }
 
 // Build fills the stages from the runs. Its errors are those of analyze.FillCampaign, and of reading the runs.
@@ -64,10 +64,17 @@ func Build(ctx context.Context, runs []*datasets.Run, stages []recipe.Stage, opt
 	b.supply = analyze.Supply{
 		Levels:   b.pool.levels,
 		Excluded: b.excluded,
+		Inspect:  b.inspect,
 		Derived:  map[string]func(*row.Level) (float64, bool){PassRate: b.passRate},
 		Progress: func(n, total int64) { b.Progress.Add("choosing levels", n, total) },
 	}
-	for _, step := range []func(context.Context) error{b.keep, b.checkStages, b.findPins, b.retire, b.fill} {
+	if b.Make {
+		b.supply.Make = newMaker(b).make
+	}
+	if b.Keep == nil {
+		b.Keep = new(datasets.Pack)
+	}
+	for _, step := range []func(context.Context) error{b.keep, b.checkStages, b.findPins, b.retire, b.checkPins, b.fill} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -101,6 +108,28 @@ func emptyPack(stages []recipe.Stage) *datasets.Pack {
 func (b *builder) stageOf(slot *datasets.Slot) *recipe.Stage { return &b.stages[slot.Stage-1] }
 
 func (b *builder) excluded(id [16]byte) bool { return b.spent[id] != nil || b.Exclude.Has(id) }
+
+// runEach calls work for each number below count, on all the workers. If then is set, it is called for each number
+// whose work is done, one at a time and in order. The error returned is the first in that order.
+func (b *builder) runEach(ctx context.Context, count int, work func(ctx context.Context, i int) error, then func(i int)) error {
+	return pipeline.RunTasks(ctx, b.Workers, func(add func(pipeline.Task) bool) error {
+		for i := range count {
+			inTurn := func(ctx context.Context) (deliver func() error, _ error) {
+				err := work(ctx, i)
+				return func() error {
+					if err == nil && then != nil {
+						then(i)
+					}
+					return err
+				}, nil
+			}
+			if !add(pipeline.Task{Work: inTurn}) {
+				break
+			}
+		}
+		return nil
+	})
+}
 
 func (b *builder) passRate(level *row.Level) (float64, bool) {
 	if b.PredictPassRate == nil {
@@ -141,38 +170,4 @@ func (b *builder) checkStages(context.Context) error {
 
 func noModel(stage int) error {
 	return &analyze.StageError{Stage: stage, Key: "by", Text: "pass_rate needs a model of your players; make one with calibrate, and pass it as --model"}
-}
-
-// fill chooses a level and alternates for each slot that has none, and copies them into the pack.
-func (b *builder) fill(ctx context.Context) error {
-	b.supply.Inspect = (&inspector{builder: b}).inspect
-	if b.Make {
-		b.supply.Make = newCampaignMaker(b).Make
-	}
-	var wanted []analyze.Stage
-	var firstSlots []int // of each stage, from 0
-	for _, slot := range b.pack.Levels {
-		if slot.StageSlot == 1 {
-			wanted, firstSlots = append(wanted, b.stageOf(&slot).Stage), append(firstSlots, slot.Slot-1)
-		}
-	}
-	choices, err := analyze.FillCampaign(ctx, wanted, b.supply)
-	if err != nil {
-		return err
-	}
-	places := packPlaces{}
-	for _, choice := range choices {
-		stage, slot := &b.stages[choice.Stage], &b.pack.Levels[firstSlots[choice.Stage]+choice.Slot]
-		slot.Job, slot.Alternates = choice.Level.Job, make([]datasets.PackLevel, len(choice.Alternates))
-		places.add(choice.Level, packPlace{&slot.PackLevel, stage.Slack, stage.Given[choice.Slot]})
-		for k := range slot.Alternates {
-			places.add(choice.Alternates[k], packPlace{&slot.Alternates[k], stage.Slack, nil})
-		}
-	}
-	for _, job := range slices.Sorted(maps.Keys(places)) {
-		if err := places[job].fill(ctx, b.pool[job], b.Resources); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -78,11 +78,10 @@ func checkLimits(ctx context.Context, solver levels.Solver, packed *datasets.Pac
 	if claim.UpperBound.V <= slices.Min(limits) && solver.Verify(claim) == nil {
 		return nil
 	}
-	var out levels.Batch
-	if err := solver.Solve(ctx, &row.Level{Rules: level.Rules, Board: level.Board}, &out); err != nil {
+	solved, err := solveAfresh(ctx, solver, row.Level{Rules: level.Rules, Board: level.Board})
+	if err != nil {
 		return err
 	}
-	solved := &out.Rows[0]
 	if solved.Status == row.Unsolvable {
 		return inputerr.Inputf("it has no solution; choose another with campaign --replace")
 	}

@@ -13,17 +13,13 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/internal/levels"
-	"github.com/puzzlemill/puzzlemill/internal/pipeline"
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
 // keep copies the old pack's levels into their slots, but for those that are to be replaced.
 func (b *builder) keep(ctx context.Context) error {
-	var old []datasets.Slot
-	if b.Keep != nil {
-		old = b.Keep.Levels
-	}
+	old := b.Keep.Levels
 	if len(old) > len(b.pack.Levels) {
 		return inputerr.Inputf("the stages have %s and the pack has %d, so levels would be lost; put the slots back, or add --force to choose every level afresh",
 			phrase.Count(len(b.pack.Levels), "slot"), len(old))
@@ -76,25 +72,16 @@ func idOf(text string) [16]byte {
 // rejudge returns the old slots with their present targets, and with their values in their present columns.
 func (b *builder) rejudge(ctx context.Context, old []datasets.Slot) ([]datasets.Slot, error) {
 	kept, valued := slices.Clone(b.pack.Levels[:len(old)]), slices.Repeat([]bool{true}, len(old))
-	err := pipeline.RunTasks(ctx, b.Workers, func(add func(pipeline.Task) bool) error {
-		for i, was := range old {
-			slot := &kept[i]
-			slot.Job, slot.Tier, slot.PackLevel = was.Job, was.Tier, was.PackLevel
-			slot.Alternates = append([]datasets.PackLevel{}, was.Alternates...)
-			// A level's values never change, but for its pass rate, which a newer model knows better.
-			if slot.By == was.By && (slot.By != PassRate || b.PredictPassRate == nil) {
-				continue
-			}
-			work := func(ctx context.Context) (deliver func() error, err error) {
-				valued[i], err = b.revalue(ctx, slot)
-				return nil, err
-			}
-			if !add(pipeline.Task{Work: work}) {
-				break
-			}
+	err := b.runEach(ctx, len(old), func(ctx context.Context, i int) (err error) {
+		slot, was := &kept[i], &old[i]
+		slot.Job, slot.Tier, slot.PackLevel = was.Job, was.Tier, was.PackLevel
+		slot.Alternates = append([]datasets.PackLevel{}, was.Alternates...)
+		// A level's values never change, but for its pass rate, which a newer model knows better.
+		if slot.By != was.By || slot.By == PassRate && b.PredictPassRate != nil {
+			valued[i], err = b.revalue(ctx, slot)
 		}
-		return nil
-	})
+		return err
+	}, nil)
 	var unvalued []int
 	for i, was := range old {
 		if slot := &kept[i]; !valued[i] {
@@ -121,8 +108,8 @@ func (b *builder) revalue(ctx context.Context, slot *datasets.Slot) (valued bool
 	revalue := func(level *datasets.PackLevel) (bool, error) {
 		stored := level.Row()
 		value, ok := read(stored)
-		if !ok { // a pack holds only a few of the columns
-			if stored, err = b.measure(ctx, stored); err != nil {
+		if solver := b.solvers[level.Puzzle]; !ok && solver != nil { // a pack holds only a few of the columns
+			if stored, err = solveAfresh(ctx, solver, row.Level{Rules: level.Rules, Board: level.Board}); err != nil {
 				return false, fmt.Errorf("slot %d of the pack cannot be measured: %w", slot.Slot, err)
 			}
 			value, ok = read(stored)
@@ -147,14 +134,10 @@ func (b *builder) revalue(ctx context.Context, slot *datasets.Slot) (valued bool
 	return true, nil
 }
 
-// measure returns a pack's level with all its columns.
-func (b *builder) measure(ctx context.Context, level *row.Level) (*row.Level, error) {
-	solver := b.solvers[level.Puzzle]
-	if solver == nil {
-		return level, nil // its puzzle is another program's
-	}
+// solveAfresh returns the row of a board, with all the columns that the solver fills.
+func solveAfresh(ctx context.Context, solver levels.Solver, board row.Level) (*row.Level, error) {
 	var out levels.Batch
-	if err := solver.Solve(ctx, &row.Level{Rules: level.Rules, Board: level.Board}, &out); err != nil {
+	if err := solver.Solve(ctx, &board, &out); err != nil {
 		return nil, err
 	}
 	return &out.Rows[0], nil
@@ -163,9 +146,6 @@ func (b *builder) measure(ctx context.Context, level *row.Level) (*row.Level, er
 // retire lists the levels that were replaced, now or earlier, so that they are never chosen again. One that a pin
 // only moves to another slot stays in the game.
 func (b *builder) retire(context.Context) error {
-	if b.Keep == nil {
-		return nil
-	}
 	pinned := map[string]bool{}
 	for _, stage := range b.stages {
 		for _, level := range stage.Given {
@@ -182,7 +162,7 @@ func (b *builder) retire(context.Context) error {
 	for i := range b.pack.Retired {
 		b.spent[idOf(b.pack.Retired[i].ID)] = &b.pack.Retired[i]
 	}
-	return b.checkPins()
+	return nil
 }
 
 // dropSpentAlternates takes from the kept slots each alternate that now fills a slot, or is excluded.

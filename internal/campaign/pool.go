@@ -1,8 +1,6 @@
 package campaign
 
 import (
-	"cmp"
-	"context"
 	"iter"
 	"slices"
 	"strings"
@@ -23,7 +21,7 @@ type levelPool map[string]*poolJob
 type poolJob struct {
 	name     string
 	sources  []poolSource
-	made     []row.Level
+	made     []*row.Level
 	progress *progress.Display
 }
 
@@ -76,57 +74,30 @@ func (p *poolJob) generated() (source poolSource, ok bool) {
 	return p.sources[max(at, 0)], at >= 0
 }
 
-// A poolRow is a level with the job that stored it, which is nil if it was made.
+// A poolRow is a level with the job that it came from.
 type poolRow struct {
 	*row.Level
-	job  *plan.Job
-	name string // of the job, as the pool spells it
+	job        *plan.Job
+	name       string // of the job, as the pool spells it
+	unmeasured bool   // its run was made without metrics
+	made       bool   // it is in no run
 }
 
 func (p *poolJob) rows() iter.Seq2[poolRow, error] {
 	return func(yield func(poolRow, error) bool) {
 		for _, source := range p.sources {
 			for level, err := range source.run.Levels(source.job.Name) {
-				if !yield(poolRow{level, source.job, p.name}, err) {
+				if !yield(poolRow{Level: level, job: source.job, name: p.name, unmeasured: !source.job.Metrics}, err) {
 					return
 				}
 			}
 		}
-		for i := range p.made {
-			if !yield(poolRow{&p.made[i], nil, p.name}, nil) {
+		for _, level := range p.made {
+			if !yield(poolRow{Level: level, job: p.first().job, name: p.name, made: true}, nil) {
 				return
 			}
 		}
 	}
-}
-
-// find returns, for each id that is pinned, the first row of the jobs that has it. One with a solution comes first.
-func (pool levelPool) find(ctx context.Context, jobs []string, pins map[int]recipe.Pin) (map[string]poolRow, error) {
-	found, wanted := map[string]poolRow{}, map[string]bool{}
-	for _, pin := range pins {
-		wanted[pin.ID] = true
-	}
-	if delete(wanted, ""); len(wanted) == 0 {
-		return nil, nil
-	}
-	for _, job := range jobs {
-		for r, err := range pool[job].rows() {
-			if len(wanted) == 0 {
-				return found, nil
-			}
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
-			}
-			if wanted[r.ID.V] {
-				r.Level = r.Clone()
-				found[r.ID.V] = r
-				if r.Solution.OK {
-					delete(wanted, r.ID.V)
-				}
-			}
-		}
-	}
-	return found, nil
 }
 
 // hidesUnits reports whether the job hides units. For levels that came from a file, only their boards can say.
