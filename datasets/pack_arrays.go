@@ -25,26 +25,21 @@ func PlainWater(board water.Board) (plain PlainBoard) {
 	for _, tube := range board {
 		colors := make([]int, len(tube.Units))
 		for i, letter := range []byte(tube.Units) {
-			colors[i] = int(letter-'A') + 1
+			colors[i] = colorNumber(letter)
 		}
 		plain.Tubes, plain.Capacities = append(plain.Tubes, colors), append(plain.Capacities, tube.Capacity)
 		if marked {
-			plain.Marks = append(plain.Marks, plainMarks(tube))
+			plain.Marks = append(plain.Marks, TubeMarks{
+				Hidden: setBits(uint32(tube.Hidden), 0), LockCount: tube.LockCount, LockColors: setBits(tube.LockColors, 1),
+				Only: colorNumber(tube.Only), In: tube.In, Spare: tube.Spare,
+			})
 		}
 	}
 	return plain
 }
 
-func plainMarks(tube water.Tube) TubeMarks {
-	marks := TubeMarks{
-		Hidden: setBits(uint32(tube.Hidden), 0), LockCount: tube.LockCount, LockColors: setBits(tube.LockColors, 1),
-		In: tube.In, Spare: tube.Spare,
-	}
-	if tube.Only != 0 {
-		marks.Only = int(tube.Only-'A') + 1
-	}
-	return marks
-}
+// colorNumber returns 1 for the colour A, and 0 for no colour.
+func colorNumber(letter byte) int { return max(0, int(letter)-'A'+1) }
 
 // setBits returns the places of a word's set bits, counted from first.
 func setBits(word uint32, first int) (places []int) {

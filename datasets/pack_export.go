@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"slices"
@@ -54,43 +53,46 @@ func (s *Slot) sheetRow() *sheetRow {
 // Export writes the pack's slots as "csv" (a sheet without the alternates), "json" (one array) or "jsonl" (one object
 // a line). [ReadLevels] reads the levels back.
 func (p *Pack) Export(w io.Writer, format string) error {
-	var out bytes.Buffer
-	if format == formatCSV {
-		sheet := rowtext.New[sheetRow]()
-		out.Write(sheet.AppendHeader(nil))
-		for i := range p.Levels {
-			out.Write(sheet.AppendCSV(nil, p.Levels[i].sheetRow()))
-		}
-	} else {
-		encoder := json.NewEncoder(&out)
-		encoder.SetEscapeHTML(false)
-		for i := range p.Levels {
-			if err := encoder.Encode(&p.Levels[i]); err != nil {
-				return err
-			}
+	switch format {
+	case formatJSON:
+		return writeLines(w, "[\n", p.Levels, ",\n", "\n]\n")
+	case formatLines:
+		return writeLines(w, "", p.Levels, "\n", "\n")
+	}
+	sheet := rowtext.New[sheetRow]()
+	text := sheet.AppendHeader(nil)
+	for i := range p.Levels {
+		text = sheet.AppendCSV(text, p.Levels[i].sheetRow())
+	}
+	_, err := w.Write(text)
+	return err
+}
+
+// writeLines writes each item as JSON on one line, with a separator between two items.
+func writeLines[T any](w io.Writer, head string, items []T, separator, tail string) error {
+	var lines strings.Builder
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for i := range items {
+		if err := encoder.Encode(&items[i]); err != nil {
+			return err
 		}
 	}
-	text := out.String()
-	if format == formatJSON {
-		text = "[\n" + strings.ReplaceAll(strings.TrimSpace(text), "\n", ",\n") + "\n]\n"
-	}
-	_, err := io.WriteString(w, text)
+	_, err := io.WriteString(w, head+strings.ReplaceAll(strings.TrimSpace(lines.String()), "\n", separator)+tail)
 	return err
 }
 
 // Select returns the pack with only the slots of these numbers, which are in order.
 func (p *Pack) Select(numbers []int) (*Pack, error) {
 	part := &Pack{Format: p.Format}
+	var all []int
 	for _, slot := range p.Levels {
+		all = append(all, slot.Slot)
 		if _, wanted := slices.BinarySearch(numbers, slot.Slot); wanted {
 			part.Levels = append(part.Levels, slot)
 		}
 	}
 	if len(part.Levels) < len(numbers) {
-		var all []int
-		for _, slot := range p.Levels {
-			all = append(all, slot.Slot)
-		}
 		return nil, inputerr.Inputf("the pack lacks some of the slots %s; it has %s", phrase.Some(phrase.Ranges(numbers)), phrase.Some(phrase.Ranges(all)))
 	}
 	return part, nil

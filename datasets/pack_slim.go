@@ -45,27 +45,14 @@ const innerList = "list"
 
 // WriteSlim writes only what a game loads, as JSON with one level a line. It holds no null and no list directly inside
 // a list, which Unity's JsonUtility cannot read. [ReadPack] reads it back, without what it leaves out.
-func (p *Pack) WriteSlim(w io.Writer) error {
-	out := bytes.NewBufferString(fmt.Sprintf(`{"format":%d,"slim":true,"levels":[`, slimFormat))
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+func (p *Pack) WriteSlim(w io.Writer) (err error) {
+	levels := make([]slimLevel, len(p.Levels))
 	for i, slot := range p.Levels {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		out.WriteByte('\n')
-		level, err := slot.slim()
-		if err == nil {
-			err = encoder.Encode(level)
-		}
-		if err != nil {
+		if levels[i], err = slot.slim(); err != nil {
 			return fmt.Errorf("level %d of the pack: %w", i+1, err)
 		}
-		out.Truncate(out.Len() - 1) // the encoder's line end
 	}
-	out.WriteString("\n]}\n")
-	_, err := out.WriteTo(w)
-	return err
+	return writeLines(w, fmt.Sprintf(`{"format":%d,"slim":true,"levels":[`+"\n", slimFormat), levels, ",\n", "\n]}\n")
 }
 
 func (s Slot) slim() (slimLevel, error) {

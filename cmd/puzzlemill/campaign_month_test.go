@@ -93,6 +93,81 @@ func TestAPackOfAnEarlierFormatCanBeKept(t *testing.T) {
 	}
 }
 
+// smallGame makes two nights' runs, and from the first a pack of three slots in which the first has been replaced.
+func smallGame(t *testing.T) (dir string, puzzlemill func(exit int, args string) string) {
+	t.Helper()
+	dir = t.TempDir()
+	puzzlemill = func(exit int, args string) string {
+		t.Helper()
+		return testfiles.Start(t, dir, "puzzlemill", strings.Fields(args)...).Exits(t, exit)
+	}
+	testfiles.Write(t, dir, "recipe.toml", `job = [{ name = "w", puzzle = "water", colors = 4, count = 20 }]`)
+	testfiles.Write(t, dir, "stages.toml", smallStage)
+	puzzlemill(0, "run recipe.toml -o first")
+	puzzlemill(0, "run recipe.toml -o second --seed second --exclude first")
+	puzzlemill(0, "campaign stages.toml first -o game.json")
+	puzzlemill(0, "campaign stages.toml first -o game.json --replace 1")
+	return dir, puzzlemill
+}
+
+const smallStage = "[[stage]]\njob = 'w'\nby = 'length'\ntargets = [11, 11, 11]\ntolerance = 4\n"
+
+func TestWritingOverAPackLosesNeitherItsRetiredLevelsNorItsOwnersKeys(t *testing.T) {
+	t.Parallel()
+	dir, puzzlemill := smallGame(t)
+	game := string(testfiles.Read(t, filepath.Join(dir, "game.json")))
+	edited := strings.Replace(game, `"retired"`, `"notes"`, 1)
+	testfiles.Write(t, dir, "edited.json", edited)
+	for args, want := range map[string]string{
+		"--keep edited.json -o game.json": "game.json is a pack already, with levels that the new one lacks",
+		"-o edited.json":                  `edited.json has the key "notes", which is no part of a pack and would be lost`,
+	} {
+		if got := puzzlemill(2, "campaign stages.toml first "+args); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", args, got, want)
+		}
+	}
+	for name, want := range map[string]string{"game.json": game, "edited.json": edited} {
+		if string(testfiles.Read(t, filepath.Join(dir, name))) != want {
+			t.Errorf("%s changed", name)
+		}
+	}
+}
+
+func TestThePacksOwnLevelsCanBePinnedOnceTheirRunIsGone(t *testing.T) {
+	t.Parallel()
+	dir, puzzlemill := smallGame(t)
+	old := packIn(t, dir, "game.json")
+	pin := func(id string) {
+		testfiles.Write(t, dir, "stages.toml", smallStage+fmt.Sprintf("pins = { 2 = %q }", id))
+	}
+
+	pin(old.Retired[0].ID)
+	if got := puzzlemill(2, "campaign stages.toml second -o game.json --replace 2"); !strings.Contains(got, "retired from slot 1") {
+		t.Errorf("pinning a retired level gave %q", got)
+	}
+	alternate := old.Levels[1].Alternates[0]
+	pin(alternate.ID)
+	puzzlemill(0, "campaign stages.toml second -o game.json --replace 2")
+	if diff := cmp.Diff(alternate, packIn(t, dir, "game.json").Levels[1].PackLevel); diff != "" {
+		t.Errorf("the slot did not get its alternate:\n%s", diff)
+	}
+}
+
+func TestMadeLevelsAreNotNearCopies(t *testing.T) {
+	t.Parallel()
+	dir, puzzlemill := smallGame(t)
+	testfiles.Write(t, dir, "recipe.toml", `job = [{ name = "s", puzzle = "slide", size = "3x3", count = 1 }]`)
+	puzzlemill(0, "run recipe.toml -o tiles")
+	for _, slots := range []int{12, 24} { // the second dozen must also avoid the kept first
+		testfiles.Write(t, dir, "stages.toml", fmt.Sprintf(
+			`stage = [{ job = "s", by = "length", curve = { from = 8, to = 8, slots = %d }, tolerance = 1 }]`, slots))
+		puzzlemill(0, "campaign stages.toml tiles -o tiles.json --make")
+	}
+	if got := puzzlemill(0, "audit slide tiles.json -o audit"); strings.Contains(got, "near copy") {
+		t.Error(got)
+	}
+}
+
 // BenchmarkAddingToALongPack compares adding 50 slots to 5,000 with its two parts: a campaign of 50, and reading the
 // long pack and writing it out again. Its figure is cpu-s/op, since each is a program of its own.
 func BenchmarkAddingToALongPack(b *testing.B) {

@@ -95,6 +95,10 @@ func packAt(ctx context.Context, path string) (*datasets.Pack, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s stays as it is; to write a new pack over it, add --force", err, path)
 	}
+	if pack.ForeignKey != "" {
+		return nil, inputerr.Inputf("%s has the key %s, which is no part of a pack and would be lost; move such notes to a file of your own that "+
+			"names levels by id, or leave this pack as it is with --keep %[1]s and another -o", path, pack.ForeignKey)
+	}
 	return pack, nil
 }
 
@@ -115,13 +119,14 @@ func readKeptPack(r io.Reader, name string) (*datasets.Pack, error) {
 	return pack, nil
 }
 
-// checkNothingLost returns an error if writing a pack that --keep started would lose a level of the one in its place.
+// checkNothingLost returns an error if writing a pack that --keep started would lose a level of the one in its
+// place. A retired level counts, since it could come back once it is forgotten.
 func checkNothingLost(old, pack *datasets.Pack, path string) error {
 	has := map[string]bool{}
 	for _, slot := range slices.Concat(pack.Levels, pack.Retired) {
 		has[slot.ID] = true
 	}
-	if slices.ContainsFunc(old.Levels, func(slot datasets.Slot) bool { return !has[slot.ID] }) {
+	if slices.ContainsFunc(slices.Concat(old.Levels, old.Retired), func(slot datasets.Slot) bool { return !has[slot.ID] }) {
 		return inputerr.Inputf("%s is a pack already, with levels that the new one lacks; leave out --keep to go on from it, or add --force to write over it", path)
 	}
 	return nil

@@ -122,7 +122,6 @@ func (a *app) showShortfall(short *analyze.Shortfall, searched bool) error {
 
 // moreUnfilled sums up the slots of one stage that are not explained.
 func moreUnfilled(slots []analyze.Unfilled) string {
-	const listed = 10
 	least, most := math.Inf(1), math.Inf(-1)
 	var places []string
 	for _, u := range slots {
@@ -130,10 +129,8 @@ func moreUnfilled(slots []analyze.Unfilled) string {
 		places = append(places, strconv.Itoa(u.PackSlot))
 	}
 	where := "slot " + places[0]
-	if len(places) > listed {
-		where = fmt.Sprintf("between slots %s and %s", places[0], places[len(places)-1])
-	} else if len(places) > 1 {
-		where = "slots " + phrase.List(places)
+	if len(places) > 1 {
+		where = "slots " + phrase.Some(places)
 	}
 	targets := fmt.Sprintf("targets from %.4g to %.4g", least, most)
 	if least == most {
