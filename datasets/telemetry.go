@@ -163,10 +163,13 @@ func (t *telemetryReader) add(row *records.Row) error {
 		if err := c.find(row.Names); err != nil {
 			return err
 		}
-		if t.Levels == nil {
-			c.lookForTimes(row)
-		} else if c.time = before.time; c.player != before.player || c.attempt != before.attempt {
+		switch {
+		case t.Levels == nil:
+			c.suspect(row)
+		case c.player != before.player || c.attempt != before.attempt:
 			return inputerr.Inputf("this row names a player or numbers an attempt, and those before it do not; give every row the same fields")
+		default:
+			c.time = before.time
 		}
 	}
 	spelling := c.level.of(row)
@@ -198,7 +201,7 @@ func (t *telemetryReader) add(row *records.Row) error {
 	t.Levels[level].Attempts += attempts
 	t.Levels[level].Wins += wins
 	if !c.totals() {
-		t.retries.add(c.attempt.of(row), wins > 0)
+		t.retries.add(c.maybeAttempt.of(row), wins > 0)
 	}
 	return t.addFeatures(row, level)
 }

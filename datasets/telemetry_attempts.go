@@ -5,7 +5,6 @@ import (
 	"hash/fnv"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
@@ -104,16 +103,22 @@ func (l *attemptLog) finish(notes *records.Notes) ([]FirstAttempt, error) {
 		l.attempts = dayFirst
 	}
 	var err error
-	switch {
+	switch noRetries := l.count(FirstAttempt.retried) == 0; {
 	case c.attempt.found():
 		err = l.useNumbers(notes)
+	case noRetries && c.maybeAttempt.found():
+		name := c.name(c.maybeAttempt)
+		err = inputerr.Inputf("no player has two rows for a level, so a row may be a first attempt or a last one; "+
+			"pass --column %s if that column numbers the attempts, or --ignore %s if each row is a first attempt", phrase.Argument("attempt="+name), phrase.Argument(name))
+	case noRetries:
+		notes.Assume("that each row is a player's first attempt, since none has two for a level")
 	case c.time.found():
 		notes.Assume("that " + phrase.Quote(c.name(c.time)) + " orders a player's attempts")
 	case l.order == "":
 		notes.Assume("that the rows are in the order played")
 		err = l.checkRowOrder()
 	}
-	return l.attempts, cmp.Or(err, l.checkUnreadNumbers())
+	return l.attempts, err
 }
 
 // foldRetries sorts attempts by player and level, and counts the retries into the first attempts. Of two attempts at one
@@ -160,9 +165,13 @@ func (l *attemptLog) checkRowOrder() error {
 	if cases == 0 {
 		return nil
 	}
+	times := "NAME"
+	if c := l.columns; c.maybeTime.found() {
+		times = c.name(c.maybeTime)
+	}
 	return inputerr.Inputf("the rows may not be in the order played: in %s a player wins a level and then loses it; "+
 		"pass --column %s if that column says when each attempt was made, or else --order %s or --order %s", phrase.Count(cases, "case"),
-		phrase.Argument("time="+cmp.Or(l.columns.maybeTime, "NAME")), NewestFirst, OldestFirst)
+		phrase.Argument("time="+times), NewestFirst, OldestFirst)
 }
 
 func (l *attemptLog) count(matches func(FirstAttempt) bool) (n int) {
@@ -172,19 +181,6 @@ func (l *attemptLog) count(matches func(FirstAttempt) bool) (n int) {
 		}
 	}
 	return n
-}
-
-var countsTries = regexp.MustCompile(`(?i)attempt|tries|retry|(^|[^a-z])try`)
-
-// checkUnreadNumbers refuses a file without a single retry that has a column which may count them.
-func (l *attemptLog) checkUnreadNumbers() error {
-	at := slices.IndexFunc(l.columns.unread(), countsTries.MatchString)
-	if at < 0 || l.columns.attempt.found() || l.count(FirstAttempt.retried) > 0 {
-		return nil
-	}
-	name := l.columns.unread()[at]
-	return inputerr.Inputf("no player has two rows for a level, so a row may be a first attempt or a last one; "+
-		"pass --column %s if that column numbers the attempts, or --ignore %s if each row is a first attempt", phrase.Argument("attempt="+name), phrase.Argument(name))
 }
 
 // useNumbers deals with the players whose earliest row for a level is not their first attempt at it.
@@ -264,7 +260,8 @@ func (r *retryCount) check(c *telemetryColumns) error {
 	if r.rows[first+1] <= r.losses[first] && r.rows[first+2] <= r.losses[first+1] {
 		return nil
 	}
+	name := c.name(c.maybeAttempt)
 	return inputerr.Inputf("there are more retries than losses, so a row may stand for all of a player's attempts; "+
 		"if so, and %s counts from 1, pass --column %s --column %s, and if each attempt has its row, pass --ignore %s",
-		c.name(c.attempt), phrase.Argument("attempts="+c.name(c.attempt)), phrase.Argument("wins="+c.name(c.won)), phrase.Argument(c.name(c.attempt)))
+		name, phrase.Argument("attempts="+name), phrase.Argument("wins="+c.name(c.won)), phrase.Argument(name))
 }

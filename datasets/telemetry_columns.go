@@ -39,10 +39,12 @@ type telemetryColumns struct {
 	attempt, time                      column // either tells which attempt came first
 	features                           []column
 
-	roles     [][]string        // telemetryRoles, and then the features
-	declared  map[string]string // by role, the names that --column gives
-	names     []string          // of the file's columns
-	maybeTime string            // the name of an unread column that may say when an attempt was made, for a message to suggest
+	// These are not read. They are looked at only to refuse a file that might be misread, and to suggest a flag.
+	maybeTime, maybeAttempt column
+
+	roles    [][]string        // telemetryRoles, and then the features
+	declared map[string]string // by role, the names that --column gives
+	names    []string          // of the file's columns
 }
 
 func newTelemetryColumns(options TelemetryOptions) (*telemetryColumns, error) {
@@ -170,16 +172,19 @@ func (c *telemetryColumns) unread() (names []string) {
 	return names
 }
 
-// lookForTimes looks at the first row. A column named time that is too small for Unix time may be how long the attempt
-// took, or a workbook's date. It is left out, and the rows are then refused unless their own order is beyond doubt.
-func (c *telemetryColumns) lookForTimes(first *records.Row) {
+var countsTries = regexp.MustCompile(`(?i)attempt|tries|retry|(^|[^a-z])try`)
+
+// suspect notes the columns that may order or count the attempts, by their names and the first row. A column named time
+// that is too small for Unix time is among them, since it may be how long the attempt took, or a workbook's date.
+func (c *telemetryColumns) suspect(first *records.Row) {
 	const leastUnixTime = 1e8
+	c.maybeAttempt = cmp.Or(c.attempt, column(1+slices.IndexFunc(c.names, func(name string) bool {
+		return countsTries.MatchString(name) && slices.Contains(c.unread(), name)
+	})))
+	c.maybeTime = cmp.Or(column(1+slices.IndexFunc(first.Cells, isDate)), c.time)
 	x, err := strconv.ParseFloat(strings.Replace(c.time.of(first), ",", ".", 1), 64)
 	if err == nil && x < leastUnixTime && c.declared["time"] == "" && records.SameName(c.name(c.time), "time") {
-		c.maybeTime, c.time = c.name(c.time), 0
-	}
-	if at := slices.IndexFunc(first.Cells, isDate); at >= 0 {
-		c.maybeTime = c.names[at]
+		c.time = 0
 	}
 }
 

@@ -151,6 +151,7 @@ func TestTelemetryThatCouldBeMisreadIsRefused(t *testing.T) {
 
 		"player,level,won,attempts\np,a,1,3":                              "pass --column attempt=attempts",
 		"player,level,won,tries\np,a,1,3":                                 "pass --column attempt=tries",
+		"level,won,tries\na,1,1\na,1,2":                                   "--column attempts=tries --column wins=won",
 		"level,won,attempt\na,1,1\na,1,2":                                 "--column attempts=attempt --column wins=won",
 		"player,level,won,attempt\np,a,0,1\np,a,1,2\nq,a,1,3":             "missing in 1 case of 2",
 		"player,level,won\np,a,1\np,a,0":                                  "--order newest-first",
