@@ -129,22 +129,19 @@ func Drift(nowRun, beforeRun DriftRun) ([]Change, error) {
 func (m driftMeasure) test(tests int, explanation Change) Change {
 	best, p := strongest(m.contrasts)
 	p = min(1, p*float64(tests))
-	before, now := m.before, m.now
-	if m.mean == "" {
-		before, now = m.contrasts[best].shares()
+	before, now := best.shares()
+	figures, noise := best.String(), m.title+" differ by no more than sampling noise"
+	if m.mean != "" {
+		means := fmt.Sprintf(m.mean, m.now, m.before)
+		before, now, figures, noise = m.before, m.now, figures+"; "+means, noise+": "+means
 	}
 	c := explanation
-	c.Subject, c.PValue, c.Effect = m.subject, row.Some(p), row.Some(m.contrasts[best].gap())
+	c.Subject, c.PValue, c.Effect = m.subject, row.Some(p), row.Some(best.gap())
 	c.Before, c.Now = row.Some(before), row.Some(now)
-	if p <= driftAlarm {
-		c.Text = fmt.Sprintf("%s changed: %s. %s", m.title, m.describe(best), explanation.Text)
-		return c
+	c.Text = fmt.Sprintf("%s changed: %s. %s", m.title, figures, explanation.Text)
+	if p > driftAlarm {
+		c.Cause, c.Keys, c.Text = CauseNoise, nil, noise+"."
 	}
-	c.Cause, c.Keys, c.Text = CauseNoise, nil, m.title+" differ by no more than sampling noise"
-	if m.mean != "" {
-		c.Text += ": " + fmt.Sprintf(m.mean, m.now, m.before)
-	}
-	c.Text += "."
 	return c
 }
 

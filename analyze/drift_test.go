@@ -31,7 +31,7 @@ func TestContrastBoundsFishersExactTest(t *testing.T) {
 						above += chance
 					}
 				}
-				c := contrast{before, of[0], now, of[1]}
+				c := contrast{before, of[0], now, of[1], "levels are won"}
 				got, exact := math.Exp(c.logP()), min(1, 2*below, 2*above)
 				if !(got >= exact*(1-1e-9)) || exact < 0.001 && got > 1.1*exact {
 					t.Fatalf("%+v: the bound is %v and the exact p-value %v", c, got, exact)

@@ -16,11 +16,11 @@ import (
 // workflow cannot see which of its parts are being worked on. The run can, and sends busySignal while that is so. A
 // workflow whose run has been killed therefore gives up by itself.
 type failures struct {
-	Reasons map[string]string // the latest of each worker that has had any
-	Failing map[string]bool   // the workers that have had one since a part was last made
+	Reasons map[string]string // each worker's latest error
+	Failing map[string]bool   // the workers that have failed since a part was last made
 	Total   int
-	InARow  int       // since a part was made, or a sound worker was seen to be busy
-	Since   time.Time // of the first of those
+	InARow  int       // the failures since a part was made, or a sound worker was seen to be busy
+	Since   time.Time // when the first of those came
 }
 
 // patience is how long a run goes on with no sound worker, or with no server. It covers several of the run's polls.

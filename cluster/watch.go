@@ -38,10 +38,10 @@ type watcher struct {
 	display *progress.Display
 
 	made, total int64           // parts
-	failures    int             // at the last poll
+	failures    int             // how many there had been at the last poll
 	named       map[string]bool // the failing workers that it has warned of
-	pulse       pulse           // the last that was new
-	stillPolls  int             // since then
+	pulse       pulse           // the latest sign of life
+	stillPolls  int             // the polls since that sign
 }
 
 // watch polls until ctx ends, or the folder or the server is lost.

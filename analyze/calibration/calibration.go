@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	fewLevels   = 25 // below which the figures are rough
-	spareLevels = 4  // that a fit needs beyond one for each feature
+	fewLevels   = 25 // a fit to fewer played levels than this gets a warning
+	spareLevels = 4  // a fit needs this many more played levels than it has features
 )
 
 // Options say what to calibrate on.
 type Options struct {
-	Reading  datasets.TelemetryOptions // but for its Features and Identify, which Fit sets
+	Reading  datasets.TelemetryOptions // Fit sets its Features and Identify
 	Features []string                  // none means the default ones
 	Catalog  *Catalog                  // made for the same features; nil if the telemetry alone has the levels
 }
@@ -35,12 +35,11 @@ type calibration struct {
 	telemetry *datasets.Telemetry
 	result    *Result
 
-	candidates []string
-	chosen     []int    // the features, by their places among the candidates
-	listed     []*level // those that get a prediction
-	played     []*level
-	fitted     []*level
-	unmatched  []string
+	candidates []string // the features that are read
+	chosen     []int    // the features that are fitted, by their places among the candidates
+	listed     []*level // the levels that get a prediction
+	played     []*level // the levels that have attempts
+	fitted     []*level // the played levels that have every chosen feature
 
 	regression   *regression
 	withoutWidth *regression // nil unless width is a default feature
@@ -85,6 +84,7 @@ func (c *calibration) warnf(format string, args ...any) {
 // match gives each level of the telemetry its level of the catalog, and says what was read.
 func (c *calibration) match() error {
 	c.result.Read, c.result.Unmatched, c.result.Impossible = c.telemetry.Read, []string{}, append([]datasets.ImpossibleRows{}, c.telemetry.Impossible...)
+	var unmatched []string
 	for i := range c.telemetry.Levels {
 		played := &c.telemetry.Levels[i]
 		var l *level
@@ -92,7 +92,7 @@ func (c *calibration) match() error {
 			l = &level{id: played.Name, label: played.Name, features: slices.Repeat([]float64{math.NaN()}, len(c.candidates))}
 			c.listed = append(c.listed, l)
 		} else if l = c.Catalog.byID[played.Name]; l == nil {
-			c.result.Unmatched, c.unmatched = append(c.result.Unmatched, played.Name), append(c.unmatched, phrase.Quote(played.Name))
+			c.result.Unmatched, unmatched = append(c.result.Unmatched, played.Name), append(unmatched, phrase.Quote(played.Name))
 			continue
 		}
 		for f, feature := range c.candidates {
@@ -101,7 +101,7 @@ func (c *calibration) match() error {
 			}
 		}
 		if played.Attempts > 0 {
-			l.played, c.played = played, append(c.played, l)
+			l.played, l.playedAt, c.played = played, i, append(c.played, l)
 		}
 	}
 	for _, rows := range c.telemetry.Impossible {
@@ -121,8 +121,8 @@ func (c *calibration) match() error {
 	if how := slices.Sorted(maps.Keys(c.Catalog.matchedBy)); how != nil {
 		c.result.Read += "; matched levels by " + strings.Join(how, " and by ")
 	}
-	if c.unmatched != nil {
-		c.warnf("Left out %s for matching no id, name, slot or board, or more than one: %s.", phrase.Count(len(c.unmatched), "level"), phrase.Some(c.unmatched))
+	if unmatched != nil {
+		c.warnf("Left out %s for matching no id, name, slot or board, or more than one: %s.", phrase.Count(len(unmatched), "level"), phrase.Some(unmatched))
 	}
 	if c.Catalog.refilled {
 		c.warnf("A slot whose level was replaced has had several, so its number matches none. Log the levels' ids to tell them apart.")
@@ -203,14 +203,15 @@ func (c *calibration) featuresOf(l *level) (values []float64) {
 
 // observe settles what a pass rate is, and finds each played level's.
 func (c *calibration) observe(ctx context.Context) (err error) {
-	var shares map[*datasets.PlayedLevel]float64
-	if c.telemetry.FirstAttempts == nil {
-		c.result.PassRate = WinsOverAttempts
+	c.result.PassRate = WinsOverAttempts
+	var shares []float64
+	if attempts := c.telemetry.FirstAttempts; attempts == nil {
 		c.warnf("These are the pass rates of those who reached each level, and weak players leave early. " +
 			"For the rates of all players, give a row for each attempt, and name its player's column with --column player=NAME.")
 	} else {
+		// Levels that match nothing are included, since they still tell how strong their players are.
 		c.result.PassRate = FirstAttemptShare
-		if shares, err = c.sharesOfAllPlayers(ctx); err != nil {
+		if shares, err = shareOfAllPlayers(ctx, attempts, len(c.telemetry.Levels)); err != nil {
 			return err
 		}
 	}
@@ -218,7 +219,8 @@ func (c *calibration) observe(ctx context.Context) (err error) {
 	for _, l := range c.played {
 		wins, attempts := float64(l.played.Wins), float64(l.played.Attempts)
 		seen := observation{c.featuresOf(l), observe(wins, attempts), wins / attempts}
-		if share, corrected := shares[l.played]; corrected {
+		if shares != nil {
+			share := shares[l.playedAt]
 			seen.logOdds, seen.rate = math.Log(share/(1-share)), share
 		}
 		if l.seen = &seen; !complete(seen.features) {
@@ -238,19 +240,4 @@ func (c *calibration) observe(ctx context.Context) (err error) {
 		c.warnf("Only %d levels were played. Below %d the fit and its errors are rough.", len(c.fitted), fewLevels)
 	}
 	return nil
-}
-
-// sharesOfAllPlayers returns the share of all players who would win each level at their first attempt. Levels that
-// match nothing still tell how strong their players are.
-func (c *calibration) sharesOfAllPlayers(ctx context.Context) (map[*datasets.PlayedLevel]float64, error) {
-	levels := c.telemetry.Levels
-	shares, err := shareOfAllPlayers(ctx, c.telemetry.FirstAttempts, len(levels))
-	if err != nil {
-		return nil, err
-	}
-	byLevel := map[*datasets.PlayedLevel]float64{}
-	for i := range levels {
-		byLevel[&levels[i]] = shares[i]
-	}
-	return byLevel, nil
 }

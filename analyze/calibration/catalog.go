@@ -23,9 +23,10 @@ type level struct {
 	slot                          int // in a pack, from 1; otherwise 0
 	retired                       bool
 
-	played *datasets.PlayedLevel // nil unless it was
-	seen   *observation          // likewise
-	held   *estimate             // what the other levels predict for it; nil unless it is in the fit
+	played   *datasets.PlayedLevel // nil if nobody has played it
+	playedAt int                   // its place among the telemetry's levels
+	seen     *observation          // nil if nobody has played it
+	held     *estimate             // what the other levels predict for it; nil unless it is in the fit
 }
 
 // A Catalog holds the levels of a run or a pack, and finds the one that a row of telemetry means.

@@ -39,11 +39,11 @@ type rasch struct {
 	deviation float64   // of the abilities
 	hardness  []float64 // of level l at 2l, and of its retries at 2l+1
 
-	// Likewise, for a loss and for a win.
+	// These are indexed as hardness is, and then by 0 for a loss and 1 for a win.
 	logChance [][2]grid
 	expected  [][2]grid // how many players of each ability had that outcome
 
-	players grid
+	players grid // how many players have each ability
 }
 
 // shareOfAllPlayers returns, for each level, the share of all players who would win it at their first attempt.

@@ -100,6 +100,8 @@ func testEveryCommand(t bucketTest) {
 		{"run recipe.toml -o @-files/pack.json", 2, "is a file"},
 		{"ship @ @-files/shipped.txt", 2, "is a folder"},
 		{"ship @-files/pack.json @-files/shipped.txt", 0, "Shipped in all: 1"},
+		{"export @ --job tubes --format csv -o @-files/shipped.txt", 2, "which is a ledger"},
+		{"export @ --job tubes -o @-files/pack.json", 2, "which is a pack"},
 		{"run recipe.toml --seed 2 -o @-next --against @ --exclude @ --exclude @-files/shipped.txt", 0, "Report: @-next/"},
 		{"run recipe.toml --seed 2 -o @-next --exclude @-none", 2, "no such ledger"},
 		{"run recipe.toml --seed 2 -o @ --against @/", 2, "where this run is to be written"},

@@ -38,6 +38,7 @@ func TestAPackThatCannotBeWonIsNeitherPassedNorShipped(t *testing.T) {
 		{"water", "move limit is 6", 3, 2, func(w, _ *datasets.Slot) { w.MoveLimit.V = 6 }},
 		{"water", "move limit is 6", 3, 2, func(w, _ *datasets.Slot) { w.MoveLimit.V, w.Length.V = 6, 6 }},
 		{"slide", "three stars is 1", 3, 2, func(_, s *datasets.Slot) { s.Stars[0] = 1 }},
+		{"water", "three stars is 6", 3, 2, func(w, _ *datasets.Slot) { w.Stars = []int64{6, 9} }},
 		{"water", "tubes disagree", 2, 2, func(w, _ *datasets.Slot) { w.Tubes[0], w.Tubes[1] = []int{1, 1, 1, 1}, []int{2, 2, 2, 2} }},
 		{"slide", "tiles disagree", 2, 2, func(_, s *datasets.Slot) { s.Tiles[0] = []int{2, 1, 3} }},
 	} {

@@ -16,8 +16,8 @@ import (
 // DraftSuffix ends the name of an unfinished File.
 const DraftSuffix = ".puzzlemill-draft"
 
-// private lets only the owner read a file.
-const private = 0o600
+// The permissions of a new file, before the umask.
+const public, private = 0o666, 0o600
 
 // IsDraft reports whether a file's name is that of an unfinished File, which a killed process leaves behind.
 func IsDraft(name string) bool { return strings.HasSuffix(name, DraftSuffix) }
@@ -30,7 +30,7 @@ type File struct {
 }
 
 // Create starts a file. The caller must call Discard, also after Commit.
-func Create(path string) (*File, error) { return create(path, 0o666) }
+func Create(path string) (*File, error) { return create(path, public) }
 
 // create gives the file the permissions of the one that it replaces, unless it is private.
 func create(path string, perm fs.FileMode) (*File, error) {
@@ -99,33 +99,24 @@ func Write(path string, write func(io.Writer) error) error {
 		}
 		return errors.Join(write(stream), stream.Close())
 	}
-	f, err := Create(path)
-	if err != nil {
-		return err
-	}
-	defer f.Discard()
-	if err := write(f); err != nil {
-		return err
-	}
-	return f.Commit()
+	return writeWhole(path, public, write)
 }
 
-// WriteBytes makes a whole file of data.
-func WriteBytes(path string, data []byte) error {
-	return Write(path, func(w io.Writer) error {
+// WritePrivate makes a whole file that nobody but its owner can read, even while it is a draft.
+func WritePrivate(path string, data []byte) error {
+	return writeWhole(path, private, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})
 }
 
-// WritePrivate makes a whole file that nobody but its owner can read, even while it is a draft.
-func WritePrivate(path string, data []byte) error {
-	f, err := create(path, private)
+func writeWhole(path string, perm fs.FileMode, write func(io.Writer) error) error {
+	f, err := create(path, perm)
 	if err != nil {
 		return err
 	}
 	defer f.Discard()
-	if _, err := f.Write(data); err != nil {
+	if err := write(f); err != nil {
 		return err
 	}
 	return f.Commit()

@@ -11,7 +11,7 @@ import (
 func TestAFailedWriteLeavesTheOldFileAndNoDraft(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "ledger.txt")
-	if err := WriteBytes(path, []byte("old")); err != nil {
+	if err := os.WriteFile(path, []byte("old"), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	broken := errors.New("broken")

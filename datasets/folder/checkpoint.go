@@ -31,7 +31,8 @@ func (d *Draft) checksum(name string, content ...[]byte) []byte {
 }
 
 // WriteCheckpoint keeps a value in the private work folder until the run is finished. Only this build reads it back,
-// since the plan names the program's version. The tail follows the value as it is, for gob would copy it twice.
+// since the plan names the program's version. The tail is for large bytes, such as a part's tally. It is written
+// after the value without encoding, because gob would copy it twice.
 func (d *Draft) WriteCheckpoint(name string, value any, tail ...[]byte) error {
 	var head bytes.Buffer
 	if err := gob.NewEncoder(&head).Encode(value); err != nil {

@@ -17,8 +17,8 @@ const lockFile = ".puzzlemill-lock"
 
 // lock takes the folder, and calls prepare while nothing else can be changing its plan. Each process takes its own
 // lock first and then makes sure that every other is free, so of two that start together at least one sees the other.
-// Only the shards of one division of one plan, which write different files, let each other be. They take turns to
-// prepare, which is told whether there are any others.
+// Shards with the same plan and the same N may share the folder, since they write different files. They call prepare
+// one at a time, and alone says whether any other shard is at work.
 func (d *Draft) lock(ctx context.Context, o Options, prepare func(alone bool) error) error {
 	own, siblings := lockFile, ""
 	if o.Shard != nil {

@@ -137,7 +137,8 @@ func (d *Draft) Copy(shard *Draft, part Part) error {
 	return d.writeReceipt(part, r.Table, r.Tally)
 }
 
-// stillWanted is for a worker that was given up for dead, and may wake after the run has ended or been replaced.
+// stillWanted returns an error if the run has ended or been replaced. A worker that was given up for dead may wake
+// after that, and must not write its part.
 func (d *Draft) stillWanted(part Part) error {
 	_, sum, err := d.readPlan()
 	if unlessDamage(err) != nil {

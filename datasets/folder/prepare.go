@@ -72,7 +72,8 @@ func (d *Draft) writePlan(planJSON []byte) error {
 }
 
 // resumeSecret replaces a seed that has just been drawn with the one that was drawn for the folder's run, so that the
-// same command resumes. With force only the same run, unfinished, keeps its seed, for any other's deals may have been played.
+// same command resumes. Under force the old seed is kept only if the folder holds this same run, unfinished, because
+// the deals of any other run may have been played already.
 func (at place) resumeSecret(p *plan.Plan, force bool) error {
 	old, sum, err := at.readPlan()
 	if err != nil || !old.HasDrawnSeed() {

@@ -28,7 +28,7 @@ const MaxObject = 5 << 30
 // fs.ErrNotExist, ErrConflict or ErrUnavailable in those that a caller can act on.
 type Bucket struct {
 	name   string
-	server string // as messages call it
+	server string // its name in messages
 	client *s3.Client
 
 	answered atomic.Bool // a request has succeeded, so the settings are right

@@ -52,7 +52,7 @@ func release(version, out string, systems []string) error {
 		fmt.Println(filepath.Join(out, name))
 		sums = fmt.Appendf(sums, "%x  %s\n", sum, name)
 	}
-	return atomicfile.WriteBytes(filepath.Join(out, "SHA256SUMS"), sums)
+	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums, 0o666)
 }
 
 // build writes one archive, which holds a single folder of the archive's own name.
