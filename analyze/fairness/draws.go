@@ -23,16 +23,19 @@ const (
 // A drawCounter counts draws in the order of their coming. Gaps and replays reach back any distance, so counters of
 // separate ranges cannot be merged.
 type drawCounter struct {
-	rates    []float64
-	total    int64
-	places   []uint64               // [place in the line*outcomes + outcome]
-	follows  []uint64               // [outcome*outcomes + the next one]
-	doubles  [maxThrow + 1][]uint64 // by the draws in a throw, and then by its pairs that are alike
-	gaps     []gapCounter           // by outcome
-	previous int
-	window   window
+	rates        []float64
+	total        int64
+	places       []uint64               // [place in the line*outcomes + outcome]
+	follows      []uint64               // [outcome*outcomes + the next one]
+	followsAbove []uint64               // likewise, for the draw at the same place of the next line; nil if lines hold one
+	doubles      [maxThrow + 1][]uint64 // by the draws in a throw, and then by its pairs that are alike
+	gaps         []gapCounter           // by outcome
+	previous     int
+	above        cards.Order // the line before
+	window       window
 
 	mixer   *randstream.Stream // nil unless lines are sorted
+	groups  []cards.Group      // of a line, if each was sorted by itself
 	history int64
 	mixed   cards.Order
 }
@@ -50,6 +53,9 @@ func (b *Battery) newDrawCounter() *drawCounter {
 		rates: rates, places: make([]uint64, b.size*b.faces), follows: make([]uint64, b.faces*b.faces),
 		gaps: make([]gapCounter, b.faces), window: newWindow(slices.Max(rates)),
 	}
+	if b.size > 1 {
+		c.followsAbove = make([]uint64, len(c.follows))
+	}
 	for draws := 2; draws <= maxThrow; draws++ {
 		c.doubles[draws] = make([]uint64, draws*(draws-1)/2+1)
 	}
@@ -61,6 +67,9 @@ func (b *Battery) newDrawCounter() *drawCounter {
 	}
 	if b.setup.Sorted {
 		c.mixer = randstream.New("sorted draws")
+	}
+	if b.setup.Rules.Spec().Groups != "" {
+		c.groups = b.setup.Rules.Groups()
 	}
 	return c
 }
@@ -85,6 +94,12 @@ func (c *drawCounter) add(line cards.Order) {
 		}
 		c.window.add(drawn, c.total)
 	}
+	if c.followsAbove != nil {
+		for place, drawn := range line[:min(len(line), len(c.above))] {
+			c.followsAbove[int(c.above[place])*outcomes+int(drawn)]++
+		}
+		c.above = append(c.above[:0], line...)
+	}
 	for throw := range slices.Chunk(line, maxThrow) {
 		if len(throw) > 1 {
 			c.doubles[len(throw)][pairsAlike(throw)]++
@@ -92,14 +107,18 @@ func (c *drawCounter) add(line cards.Order) {
 	}
 }
 
-// mix puts a sorted line in a random order, which makes fair draws independent again. As in [Tally.label], the choices
-// are seeded by the lines so far.
+// mix puts each group of a sorted line in a random order, which makes fair draws independent again. As in [Tally.label],
+// the choices are seeded by the lines so far.
 func (c *drawCounter) mix(line cards.Order) cards.Order {
 	c.history = extend(c.history, line)
 	c.mixer.Start(c.history, 0)
 	c.mixed = append(c.mixed[:0], line...)
+	start, left := 0, c.groups
 	for i := range c.mixed {
-		other := c.mixer.Below(i + 1)
+		if len(left) > 0 && i == start+left[0].Size {
+			start, left = i, left[1:]
+		}
+		other := start + c.mixer.Below(i+1-start)
 		c.mixed[i], c.mixed[other] = c.mixed[other], c.mixed[i]
 	}
 	return c.mixed

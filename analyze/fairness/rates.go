@@ -142,7 +142,7 @@ func (j *judge) rates() outcome {
 		counts[cell%j.faces] += count
 	}
 	j.considerRow(&overall, counts, "")
-	if j.size > 1 && !j.setup.Sorted { // one die may make up for another
+	if j.size > 1 { // one die may make up for another
 		for place := range j.size {
 			j.considerRow(&byPlace, c.places[place*j.faces:][:j.faces], fmt.Sprintf("In draw %d of a line, ", place+1))
 		}
@@ -185,20 +185,32 @@ func (j *judge) doubles() outcome {
 	return o
 }
 
-// streaks holds each draw against the one before. Whatever came before, the next draw has the stated rates, so the
-// draws that follow one outcome are a sample of their own (Anderson and Goodman, on inference about Markov chains).
+// streaks holds each draw against the one before, and against the one above it in the line before, which is the last
+// throw of the same die.
 func (j *judge) streaks() outcome {
 	c := j.tally.draws
+	findings := j.followers(c.follows, "the one before", "Straight after %s, ")
+	if sumOf(c.followsAbove) > 0 {
+		findings = append(findings, j.followers(c.followsAbove, "the one at its place in the line before", "Where the line before had %s, ")...)
+	}
+	return j.weigh(findings[0].words, findings...)
+}
+
+// followers looks at a table of earlier outcomes by later ones. Whatever came before, the next draw has the stated rates,
+// so the draws that follow one outcome are a sample of their own (Anderson and Goodman, on inference about Markov chains).
+// The first finding is that of repeats.
+func (j *judge) followers(table []uint64, earlier, occasion string) []finding {
 	var cells, again finding
 	var repeats nulldist.Sum
-	for before, rate := range c.rates {
-		counts := c.follows[before*j.faces:][:j.faces]
-		j.considerRow(&cells, counts, fmt.Sprintf("Straight after %s, ", j.outcomeName(before)))
+	for before, rate := range j.tally.draws.rates {
+		counts := table[before*j.faces:][:j.faces]
+		j.considerRow(&cells, counts, fmt.Sprintf(occasion, j.outcomeName(before)))
 		repeats.AddTotal(nulldist.Law{1 - rate, rate}, sumOf(counts), float64(counts[before]))
 	}
-	words := "A draw was the same as the one before " + howOften(repeats.Total/repeats.Draws, repeats.Mean/repeats.Draws, "the stated rates give")
-	again.consider(repeats.P(), repeats.Z(), func() string { return words })
-	return j.weigh(words, again, cells, j.spread(c.follows, cells))
+	again.consider(repeats.P(), repeats.Z(), func() string {
+		return "A draw was the same as " + earlier + " " + howOften(repeats.Total/repeats.Draws, repeats.Mean/repeats.Draws, "the stated rates give")
+	})
+	return []finding{again, cells, j.spread(table, cells)}
 }
 
 // gaps holds the waits for each rare outcome against the geometric law. A pity timer cuts the long ones short.

@@ -116,7 +116,7 @@ func (t *Tally) countGroups() {
 // in four tables, 6 in recent, 4 for the inversions and 15 for the pairs' columns. Those of hands take 8 and 15.
 func (b *Battery) TallyBytes() int64 {
 	if b.replaces() {
-		return int64(8*b.faces*(b.faces+b.size+2*gapShares)) + 48<<10
+		return int64(8*b.faces*(2*b.faces+b.size+2*gapShares)) + 48<<10
 	}
 	perCell := 0
 	if !b.setup.Sorted {

@@ -87,6 +87,9 @@ var jokered = func() (names []string) {
 
 var french = jokered[:52:52]
 
+// ranked is a deck without suits, whose jokers are 16 and 17.
+var ranked = append(slices.Repeat(numbers(3, 15), 4), "16", "17")
+
 func (w *writer) sample(deck []string, count int) []string {
 	deck = slices.Clone(deck)
 	for i := range count {
@@ -302,6 +305,16 @@ func TestLogsGetTheirVerdicts(t *testing.T) {
 		}, none, "", none, row.Fail, "starts again from the same seed"},
 		{"a replay with nothing to tell it by", "id,deck", 300, func(w *writer) string { return fmt.Sprint(w.seq%200, ",", spaced(seeded(w.seq%200))) },
 			none, "", none, row.Inconclusive, "logged twice, and 100 of 300 were"},
+		{"a table that deals an old deck again", "table,deck", 600, func(w *writer) string {
+			return fmt.Sprint("T", w.seq%20, ",", spaced(seeded(w.seq%(600-20)+w.seq/583*1000)))
+		},
+			none, "", none, row.Fail, "Deal 581 is deal 1 again"},
+		{"bridge deals replayed under bare numbers", "", 300, func(w *writer) string { return fmt.Sprint(w.seq%100, " ", pbn(seeded(w.seq%100))) },
+			none, "", none, row.Inconclusive, "logged twice"},
+		{"jokers that the deals prove", "", 300, func(w *writer) string { return spaced(w.sample(ranked, 17)) }, deckOf(54, ""), "", none, row.Pass, "17 of 54 cards of 15 kinds"},
+		{"jokers in the place of aces and twos", "", 600, func(w *writer) string {
+			return w.sample(append(slices.Repeat(append(numbers(3, 13), "16", "17"), 4), "14", "15"), 1)[0]
+		}, deckOf(54, ""), "which two are the jokers", listing(strings.Join(numbers(3, 15), "*4,") + "*4,16,17"), row.Fail, ""},
 		{"a deck without the ace of spades", "", 300, func(w *writer) string {
 			return spaced(w.sample(except(french, func(card string) bool { return card == "As" }), 51))
 		}, none, "lacks As, which may be the very fault; give the size of the whole deck, as in --deck 52", of52, row.Fail, "As"},
@@ -346,7 +359,19 @@ func TestLogsGetTheirVerdicts(t *testing.T) {
 			deckOf(52, ""), "", none, row.Fail, "first appear late in the log (50, 51 and 52), so the drum or deck may have changed"},
 
 		{"two fair dice", "", 900, func(w *writer) string { return fmt.Sprint(w.die(), w.die()) }, deckOf(6, ""), "add --with-replacement", dice, row.Pass, "(stated: 16.7%)"},
-		{"sorted dice", "", 900, func(w *writer) string { a, b := w.die(), w.die(); return fmt.Sprint(max(a, b), min(a, b)) }, dice, "", none, row.Pass, "means nothing"},
+		{"sorted dice", "", 900, func(w *writer) string { a, b := w.die(), w.die(); return fmt.Sprint(max(a, b), min(a, b)) },
+			dice, "--groups 2,", deckOf(6, "2").drawn(), row.Pass, "means nothing"},
+		{"a house that takes the higher die", "", 300, func(w *writer) string { a, b := w.die(), w.die(); return fmt.Sprint(max(a, b), min(a, b)) },
+			dice, "--ordered", deckOf(6, "house:1,player:1").drawn(), row.Fail, "In draw "},
+		{"dice between dashes", "game,roll", 300, func(w *writer) string { return fmt.Sprintf("g%d,%d-%d", w.seq/30, w.die(), w.die()) }, dice, "", none, row.Pass, "at most 2 on"},
+		{"dice with nothing between them", "", 300, func(w *writer) string { return fmt.Sprint(10*w.die() + w.die()) }, dice, "", none, row.Pass, "at most 2 on"},
+		{"throws as outcomes", "", 900, func(w *writer) string { return fmt.Sprint(w.die(), "-", w.die()) }, deckOf(36, "").drawn(), "", none, row.Pass, "at most 1 on"},
+		{"a die that counts up", "red,blue", 300, func(w *writer) string { return fmt.Sprint(w.seq%6+1, ",", w.die()) },
+			dice, `"red" may hold`, dice.columns("red", "blue"), row.Fail, ""},
+		{"dice that copy the other player's", "", 300, func(w *writer) string {
+			throw := []int{w.die(), w.die(), w.die()}
+			return asJSON(map[string]any{"id": w.seq, "me": throw, "you": throw})
+		}, dice, "may hold", dice.columns("me", "you"), row.Fail, "doubles"},
 		{"dice beside their sum", "id,d1,d2,sum", 900, func(w *writer) string { a, b := w.die(), w.die(); return fmt.Sprintf("%d,%d,%d,%d", w.seq, a, b, a+b) },
 			dice, "", none, row.Pass, `left out "id" and "sum"`},
 		{"a die beside a seat", "seat,roll", 900, func(w *writer) string { return fmt.Sprint(1+w.IntN(4), ",", w.die()) }, dice, "--columns", dice.columns("roll"), row.Pass, "read 900"},
@@ -362,6 +387,14 @@ func TestLogsGetTheirVerdicts(t *testing.T) {
 			}
 			return lastDraw[0]
 		}, dice, "", none, row.Fail, "the same as the one before"},
+		{"a throw that comes again", "", 3000, func(w *writer) string {
+			if w.seq == 0 || w.Float64() > 0.07 {
+				lastDraw = []string{fmt.Sprint(w.die(), w.die())}
+			}
+			return lastDraw[0]
+		}, dice, "", none, row.Fail, "at its place in the line before"},
+		{"one to three dice", "d1,d2,d3", 300, func(w *writer) string { return fmt.Sprintf("%d,%d,%d", w.die(), w.die(), w.die())[:1+2*w.IntN(3)] },
+			dice, "", none, row.Pass, "at most 3 on"},
 		{"dice that are replayed", "", 1500, func(w *writer) string {
 			if w.seq == 1100 {
 				w.Rand = rand.New(rand.NewPCG(1, 2))

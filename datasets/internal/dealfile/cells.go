@@ -14,7 +14,7 @@ import (
 type syntax struct {
 	delimiter byte     // of CSV, or 0 for words
 	objects   *objects // for JSON objects
-	ranks     []int    // the columns of ranks with nothing between them
+	runs      runColumns
 }
 
 // slash divides hands in the CSV that puzzlemill exports.
@@ -72,9 +72,9 @@ func (s syntax) name() string {
 // split returns a record's cells, in the place of those of the last.
 func (s syntax) split(cells []string, record string) ([]string, error) {
 	cells, err := s.cells(cells, record)
-	for _, column := range s.ranks {
+	for _, column := range s.runs.columns {
 		if column < len(cells) {
-			cells[column] = spaceRanks(cells[column])
+			cells[column] = s.runs.spaced(cells[column])
 		}
 	}
 	return cells, err
@@ -172,28 +172,4 @@ func unescapeJSON(escapes string) string {
 		return escapes
 	}
 	return plain
-}
-
-// commonest returns the key that most items have, and of those that tie the one that got there first.
-func commonest[T any, K comparable](items []T, key func(T) K) K {
-	var best K
-	counts, most := map[K]int{}, 0
-	for _, item := range items {
-		k := key(item)
-		if counts[k]++; counts[k] > most {
-			best, most = k, counts[k]
-		}
-	}
-	return best
-}
-
-// share returns the part of the items that a test holds for.
-func share[T any](items []T, holds func(T) bool) float64 {
-	count := 0
-	for _, item := range items {
-		if holds(item) {
-			count++
-		}
-	}
-	return float64(count) / float64(max(1, len(items)))
 }

@@ -103,8 +103,8 @@ func (g *grid) trimConstants(run []int) (selection, error) {
 	oneKind := usual != word && share(moving, func(l label) bool { return l.kind == usual }) > 0.99
 	for _, end := range []func() int{func() int { return run[0] }, func() int { return run[len(run)-1] }} {
 		for g.isConstant(end()) {
-			l, others := g.label(g.probe[0][end()]), setOf(g.contents(selection{columns: without(run, end())}))
-			isNext := l.kind == number && !others[l] && (others[numberLabel(l.value-1)] || others[numberLabel(l.value+1)])
+			l, others := g.label(g.probe[0][end()]), countsOf(g.contents(selection{columns: without(run, end())}))
+			isNext := l.kind == number && others[l] == 0 && others[numberLabel(l.value-1)]+others[numberLabel(l.value+1)] > 0
 			if len(run) == size || g.listed[l] || isPlaying(l) || isNext && len(run)%size == 0 {
 				break
 			}
@@ -184,6 +184,10 @@ func (g *grid) fits(s selection, column int) fit {
 		return never
 	case usual == playing && inDeck > 0.75 && (!whole || s.lists || held == 0):
 		return surely
+	case g.given.WithReplacement && inDeck > 0.75:
+		return perhaps // a column that counts up, or copies another, may be a die that is rigged
+	case g.given.WithReplacement:
+		return never // such as the sum of the dice
 	case whole && (!s.lists || !g.holdsLists(column) || commonest(own, kindOf) != usual):
 		return never // a whole deck has no room for more
 	case whole && (g.echoes(s, column) || g.isConstant(column) && g.isConstant(s.columns[0])):
@@ -192,13 +196,11 @@ func (g *grid) fits(s selection, column int) fit {
 		return perhaps
 	case whole || inDeck < 0.1 || usual == number && inDeck < 0.5 || g.counts(column) || g.echoes(s, column):
 		return never
-	case inDeck < 0.9 && g.given.WithReplacement:
-		return never // such as the sum of the dice
-	case inDeck < 0.9 || g.given.WithReplacement:
+	case inDeck < 0.9:
 		return perhaps
 	case g.hasCopies(s) && g.holdsLists(column), held == 0 && byChance >= 5:
 		return surely
-	case !g.hasCopies(s) && held >= max(5, byChance/3) && 10*len(setOf(own)) < 8*len(setOf(known)):
+	case !g.hasCopies(s) && held >= max(5, byChance/3) && 10*len(countsOf(own)) < 8*len(countsOf(known)):
 		return never // it clashes with the deal, and has a range of its own
 	}
 	return perhaps
@@ -206,7 +208,7 @@ func (g *grid) fits(s selection, column int) fit {
 
 // hasCopies reports whether the deck has several of a card, by the flags or by the rows.
 func (g *grid) hasCopies(s selection) bool {
-	repeats := share(g.probe, func(row []string) bool { labels := g.labelsOf(s, row); return len(setOf(labels)) < len(labels) })
+	repeats := share(g.probe, func(row []string) bool { labels := g.labelsOf(s, row); return len(countsOf(labels)) < len(labels) })
 	return g.given.WithReplacement || g.given.Decks > 1 || g.listed != nil || repeats > 0.02
 }
 
@@ -234,12 +236,12 @@ func (g *grid) clashes(s selection, column int) (all, held, byChance int) {
 // echoes reports whether a column's cards are always among those of the selection, and not by chance.
 func (g *grid) echoes(s selection, column int) bool {
 	all, held, byChance := g.clashes(s, column)
-	return 20*held > 19*all && (5*byChance < 4*all || g.isWhole(s) && !g.given.WithReplacement)
+	return 20*held > 19*all && (5*byChance < 4*all || g.isWhole(s))
 }
 
 // deckOfLabels returns a test of whether a label may be of the same deck as these.
 func (g *grid) deckOfLabels(known []label) func(label) bool {
-	usual, set, least, most := commonest(known, kindOf), setOf(known), 1<<62, 0
+	usual, set, least, most := commonest(known, kindOf), countsOf(known), 1<<62, 0
 	for l := range set {
 		if l.kind == number {
 			least, most = min(least, l.value), max(most, l.value)
@@ -247,14 +249,6 @@ func (g *grid) deckOfLabels(known []label) func(label) bool {
 	}
 	return func(l label) bool {
 		near := usual == number && g.listed == nil && !g.declared(numberLabel(most)) && l.value >= least-1 && l.value <= most+most/4
-		return set[l] || l.kind == usual && (usual == playing || near || g.declared(l)) || g.listed[l]
+		return set[l] > 0 || l.kind == usual && (usual == playing || near || g.declared(l)) || g.listed[l]
 	}
-}
-
-func setOf(labels []label) map[label]bool {
-	set := map[label]bool{}
-	for _, l := range labels {
-		set[l] = true
-	}
-	return set
 }

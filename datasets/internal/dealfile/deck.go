@@ -104,7 +104,7 @@ func (d deck) labels() (names []string) {
 func deckOf(deals [][]label, whole bool, given cards.Spec) (d deck, err error) {
 	shown, all := len(deals[0]), slices.Concat(deals...)
 	if given.Deck > cards.MaxCards || shown > cards.MaxCards || given.Decks > cards.MaxCards {
-		return deck{}, inputerr.Inputf("the deck is past the limit of 1,024 cards; if this line holds many decks, give each a line of its own")
+		return deck{}, inputerr.Inputf("the deck or this line is past the limit of 1,024 cards; give each deal, or each throw of dice, a line of its own")
 	}
 	suited, copies := share(all, isPlaying) > 0.9, cmp.Or(given.Decks, 1)
 	// Jokers that are not told apart, or have other names, make a deck of its own.
@@ -114,20 +114,20 @@ func deckOf(deals [][]label, whole bool, given cards.Spec) (d deck, err error) {
 	}
 	suited = suited && (!whole || !slices.ContainsFunc(deals[len(deals)/2], isOther))
 	// With a standard deck declared, other words are to be named as the fault.
-	suited = suited || !whole && (given.Deck == 52 || given.Deck == 54) && len(setOf(all)) > given.Deck &&
+	suited = suited || !whole && (given.Deck == 52 || given.Deck == 54) && len(countsOf(all)) > given.Deck &&
 		share(all, isPlaying) > 0.5
 	switch standard := standardDeck(shown, given); {
 	case given.Cards != "":
 		d, err = listedDeck(given)
-	case suited && standard.playing && (given.Deck != 0 || !whole || len(deals) < 3 || 2*len(setOf(all)) > len(standard.faces)+26):
+	case suited && standard.playing && (given.Deck != 0 || !whole || len(deals) < 3 || 2*len(countsOf(all)) > len(standard.faces)+26):
 		d = standard
 	case given.WithReplacement:
-		d, err = partlyShown(all, given)
+		d, err = partlyShown(deals, given)
 	case suited && given.Deck == 0 && (!whole || len(deals) == 1):
 		err = inputerr.Inputf("a line holds %d cards, which is not a whole deck; if they are the first cards of each, "+
 			"add --deck 52 or --deck 54", shown)
 	case given.Deck*copies > shown || given.Deck > 0 && !whole && len(deals) >= 20:
-		d, err = partlyShown(all, given)
+		d, err = partlyShown(deals, given)
 	default:
 		d, err = wholeDeck(deals, whole, given)
 	}
@@ -219,14 +219,6 @@ func fixedMark(deals [][]label) string {
 	return ""
 }
 
-func countsOf(labels []label) map[label]int {
-	counts := map[label]int{}
-	for _, l := range labels {
-		counts[l]++
-	}
-	return counts
-}
-
 func isEven(deal []label) bool {
 	counts := countsOf(deal)
 	return len(counts) > 1 && !slices.ContainsFunc(deal, func(l label) bool { return counts[l] != counts[deal[0]] })
@@ -252,24 +244,16 @@ func sortFaces(faces []label) {
 }
 
 // partlyShown returns the deck of a given size whose first cards these are.
-func partlyShown(all []label, given cards.Spec) (deck, error) {
+func partlyShown(deals [][]label, given cards.Spec) (deck, error) {
 	const ranks = 13
-	size, copies := given.Deck, cmp.Or(given.Decks, 1)
+	size, copies, all := given.Deck, cmp.Or(given.Decks, 1), slices.Concat(deals...)
 	seen := countsOf(all)
 	faces := slices.Collect(maps.Keys(seen))
 	sortFaces(faces)
 	numbers := share(all, func(l label) bool { return l.kind == number }) > 0.9
-	// Playing cards without their suits: four of each rank, and the two rarest labels of 15 are the jokers.
 	isRank := func(l label) bool { return l.kind == number || cardrank.Value(l.text) > 0 }
 	if (size == 52 || size == 54) && len(faces) == ranks+size-52 && len(all) >= 4*size && share(faces, isRank) == 1 && !given.WithReplacement {
-		counts := map[label]int{}
-		for i, l := range slices.SortedStableFunc(slices.Values(faces), func(a, b label) int { return seen[b] - seen[a] }) {
-			counts[l] = 4 * copies
-			if i >= ranks {
-				counts[l] = copies
-			}
-		}
-		return countedDeck(counts), nil
+		return deckOfRanks(faces, deals, copies)
 	}
 	// Numbers may be codes with gaps, such as 101 to 413. A few strays among 1 to 52 are damage.
 	if len(faces) == size && (!numbers || seen[doubleZero] > 0 || share(faces, func(l label) bool { return l.value > size }) > 0.1) {
@@ -284,4 +268,29 @@ func partlyShown(all []label, given cards.Spec) (deck, error) {
 		faces = append(faces, numberLabel(number))
 	}
 	return evenDeck(faces, copies), nil
+}
+
+// deckOfRanks returns so many decks of playing cards without their suits: four of each of 13 ranks, and any two jokers.
+// Those must be named as jokers, or be the only labels that no deal holds more often than it could a joker.
+// That two labels are rare proves nothing, since it may be the very fault.
+func deckOfRanks(faces []label, deals [][]label, decks int) (deck, error) {
+	const ranks, ace = 13, 14
+	if len(faces) == ranks {
+		return evenDeck(faces, 4*decks), nil
+	}
+	jokers := those(faces, func(l label) bool { return cardrank.Value(l.text) > ace })
+	if len(jokers) != 2 {
+		jokers = faces
+		for _, deal := range deals {
+			held := countsOf(deal)
+			jokers = those(jokers, func(l label) bool { return held[l] <= decks })
+		}
+	}
+	if len(jokers) != 2 {
+		return deck{}, inputerr.Inputf("the lines hold 15 ranks, and do not show which two are the jokers; "+
+			`list each rank with its copies, as in --cards "%s*4,...,%s*1"`, faces[0].text, faces[len(faces)-1].text)
+	}
+	counts := countsOf(slices.Repeat(faces, 4*decks))
+	counts[jokers[0]], counts[jokers[1]] = decks, decks
+	return countedDeck(counts), nil
 }

@@ -168,7 +168,7 @@ func (g *grid) series(columns []int) []int {
 	numbered := those(columns, func(column int) bool { return digits.MatchString(g.name(column)) })
 	usual := commonest(numbered, stem)
 	series := those(numbered, func(column int) bool { return stem(column) == usual })
-	slices.SortStableFunc(series, func(a, b int) int { return naturally(label{text: g.name(a)}, label{text: g.name(b)}) })
+	slices.SortStableFunc(series, func(a, b int) int { return records.Naturally(g.name(a), g.name(b)) })
 	return series
 }
 
@@ -208,9 +208,4 @@ func isNamed(column, name string) bool {
 
 func without(columns []int, unwanted ...int) []int {
 	return those(columns, func(column int) bool { return !slices.Contains(unwanted, column) })
-}
-
-// those returns the items that a test holds for, in a new slice.
-func those[T any](items []T, holds func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !holds(item) })
 }

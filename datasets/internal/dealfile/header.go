@@ -41,7 +41,10 @@ func (f *rows) findTable() (*grid, int, error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		g.listed = setOf(listed.faces)
+		g.listed = map[label]bool{}
+		for _, l := range listed.faces {
+			g.listed[l] = true
+		}
 	}
 	if g.isProse(all) {
 		return nil, 0, errNotUnderstood
@@ -69,7 +72,7 @@ func (g *grid) isProse(all []sampled) bool {
 	dealt := share(all, func(s sampled) bool {
 		return slices.ContainsFunc(s.cells, func(cell string) bool { return slices.ContainsFunc(g.labelsIn(cell), isPlaying) })
 	})
-	return dealt > 0 && dealt < 0.6
+	return dealt*float64(len(all)) > 1.5 && dealt < 0.6 // one line may be a header such as d1,d2,d3
 }
 
 // findHeader returns the rows below any title and header.
@@ -81,7 +84,7 @@ func (f *rows) findHeader(g *grid, all []sampled, broken int) []sampled {
 		f.fill(g, all, false)
 	}
 	f.chosen, _ = g.choose() // a doubt is raised later, when columns have names
-	known := setOf(slices.Concat(f.labelled(g)...))
+	known := countsOf(slices.Concat(f.labelled(g)...))
 	headings := 0
 	for headings < len(all)-1 && all[headings].at < broken && f.isHeading(g, all[headings:], known) {
 		headings++
@@ -118,10 +121,10 @@ func (f *rows) fill(g *grid, candidates []sampled, pad bool) bool {
 
 // isHeading reports whether the first of the rows is a title or a header rather than a deal, good or bad. Known holds
 // the labels of the deals lower down.
-func (f *rows) isHeading(g *grid, all []sampled, known map[label]bool) bool {
+func (f *rows) isHeading(g *grid, all []sampled, known map[label]int) bool {
 	first, model := all[0].cells, g.labelsOf(f.chosen, g.rows[0])
 	usual, own := commonest(model, kindOf), g.labelsOf(f.chosen, first)
-	isCard := func(l label) bool { return known[l] || g.listed[l] || usual != word && l.kind == usual }
+	isCard := func(l label) bool { return known[l] > 0 || g.listed[l] || usual != word && l.kind == usual }
 	if !f.chosen.lists && len(first) == f.width && countsUp(first, f.chosen.columns) {
 		// Data frames name their columns 0, 1, 2. A dozen cards do not come in that order by chance.
 		again := slices.ContainsFunc(all[1:], func(s sampled) bool { return slices.Equal(g.labelsOf(f.chosen, s.cells), own) })

@@ -120,8 +120,8 @@ func (l *layout) lookAtOrder(sample []deal, d deck, given cards.Spec) error {
 	return errSorted(sizes)
 }
 
-// lookAtDraws settles how long a line of draws may be, and whether its order means anything. Whatever the rates, two
-// independent draws rise as often as they fall.
+// lookAtDraws settles how long a line of draws may be. Whatever the rates, two independent draws rise as often as they
+// fall. Draws that hardly ever fall were sorted for display, or else the later one was made to win, so the user must say which.
 func (l *layout) lookAtDraws(sample []deal, d deck, options Options) error {
 	l.uneven = l.spec.Groups == "" && l.spec.Hand == 0 && l.spec.Players == 0
 	l.shown = len(slices.MaxFunc(sample, func(a, b deal) int { return len(a.faces) - len(b.faces) }).faces)
@@ -133,16 +133,12 @@ func (l *layout) lookAtDraws(sample []deal, d deck, options Options) error {
 	if l.view.Sorted || options.Ordered || length == 0 {
 		return nil
 	}
-	nearly := false
 	for _, s := range slopesOf(ofLength(sample, length), d) {
 		for at := range length {
 			if s.mostlyInOrder(at) && beyondChance(s.with[at], s.against[at]) {
-				nearly, l.view.Sorted = true, l.view.Sorted || s.against[at] == 0
+				return errSorted([]int{length})
 			}
 		}
-	}
-	if nearly && !l.view.Sorted {
-		return errSorted([]int{length})
 	}
 	return nil
 }

@@ -52,7 +52,7 @@ func newRows(source *source, options Options) (*rows, deck, error) {
 	f := &rows{source: source, options: options, by: -1}
 	filled := slices.DeleteFunc(slices.Clone(source.sample), func(r record) bool { return blank(r.text) })
 	f.syntax = syntaxOf(filled, options)
-	f.syntax.ranks = rankColumns(f.syntax, filled)
+	f.syntax.runs = findRuns(f.syntax, filled, options.Table)
 	g, line, err := f.findTable()
 	if g == nil {
 		return f, deck{}, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
@@ -106,13 +107,10 @@ var digits = regexp.MustCompile(`[0-9]+`)
 
 // naturally orders numbers by value, and words with their numbers by value too: card2 comes before card10.
 func naturally(a, b label) int {
-	padded := func(l label) string {
-		return digits.ReplaceAllStringFunc(l.text, func(run string) string { return strings.Repeat("0", max(0, 20-len(run))) + run })
-	}
 	if a.kind == number && b.kind == number {
 		return cmp.Or(cmp.Compare(a.value, b.value), strings.Compare(a.text, b.text))
 	}
-	return cmp.Or(strings.Compare(padded(a), padded(b)), strings.Compare(a.text, b.text))
+	return records.Naturally(a.text, b.text)
 }
 
 // maxSpellings bounds an index, which a file could otherwise grow for ever.

@@ -13,15 +13,15 @@ import (
 const remembered = 1 << 18
 
 // A twiceFinder finds the rows that were logged twice. A repeat is also the very sign of a repeated seed, so it looks
-// only for rows that equal an earlier one in every column, and only in a log where something besides the cards changes
-// from deal to deal, as an id or a time does.
+// only in a log where something besides the cards changes from deal to deal, as an id or a time does. A row must then
+// equal the latest one under its id: a table that deals an old deck again, after other decks, has not logged it twice.
 type twiceFinder struct {
 	on bool
-	// Where the same cards also come under different ids, as dice do, two equal rows may be two deals. There the
-	// finder gives up as soon as one id has stood for two different rows.
-	strict        bool
+	// cardsRecur says that the same cards also come under different ids, as dice do. Two equal rows may then be two
+	// deals, so the finder gives up as soon as one id has stood for two different rows.
+	cardsRecur    bool
 	seed          maphash.Seed
-	recent, older map[uint64]uint64 // hashes of rows, by themselves or if strict by those of their ids
+	recent, older map[uint64]uint64 // from the hash of an id to that of its latest row
 }
 
 func newTwiceFinder(sample []deal) *twiceFinder {
@@ -36,12 +36,12 @@ func newTwiceFinder(sample []deal) *twiceFinder {
 				changes++
 			}
 		}
-		f.strict = f.strict || cmp.Or(idOfCards[faces], id) != id
+		f.cardsRecur = f.cardsRecur || cmp.Or(idOfCards[faces], id) != id
 		reused = reused || cmp.Or(rowOfID[id], d.text) != d.text
 		idOfCards[faces], rowOfID[id] = id, d.text
 	}
 	hasIDs := (steps > 0 || len(sample) > 0 && sample[0].isBoard) && 10*changes >= 9*steps
-	f.on = hasIDs && (!f.strict || !reused)
+	f.on = hasIDs && (!f.cardsRecur || !reused)
 	return f
 }
 
@@ -53,16 +53,15 @@ func (f *twiceFinder) again(d deal) bool {
 	if !f.on {
 		return false
 	}
-	row := maphash.String(f.seed, d.text)
-	key := row
-	if f.strict {
-		key = maphash.String(f.seed, d.id())
+	row, key := maphash.String(f.seed, d.text), maphash.String(f.seed, d.id())
+	if d.isBoard && !f.cardsRecur { // each session of a match has its own board 1
+		key = row
 	}
 	earlier := cmp.Or(f.recent[key], f.older[key])
 	if len(f.recent) == remembered {
 		f.recent, f.older = map[uint64]uint64{}, f.recent
 	}
-	f.recent[key], f.on = row, earlier == 0 || earlier == row
+	f.recent[key], f.on = row, !f.cardsRecur || earlier == 0 || earlier == row
 	return earlier == row
 }
 
