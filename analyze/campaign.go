@@ -193,7 +193,7 @@ var errMade = errors.New("levels were made")
 
 // fillCampaign starts with shortlists of the given depth, and deepens them until the answer did not depend on it.
 func fillCampaign(ctx context.Context, stages []Stage, supply Supply, depth int) ([]Choice, error) {
-	orders, verdicts := newOrderBook(), map[[16]byte]*verdict{}
+	orders, verdicts := &orderBook{obstacles: map[slotJob]string{}}, map[[16]byte]*verdict{}
 	for {
 		c, err := readCampaign(ctx, stages, supply, depth)
 		if err != nil {

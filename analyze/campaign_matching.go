@@ -136,7 +136,8 @@ func (m *matching) chosen(slot int) Candidate {
 
 // add fills one more slot at the least cost to all, if any chain of moves can.
 func (m *matching) add(start int) error {
-	m.search, m.frontier, m.passed, m.cheapest = m.search+1, m.frontier[:0], m.passed[:0], math.Inf(1)
+	m.search, m.passed, m.cheapest = m.search+1, m.passed[:0], math.Inf(1)
+	m.frontier = frontier{m.frontier.stack[:0], m.frontier.heap[:0]}
 	// The nearest unused levels bound the search from the outset, and win against any chain that costs the same.
 	for _, v := range m.views[start] {
 		i, err := m.nearestUnused(&m.slots[start], v.window, m.slots[start].reach(), false)
@@ -278,41 +279,59 @@ func (m *matching) relax(slot int, base float64, wanted holding) {
 		m.end, m.cheapest = n, distance
 		return
 	}
-	m.frontier.add(level)
+	m.frontier.add(reached{distance, level})
 }
 
 // passNearest takes the nearest level off the frontier, or returns nil if none is nearer than an unused one.
 func (m *matching) passNearest() *campaignLevel {
-	for len(m.frontier) > 0 && m.frontier[0].distance < m.cheapest {
-		if level := m.frontier.pop(); !level.passed {
+	for {
+		next, ok := m.frontier.pop()
+		if !ok || next.distance >= m.cheapest {
+			return nil
+		}
+		if level := next.level; !level.passed {
 			level.passed, m.passed = true, append(m.passed, level)
 			return level
 		}
 	}
-	return nil
 }
 
-// A frontier is a binary heap of the levels that a search has reached, nearest first. One that it reaches again is
-// added again. With container/heap, a crowded campaign spent half of its time here.
-type frontier []reached
+// A frontier holds the levels that a search has reached, and gives them back nearest first. One that the search reaches
+// again is added again. Along a chain of slots each new level tends to be the nearest so far, which is the worst case of
+// a heap, so those go on a stack. With container/heap alone, a crowded campaign spent half of its time here.
+type frontier struct {
+	stack []reached // with the nearest on top
+	heap  []reached
+}
 
 type reached struct {
 	distance float64
 	level    *campaignLevel
 }
 
-func (f *frontier) add(level *campaignLevel) {
-	heap := append(*f, reached{level.distance, level})
+func (f *frontier) add(r reached) {
+	if top := len(f.stack) - 1; top < 0 || r.distance < f.stack[top].distance {
+		f.stack = append(f.stack, r)
+		return
+	}
+	heap := append(f.heap, r)
 	for i := len(heap) - 1; i > 0 && heap[i].distance < heap[(i-1)/2].distance; i = (i - 1) / 2 {
 		heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
 	}
-	*f = heap
+	f.heap = heap
 }
 
-func (f *frontier) pop() *campaignLevel {
-	heap, last := *f, len(*f)-1
-	nearest := heap[0].level
-	heap[0], *f = heap[last], heap[:last]
+func (f *frontier) pop() (nearest reached, ok bool) {
+	heap, last := f.heap, len(f.heap)-1
+	if top := len(f.stack) - 1; top >= 0 && (last < 0 || f.stack[top].distance <= heap[0].distance) {
+		nearest, f.stack = f.stack[top], f.stack[:top]
+		return nearest, true
+	}
+	if last < 0 {
+		return nearest, false
+	}
+	nearest = heap[0]
+	heap[0], f.heap = heap[last], heap[:last]
 	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
 		if child+1 < last && heap[child+1].distance < heap[child].distance {
 			child++
@@ -322,5 +341,5 @@ func (f *frontier) pop() *campaignLevel {
 		}
 		heap[i], heap[child] = heap[child], heap[i]
 	}
-	return nearest
+	return nearest, true
 }

@@ -21,16 +21,14 @@ type Order struct {
 // An orderBook remembers what could not be made, so that nothing is asked for in vain twice.
 type orderBook struct {
 	obstacles map[slotJob]string
-	made      []Order // last time
-	empty     int     // the slots that were empty before those were made
+	made      []Order // the orders that Make last met
+	empty     int     // how many slots were empty before it did
 }
-
-func newOrderBook() *orderBook { return &orderBook{obstacles: map[slotJob]string{}} }
 
 // place orders levels for the empty slots, of one job after another. It returns errMade as soon as some were made, and
 // nil if none can be.
 func (b *orderBook) place(ctx context.Context, m *matching) error {
-	if m.empty >= b.empty {
+	if m.empty >= b.empty { // the last levels that were made filled no slot
 		for _, order := range b.made {
 			if m.chosen(order.Slot).Job == "" {
 				b.obstacles[slotJob{order.Slot, order.Job}] = "The search gave one that does not fit."
@@ -75,7 +73,7 @@ func (b *orderBook) orders(m *matching) (orders []Order) {
 		case !lacking[s.stage] || !possible(s, w):
 			return math.Inf(1)
 		}
-		// A job is the likelier to give a level soon, the nearer its own come.
+		// Each order costs from 1 to 2: the nearer a job's own levels come to the target, the sooner a search succeeds.
 		gap := max(0, w.least-s.target, s.target-w.most)
 		return 2 - 1/(1+gap)
 	})

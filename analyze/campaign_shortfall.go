@@ -46,8 +46,8 @@ type Unfilled struct {
 // shortfall explains the empty slots.
 func (m *matching) shortfall(orders *orderBook) error {
 	short := &Shortfall{Slots: len(m.slots)}
-	counted := make([]int, len(m.levels)) // by the last slot to do so, from 1
-	offered := map[string]bool{}          // the jobs of which a level has been
+	counted := make([]int, len(m.levels)) // for each level, the last slot that counted it as taken, from 1
+	offered := map[string]bool{}          // the jobs from which an earlier slot was offered its nearest level
 	spent := "excluded"
 	if slices.ContainsFunc(m.slots, func(s campaignSlot) bool { return s.kept }) {
 		spent = "in the pack already, retired or excluded"
@@ -97,6 +97,7 @@ func (b *orderBook) obstacle(s *campaignSlot) row.Opt[string] {
 	return row.Opt[string]{V: strings.Join(reasons, " "), OK: reasons != nil}
 }
 
+// problem says what the slot's jobs have and lack. Spent is the words for the rows that may not be used.
 func (u *Unfilled) problem(s *campaignSlot, offered map[string]bool, spent string) string {
 	var jobs []string
 	var excluded int64
@@ -125,6 +126,7 @@ func (u *Unfilled) problem(s *campaignSlot, offered map[string]bool, spent strin
 	return fmt.Sprintf("%s; the nearest unused one has %s (id %s)", text, shortNumber(u.Nearest.V), u.NearestID.V)
 }
 
+// remedy says what to generate or to change.
 func (u *Unfilled) remedy(reach float64) string {
 	text := fmt.Sprintf("generate more levels of %s from %s to %s", u.By, shortNumber(max(0, u.Target-u.Tolerance)), shortNumber(u.Target+u.Tolerance))
 	switch least, most := max(1, math.Ceil(u.Target-reach)), math.Floor(u.Target+reach); {

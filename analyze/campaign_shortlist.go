@@ -49,13 +49,12 @@ func (c *campaign) shortlist(job, by string, value levelcolumn.Reader, depth int
 
 // readJobs fills the shortlists, reading each job once.
 func (c *campaign) readJobs(ctx context.Context) error {
-	var jobs []string
 	byJob := map[string][]*shortlist{}
 	for _, l := range c.lists {
 		slices.Sort(l.targets)
-		jobs, byJob[l.job] = append(jobs, l.job), append(byJob[l.job], l)
+		byJob[l.job] = append(byJob[l.job], l)
 	}
-	for _, job := range distinctNames(jobs) {
+	for _, job := range slices.Sorted(maps.Keys(byJob)) {
 		index := int64(-1)
 		for level, err := range c.supply.Levels(job) {
 			if err = cmp.Or(err, ctx.Err()); err != nil {
