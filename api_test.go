@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,6 +100,25 @@ func TestPublicPackagesHaveACommentAndAnExample(t *testing.T) {
 		}
 		if !documented || examples == 0 {
 			t.Errorf("%s needs a package comment and a runnable example", dir)
+		}
+	}
+}
+
+func TestOtherImportablePackagesSayThatTheyAreNotStable(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}}{{end}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path := range strings.FieldsSeq(string(listing)) {
+		dir := filepath.ToSlash(filepath.Join(".", strings.TrimPrefix(path, "github.com/puzzlemill/puzzlemill")))
+		if slices.Contains(public, dir) || dir == "cluster" || strings.Contains(path, "/internal/") {
+			continue
+		}
+		says := func(file string) bool {
+			return strings.Contains(string(testfiles.Read(t, file)), "its names are not stable.\npackage ")
+		}
+		if !slices.ContainsFunc(testfiles.Glob(dir, "*.go"), says) {
+			t.Errorf("the package comment of %s must end by saying that its names are not stable", dir)
 		}
 	}
 }

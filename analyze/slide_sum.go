@@ -7,7 +7,6 @@ import (
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/puzzle/slidestate"
 	"github.com/puzzlemill/puzzlemill/solve"
-	"github.com/puzzlemill/puzzlemill/solve/membudget"
 	"github.com/puzzlemill/puzzlemill/solve/patterndb"
 	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
@@ -30,12 +29,14 @@ type slideSum struct {
 	nodes   int64
 	stopped bool
 	err     error
-	release func() // set once the search has reserved memory
+	memory  stategraph.Reservation
 }
 
-// A slideMemo says what a state is worth with so much cost left. No way to a state leaves more than the state needs,
-// or the length would not be the shortest. So a state that can be finished needs exactly that, and with less left it
-// is worth nothing; only one that could not be finished is searched again, if it is reached with more.
+// A slideMemo is a state's chance, in bits, of being solved at exactly the cost that was left when it was searched.
+//
+// The search never reaches a state with more cost left than the state needs, or the level's length would not be the
+// shortest. So a state that is reached again with less left cannot be solved in time. It is reached with more only if
+// it could not be solved before, and then it is searched again.
 type slideMemo struct {
 	left int
 	bits float64
@@ -52,7 +53,7 @@ func (s *slideSum) run(ctx context.Context, bound *patterndb.Bound, start slides
 	s.cursor.Set(bound, start)
 	s.seen.Reset(s.puzzle.Width())
 	s.notes, s.nodes, s.stopped, s.err = s.notes[:0], 0, false, nil
-	defer s.end()
+	defer s.memory.Release(func() { s.seen, s.notes = stateset.Set{}, nil })
 	bits := s.search(ctx, 0, length)
 	if s.stopped || math.IsInf(bits, 1) {
 		return nil, s.err
@@ -123,16 +124,7 @@ func (s *slideSum) search(ctx context.Context, played, left int) float64 {
 func (s *slideSum) count(ctx context.Context) {
 	if s.nodes++; s.nodes%1024 == 0 {
 		perState := slideSumStateBytes(s.puzzle)
-		if s.err = ctx.Err(); s.err == nil && s.release == nil && int64(s.seen.Len())*perState > membudget.Allowance {
-			s.release, s.err = membudget.Reserve(ctx, min(s.bounds.MaxStates, stateset.MaxLen)*perState)
-		}
+		s.err = s.memory.Check(ctx, int64(s.seen.Len())*perState, min(s.bounds.MaxStates, stateset.MaxLen)*perState)
 	}
 	s.stopped = s.err != nil || s.nodes > s.bounds.MaxNodes || int64(s.seen.Len()) > min(s.bounds.MaxStates, stateset.MaxLen-1)
-}
-
-func (s *slideSum) end() {
-	if release := s.release; release != nil {
-		s.seen, s.notes, s.release = stateset.Set{}, nil, nil
-		release()
-	}
 }

@@ -11,12 +11,21 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
 )
 
-// compare finds what changed since an earlier run.
-func (r *Report) compare(run, against *datasets.Run, now, before *row.Tables) (err error) {
-	r.against = against.Plan
+// compare finds what changed since an earlier run. Now holds the tables of this one.
+func (r *Report) compare(run, against *datasets.Run, now *row.Tables) error {
+	before, err := readTables(against, true)
+	if err != nil {
+		return err
+	}
+	for _, j := range r.jobs {
+		if old := against.Plan.Job(j.Name); old != nil && old.Puzzle == j.Puzzle {
+			j.before = before.Of(old.Name).Lengths
+		}
+	}
 	r.changes, err = analyze.Drift(
 		analyze.DriftRun{Plan: run.Plan, Tables: now, Levels: run.Levels},
 		analyze.DriftRun{Plan: against.Plan, Tables: before, Levels: against.Levels})
+	r.against, r.notes = against.Plan, append(r.notes, driftNotes(r.changes)...)
 	return err
 }
 

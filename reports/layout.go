@@ -1,6 +1,11 @@
 package reports
 
-import "fmt"
+import (
+	"fmt"
+	"html"
+	"strings"
+	"unicode/utf8"
+)
 
 // A layout is what all levels of one shape and one set of rules share. web/types.js describes its JSON.
 type layout struct {
@@ -42,4 +47,71 @@ func (l *layout) rect(class string, x, y, width, height, radius int) {
 
 func rect(class string, x, y, width, height, radius int) string {
 	return fmt.Sprintf(`<rect class="%s" x="%d" y="%d" width="%d" height="%d" rx="%d"/>`, class, x, y, width, height, radius)
+}
+
+// A pageFrame is a Frame as web/replay.js reads it. Its cells are a rectangle's, row after row.
+type pageFrame struct {
+	Cells string `json:"cells"`
+	Words string `json:"words"`
+}
+
+const cellSize = 28
+
+// padFrames pads the frames to one size, and returns that. A short picture is padded above, so that all share a floor.
+func padFrames(frames []Frame) (padded []pageFrame, rows, columns int) {
+	pictures := make([][]string, len(frames))
+	for i, frame := range frames {
+		pictures[i] = strings.Split(strings.TrimSuffix(frame.Picture, "\n"), "\n")
+		rows = max(rows, len(pictures[i]))
+		for _, line := range pictures[i] {
+			columns = max(columns, utf8.RuneCountInString(line))
+		}
+	}
+	for i, lines := range pictures {
+		cells := []byte(strings.Repeat(" ", (rows-len(lines))*columns))
+		for _, line := range lines {
+			cells = fmt.Appendf(cells, "%-*s", columns, line)
+		}
+		padded = append(padded, pageFrame{printable(string(cells)), oneLine(frames[i].Words)})
+	}
+	return padded, rows, columns
+}
+
+// pieces returns a frame as a board, on which a character's code point is the number of its piece.
+func (f pageFrame) pieces() []int {
+	var board []int
+	for _, cell := range f.Cells {
+		if cell == ' ' {
+			cell = 0
+		}
+		board = append(board, int(cell))
+	}
+	return board
+}
+
+// layOutCells returns the layout of frames of one size.
+func layOutCells(rows, columns int) *layout {
+	const margin = 6
+	l := &layout{Width: columns*cellSize + 2*margin, Height: rows*cellSize + 2*margin, pieceKind: "cell", drawPiece: drawCell}
+	l.rect("frame", 0, 0, l.Width, l.Height, margin)
+	for cell := range rows * columns {
+		l.Places = append(l.Places, [2]int{margin + cell%columns*cellSize, margin + cell/columns*cellSize})
+	}
+	return l
+}
+
+// drawCell fills the whole cell, so that like neighbours read as one block.
+func drawCell(character int) string {
+	switch character {
+	case '.':
+		return `<path class="edge" d="M14 14h0"/>`
+	case '-':
+		return `<path class="edge" d="M0 14h28"/>`
+	case '|':
+		return `<path class="edge" d="M14 0v28"/>`
+	}
+	colors := len(pieceColors)
+	fill, ink := paint(((character-'A')%colors+colors)%colors + 1)
+	return fmt.Sprintf(`<rect class="block" width="28" height="28" %s/><text class="letter" x="14" y="14" %s>%s</text>`,
+		fill, ink, html.EscapeString(string(rune(character))))
 }

@@ -104,18 +104,8 @@ func (o Options) New(run, against *datasets.Run) (*Report, error) {
 		})
 	}
 	if against != nil {
-		before, err := readTables(against, true)
-		if err != nil {
+		if err := r.compare(run, against, tables); err != nil {
 			return nil, err
-		}
-		if err := r.compare(run, against, tables, before); err != nil {
-			return nil, err
-		}
-		r.notes = append(r.notes, driftNotes(r.changes)...)
-		for _, j := range r.jobs {
-			if old := against.Plan.Job(j.Name); old != nil && old.Puzzle == j.Puzzle {
-				j.before = before.Of(old.Name).Lengths
-			}
 		}
 	}
 	r.notes = slices.Concat(withTone(r.notes, failure), withTone(r.notes, advice))

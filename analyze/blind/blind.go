@@ -12,6 +12,8 @@
 // blank. A pour that uncovers a blank leads to one view for each colour that could be there. The worlds that a view
 // loses are the fewest, over its pours, of the sum of those that the pour's views lose. A view with no way on loses
 // all its worlds, and a formula counts them.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package blind
 
 import (

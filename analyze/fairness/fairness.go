@@ -3,6 +3,8 @@
 // A [Tally] counts decks into tables of integers, so that tallies of any split of the decks merge into exactly the same
 // one. [Battery.AppendTo] derives every float from the merged tally, once. Only the duplicates test needs more than
 // sums; the [Digests] of the first decks serve it.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package fairness
 
 import (

@@ -1,4 +1,6 @@
 // Package tally counts a job's levels in integers, so that parts merge to the same totals however they were divided.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package tally
 
 import (
@@ -13,7 +15,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
-// A Pair is a key of two numbers. A length is none unless it is proved.
+// A Pair is a key of two numbers. Where one is a level's length, it is none if the length is not proved.
 type Pair [2]int64
 
 const none = -1

@@ -1,7 +1,6 @@
 package tally
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
@@ -13,18 +12,15 @@ const NoPiece = -1
 // Positions counts each piece by place. A piece is a tile's number or a colour's letter.
 type Positions struct {
 	Places int
-	Small  [][]int64 // the counts of the pieces below smallPieces, which need no hashing
-	Large  map[int][]int64
+	Counts [][]int64 // by piece and place; empty for a piece that has not been seen
 }
-
-const smallPieces = 256
 
 // Add counts a level, given as the piece in each of its places.
 func (p *Positions) Add(pieces []int) {
 	p.Places = max(p.Places, len(pieces))
 	for place, piece := range pieces {
-		if uint(piece) < uint(len(p.Small)) && place < len(p.Small[piece]) {
-			p.Small[piece][place]++
+		if uint(piece) < uint(len(p.Counts)) && place < len(p.Counts[piece]) {
+			p.Counts[piece][place]++
 		} else if piece != NoPiece {
 			p.counts(piece)[place]++
 		}
@@ -33,29 +29,19 @@ func (p *Positions) Add(pieces []int) {
 
 // counts returns a piece's count in every place so far; the levels in a user's file need not be of one size.
 func (p *Positions) counts(piece int) []int64 {
-	widened := func(counts []int64) []int64 { return append(counts, make([]int64, p.Places-len(counts))...) }
-	if p.Small == nil {
-		p.Small = make([][]int64, smallPieces)
-	}
-	if p.Large == nil {
-		p.Large = map[int][]int64{}
-	}
-	if piece < smallPieces {
-		p.Small[piece] = widened(p.Small[piece])
-		return p.Small[piece]
-	}
-	p.Large[piece] = widened(p.Large[piece])
-	return p.Large[piece]
+	p.Counts = append(p.Counts, make([][]int64, max(0, piece+1-len(p.Counts)))...)
+	p.Counts[piece] = append(p.Counts[piece], make([]int64, p.Places-len(p.Counts[piece]))...)
+	return p.Counts[piece]
 }
 
-func (p *Positions) pieces() []int {
-	var pieces []int
-	for piece, counts := range p.Small {
+// pieces returns those that have been seen, in order.
+func (p *Positions) pieces() (pieces []int) {
+	for piece, counts := range p.Counts {
 		if len(counts) > 0 {
 			pieces = append(pieces, piece)
 		}
 	}
-	return append(pieces, slices.Sorted(maps.Keys(p.Large))...)
+	return pieces
 }
 
 func (p *Positions) merge(other *Positions) {

@@ -16,7 +16,8 @@ type Samples struct {
 	Unsolvable, Unknown    Shortlist
 }
 
-// A Ranking keeps the ends of a scale, and the first levels of each band, one of which will prove the median's.
+// A Ranking keeps the easiest and the hardest levels. It also keeps the first few of each band, because it is known only
+// at the end which band holds the median, and so gives the typical levels.
 type Ranking struct {
 	Easiest, Hardest Shortlist
 	Bands            map[int64]*Band

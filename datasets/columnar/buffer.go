@@ -1,8 +1,8 @@
 package columnar
 
 // A quick level takes less time to solve than Arrow's builders take to store it. So a row group is gathered straight
-// into the form that Parquet has, the values that are there and a level for each row that says whether it has one, in
-// buffers that are used again.
+// into the form in which Parquet holds a column: the values that are not null, and for each row a "definition level"
+// that says whether it has a value. The buffers are used again for later groups.
 
 import (
 	"slices"

@@ -2,6 +2,8 @@
 //
 // A row type is its own schema: each field is a column, named by its JSON tag, and nullable when it is a row.Opt.
 // Reflection finds the fields once; after that a column is reached by its offset, a few nanoseconds a cell.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package columnar
 
 import (

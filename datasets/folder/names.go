@@ -1,6 +1,8 @@
 // Package folder keeps a run's folder: what its files are called, the manifest that vouches for them, and the order
 // of writing that lets a run be killed at any moment. The plan is written first and the manifest last. In between,
 // a part is finished once its receipt is in work/, holding its file's hash and its tallies.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package folder
 
 import (

@@ -1,4 +1,6 @@
 // Package levelcolumn finds the numeric columns of a level by their names.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package levelcolumn
 
 import (

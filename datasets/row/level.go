@@ -4,8 +4,11 @@ package row
 
 import (
 	"cmp"
+	"encoding/hex"
+	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -76,6 +79,15 @@ func (l *Level) Clone() *Level {
 	return &c
 }
 
+// ParseID reads a level's id: 32 hex digits, in either case.
+func ParseID(text string) (id [16]byte, ok bool) {
+	if len(text) != hex.EncodedLen(len(id)) {
+		return id, false
+	}
+	_, err := hex.Decode(id[:], []byte(text))
+	return id, err == nil
+}
+
 // Metrics are the difficulty columns of a level.
 type Metrics struct {
 	Difficulty   Opt[float64] `json:"difficulty"`
@@ -99,6 +111,27 @@ type Metrics struct {
 	WinSpare          Opt[float64] `json:"win_spare"` // the random player's chance once the spare tubes are bought
 
 	Width Opt[float64] `json:"width" since:"3"` // the unfinished states on any shortest solution, divided by the length
+}
+
+// Round keeps 12 significant digits of a figure that is to be stored. The rest are errors of floating point, which would
+// store a sure win as 0.9999999999999999.
+func Round(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64)
+	return rounded
+}
+
+// RoundBits is Round for a logarithm, whose error does not shrink as it nears 0: that same win has 1.6e-16 bits.
+func RoundBits(x float64) float64 { return math.Round(x*1e11) / 1e11 }
+
+// Round rounds every figure of the metrics.
+func (m *Metrics) Round() {
+	m.Difficulty.V, m.CarefulDifficulty.V = RoundBits(m.Difficulty.V), RoundBits(m.CarefulDifficulty.V)
+	fields := reflect.ValueOf(m).Elem()
+	for i := range fields.NumField() {
+		if figure, ok := fields.Field(i).Addr().Interface().(*Opt[float64]); ok && figure.OK {
+			figure.V = Round(figure.V)
+		}
+	}
 }
 
 // A Deal is a row of the deals table.

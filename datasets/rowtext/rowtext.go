@@ -2,6 +2,8 @@
 //
 // Its JSON is byte for byte that of encoding/json without HTML escapes, many times faster: reflection runs once, to
 // take a pointer to each field of a row that the Encoder owns.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package rowtext
 
 import (

@@ -1,6 +1,8 @@
 // Package store keeps files on the local disk or in an S3 bucket, behind one interface. A location is a local path or
 // s3://bucket/prefix, and nothing outside this package asks which. Use this package's functions on a location, never
 // those of os or filepath.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package store
 
 import (

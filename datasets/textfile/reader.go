@@ -1,4 +1,6 @@
 // Package textfile turns the bytes of a user's file into text, and guards text that is written for a spreadsheet.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package textfile
 
 import (

@@ -1,4 +1,6 @@
 // Package cardrank says what a game sees in a deck: each card's rank, suit and high-card points.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package cardrank
 
 import (

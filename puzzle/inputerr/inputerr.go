@@ -1,4 +1,6 @@
 // Package inputerr marks the errors that a user mends by changing their input. They exit 2; all others exit 1.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package inputerr
 
 import (

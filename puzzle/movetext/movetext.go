@@ -1,4 +1,6 @@
 // Package movetext reads and writes solutions, such as "6>9 5>6": places count from 1 there, and from 0 in a Move.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package movetext
 
 import (

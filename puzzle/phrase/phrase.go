@@ -1,5 +1,7 @@
 // Package phrase holds the pieces of English that messages and reports share. It uses the standard library alone, so
 // that the rules may use it.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package phrase
 
 import (
@@ -71,4 +73,28 @@ func Shorten(text string, limit int) string {
 		return string(runes[:limit-1]) + "…"
 	}
 	return text
+}
+
+// Ranges writes rising numbers with each unbroken run as one item: 10, 20, 21, 22 give "10" and "20-22".
+func Ranges(numbers []int) (items []string) {
+	for first := 0; first < len(numbers); {
+		last := first
+		for last+1 < len(numbers) && numbers[last+1] == numbers[last]+1 {
+			last++
+		}
+		item := strconv.Itoa(numbers[first])
+		if last > first {
+			item += "-" + strconv.Itoa(numbers[last])
+		}
+		items, first = append(items, item), last+1
+	}
+	return items
+}
+
+// Argument returns text as one argument of a command that a message suggests, in quotes if a shell needs them.
+func Argument(text string) string {
+	if !strings.ContainsAny(text, " \t!\"#$&'()*;<>?[]`{|}") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -1,6 +1,8 @@
 // Package randstream gives each draw of each row random numbers of its own, so that no result depends on which worker
 // made it, or when. The generator is ChaCha8Rand, whose output is fixed by a specification. Every seed's levels and
 // deals rest on this file: its output must never change.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package randstream
 
 import (

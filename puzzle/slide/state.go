@@ -16,8 +16,8 @@ type State struct {
 
 // General returns the rules in the form that the general search and replay take.
 func (r *Rules) General() puzzle.Rules[State, Move] {
-	g := &general{r, slices.Max(r.locks), slices.Max(r.goals[0]), sync.OnceValue(r.stepsHome)}
-	if g.lastLock > 0 {
+	g := &general{r, slices.Max(r.goals[0]), sync.OnceValue(r.stepsHome)}
+	if g.opening > 0 {
 		return g // a move brings the locks nearer to opening, which no move undoes
 	}
 	return reversible{g}
@@ -25,9 +25,8 @@ func (r *Rules) General() puzzle.Rules[State, Move] {
 
 type general struct {
 	*Rules
-	lastLock int // the moves after which every cell is open
-	largest  int // tile
-	home     func() [][]int
+	largest int // tile
+	home    func() [][]int
 }
 
 type reversible struct{ *general }
@@ -116,8 +115,8 @@ func (g *general) Pack(dst []byte, s State) []byte {
 			dst = binary.LittleEndian.AppendUint32(dst, uint32(tile))
 		}
 	}
-	if g.lastLock > 0 {
-		dst = binary.LittleEndian.AppendUint64(dst, uint64(min(s.Played, g.lastLock)))
+	if g.opening > 0 {
+		dst = binary.LittleEndian.AppendUint64(dst, uint64(min(s.Played, g.opening)))
 	}
 	return dst
 }

@@ -1,9 +1,12 @@
 // Package slidestate compiles the rules of a sliding puzzle into the form that searches want: the open cells numbered
 // without gaps, boards of bytes, and a list of every move that could ever be legal.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package slidestate
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -50,6 +53,19 @@ type Lock struct{ Cell, Moves int }
 
 // Far is the distance between cells that no path joins.
 const Far = 255
+
+// Knows reports whether a Puzzle plays by all of the rules. It names those that the tuned code knows, so any rule that
+// is added to slide.Spec goes to the general path until it is named here.
+func Knows(spec slide.Spec) bool {
+	known := slide.Spec{
+		Size: spec.Size, Blanks: spec.Blanks, Goal: spec.Goal, Wrap: spec.Wrap, Edges: spec.Edges,
+		Pockets: spec.Pockets, Costs: spec.Costs, Locks: spec.Locks,
+	}
+	if slices.Contains([]string{"step", "push", "glide"}, spec.Move) {
+		known.Move = spec.Move
+	}
+	return reflect.DeepEqual(spec, known)
+}
 
 // Compile returns the Puzzle that plays by the rules.
 func Compile(rules *slide.Rules) *Puzzle {
@@ -133,4 +149,33 @@ func (p *Puzzle) Arrangements() float64 {
 		count *= float64(p.Blanks+tile) / float64(tile-int(p.Label[tile])+1)
 	}
 	return count
+}
+
+// WithGoals returns the same puzzle with other goals.
+func (p *Puzzle) WithGoals(goals ...Board) *Puzzle {
+	q := *p
+	q.Goals = goals
+	return &q
+}
+
+// WithLastLocksClosed returns the puzzle in which the locks that open last never do. Their cells keep their numbers
+// and tiles, but have no neighbours.
+func (p *Puzzle) WithLastLocksClosed() *Puzzle {
+	q, locks := *p, make([]int, p.Cells)
+	closed := func(cell uint8) bool { return slices.Contains(p.Locks, Lock{int(cell), p.Opening}) }
+	q.Locks, q.Moves, q.Neighbors = nil, nil, make([][]uint8, p.Cells)
+	for _, lock := range p.Locks {
+		if lock.Moves < p.Opening {
+			q.Locks, locks[lock.Cell] = append(q.Locks, lock), lock.Moves
+		}
+	}
+	for cell, neighbors := range p.Neighbors {
+		if !closed(uint8(cell)) {
+			q.Neighbors[cell] = slices.DeleteFunc(slices.Clone(neighbors), closed)
+		}
+	}
+	q.Opening = slices.Max(locks)
+	q.listMoves(p.Costs, locks)
+	q.Distances = sync.OnceValue(q.measure)
+	return &q
 }

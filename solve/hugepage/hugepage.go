@@ -1,5 +1,7 @@
 // Package hugepage allocates large tables. Look-ups land anywhere in them, and with ordinary pages nearly every one
 // would miss the processor's TLB as well as its cache.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package hugepage
 
 import "unsafe"

@@ -1,5 +1,7 @@
 // Package lazy builds a value when it is first needed, once for all goroutines. Unlike sync.OnceValues, the build and
 // the wait for it can be canceled, and a build that fails is tried again by the next caller.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package lazy
 
 import (

@@ -2,6 +2,8 @@
 //
 // A search may hold Allowance bytes without asking. Before it grows past that it reserves, once, the most that its
 // bounds let it need. Nobody asks while holding a reservation, so nobody deadlocks, and waiting changes no result.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package membudget
 
 import (

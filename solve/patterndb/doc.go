@@ -9,6 +9,8 @@
 //   - Axis tables count the pushes along rows and those along columns, which add up though each shifts several tiles.
 //
 // Every table is a function of the rules alone, so it does not matter whether it was built or came from the cache.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package patterndb
 
 import "context"

@@ -4,6 +4,8 @@
 // [Search.ToPerimeter], [Search.Batch] and [Search.LongLocks] do so faster under the rules that they fit. They can run
 // one after another on one board, each going on from the lower bound that the last one proved. [Search.Fallback] finds
 // a solution without proof, for a board that they gave up on.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package slidesearch
 
 import (

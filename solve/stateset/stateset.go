@@ -3,6 +3,8 @@
 // The states lie end to end in pages and an open-addressed table points into them, so nothing is allocated for a
 // state. A slot also holds 32 bits of the state's hash, which rules out most mismatches without a look at the state,
 // but two states are equal only when their bytes are.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package stateset
 
 import (

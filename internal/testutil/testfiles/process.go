@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -125,16 +126,34 @@ func ExitCode(err error) int {
 	return 0
 }
 
-// Glob returns the files that match a pattern within a folder.
-func Glob(dir, pattern string) []string {
-	names, _ := filepath.Glob(filepath.Join(dir, pattern)) // only a malformed pattern is an error
-	return names
+// FreeAddresses returns n different addresses of 127.0.0.1 on which nothing listens.
+func FreeAddresses(t testing.TB, n int) []string {
+	t.Helper()
+	addresses := make([]string, n)
+	for i := range addresses {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = listener.Close() }()
+		if err := reserve(listener); err != nil {
+			t.Fatal(err)
+		}
+		addresses[i] = listener.Addr().String()
+	}
+	return addresses
 }
 
-// Write makes a file in a folder.
-func Write(t testing.TB, dir, name, content string) {
-	t.Helper()
-	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
-		t.Fatal(err)
+// reserve leaves a connection to a port in TIME_WAIT. For a minute Linux then gives the port only to a server that asks
+// for it by number, and so no other test can get it while this one's server starts.
+func reserve(listener net.Listener) error {
+	client, err := net.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		return err
 	}
+	server, err := listener.Accept()
+	if err == nil {
+		err = server.Close() // the side that closes first is the one that waits
+	}
+	return errors.Join(err, client.Close())
 }

@@ -3,12 +3,18 @@ package testfiles
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 // Path returns the path of a file in the repository, given from its root.
@@ -121,4 +127,67 @@ func Cases(t testing.TB, puzzle string, names ...string) []Case {
 		}
 	}
 	return cases
+}
+
+// Frozen compares what the project offers, a fact a line, with what it has promised in a file of testdata/frozen. With
+// UPDATE_GOLDEN set it adds new facts to the file. It never takes one out.
+func Frozen(t testing.TB, name string, facts []string) {
+	t.Helper()
+	path := Path(t, "testdata/frozen/"+name)
+	promised := strings.FieldsFunc(string(Read(t, path)), func(r rune) bool { return r == '\n' })
+	for _, fact := range promised {
+		if !slices.Contains(facts, fact) {
+			t.Errorf("%s promises this, and programs rely on it: %s", name, fact)
+		}
+	}
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, facts))))
+	if os.Getenv("UPDATE_GOLDEN") != "" {
+		Write(t, "", path, strings.Join(all, "\n")+"\n")
+		return
+	}
+	for _, fact := range all {
+		if !slices.Contains(promised, fact) {
+			t.Errorf("this is new; if it can be kept for good, add it to %s by setting UPDATE_GOLDEN=1: %s", name, fact)
+		}
+	}
+}
+
+// Differences describes how two folders differ in the names or the bytes of what they hold, or returns "".
+func Differences(want, got string) string {
+	wanted, err := hashes(want)
+	if err != nil {
+		return err.Error()
+	}
+	found, err := hashes(got)
+	if err != nil {
+		return err.Error()
+	}
+	return cmp.Diff(wanted, found)
+}
+
+func hashes(dir string) (map[string]string, error) {
+	sums, files := map[string]string{}, os.DirFS(dir)
+	return sums, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			sums[name] = "a folder"
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		sums[name] = fmt.Sprintf("%.12s", fmt.Sprintf("%x", sha256.Sum256(data)))
+		return err
+	})
+}
+
+// Glob returns the files that match a pattern within a folder.
+func Glob(dir, pattern string) []string {
+	names, _ := filepath.Glob(filepath.Join(dir, pattern)) // only a malformed pattern is an error
+	return names
+}
+
+// Write makes a file in a folder.
+func Write(t testing.TB, dir, name, content string) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+		t.Fatal(err)
+	}
 }

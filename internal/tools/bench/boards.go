@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/puzzlemill/puzzlemill/datasets"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
@@ -81,4 +84,33 @@ func (s side) solveBoards(c benchmark, known []row.Level) (t trial, err error) {
 	}
 	t.results = list(statuses)
 	return t, nil
+}
+
+// auditRun audits the boards of the run that runJob has left, and gives the peak of report as its result.
+func (s side) auditRun(c benchmark) (audit usage, results string, err error) {
+	boards, dir := filepath.Join(s.dir, "boards.txt"), filepath.Join(s.dir, "audit")
+	if err := errors.Join(os.RemoveAll(dir), writeBoards(filepath.Join(s.dir, "run"), boards)); err != nil {
+		return audit, "", err
+	}
+	audit, _, err = s.puzzlemill(c, "audit", "slide", boards, "-o", dir)
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 3) { // there are duplicates
+		return audit, "", err
+	}
+	report, _, err := s.puzzlemill(c, "report", dir)
+	return audit, fmt.Sprintf("report peaks at %.0f MB", report.peak/1e6), err
+}
+
+func writeBoards(dir, path string) error {
+	run, err := datasets.Open(dir)
+	if err != nil {
+		return err
+	}
+	var lines []byte
+	for level, err := range run.Levels("job") {
+		if err != nil {
+			return err
+		}
+		lines = fmt.Appendln(lines, level.Board)
+	}
+	return os.WriteFile(path, lines, 0o666)
 }
