@@ -1,4 +1,6 @@
 // Package calibration predicts the pass rates of levels from a game's telemetry of other levels.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package calibration
 
 import (

@@ -1,4 +1,6 @@
 // Package atomicfile writes files that appear whole or not at all, whenever the process or the machine stops.
+//
+// This package serves puzzlemill's own packages, and its names are not stable.
 package atomicfile
 
 import (

@@ -130,7 +130,7 @@ func (c *CustomKeys[K]) Rules(keys K) row.JSON {
 	return row.JSON(text)
 }
 
-// Puzzle returns a puzzle with these keys. The function says whether a job's rules can deal, and can walk.
+// Puzzle returns a puzzle with these keys. It asks methods whether a job's rules can deal levels, and can walk to them.
 func (c *CustomKeys[K]) Puzzle(name string, methods func(*plan.Job) (deals, walks bool, err error)) (*Puzzle, error) {
 	if !customName.MatchString(strings.ReplaceAll(name, "-", "_")) {
 		return nil, fmt.Errorf("a puzzle's name must be up to 40 small letters, digits, - and _, not %q", name)

@@ -196,19 +196,53 @@ func (s *section) place(err error) error {
 	return inputerr.At(s.file, s.find(inputerr.KeyOf(err)).line, err)
 }
 
+// child returns the section of a table that stands under a key, or under a key and an index such as "job.0".
+func (s *section) child(key string, values map[string]any) *section {
+	return &section{s.file, values, s.path + "." + key, s.places}
+}
+
 // entries returns the sections that [[key]] headers start, of which there must be one at least.
 func (s *section) entries(key string) ([]*section, error) {
 	list, _ := s.values[key].([]any)
 	var sections []*section
 	for i, item := range list {
 		if values, ok := item.(map[string]any); ok {
-			sections = append(sections, &section{s.file, values, s.path + "." + key + "." + strconv.Itoa(i), s.places})
+			sections = append(sections, s.child(key+"."+strconv.Itoa(i), values))
 		}
 	}
 	if len(sections) == 0 || len(sections) < len(list) {
 		return nil, s.place(inputerr.Keyf(key, "the file needs at least one %s; start each with a line [[%s]], in double brackets", key, key))
 	}
 	return sections, nil
+}
+
+// only returns the error for the section's first key that is not among the known ones.
+func (s *section) only(known []string) error {
+	for _, key := range s.keys() {
+		if !slices.Contains(known, key) {
+			return unknownKey(key, known)
+		}
+	}
+	return nil
+}
+
+// table returns the section under a key, which is empty if the key is left out.
+func (s *section) table(key, example string) (*section, error) {
+	values, isTable := s.values[key].(map[string]any)
+	if !isTable && s.values[key] != nil {
+		return nil, inputerr.Keyf(key, "%s must be a table, as in %s, not %s", key, example, show(s.values[key]))
+	}
+	return s.child(key, values), nil
+}
+
+// readKey reads a key's value, if the section has it.
+func readKey[T any](s *section, key string, k Kind[T], into *T) (err error) {
+	if value, given := s.values[key]; given {
+		if *into, err = k.get(key, value); err != nil {
+			return inputerr.Keyf(key, "%v", err)
+		}
+	}
+	return nil
 }
 
 // unknownKey returns the error for a key that is not among the known ones, with the one that was most likely meant.

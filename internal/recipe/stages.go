@@ -21,16 +21,10 @@ var (
 	curveKeys = []string{"from", "to", "slots", "tooth", "dip"}
 	everyKeys = []string{"slots", "add", "tier", "job"}
 
-	targetKind = Kind[float64]{Want: "a number, such as 2.5", Read: func(value any) (float64, bool) {
-		x, ok := number(value)
-		return x, ok && math.Abs(x) <= maxWhole
-	}}
-	gapKind = Kind[float64]{Want: "a number from 0, such as 0.15", Read: func(value any) (float64, bool) {
-		x, ok := targetKind.Read(value)
-		return x, ok && x >= 0
-	}}
-	byKind   = Words(`a numeric column, such as "difficulty" or "length"`, "")
-	jobsKind = ListOf(Words("", ""), `the name of one of the run's jobs, such as "water-9", or a list of some`, "")
+	targetKind = numberThat(func(x float64) bool { return math.Abs(x) <= maxWhole }, "a number, such as 2.5", "")
+	gapKind    = numberThat(func(x float64) bool { return x >= 0 && x <= maxWhole }, "a number from 0, such as 0.15", "")
+	byKind     = Words(`a numeric column, such as "difficulty" or "length"`, "")
+	jobsKind   = ListOf(Words("", ""), `the name of one of the run's jobs, such as "water-9", or a list of some`, "")
 
 	// One number is the slack of the move limit, of which the stars get a third and two thirds.
 	slackKind = Kind[[3]int64]{
@@ -48,7 +42,7 @@ var (
 	}
 )
 
-// A Stage is what the choice of levels needs to know of a stage, and what only the pack does.
+// A Stage is one [[stage]] of a campaign. It adds to what the choice of levels needs the keys that only shape the pack.
 type Stage struct {
 	analyze.Stage
 	Pins       map[int]Pin // by slot, from 0
@@ -226,33 +220,4 @@ func jobChoice(plans []*plan.Plan) string {
 		return "the runs' jobs of levels are " + strings.Join(names, ", ")
 	}
 	return "the run's jobs of levels are " + strings.Join(names, ", ")
-}
-
-// only returns the error for the section's first key that is not among the known ones.
-func (s *section) only(known []string) error {
-	for _, key := range s.keys() {
-		if !slices.Contains(known, key) {
-			return unknownKey(key, known)
-		}
-	}
-	return nil
-}
-
-// table returns the section under a key, which is empty if the key is left out.
-func (s *section) table(key, example string) (*section, error) {
-	values, isTable := s.values[key].(map[string]any)
-	if !isTable && s.values[key] != nil {
-		return nil, inputerr.Keyf(key, "%s must be a table, as in %s, not %s", key, example, show(s.values[key]))
-	}
-	return &section{s.file, values, s.path + "." + key, s.places}, nil
-}
-
-// readKey reads a key's value, if the section has it.
-func readKey[T any](s *section, key string, k Kind[T], into *T) (err error) {
-	if value, given := s.values[key]; given {
-		if *into, err = k.get(key, value); err != nil {
-			return inputerr.Keyf(key, "%v", err)
-		}
-	}
-	return nil
 }

@@ -54,16 +54,13 @@ func readCurve(stage *section, by string) ([]float64, error) {
 const everyExample = `every = [{ slots = 5, add = 3, tier = "hard" }]`
 
 func (stage *Stage) readEvery(in *section, plans []*plan.Plan) (all []analyze.Every, err error) {
-	tables := ListOf(Kind[map[string]any]{Read: is[map[string]any]}, "a list of tables, as in "+everyExample, "")
+	tables := OrNone(ListOf(Kind[map[string]any]{Read: is[map[string]any]}, "a list of tables, as in "+everyExample, ""))
 	var entries []map[string]any
-	if list, isList := in.values["every"].([]any); isList && len(list) == 0 {
-		return nil, nil
-	}
 	if err := readKey(in, "every", tables, &entries); err != nil {
 		return nil, err
 	}
 	for i, values := range entries {
-		s := &section{in.file, values, in.path + ".every." + strconv.Itoa(i), in.places}
+		s := in.child("every."+strconv.Itoa(i), values)
 		var every analyze.Every
 		err := cmp.Or(
 			s.only(everyKeys),

@@ -61,9 +61,7 @@ func readSweep(entry *section) (keys []string, lists [][]any, combinations int, 
 	if len(values) == 0 {
 		return nil, nil, 0, inputerr.Keyf("sweep", "sweep must give keys with a list of values for each, as in sweep = { colors = [7, 9], empty = [1, 2] }")
 	}
-	sweep := *entry
-	sweep.values, sweep.path = values, entry.path+".sweep"
-	keys, combinations = sweep.keys(), 1
+	keys, combinations = entry.child("sweep", values).keys(), 1
 	for _, key := range keys {
 		list, _ := values[key].([]any)
 		_, fixed := entry.values[key]

@@ -32,7 +32,7 @@ func (k Kind[T]) get(name string, value any) (T, error) {
 	return result, fmt.Errorf("%s must be %s, not %s", name, k.Want, show(value))
 }
 
-// rightUnquoted reports whether a value is a right number or truth, but for being in quotes.
+// rightUnquoted reports whether a value is text, such as "7" or "true", that would be right without its quotes.
 func (k Kind[T]) rightUnquoted(value any) (ok bool) {
 	if text, isText := value.(string); isText && k.fromFlag != nil {
 		switch bare := k.fromFlag(text); bare.(type) {
@@ -102,7 +102,7 @@ func number(value any) (float64, bool) {
 // maxWhole bounds every whole number, far inside what a float64 holds exactly.
 const maxWhole = 1e15
 
-// Whole takes 1e6 too, which is how people write a million.
+// Whole is a whole number of at least least. It takes 1e6 too, which is how people write a million.
 func Whole[T int | int64](least T) Kind[T] {
 	read := func(value any) (T, bool) {
 		x, ok := number(value)
@@ -133,7 +133,7 @@ func OneOf(choices ...string) Kind[string] {
 	return Kind[string]{phrase.Choice(quoted), strings.Join(choices, "|"), read, asText}
 }
 
-// ListOf takes a single item as a list of one.
+// ListOf is a list that is not empty. It takes a single item as a list of one.
 func ListOf[T any](item Kind[T], want, hint string) Kind[[]T] {
 	read := func(value any) ([]T, bool) {
 		values, isList := value.([]any)
@@ -195,13 +195,18 @@ var Band = Kind[*plan.Band]{
 }
 
 // Chance is a probability that is neither 0 nor 1.
-var Chance = Kind[float64]{
-	"a number above 0 and below 1, such as 0.001", "P",
-	func(value any) (float64, bool) {
+var Chance = numberThat(func(x float64) bool { return x > 0 && x < 1 }, "a number above 0 and below 1, such as 0.001", "P")
+
+// Share is a number from 0 to 1.
+var Share = numberThat(func(x float64) bool { return x >= 0 && x <= 1 }, "a number from 0 to 1, such as 0.5", "P")
+
+// numberThat is a finite number that passes a test.
+func numberThat(suits func(float64) bool, want, hint string) Kind[float64] {
+	read := func(value any) (float64, bool) {
 		x, ok := number(value)
-		return x, ok && x > 0 && x < 1
-	},
-	asNumber,
+		return x, ok && suits(x)
+	}
+	return Kind[float64]{want, hint, read, asNumber}
 }
 
 // duration takes a bare number as seconds.
@@ -218,16 +223,6 @@ var duration = Kind[string]{
 	asNumber,
 }
 
-// Share is a number from 0 to 1.
-var Share = Kind[float64]{
-	"a number from 0 to 1, such as 0.5", "P",
-	func(value any) (float64, bool) {
-		x, ok := number(value)
-		return x, ok && x >= 0 && x <= 1
-	},
-	asNumber,
-}
-
 // OrNone lets a list be empty.
 func OrNone[T any](list Kind[[]T]) Kind[[]T] {
 	read := list.Read
@@ -240,7 +235,7 @@ func OrNone[T any](list Kind[[]T]) Kind[[]T] {
 	return list
 }
 
-// CommaList takes a list as one text with commas, or as a list of texts and numbers, and gives the former.
+// CommaList is one text with commas between its items. It also takes a list of texts and numbers, and joins them so.
 func CommaList(want string) Kind[string] {
 	read := func(value any) (string, bool) {
 		items, isList := value.([]any)
