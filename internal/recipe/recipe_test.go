@@ -73,6 +73,13 @@ func TestABadRecipeGetsItsLineAndARemedy(t *testing.T) {
 	}
 }
 
+func TestARecipeThatIsNotUTF8IsRefusedWithItsLine(t *testing.T) {
+	_, err := games.Builtin().ReadRecipe(strings.NewReader("seed = 7\n# caf\xe9\n"+waterJob+"colors = 3\n"), "r.toml")
+	if want := "r.toml: line 2: the text is not UTF-8; save the file as UTF-8"; !inputerr.IsInput(err) || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
 func TestARecipeReadsTheSameHoweverItIsSavedOrSpelled(t *testing.T) {
 	const clean = "seed = '7'\n" + waterJob + "colors = 3\nempty = [4, 4]\nlength = '8..8'\ntimeout = '1.5s'\n"
 	want, err := games.Builtin().ReadRecipe(strings.NewReader(clean), "r.toml")
@@ -82,7 +89,7 @@ func TestARecipeReadsTheSameHoweverItIsSavedOrSpelled(t *testing.T) {
 	for _, text := range []string{
 		"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
-		"# caf\xe9 [[[\n" + clean,
+		"# café [[[\n" + clean,
 		"seed = 7\n" + waterJob + "colors = 3.0\nlength = 8\ntimeout = 1.5\npour = 'Fit'\nmax_draws = 1e3",
 	} {
 		if got, err := games.Builtin().ReadRecipe(strings.NewReader(text), "r.toml"); err != nil || !reflect.DeepEqual(got, want) {
