@@ -70,29 +70,50 @@ func TestRunsOfFormat1OpenWholeAndTheirSeedDrawsTheSame(t *testing.T) {
 	}
 }
 
-func TestRunsOfFormat2OpenWholeAndTheirSeedDrawsTheSame(t *testing.T) {
-	_, puzzlemill := withStored(t, "format2")
+// A storedFormat is a folder of testdata with a run, an audit, packs, a ledger and a model, as one format stores them.
+type storedFormat struct {
+	name     string
+	jobs     []string
+	searched string // the job whose levels another version may find otherwise
+	levels   int
+}
+
+func forEachFormat(t *testing.T, test func(*testing.T, storedFormat)) {
+	t.Parallel()
+	for _, format := range []storedFormat{
+		{"format2", []string{"marked", "spread", "tubes-colors5", "tubes-colors6", "searched", "spiral", "holdem", "uneven"}, "searched", 49},
+		{"format3", []string{"tubes", "_hidden", "safe", "tiles", "loot"}, "safe", 53},
+	} {
+		t.Run(format.name, func(t *testing.T) { test(t, format) })
+	}
+}
+
+func TestStoredRunsOpenWholeAndTheirSeedDrawsTheSame(t *testing.T) { forEachFormat(t, testStoredRuns) }
+func TestStoredPacksAndLedgersOpenWhole(t *testing.T)              { forEachFormat(t, testStoredPacks) }
+func TestAStoredModelPredictsTheSame(t *testing.T)                 { forEachFormat(t, testStoredModel) }
+
+func testStoredRuns(t *testing.T, format storedFormat) {
+	_, puzzlemill := withStored(t, format.name)
 	puzzlemill("run recipe.toml -o fresh --against run")
 	var facts []string
-	for _, job := range []string{"marked", "spread", "tubes-colors5", "tubes-colors6", "searched", "spiral", "holdem", "uneven"} {
+	for _, job := range format.jobs {
 		stored := lasting(t, puzzlemill("export run --format jsonl --job "+job))
-		// A search may find other levels in another version.
-		if fresh := lasting(t, puzzlemill("export fresh --format jsonl --job "+job)); job != "searched" && !slices.Equal(fresh, stored) {
+		if fresh := lasting(t, puzzlemill("export fresh --format jsonl --job "+job)); job != format.searched && !slices.Equal(fresh, stored) {
 			t.Errorf("%s: the seed gave\n%v\nand now gives\n%v", job, stored, fresh)
 		}
 		facts = append(facts, stored...)
 	}
-	testfiles.Frozen(t, "format2-rows.txt", append(facts, lasting(t, puzzlemill("export audit --format jsonl"))...))
-	for run, want := range map[string]string{"run": `"levels":49,`, "audit": `"levels":6,`} {
-		if got := puzzlemill("verify --json " + run); !strings.Contains(got, want) {
+	testfiles.Frozen(t, format.name+"-rows.txt", append(facts, lasting(t, puzzlemill("export audit --format jsonl"))...))
+	for run, want := range map[string]int{"run": format.levels, "audit": 6} {
+		if got := puzzlemill("verify --json " + run); !strings.Contains(got, fmt.Sprintf(`"levels":%d,`, want)) {
 			t.Errorf("%s: %s", run, got)
 		}
 		puzzlemill("report " + run)
 	}
 }
 
-func TestPacksAndLedgersOfFormat2OpenWhole(t *testing.T) {
-	dir, puzzlemill := withStored(t, "format2")
+func testStoredPacks(t *testing.T, format storedFormat) {
+	dir, puzzlemill := withStored(t, format.name)
 	read := func(name string) string { return string(testfiles.Read(t, filepath.Join(dir, name))) }
 	if got := puzzlemill("export pack.json --format slim"); got != read("slim.json") {
 		t.Errorf("the slim pack was\n%s\nand is now\n%s", read("slim.json"), got)
@@ -109,8 +130,8 @@ func TestPacksAndLedgersOfFormat2OpenWhole(t *testing.T) {
 	}
 }
 
-func TestAModelOfFormat2PredictsTheSame(t *testing.T) {
-	dir, puzzlemill := withStored(t, "format2")
+func testStoredModel(t *testing.T, format storedFormat) {
+	dir, puzzlemill := withStored(t, format.name)
 	puzzlemill("campaign by-pass-rate.toml run --model model.json -o next.json")
 	var pack struct {
 		Levels []struct {
@@ -125,5 +146,5 @@ func TestAModelOfFormat2PredictsTheSame(t *testing.T) {
 	for _, level := range pack.Levels {
 		facts = append(facts, fmt.Sprintf("%s %.6f", level.ID, level.Value))
 	}
-	testfiles.Frozen(t, "format2-pass-rates.txt", facts)
+	testfiles.Frozen(t, format.name+"-pass-rates.txt", facts)
 }
