@@ -4,7 +4,6 @@ package fairness
 // stated rate. This file counts such draws, and rates.go judges the counts. A line of the log is one deal.
 
 import (
-	"math"
 	"slices"
 
 	"github.com/puzzlemill/puzzlemill/analyze/fairness/internal/nulldist"
@@ -13,11 +12,9 @@ import (
 )
 
 const (
-	maxThrow  = 12      // draws that are compared for doubles; a longer line is cut into throws of this many
-	rareRate  = 0.2     // the highest rate of an outcome whose gaps are counted
-	gapShares = 40      // the classes into which gaps are sorted, each about as likely as any other
-	maxWindow = 1 << 14 // draws in a stretch that is looked for again
-	maxKept   = 1 << 20 // hashes of such stretches, which take 16 MB and cover some 33 million draws
+	maxThrow  = 12  // draws that are compared for doubles; a longer line is cut into throws of this many
+	rareRate  = 0.2 // the highest rate of an outcome whose gaps are counted
+	gapShares = 40  // the classes into which gaps are sorted, each about as likely as any other
 )
 
 // A drawCounter counts draws in the order of their coming. Gaps and replays reach back any distance, so counters of
@@ -92,7 +89,7 @@ func (c *drawCounter) add(line cards.Order) {
 			g.counts[class]++
 			g.last = c.total
 		}
-		c.window.add(drawn, c.total)
+		c.window.add(uint64(drawn))
 	}
 	if c.followsAbove != nil {
 		for place, drawn := range line[:min(len(line), len(c.above))] {
@@ -131,50 +128,4 @@ func pairsAlike(throw cards.Order) (pairs int) {
 		}
 	}
 	return pairs
-}
-
-// A window finds a stretch of draws that comes twice, as it does when a generator starts again from the same seed.
-// It hashes the latest draws as they roll by (Karp and Rabin), and keeps one hash in 32. The hash itself says which
-// are kept, so a replay keeps the same ones wherever it starts.
-type window struct {
-	draws   cards.Order // a ring; empty if the likeliest outcome is so likely that no stretch is a surprise
-	hash    Digest
-	leaving Digest // the factor of the draw that leaves the ring
-	kept    Digests
-	full    bool // no more are kept
-}
-
-// hashBases are odd, and otherwise arbitrary.
-var hashBases = Digest{0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f}
-
-// windowBits sets a window's length, so that two fair stretches are the same with a chance of at most 2⁻⁸⁰.
-const windowBits = 80
-
-func newWindow(likeliest float64) window {
-	length := math.Ceil(windowBits / -math.Log2(likeliest))
-	if !(length > 0 && length <= maxWindow) {
-		return window{full: true}
-	}
-	w := window{draws: make(cards.Order, int(length)), leaving: Digest{1, 1}}
-	for range w.draws {
-		w.leaving = Digest{w.leaving[0] * hashBases[0], w.leaving[1] * hashBases[1]}
-	}
-	return w
-}
-
-// add takes the draw of a number, counted from 1.
-func (w *window) add(drawn uint16, number int64) {
-	if w.full {
-		return
-	}
-	slot := &w.draws[number%int64(len(w.draws))]
-	for i, base := range hashBases {
-		w.hash[i] = w.hash[i]*base + uint64(drawn) - uint64(*slot)*w.leaving[i]
-	}
-	*slot = drawn
-	// The lowest bits of such a hash are poor, and Digests index by those of its first half.
-	if number >= int64(len(w.draws)) && w.hash[1]>>59 == 0 {
-		w.kept = append(w.kept, Digest{w.hash[0] ^ w.hash[0]>>32, w.hash[1]})
-		w.full = len(w.kept) == maxKept
-	}
 }

@@ -1,5 +1,8 @@
 package fairness
 
+// A repeated seed shows as deals that come twice. Where outcomes are so few that fair ones often do, as with dice or a
+// pair of hole cards, it shows as a long stretch that comes twice.
+
 import (
 	"crypto/sha256"
 	"encoding/binary"
@@ -15,6 +18,8 @@ import (
 const (
 	maxDigests  = 1 << 22 // decks, which take 64 MB
 	minOutcomes = 200
+	maxWindow   = 1 << 14 // draws in a stretch that is looked for again
+	maxKept     = 1 << 20 // hashes of such stretches, which take 16 MB and cover some 33 million draws
 )
 
 // A collision is how seldom two fair deals are the same: once in so many outcomes, which may be +Inf. Even says that
@@ -66,7 +71,8 @@ func (c collision) digestLimit() int64 {
 	return int64(min(maxDigests, c.outcomes/2))
 }
 
-// meanRepeats returns how many of so many deals repeat an earlier one on average, or if they are not even at most.
+// meanRepeats returns how many of the deals repeat an earlier one on average. Unless all deals are equally likely, it is
+// an upper bound.
 func (c collision) meanRepeats(deals float64) float64 {
 	if c.even {
 		return nulldist.MeanRepeats(deals, c.outcomes)
@@ -158,6 +164,69 @@ func (j *judge) duplicates() outcome {
 	if seeds := decks * (decks - 1) / 2 / -math.Log(1-nulldist.Confidence); count == 0 && seeds >= 4 {
 		o.pass = fmt.Sprintf("None of %s deals repeats, which rules out a seed of %d bits or fewer for each deck.",
 			amount(decks, 0), int(math.Log2(seeds)))
+	}
+	return o
+}
+
+// A window finds a stretch of draws that comes twice, as it does when a generator starts again from the same seed.
+// It hashes the latest draws as they roll by (Karp and Rabin), and keeps one hash in 32. The hash itself says which
+// are kept, so a replay keeps the same ones wherever it starts.
+type window struct {
+	seen    int64
+	draws   []uint64 // a ring; empty if the likeliest outcome is so likely that no stretch is a surprise
+	hash    Digest
+	leaving Digest // the factor of the draw that leaves the ring
+	kept    Digests
+	full    bool // no more are kept
+}
+
+// hashBases are odd, and otherwise arbitrary.
+var hashBases = Digest{0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f}
+
+// windowBits sets a window's length, so that two fair stretches are the same with a chance of at most 2⁻⁸⁰.
+const windowBits = 80
+
+func newWindow(likeliest float64) window {
+	length := math.Ceil(windowBits / -math.Log2(likeliest))
+	if !(length > 0 && length <= maxWindow) {
+		return window{full: true}
+	}
+	w := window{draws: make([]uint64, int(length)), leaving: Digest{1, 1}}
+	for range w.draws {
+		w.leaving = Digest{w.leaving[0] * hashBases[0], w.leaving[1] * hashBases[1]}
+	}
+	return w
+}
+
+func (w *window) add(drawn uint64) {
+	w.seen++
+	if w.full {
+		return
+	}
+	slot := &w.draws[w.seen%int64(len(w.draws))]
+	for i, base := range hashBases {
+		w.hash[i] = w.hash[i]*base + drawn - *slot*w.leaving[i]
+	}
+	*slot = drawn
+	// The lowest bits of such a hash are poor, and Digests index by those of its first half.
+	if w.seen >= int64(len(w.draws)) && w.hash[1]>>59 == 0 {
+		w.kept = append(w.kept, Digest{w.hash[0] ^ w.hash[0]>>32, w.hash[1]})
+		w.full = len(w.kept) == maxKept
+	}
+}
+
+// replays bounds the chance of any repeated stretch by the number of pairs of stretches, times the chance for each.
+// The unit names what was added.
+func (w *window) replays(unit string) outcome {
+	length := len(w.draws)
+	if length == 0 || w.seen < int64(2*length) {
+		return outcome{skip: "It needs more draws."}
+	}
+	count, _, _ := w.kept.repeats()
+	o := outcome{count: w.seen, statistic: float64(count), p: 1, pass: fmt.Sprintf("No stretch of %d %s was found to come twice.", length, unit)}
+	if count > 0 {
+		o.p = min(1, float64(w.seen)*float64(w.seen)/2*math.Exp2(-windowBits))
+		o.fail = fmt.Sprintf("The same %d %s in a row come more than once, as they do when a generator starts again from one seed.", length, unit)
 	}
 	return o
 }

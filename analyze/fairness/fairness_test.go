@@ -110,7 +110,7 @@ func TestTallyAgreesWithTheDefinitions(t *testing.T) {
 			slowCount(b, slow, draw(seq), before)
 			before = slices.Clone(draw(seq))
 		}
-		tally := b.sample(draw, 300).Tally
+		tally := b.sample(draw, 300).tally
 		tally.flush()
 		for test := range sets {
 			if test != permutations && !slices.Equal(tally.tables[test], slow[test]) {
@@ -130,9 +130,9 @@ func TestOrdersAreRankedAndSpelled(t *testing.T) {
 		}
 		want[b.setup.Rules.Format(deck.Cards())]++
 	}
-	tally := b.sample(draw, 3000).Tally
+	tally := b.sample(draw, 3000).tally
 	got := map[string]int64{}
-	for _, r := range b.orders("job", tally) {
+	for _, r := range b.judge(tally, nil, nil, b.alpha).orders("job") {
 		got[r.Permutation] = r.Count
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -144,7 +144,7 @@ func TestAnySplitMergesToTheSameTally(t *testing.T) {
 	for _, spec := range []cards.Spec{{Deck: 4}, {Players: 3, Kitty: 3}, {Decks: 2}, {Cards: "a*9,b*4,c", Groups: "4,2"}} {
 		b := batteryOf(spec, Setup{})
 		draw := b.source("1", "riffle:3")
-		whole := b.sample(draw, 500).Tally
+		whole := b.sample(draw, 500).tally
 		for _, rows := range []int64{7, 64, 333} {
 			direct, stored := b.NewTally(), b.NewTally()
 			for first := int64(0); first < 500; first += rows {
@@ -169,7 +169,7 @@ func TestAnySplitMergesToTheSameTally(t *testing.T) {
 
 func TestDamagedTalliesAreRefused(t *testing.T) {
 	b := batteryOf(cards.Spec{Deck: 4}, Setup{})
-	tally := b.sample(b.source("1", "cut"), 100).Tally
+	tally := b.sample(b.source("1", "cut"), 100).tally
 	data := tally.Encode()
 	for length := range data {
 		if b.NewTally().MergeEncoded(data[:length]) == nil {
@@ -185,7 +185,7 @@ func TestDamagedTalliesAreRefused(t *testing.T) {
 func TestHugeCounts(t *testing.T) {
 	b := batteryOf(cards.Spec{Players: 3}, Setup{})
 	stream := b.sample(b.source("1", "fisher-yates"), 1000)
-	tally, small := stream.Tally, stream.Judge("job")
+	tally, small := stream.tally, stream.Judge("job")
 	for range 30 {
 		if err := tally.MergeEncoded(tally.Encode()); err != nil {
 			t.Fatal(err)
@@ -209,7 +209,7 @@ func TestHugeCounts(t *testing.T) {
 
 func TestSmallCellsDoNotOverflow(t *testing.T) {
 	const decks = 3 * math.MaxUint16
-	tally := batteryOf(cards.Spec{Deck: 3}, Setup{}).sample(func(int64) cards.Order { return cards.Order{1, 0, 2} }, decks).Tally
+	tally := batteryOf(cards.Spec{Deck: 3}, Setup{}).sample(func(int64) cards.Order { return cards.Order{1, 0, 2} }, decks).tally
 	tally.flush()
 	got := []uint64{tally.tables[position][1], tally.tables[adjacency][2], tally.tables[pairOrder][1], tally.tables[serial][0] + 1}
 	if !slices.Equal(got, slices.Repeat([]uint64{decks}, 4)) {
@@ -268,7 +268,7 @@ func TestDigestsCountRepeatsExactly(t *testing.T) {
 	for _, spec := range []cards.Spec{{Deck: 8}, {Deck: 300}} {
 		b := batteryOf(spec, Setup{Tests: []string{"duplicates"}})
 		draw, distinct := b.source("1", "seeded:12"), map[[8]uint16]bool{}
-		digests := b.sample(draw, 5000).Digests
+		digests := b.sample(draw, 5000).digests
 		for seq := range int64(5000) {
 			distinct[[8]uint16(draw(seq))] = true
 		}

@@ -54,7 +54,7 @@ func (b *Battery) law(key stratumKey) nulldist.Law {
 }
 
 // remember returns what compute gives for a key, which it calls about once.
-func remember[K comparable, V any](b *Battery, key K, compute func() V) V {
+func remember[V any](b *Battery, key any, compute func() V) V {
 	value, known := b.memo.Load(key)
 	if !known {
 		value, _ = b.memo.LoadOrStore(key, compute())
@@ -62,7 +62,7 @@ func remember[K comparable, V any](b *Battery, key K, compute func() V) V {
 	return value.(V)
 }
 
-// A total is one number, added up over the deals.
+// A total adds up one number, such as a hand's bombs, over all the deals.
 type total struct {
 	nulldist.Sum
 	group string // or "" for the whole deal
@@ -132,6 +132,7 @@ func (j *judge) sets() outcome {
 	})
 }
 
+// holder starts a sentence about a total: with its group and a verb, or with the words for the whole deal.
 func holder(t *total, verb, wholeDeal string) string {
 	if t.group == "" {
 		return wholeDeal

@@ -87,7 +87,7 @@ func (c *groupCounter) stratum(wanted bool, key stratumKey, values int) *stratum
 	return s
 }
 
-// bind finds the strata of a deal with these groups, after one with those.
+// bind finds where each number of a deal is counted, given its groups and those of the deal before.
 func (c *groupCounter) bind(groups, before []cards.Group) {
 	c.groupsBefore = slices.Clone(before)
 	c.groups, c.bound, c.dealt = slices.Clone(groups), c.bound[:0], 0

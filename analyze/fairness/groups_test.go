@@ -92,9 +92,9 @@ func TestGroupsAgreeWithTheDefinitions(t *testing.T) {
 			slowGroups(b, want, shared, hands, before)
 			before = hands
 		}
-		stream.Tally.flush()
+		stream.tally.flush()
 		got := map[countedValue]uint64{}
-		for _, s := range stream.Tally.groups.strata {
+		for _, s := range stream.tally.groups.strata {
 			for value, count := range s.counts {
 				if s.test == overlap {
 					value %= s.size + 1
@@ -107,7 +107,7 @@ func TestGroupsAgreeWithTheDefinitions(t *testing.T) {
 		if !maps.Equal(want, got) {
 			t.Errorf("%+v: %s", c.spec, cmp.Diff(want, got))
 		}
-		if !c.view.Alike && !slices.Equal(stream.Tally.tables[sharedPairs], shared) {
+		if !c.view.Alike && !slices.Equal(stream.tally.tables[sharedPairs], shared) {
 			t.Errorf("%+v: the table of pairs differs from the slow count", c.spec)
 		}
 	}

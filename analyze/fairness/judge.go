@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/puzzlemill/puzzlemill/analyze/fairness/internal/nulldist"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 )
 
@@ -142,10 +143,19 @@ func (o *outcome) decide(level float64) {
 }
 
 func (j *judge) run(t test) outcome {
+	switch t {
+	case rising:
+		return j.number(t, nulldist.Rising(j.size), 0, "rising sequences")
+	case fixedPoints:
+		return j.number(t, nulldist.FixedPoints(j.size), 0, "cards left in place")
+	case cycles:
+		return j.number(t, nulldist.Cycles(j.size), 0, "cycles")
+	case inversions:
+		return j.number(t, nulldist.Inversions(j.size), wideShare, "pairs out of order")
+	}
 	return [numTests]func() outcome{
 		position: j.position, seat: j.seat, permutations: j.permutations, adjacency: j.adjacency, pairOrder: j.pairOrder,
-		rising: j.rising, fixedPoints: j.fixedPoints, cycles: j.cycles, parity: j.parity, inversions: j.inversions,
-		duplicates: j.duplicates, serial: j.serial, suitShape: j.suitShape, sets: j.sets, rankShape: j.rankShape,
+		parity: j.parity, duplicates: j.duplicates, serial: j.serial, suitShape: j.suitShape, sets: j.sets, rankShape: j.rankShape,
 		rankMatch: j.rankMatch, strength: j.strength, together: j.together, overlap: j.overlap,
 		clumps: j.clumps, rates: j.rates, doubles: j.doubles, streaks: j.streaks, gaps: j.gaps, replays: j.replays,
 	}[t]()

@@ -25,8 +25,9 @@ type Log struct {
 	whole  *Stream
 	splits []*split
 
-	usual int64  // deals that had the groups of the rules
-	spans []span // by face; nil unless a deal is only a part of the deck
+	stretches window // of the usual deals, if the duplicates test cannot cover them all
+	usual     int64  // deals that had the groups of the rules
+	spans     []span // by face; nil unless a deal is only a part of the deck
 }
 
 // A span is the first and the last of the usual deals to hold a face, counted from 1.
@@ -46,7 +47,11 @@ type split struct {
 
 // NewLog returns a log of no deals.
 func (b *Battery) NewLog() *Log {
-	l := &Log{whole: b.NewStream()}
+	l := &Log{whole: b.NewStream(), stretches: window{full: true}}
+	if b.chosen[duplicates] && b.DigestLimit() < maxDigests {
+		// No one deal is likelier than the root of the chance that two are the same.
+		l.stretches = newWindow(1 / math.Sqrt(b.collision(nil).outcomes))
+	}
 	if dealt := b.dealtFrom; len(dealt) > 0 && len(dealt) < b.size && slices.Max(dealt) < b.setup.Shown {
 		l.spans = make([]span, b.faces)
 	}
@@ -63,7 +68,7 @@ func (l *Log) Split(test, by string) {
 
 // Add takes the next deal, as [Stream.Add] does, with its value in each split.
 func (l *Log) Add(deck cards.Order, groups []cards.Group, values []string) error {
-	b := l.whole.Tally.battery
+	b := l.whole.tally.battery
 	for i, s := range l.splits {
 		stream := s.streams[values[i]]
 		if stream == nil {
@@ -75,12 +80,15 @@ func (l *Log) Add(deck cards.Order, groups []cards.Group, values []string) error
 			stream = b.NewStream()
 			s.streams[value], s.values = stream, append(s.values, value)
 		}
-		if t := l.whole.Tally; t.decks >= maxDigests || t.draws != nil && t.draws.window.full {
+		if t := l.whole.tally; t.decks >= maxDigests || t.draws != nil && t.draws.window.full {
 			stream.stopKeeping() // so that all subsets together keep no more than the whole
 		}
 		stream.Add(deck, groups)
 	}
 	l.whole.Add(deck, groups)
+	if !l.stretches.full && groups == nil {
+		l.stretches.add(uint64(extend(0, deck)))
+	}
 	if l.spans != nil && groups == nil {
 		l.usual++
 		for _, position := range b.dealtFrom {
@@ -95,7 +103,7 @@ func (l *Log) Add(deck cards.Order, groups []cards.Group, values []string) error
 // log for longer than chance allows, or "". Lotteries add and remove balls, and list their draws in either direction.
 func (l *Log) changedDrum() string {
 	const surprise = 1e-6
-	b := l.whole.Tally.battery
+	b := l.whole.tally.battery
 	missed := 1 - float64(len(b.dealtFrom))/float64(b.size) // the chance that one deal lacks a given ball
 	var late, gone []string
 	for face, span := range l.spans {
@@ -120,20 +128,25 @@ func (l *Log) changedDrum() string {
 // AppendTo adds the log's rows to the single tables. Each split has a row after those of the tests. So have the lines
 // that were dropped, if they are too many for a pass: they may be just the deals that were rigged or replayed.
 func (l *Log) AppendTo(tables *row.Tables, job string, dropped row.Dropped) {
-	alpha := l.whole.Tally.battery.alpha
+	alpha := l.whole.tally.battery.alpha
 	if len(l.splits) > 0 {
 		alpha /= 2
 	}
 	l.whole.judge(alpha).appendTo(tables, job)
 	if at := leading(tables.Fairness); at >= 0 {
 		tables.Fairness[at].Reason.V += l.changedDrum()
+	} else if o := l.stretches.replays("deals"); o.fail != "" { // its chance is too small to need a share of alpha
+		tables.Fairness = append(tables.Fairness, row.Test{
+			Job: job, Test: names[replays], Count: o.count, Verdict: row.Fail, Reason: row.Some(o.fail),
+			Statistic: row.Some(o.statistic), PValue: row.Some(o.p),
+		})
 	}
 	for _, s := range l.splits {
 		subsets := s.judge(job, alpha/float64(len(l.splits)))
 		tables.Subsets = append(tables.Subsets, subsets...)
 		tables.Fairness = append(tables.Fairness, s.summary(job, subsets))
 	}
-	lines := l.whole.Tally.decks + dropped.Unreadable + dropped.LoggedTwice
+	lines := l.whole.tally.decks + dropped.Unreadable + dropped.LoggedTwice
 	doubt := func(test string, count int64, format string) {
 		if 100*count > lines {
 			reason := fmt.Sprintf(format, amount(float64(count), 0), amount(float64(lines), 0))

@@ -11,22 +11,6 @@ import (
 // wideShare is the least chance of a class of a number with very many values. More classes would only add noise.
 const wideShare = 0.05
 
-func (j *judge) rising() outcome {
-	return j.number(j.tables[rising], nulldist.Rising(j.size), 0, "rising sequences")
-}
-
-func (j *judge) fixedPoints() outcome {
-	return j.number(j.tables[fixedPoints], nulldist.FixedPoints(j.size), 0, "cards left in place")
-}
-
-func (j *judge) cycles() outcome {
-	return j.number(j.tables[cycles], nulldist.Cycles(j.size), 0, "cycles")
-}
-
-func (j *judge) inversions() outcome {
-	return j.number(j.tables[inversions], nulldist.Inversions(j.size), wideShare, "pairs out of order")
-}
-
 // clumps adds up, for each card with copies, the places where two of them lie side by side. The table of followers has
 // counted those, along with the last card and the first, which are taken out again.
 func (j *judge) clumps() outcome {
@@ -51,8 +35,8 @@ func (j *judge) clumps() outcome {
 }
 
 // number tests the counts of a number that each deck has against its exact law.
-func (j *judge) number(counts []uint64, law nulldist.Law, share float64, things string) outcome {
-	classes := law.Pool(j.decks, share)
+func (j *judge) number(t test, law nulldist.Law, share float64, things string) outcome {
+	counts, classes := j.tables[t], law.Pool(j.decks, share)
 	if len(classes) < 2 {
 		return outcome{skip: "It needs more deals."}
 	}

@@ -159,7 +159,7 @@ func TestPatternsMatchTheShufflers(t *testing.T) {
 	for shuffle, want := range map[string]pattern{
 		"swap-any": swapAnyPattern(n), "sort-insertion": insertionPattern(n), "sort-v8": v8Pattern(n), "modulo:3": moduloPattern(n, 8),
 	} {
-		tally := b.sample(b.source("1", shuffle), decks).Tally
+		tally := b.sample(b.source("1", shuffle), decks).tally
 		tally.flush()
 		for i, count := range tally.tables[position] {
 			if mean := decks * want[i/n][i%n]; (float64(count)-mean)*(float64(count)-mean) > 20*mean {

@@ -249,21 +249,7 @@ func (g gapCounter) describe(class nulldist.Class) string {
 	return fmt.Sprint(g.ends[class.Low-1]+1, " to ", g.ends[class.High])
 }
 
-// replays bounds the chance of any repeated stretch by the number of pairs of stretches, times the chance for each.
-func (j *judge) replays() outcome {
-	c := j.tally.draws
-	length := len(c.window.draws)
-	if length == 0 || c.total < int64(2*length) {
-		return outcome{skip: "It needs more draws."}
-	}
-	count, _, _ := c.window.kept.repeats()
-	o := outcome{count: c.total, statistic: float64(count), p: 1, pass: fmt.Sprintf("No stretch of %d draws was found to come twice.", length)}
-	if count > 0 {
-		o.p = min(1, float64(c.total)*float64(c.total)/2*math.Exp2(-windowBits))
-		o.fail = fmt.Sprintf("The same %d draws in a row come more than once, as they do when a generator starts again from one seed.", length)
-	}
-	return o
-}
+func (j *judge) replays() outcome { return j.tally.draws.window.replays("draws") }
 
 func sumOf(counts []uint64) (sum float64) {
 	for _, count := range counts {

@@ -24,8 +24,8 @@ func (j *judge) appendTo(tables *row.Tables, job string) {
 		tables.Positions = append(tables.Positions, j.drawPositions(job)...)
 		return
 	}
-	tables.Positions = append(tables.Positions, j.positions(job, j.tally)...)
-	tables.Orders = append(tables.Orders, j.orders(job, j.tally)...)
+	tables.Positions = append(tables.Positions, j.positions(job)...)
+	tables.Orders = append(tables.Orders, j.orders(job)...)
 	tables.Sets = append(tables.Sets, j.setCounts(job)...)
 }
 
@@ -47,20 +47,19 @@ func (j *judge) setCounts(job string) (rows []row.SetCount) {
 }
 
 // positions returns the rows of the card-by-position table, by face and then position. Sorted hands have none.
-func (b *Battery) positions(job string, tally *Tally) []row.Position {
-	if b.setup.Sorted {
+func (j *judge) positions(job string) []row.Position {
+	if j.setup.Sorted {
 		return nil
 	}
-	tally.flush()
-	rows := make([]row.Position, 0, b.faces*b.setup.Shown)
-	for face, copies := range b.copies {
-		name, expected := b.name(b.firstCopy(face)), row.Some(float64(tally.decks)*float64(copies)/float64(b.size))
-		for at := range b.setup.Shown {
+	rows := make([]row.Position, 0, j.faces*j.setup.Shown)
+	for face, copies := range j.copies {
+		name, expected := j.name(j.firstCopy(face)), row.Some(j.decks*float64(copies)/float64(j.size))
+		for at := range j.setup.Shown {
 			rows = append(rows, row.Position{Job: job, Piece: name, Position: int64(at + 1), Expected: expected})
 		}
 	}
-	for i, count := range tally.tables[position] {
-		rows[b.face[i%b.size]*b.setup.Shown+i/b.size].Count += int64(count)
+	for i, count := range j.tables[position] {
+		rows[j.face[i%j.size]*j.setup.Shown+i/j.size].Count += int64(count)
 	}
 	return rows
 }
@@ -68,14 +67,14 @@ func (b *Battery) positions(job string, tally *Tally) []row.Position {
 func (b *Battery) listsOrders() bool { return b.whole() && b.size <= maxOrders }
 
 // orders returns a row for every order of a small deck's faces, even one that never came. A larger deck has none.
-func (b *Battery) orders(job string, tally *Tally) []row.Order {
-	if !b.listsOrders() {
+func (j *judge) orders(job string) []row.Order {
+	if !j.listsOrders() {
 		return nil
 	}
 	var rows []row.Order
 	index := map[string]int{}
-	for place, count := range tally.tables[permutations] {
-		order := b.order(place)
+	for place, count := range j.tables[permutations] {
+		order := j.order(place)
 		if _, listed := index[order]; !listed {
 			index[order] = len(rows)
 			rows = append(rows, row.Order{Job: job, Permutation: order})

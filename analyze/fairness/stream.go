@@ -10,8 +10,8 @@ import (
 
 // A Stream keeps both the tally and the digests of decks that come once, in order, and cannot be drawn again.
 type Stream struct {
-	Tally   *Tally
-	Digests Digests
+	tally   *Tally
+	digests Digests
 
 	layouts []*layoutDigests // in order of coming
 	index   map[uint64]*layoutDigests
@@ -27,30 +27,30 @@ type layoutDigests struct {
 
 // NewStream returns a stream of no decks.
 func (b *Battery) NewStream() *Stream {
-	return &Stream{Tally: b.NewTally(), index: map[uint64]*layoutDigests{}, full: !b.runs(duplicates)}
+	return &Stream{tally: b.NewTally(), index: map[uint64]*layoutDigests{}, full: !b.runs(duplicates)}
 }
 
 // Add takes the next deck, as [Tally.Add] does. In a sorted view, groups may replace those of the rules for this deck,
 // and then lie one after another from its top. The caller vouches that they fit in it, and that their names differ.
 func (s *Stream) Add(deck cards.Order, groups []cards.Group) {
-	s.Tally.add(deck, groups)
+	s.tally.add(deck, groups)
 	if s.full {
 		return
 	}
 	if layout := s.layout(groups); layout != nil && layout.count < layout.limit {
-		digest := s.Tally.battery.Digest(deck)
+		digest := s.tally.battery.Digest(deck)
 		digest[1] ^= layout.key
 		layout.count++
-		s.Digests = append(s.Digests, digest)
-		s.full = len(s.Digests) == maxDigests
+		s.digests = append(s.digests, digest)
+		s.full = len(s.digests) == maxDigests
 	}
 }
 
 // stopKeeping ends the growth of the stream's memory.
 func (s *Stream) stopKeeping() {
 	s.full = true
-	if s.Tally.draws != nil {
-		s.Tally.draws.window.full = true
+	if s.tally.draws != nil {
+		s.tally.draws.window.full = true
 	}
 }
 
@@ -66,7 +66,7 @@ func (s *Stream) layout(groups []cards.Group) *layoutDigests {
 	}
 	layout := s.index[key]
 	if layout == nil && len(s.layouts) < maxLayouts {
-		chance := s.Tally.battery.collision(groups)
+		chance := s.tally.battery.collision(groups)
 		layout = &layoutDigests{key: key, limit: chance.digestLimit(), chance: chance}
 		s.index[key], s.layouts = layout, append(s.layouts, layout)
 	}
@@ -74,8 +74,8 @@ func (s *Stream) layout(groups []cards.Group) *layoutDigests {
 }
 
 func (s *Stream) judge(alpha float64) *judge {
-	return s.Tally.battery.judge(s.Tally, s.Digests, s.layouts, alpha)
+	return s.tally.battery.judge(s.tally, s.digests, s.layouts, alpha)
 }
 
 // Judge judges the decks so far, as [Battery.AppendTo] does, and returns a row for each chosen test.
-func (s *Stream) Judge(job string) []row.Test { return s.judge(s.Tally.battery.alpha).rows(job) }
+func (s *Stream) Judge(job string) []row.Test { return s.judge(s.tally.battery.alpha).rows(job) }

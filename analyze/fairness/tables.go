@@ -50,7 +50,8 @@ func leastCount(law nulldist.ChiSquare) float64 {
 	return leastInCell
 }
 
-// conclude tests a table. Subject says what its cells measure, and event what happened in its worst one.
+// conclude tests a table. The subject says what its cells measure, as in "Each order's chance", and the event says what
+// its worst cell counts, as in "As stays on top".
 func (j *judge) conclude(s *survey, law nulldist.ChiSquare, statistic float64, subject, event string) outcome {
 	if least := math.Ceil(leastCount(law)/s.rarest - 1e-9); s.decks < least {
 		return j.needs(least + j.decks - s.decks)

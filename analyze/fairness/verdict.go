@@ -50,7 +50,7 @@ func Verdict(tests []row.Test) (verdict, reason string) {
 	return row.Inconclusive, "No test could run."
 }
 
-// Cause returns the reason of the failure that speaks for all. One of the tests must have failed.
+// Cause returns the reason of the failure that best explains the others. One of the tests must have failed.
 func Cause(tests []row.Test) string { return tests[leading(tests)].Reason.V }
 
 // TooManyDropped says in a clause that too many of a log's rows were not tested, or returns "" if that is not so.
@@ -66,7 +66,7 @@ func TooManyDropped(tests []row.Test) (clause string) {
 	return clause
 }
 
-// ofSplits returns what the splits among some rows say of their subsets, each after a space, unless it has been said.
+// ofSplits joins the reasons of the rows for --by and --windows, each after a space. It skips the one already said.
 func ofSplits(rows []row.Test, said string) (text string) {
 	for _, r := range rows {
 		if !slices.Contains(names[:], r.Test) && r.Reason.V != said {
@@ -89,9 +89,9 @@ func rigsLookedFor(passed []row.Test) string {
 	return " The tests looked for " + phrase.List(rigs) + "."
 }
 
-// leading returns the index of the failure that speaks for all, or -1. A fault of the shuffle shows in the hands too,
-// so the tests of the deck come first. A rig also moves numbers other than its own, so among the tests of hands it is
-// the most exact of those that fail about as clearly as any.
+// leading returns the index of the failure whose reason is shown first, or -1. A fault of the shuffle shows in the hands
+// too, so the tests of the deck come first. A rig also moves numbers other than its own, so among the tests of hands
+// it takes the first in handTests whose p-value is near the least, on a logarithmic scale.
 func leading(tests []row.Test) int {
 	failure := func(t test) int {
 		return slices.IndexFunc(tests, func(r row.Test) bool { return r.Verdict == row.Fail && r.Test == names[t] })

@@ -309,6 +309,15 @@ func TestLogsGetTheirVerdicts(t *testing.T) {
 			return fmt.Sprint("T", w.seq%20, ",", spaced(seeded(w.seq%(600-20)+w.seq/583*1000)))
 		},
 			none, "", none, row.Fail, "Deal 581 is deal 1 again"},
+		{"hole cards that are replayed", "time,hole", 3000, func(w *writer) string { return fmt.Sprint(w.seq, ",", spaced(seeded(w.seq % 2800)[:2])) },
+			of52, "", none, row.Fail, "deals in a row come more than once"},
+		{"a few items that are replayed", "", 3000, func(w *writer) string {
+			return spaced((&writer{Rand: rand.New(rand.NewPCG(uint64(w.seq%2700), 0))}).sample(numbers(1, 4), 4))
+		}, none, "", none, row.Fail, "deals in a row come more than once"},
+		{"a row for each hand, at tables that may deal twice running", "table,hand,hole", 400, func(w *writer) string {
+			row := fmt.Sprint("\n", w.IntN(100), ",", w.seq, ",")
+			return row[1:] + joined(split(w.sample(french, 8), 2, 2, 2, 2), " ", row)
+		}, of52, "", none, row.Pass, `the rows under one "hand"`},
 		{"bridge deals replayed under bare numbers", "", 300, func(w *writer) string { return fmt.Sprint(w.seq%100, " ", pbn(seeded(w.seq%100))) },
 			none, "", none, row.Inconclusive, "logged twice"},
 		{"jokers that the deals prove", "", 300, func(w *writer) string { return spaced(w.sample(ranked, 17)) }, deckOf(54, ""), "", none, row.Pass, "17 of 54 cards of 15 kinds"},
@@ -411,6 +420,13 @@ func TestLogsGetTheirVerdicts(t *testing.T) {
 			}
 			return asJSON(map[string]any{"player": w.IntN(9), "items": items})
 		}, listing("Dragon Egg*0.6%,Magic Ring*5.1%,Iron Sword*94.3%").drawn(), "", none, row.Pass, "at most 10 on a line"},
+		{"a few sorted pulls of ten", "", 60, func(w *writer) string {
+			var stars []string
+			for range 10 {
+				stars = append(stars, fmt.Sprint(w.stars(6)))
+			}
+			return spaced(sortedBy(stars, value))
+		}, pulls, "--groups 10", flags{Spec: cards.Spec{Cards: loot, Groups: "10"}}.drawn(), row.Pass, ""},
 		{"a pity timer", "", 20_000, func(w *writer) string {
 			if sinceRare++; sinceRare == 90 || w.IntN(1000) < 6 {
 				sinceRare = 0

@@ -1,7 +1,6 @@
 package dealfile
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,6 +34,9 @@ var (
 func syntaxOf(sample []record, options Options) syntax {
 	if share(sample, func(r record) bool { return jsonObject.MatchString(r.text) }) > 0.5 {
 		return syntax{objects: &objects{columns: map[string]int{}, asked: slices.Concat(options.Columns, options.Ignore)}}
+	}
+	if len(sample) == 0 {
+		return syntax{}
 	}
 	delimiter := commonest(sample, func(r record) byte {
 		if bracketedList.MatchString(r.text) {
@@ -70,8 +72,15 @@ func (s syntax) name() string {
 }
 
 // split returns a record's cells, in the place of those of the last.
-func (s syntax) split(cells []string, record string) ([]string, error) {
-	cells, err := s.cells(cells, record)
+func (s syntax) split(cells []string, record string) (_ []string, err error) {
+	switch {
+	case s.objects != nil:
+		cells, err = s.objects.split(cells, record)
+	case s.delimiter == 0:
+		cells = words(cells, record)
+	default:
+		cells, err = fields(cells, record, s.delimiter)
+	}
 	for _, column := range s.runs.columns {
 		if column < len(cells) {
 			cells[column] = s.runs.spaced(cells[column])
@@ -80,18 +89,13 @@ func (s syntax) split(cells []string, record string) ([]string, error) {
 	return cells, err
 }
 
-func (s syntax) cells(cells []string, record string) ([]string, error) {
-	switch {
-	case s.objects != nil:
-		return s.objects.split(cells, record)
-	case s.delimiter == 0:
-		return words(cells, record), nil
-	}
-	cells, closed := records.Fields(cells, record, s.delimiter)
+// fields splits a line of CSV. A caption before the first card, as in "Deal 7: As, Kd", is a cell of its own.
+func fields(cells []string, record string, delimiter byte) ([]string, error) {
+	cells, closed := records.Fields(cells, record, delimiter)
 	if !closed {
 		return nil, inputerr.Inputf("a quote is not closed; each deal must be on one line")
 	}
-	if caption, first, captioned := strings.Cut(cells[0], ": "); captioned && !strings.Contains(record, `"`) { // "Deal 7: As, Kd"
+	if caption, first, captioned := strings.Cut(cells[0], ": "); captioned && !strings.Contains(record, `"`) {
 		cells = slices.Replace(cells, 0, 1, caption, strings.TrimSpace(first))
 	}
 	return cells, nil
@@ -164,12 +168,4 @@ func isSpelledCard(text string) bool { return labelOf(text).kind != word }
 // isEmpty reports whether a cell stands for no cards, as for an empty seat.
 func isEmpty(cell string) bool {
 	return len(cell) <= 4 && slices.Contains([]string{"", "-", "--", "—", "null", "none", "n/a", "nan"}, strings.ToLower(cell))
-}
-
-func unescapeJSON(escapes string) string {
-	var plain string
-	if json.Unmarshal([]byte(`"`+escapes+`"`), &plain) != nil {
-		return escapes
-	}
-	return plain
 }

@@ -63,17 +63,18 @@ func (g *grid) declared(l label) bool {
 }
 
 func (g *grid) fitsTheFlags(column int) bool {
-	return share(g.contents(list(column)), g.declared) >= 0.5 && !g.counts(column)
+	return share(g.contents(list(column)), g.declared) >= 0.5 && !g.numbersRows(column)
 }
 
-// withoutIDs leaves out the columns that number the rows, or hold what neither comes again nor turns up in the others.
+// withoutIDs leaves out the columns that number the rows. It also leaves out those, such as times or UUIDs, whose values
+// seldom repeat and are found in no other column.
 func (g *grid) withoutIDs(columns []int) []int {
 	inAll := countsOf(g.contents(selection{columns: columns}))
 	return those(columns, func(column int) bool {
 		own := g.contents(selection{columns: []int{column}})
 		inOwn := countsOf(own)
 		apart := share(own, func(l label) bool { return inAll[l] > inOwn[l] || g.declared(l) || isPlaying(l) }) < 0.1
-		isID := g.counts(column) || apart && len(own) >= 5 && 2*len(inOwn) > len(own)
+		isID := g.numbersRows(column) || apart && len(own) >= 5 && 2*len(inOwn) > len(own)
 		return !isID || len(columns) == 1
 	})
 }
@@ -118,7 +119,8 @@ func (g *grid) trimConstants(run []int) (selection, error) {
 	return selection{columns: run}, nil
 }
 
-// complete adds to a selection every other column that holds cards of the same deal. It refuses one that may.
+// complete adds to a selection every other column that surely holds cards of the same deal. If another column only may
+// hold some, it returns an error that asks the user.
 func (g *grid) complete(s selection, all []int) (selection, error) {
 	var sure, doubtful []int
 	for _, column := range without(all, s.columns...) {
@@ -174,6 +176,7 @@ const (
 	surely
 )
 
+// fits judges a column against the cards of a selection, by the kind and range of its labels and by how often they clash.
 func (g *grid) fits(s selection, column int) fit {
 	own, known := g.contents(selection{[]int{column}, s.lists}), g.contents(s)
 	usual, inDeck := commonest(known, kindOf), share(own, g.deckOfLabels(known))
@@ -194,7 +197,7 @@ func (g *grid) fits(s selection, column int) fit {
 		return surely
 	case whole && g.isWhole(list(column)):
 		return perhaps
-	case whole || inDeck < 0.1 || usual == number && inDeck < 0.5 || g.counts(column) || g.echoes(s, column):
+	case whole || inDeck < 0.1 || usual == number && inDeck < 0.5 || g.numbersRows(column) || g.echoes(s, column):
 		return never
 	case inDeck < 0.9:
 		return perhaps

@@ -41,8 +41,7 @@ func playingDeck(size, copies int) deck {
 
 // countedDeck returns the deck with so many copies of each label.
 func countedDeck(counts map[label]int) deck {
-	d := deck{faces: slices.Collect(maps.Keys(counts))}
-	sortFaces(d.faces)
+	d := deck{faces: sortedFaces(counts)}
 	var items []string
 	for _, l := range d.faces {
 		d.copies, items = append(d.copies, counts[l]), append(items, listItem(fmt.Sprint(l.text, "*", counts[l])))
@@ -73,12 +72,7 @@ func listedDeck(given cards.Spec) (deck, error) {
 	return d, nil
 }
 
-func (d deck) size() (cards int) {
-	for _, copies := range d.copies {
-		cards += copies
-	}
-	return cards
-}
+func (d deck) size() int { return sumOf(d.copies) }
 
 // fill puts the deck in a spec, unless the file has no deals to show one.
 func (d deck) fill(spec *cards.Spec) {
@@ -91,13 +85,11 @@ func (d deck) fill(spec *cards.Spec) {
 }
 
 // labels returns the names of the faces, or nil for playing cards.
-func (d deck) labels() (names []string) {
-	for _, l := range d.faces {
-		if !d.playing {
-			names = append(names, l.text)
-		}
+func (d deck) labels() []string {
+	if d.playing {
+		return nil
 	}
-	return names
+	return mapped(d.faces, textOf)
 }
 
 // deckOf works out the deck from the sample's deals, which are all of one length. Whole says that most hold the same cards.
@@ -182,19 +174,16 @@ func standardDeck(shown int, given cards.Spec) deck {
 func wholeDeck(deals [][]label, whole bool, given cards.Spec) (deck, error) {
 	const fewest = 3 // deals that must agree on uneven copies, which are otherwise taken for damage
 	deals = deals[:min(len(deals), 200)]
-	if even := slices.DeleteFunc(slices.Clone(deals), func(deal []label) bool { return !isEven(deal) }); len(even) > 0 && (!whole || len(deals) < fewest) {
+	if even := those(deals, isEven); len(even) > 0 && (!whole || len(deals) < fewest) {
 		deals = even
 	}
-	usual := commonest(deals, bagOf)
-	counts := countsOf(deals[slices.IndexFunc(deals, func(deal []label) bool { return bagOf(deal) == usual })])
-	d := countedDeck(counts)
+	d := countedDeck(countsOf(typical(deals, bagOf)))
 	switch mark := fixedMark(deals); {
 	case mark != "":
 		return d, inputerr.Inputf("%s stands at the same place on every line, and is no card; put | between groups", phrase.Quote(mark))
-	case len(d.faces) < 2 && d.size() < 2:
-		return d, inputerr.Inputf("a line holds only %s; write a deck a line, with spaces or commas between its cards", phrase.Quote(d.faces[0].text))
 	case len(d.faces) < 2:
-		return d, inputerr.Inputf("the card %s is repeated, and there is no other", phrase.Quote(d.faces[0].text))
+		return d, inputerr.Inputf("a line holds only %s; write a deck a line, with spaces or commas between its cards, "+
+			"or for dice or loot give --with-replacement and the outcomes", phrase.Quote(d.faces[0].text))
 	case !whole && len(deals) >= 20 && given.Deck == 0:
 		return d, inputerr.Inputf("the lines hold different cards, so they are not whole decks; if each holds the first cards of one, " +
 			`give its size with --deck, or its cards with --cards, as in --cards "Land*24,Bolt*4"; for dice or loot, also add --with-replacement`)
@@ -226,21 +215,18 @@ func isEven(deal []label) bool {
 
 // bagOf returns a key that is equal for the same labels in any order.
 func bagOf(labels []label) string {
-	texts := make([]string, len(labels))
-	for i, l := range labels {
-		texts[i] = l.text
-	}
+	texts := mapped(labels, textOf)
 	slices.Sort(texts)
 	return strings.Join(texts, "\n")
 }
 
-// sortFaces puts part of a deck of playing cards in the fresh order, and any other labels in their natural one.
-func sortFaces(faces []label) {
-	if slices.ContainsFunc(faces, func(l label) bool { return l.kind != playing }) {
-		slices.SortFunc(faces, naturally)
-	} else {
+// sortedFaces returns playing cards in the fresh order, and any other labels in their natural one.
+func sortedFaces(counts map[label]int) []label {
+	faces := slices.SortedFunc(maps.Keys(counts), naturally)
+	if share(faces, isPlaying) == 1 {
 		slices.SortFunc(faces, func(a, b label) int { return a.value - b.value })
 	}
+	return faces
 }
 
 // partlyShown returns the deck of a given size whose first cards these are.
@@ -248,8 +234,7 @@ func partlyShown(deals [][]label, given cards.Spec) (deck, error) {
 	const ranks = 13
 	size, copies, all := given.Deck, cmp.Or(given.Decks, 1), slices.Concat(deals...)
 	seen := countsOf(all)
-	faces := slices.Collect(maps.Keys(seen))
-	sortFaces(faces)
+	faces := sortedFaces(seen)
 	numbers := share(all, func(l label) bool { return l.kind == number }) > 0.9
 	isRank := func(l label) bool { return l.kind == number || cardrank.Value(l.text) > 0 }
 	if (size == 52 || size == 54) && len(faces) == ranks+size-52 && len(all) >= 4*size && share(faces, isRank) == 1 && !given.WithReplacement {

@@ -70,9 +70,7 @@ func (g *grid) labelsIn(cell string) []label {
 	if g.listed != nil && g.listed[g.label(cell)] {
 		texts = []string{cell}
 	}
-	for _, text := range texts {
-		held = append(held, g.label(text))
-	}
+	held = mapped(texts, g.label)
 	g.cells[cell] = held
 	return held
 }
@@ -146,8 +144,8 @@ func (g *grid) holdsLists(column int) bool {
 // isDeck reports whether a column has the name under which the deals table keeps a deck.
 func (g *grid) isDeck(column int) bool { return strings.EqualFold(g.name(column), "deck") }
 
-// counts reports whether a column numbers the rows.
-func (g *grid) counts(column int) bool {
+// numbersRows reports whether a column mostly goes up by one from row to row, or nearly always rises.
+func (g *grid) numbersRows(column int) bool {
 	steps, rises := 0, 0
 	for i, row := range g.probe[1:] {
 		before, now := g.label(g.probe[i][column]), g.label(row[column])

@@ -25,11 +25,12 @@ import (
 // handRows is the format of a deal in several rows, one after another under one id.
 type handRows struct {
 	*rows
-	ahead  []deal          // rows that have been read, and not yet joined
-	id     int             // among a row's other cells
-	seat   int             // likewise the column called seat or player, or -1
-	seats  map[string]bool // those of the sample, since players' names have no end
-	shared map[string]bool // the groups that every row of a deal shows again, as they do a board
+	ahead   []deal          // rows that have been read, and not yet joined
+	id      int             // among a row's other cells
+	seat    int             // likewise the column called seat or player, or -1
+	seats   map[string]bool // those of the sample, since players' names have no end
+	shared  map[string]bool // the groups that every row of a deal shows again, as they do a board
+	clashes int             // the deals of the sample that hold a card too often
 }
 
 // findHandRows returns nil unless the sample shows that its rows are parts of deals.
@@ -38,24 +39,28 @@ func findHandRows(f *rows, sample []deal) *handRows {
 		return nil
 	}
 	good := those(sample, func(d deal) bool { return d.err == nil })
-	h := &handRows{rows: f, ahead: sample, seats: map[string]bool{}}
+	h := handRows{rows: f, ahead: sample, seats: map[string]bool{}}
 	h.seat = slices.IndexFunc(f.otherNames, func(name string) bool { return records.SameName(name, "seat") || records.SameName(name, "player") })
 	for _, d := range good {
 		if h.seat >= 0 {
 			h.seats[d.others[h.seat]] = true
 		}
 	}
+	// A table's name can pass for the id until one table deals twice running, so the fewest clashes decide.
+	var best *handRows
 	for h.id = range f.otherNames {
-		if h.id != h.seat && h.explains(good) {
-			return h
+		if h.id != h.seat && h.explains(good) && (best == nil || h.clashes < best.clashes) {
+			chosen := h
+			best = &chosen
 		}
 	}
-	return nil
+	return best
 }
 
 func (h *handRows) sameDeal(a, b deal) bool { return a.others[h.id] == b.others[h.id] }
 
-// explains reports whether the rows under each id come from one deck, and would not by chance. It notes the shared groups.
+// explains reports whether the rows under each id come from one deck, and would not by chance.
+// It notes the shared groups and the clashes.
 func (h *handRows) explains(sample []deal) bool {
 	const fewestClashes = 8
 	var runs [][]deal
@@ -92,6 +97,7 @@ func (h *handRows) explains(sample []deal) bool {
 			across++
 		}
 	}
+	h.clashes = within
 	return across >= fewestClashes && 20*within <= across
 }
 

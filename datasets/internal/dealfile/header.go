@@ -139,7 +139,7 @@ func (f *rows) isHeading(g *grid, all []sampled, known map[label]int) bool {
 		switch one := lastNumber.ReplaceAllString(cell, "1"); {
 		case usual == playing && slices.Contains(first[:column], one) && !isCard(g.label(one)): // after s1, which is no card, s2 is a name too
 			pieces = append(pieces, g.label(one))
-		case len(first) == f.width && !slices.Contains(f.chosen.columns, column) && g.label(cell).kind == number && g.counts(column):
+		case len(first) == f.width && !slices.Contains(f.chosen.columns, column) && g.label(cell).kind == number && g.numbersRows(column):
 			return false // it has a deal's number
 		case isCard(g.label(cell)):
 			pieces = append(pieces, g.label(cell))
@@ -216,7 +216,7 @@ func (f *rows) findCards(g *grid, options Options) (err error) {
 }
 
 func (g *grid) choices() string {
-	names := slices.DeleteFunc(slices.Clone(g.header), func(name string) bool { return name == "" })
+	names := those(g.header, func(name string) bool { return name != "" })
 	if len(names) == 0 {
 		return fmt.Sprintf("the file has no header, so give a number from 1 to %d", len(g.rows[0]))
 	}

@@ -26,7 +26,7 @@ type layout struct {
 	renamed  map[string]string
 }
 
-// oddShare is the most deals that may have a group of an unusual size and still be taken for damaged.
+// oddShare tells damage from design. If a larger share of the deals has a group of an unusual size, the game deals such groups.
 const oddShare = 0.01
 
 func newLayout(sample []deal, d deck, options Options) (l layout, err error) {
@@ -38,8 +38,7 @@ func newLayout(sample []deal, d deck, options Options) (l layout, err error) {
 	if l.spec.WithReplacement {
 		return l, l.lookAtDraws(sample, d, options)
 	}
-	usual := commonest(sample, func(d deal) string { return fmt.Sprint(d.groups) })
-	model := sample[slices.IndexFunc(sample, func(d deal) bool { return fmt.Sprint(d.groups) == usual })]
+	model := typical(sample, func(d deal) string { return fmt.Sprint(d.groups) })
 	l.usual, l.shown = model.groups, min(len(model.faces), l.size)
 	l.complete = share(sample, func(d deal) bool { return len(d.faces) >= l.size }) > 0.9
 	odd := share(sample, func(d deal) bool { return !slices.Equal(d.groups, l.usual) })
@@ -94,7 +93,7 @@ func (l *layout) keepOrder(given cards.Spec) {
 func (l *layout) lookAtOrder(sample []deal, d deck, given cards.Spec) error {
 	var hands []cards.Group
 	var exact, sizes []int
-	if deals := ofLength(sample, l.shown); deals != nil && l.shown > 0 {
+	if deals := ofLength(sample, l.shown); len(deals) > 0 && l.shown > 0 {
 		exact, sizes = findSorting(deals, d)
 	}
 	for i, size := range exact {
@@ -133,23 +132,22 @@ func (l *layout) lookAtDraws(sample []deal, d deck, options Options) error {
 	if l.view.Sorted || options.Ordered || length == 0 {
 		return nil
 	}
+	const fewestRises = 20 // which fair draws give without a fall once in a million logs
 	for _, s := range slopesOf(ofLength(sample, length), d) {
+		sorted := sumOf(s.against) == 0 && sumOf(s.with) >= fewestRises
 		for at := range length {
-			if s.mostlyInOrder(at) && beyondChance(s.with[at], s.against[at]) {
-				return errSorted([]int{length})
-			}
+			sorted = sorted || s.mostlyInOrder(at) && beyondChance(s.with[at], s.against[at])
+		}
+		if sorted {
+			return errSorted([]int{length})
 		}
 	}
 	return nil
 }
 
-func ofLength(sample []deal, length int) (deals [][]cards.Card) {
-	for _, deal := range sample {
-		if len(deal.faces) == length {
-			deals = append(deals, deal.faces)
-		}
-	}
-	return deals
+func ofLength(sample []deal, length int) [][]cards.Card {
+	all := mapped(sample, func(d deal) []cards.Card { return d.faces })
+	return those(all, func(faces []cards.Card) bool { return len(faces) == length })
 }
 
 func errSorted(sizes []int) error {
@@ -170,7 +168,7 @@ func within(stretches []int, groups []cards.Group) bool {
 	return true
 }
 
-// findSizes notes each group's size, unless groups differ in size too often for that to be damage.
+// findSizes notes each group's usual size, to which later deals are held. It notes none if the sizes often differ.
 func (l *layout) findSizes(sample []deal) {
 	seen := map[string][]int{}
 	for _, d := range sample {
@@ -188,6 +186,7 @@ func (l *layout) findSizes(sample []deal) {
 	}
 }
 
+// oddGroup returns the index of the first group that is not of its usual size, or -1.
 func (l *layout) oddGroup(groups []cards.Group) int {
 	return slices.IndexFunc(groups, func(g cards.Group) bool { return l.sizes[g.Name] != 0 && l.sizes[g.Name] != g.Size })
 }
@@ -258,8 +257,6 @@ func (l *layout) fit(d *deal) ([]cards.Group, error) {
 			}
 		}
 		return nil, inputerr.Inputf("this line holds %d cards, but --groups has %d; mend the line or the flag", count, l.shown)
-	case l.spec.Groups != "" && l.cut:
-		return nil, inputerr.Inputf("this line holds %d cards, where %d are expected; mend the line or --groups", count, l.shown)
 	case count != l.shown && (!divided || !l.uneven || l.complete && count < l.size && !l.lacksASeat(d.groups)):
 		return nil, inputerr.Inputf("this line holds %d cards, where the others hold %d; mend or remove it", count, l.shown)
 	case odd >= 0:
@@ -329,23 +326,10 @@ func listItem(item string) string {
 	return item
 }
 
-func sizesOf(groups []cards.Group) (sizes []int) {
-	for _, g := range groups {
-		sizes = append(sizes, g.Size)
-	}
-	return sizes
+func sizesOf(groups []cards.Group) []int {
+	return mapped(groups, func(g cards.Group) int { return g.Size })
 }
 
-func cardsIn(groups []cards.Group) (count int) {
-	for _, g := range groups {
-		count += g.Size
-	}
-	return count
-}
+func cardsIn(groups []cards.Group) int { return sumOf(sizesOf(groups)) }
 
-func numerals(numbers []int) (texts []string) {
-	for _, n := range numbers {
-		texts = append(texts, strconv.Itoa(n))
-	}
-	return texts
-}
+func numerals(numbers []int) []string { return mapped(numbers, strconv.Itoa) }

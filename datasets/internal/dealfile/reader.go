@@ -58,6 +58,9 @@ type Reader struct {
 	dealt         []int
 }
 
+// mostBadLines is how many of the skipped lines the summary names.
+const mostBadLines = 10
+
 // A deal is what one record says. Its slices last until the next.
 type deal struct {
 	faces  []cards.Card
@@ -94,25 +97,7 @@ func Open(input io.Reader, name string, options Options) (*Reader, error) {
 		return nil, err
 	}
 	r := &Reader{options: options, source: source}
-	d := playingDeck(52, 1)
-	switch {
-	case slices.ContainsFunc(source.sample, func(r record) bool { return linDeal.MatchString(r.text) }):
-		err = errNotUnderstood
-	case isPBN(source.sample):
-		r.format, err = newPBN(source, options)
-	default:
-		r.format, d, err = newRows(source, options)
-	}
-	if err == nil {
-		r.sample, err = sampleOf(r.format)
-	}
-	if f, isRows := r.format.(*rows); err == nil && isRows {
-		if h := findHandRows(f, r.sample); h != nil {
-			source.Notes.Assume("that the rows under one " + h.idName() + " are one deal")
-			r.format, d.flat = h, false
-			r.sample, err = sampleOf(h)
-		}
-	}
+	d, err := r.readSample()
 	if err == nil {
 		err = r.settle(d)
 	}
@@ -122,24 +107,51 @@ func Open(input io.Reader, name string, options Options) (*Reader, error) {
 	return r, nil
 }
 
+// readSample chooses the file's format, reads the first deals, and returns their deck.
+func (r *Reader) readSample() (_ deck, err error) {
+	if slices.ContainsFunc(r.source.sample, func(r record) bool { return linDeal.MatchString(r.text) }) {
+		return deck{}, errNotUnderstood
+	}
+	if isPBN(r.source.sample) {
+		p, err := newPBN(r.source, r.options)
+		if err != nil {
+			return deck{}, err
+		}
+		return playingDeck(52, 1), r.use(p)
+	}
+	f, err := newRows(r.source, r.options)
+	if err == nil {
+		err = r.use(f)
+	}
+	if err != nil {
+		return deck{}, err
+	}
+	if h := findHandRows(f, r.sample); h != nil {
+		r.source.Notes.Assume("that the rows under one " + h.idName() + " are one deal")
+		f.deck.flat, err = false, r.use(h)
+	}
+	return f.deck, err
+}
+
 // linDeal matches the tag that deals a board in the LIN notation of bridge.
 var linDeal = regexp.MustCompile(`(?i)(^|\|)md\|[1-4]?S`)
 
 var errNotUnderstood = inputerr.Inputf("most of this file is not cards, as in a poker room's hand history or bridge's LIN notation; " +
 	"give each deal's cards on a line of their own, such as As Kd|2c 7h 9d, or give bridge deals as PBN")
 
-// sampleOf returns the first deals.
-func sampleOf(f format) (sample []deal, _ error) {
-	for size := 0; len(sample) < sampleRecords && size < sampleBytes/4; {
+// use makes a format the file's, and takes the sample from it.
+func (r *Reader) use(f format) error {
+	r.format, r.sample = f, nil
+	for size := 0; len(r.sample) < sampleRecords && size < sampleBytes/4; {
 		next, err := f.next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, err
+			return err
 		}
-		sample, size = append(sample, next.clone()), size+len(next.faces)
+		r.sample, size = append(r.sample, next.clone()), size+len(next.faces)
 	}
-	return sample, nil
+	return nil
 }
 
 func (r *Reader) settle(d deck) (err error) {
@@ -183,7 +195,9 @@ func (r *Reader) Next() (cards.Order, error) {
 		case err != nil && !r.options.SkipBad:
 			return nil, r.source.errorAt(r.at.line, err)
 		case err != nil:
-			r.skip(r.at.line)
+			if r.dropped.Unreadable++; len(r.badLines) < mostBadLines {
+				r.badLines = append(r.badLines, strconv.Itoa(r.at.line))
+			}
 		case !r.twice.again(r.at):
 			r.count++
 			if r.unasked = r.at.groups != nil; r.unasked {
@@ -195,16 +209,6 @@ func (r *Reader) Next() (cards.Order, error) {
 		default:
 			r.dropped.LoggedTwice++
 		}
-	}
-}
-
-func (r *Reader) skip(line int) {
-	const mostNamed = 10
-	r.dropped.Unreadable++
-	if r.dropped.Unreadable <= mostNamed {
-		r.badLines = append(r.badLines, strconv.Itoa(line))
-	} else if r.dropped.Unreadable == mostNamed+1 {
-		r.badLines = append(r.badLines, "more")
 	}
 }
 
@@ -237,8 +241,11 @@ func (r *Reader) Summary() string {
 	if n := r.dropped.SameBoard; n > 0 {
 		summary += fmt.Sprintf("; counted once %s that came again under the same number", phrase.Count(n, "board"))
 	}
-	if r.dropped.Unreadable > 0 {
-		summary += fmt.Sprintf("; skipped %s that could not be read: %s", phrase.Count(r.dropped.Unreadable, "line"), phrase.List(r.badLines))
+	if n, lines := r.dropped.Unreadable, r.badLines; n > 0 {
+		if n > mostBadLines {
+			lines = append(slices.Clip(lines), "more")
+		}
+		summary += fmt.Sprintf("; skipped %s that could not be read: %s", phrase.Count(n, "line"), phrase.List(lines))
 	}
 	return summary
 }
@@ -293,7 +300,7 @@ func (r *Reader) repeated(face cards.Card) error {
 		return inputerr.Inputf("the card %s is repeated more than the %d times that the deck holds it; mend or remove the line", name, copies)
 	case r.Rules.Playing() && r.View.Labels == nil:
 		return inputerr.Inputf("the card %s is repeated; mend the line, or give --decks if several decks are shuffled together, "+
-			"or --ignore for a column that holds something else", name)
+			"--with-replacement if each card is drawn from a full deck, or --ignore for a column that holds something else", name)
 	}
 	return inputerr.Inputf("the card %s is repeated; for dice or other independent draws add --with-replacement, for balls from two drums "+
 		"test one drum at a time with --columns, for a deck with copies list them with --cards, and --ignore a column that holds no cards", name)

@@ -29,13 +29,19 @@ type rows struct {
 	groups     []string // the name of each chosen column's group, or ""
 	others     []int    // the columns that are left out
 	otherNames []string
-	empty      []int // those of them that hold nothing in the sample
-	by         int   // or -1
+	empty      []emptyColumn
+	by         int // or -1
 	deck       deck
 	faces      index
 
 	cells, texts, parts []string
 	deal                deal
+}
+
+// An emptyColumn held nothing in the sample, and no flag says whether it is for cards.
+type emptyColumn struct {
+	at    int
+	title string
 }
 
 // blank reports whether a record is empty, a spreadsheet's empty row or note of its delimiter, or a comment.
@@ -48,23 +54,23 @@ func blank(record string) bool {
 // notComment matches a deal's number, and a spreadsheet's errors.
 var notComment = regexp.MustCompile(`^#([0-9]|N/A|[A-Z/0]+[!?])`)
 
-func newRows(source *source, options Options) (*rows, deck, error) {
+func newRows(source *source, options Options) (*rows, error) {
 	f := &rows{source: source, options: options, by: -1}
-	filled := slices.DeleteFunc(slices.Clone(source.sample), func(r record) bool { return blank(r.text) })
+	filled := those(source.sample, func(r record) bool { return !blank(r.text) })
 	f.syntax = syntaxOf(filled, options)
 	f.syntax.runs = findRuns(f.syntax, filled, options.Table)
 	g, line, err := f.findTable()
 	if g == nil {
-		return f, deck{}, err
+		return f, err
 	}
 	source.Notes.Shape(f.syntax.name())
 	err = f.findCards(g, options)
 	deals := f.labelled(g)
 	switch {
 	case err != nil:
-		return nil, deck{}, err
+		return nil, err
 	case len(deals) > 0 && f.isMostlyOther(g, len(deals[0])):
-		return nil, deck{}, errNotUnderstood
+		return nil, errNotUnderstood
 	case len(deals) == 0 && g.objects:
 		err = inputerr.Inputf(`no field holds the cards; write each line as {"deck": [...]}, or name the fields with --columns`)
 	case len(deals) == 0:
@@ -73,12 +79,12 @@ func newRows(source *source, options Options) (*rows, deck, error) {
 		f.deck, err = deckOf(deals, g.isWhole(f.chosen), options.Table)
 	}
 	if err != nil {
-		return nil, deck{}, inputerr.At("", line, err)
+		return nil, inputerr.At("", line, err)
 	}
 	f.deck.flat, f.faces = !f.chosen.lists, newIndex(f.deck)
 	f.nameGroups(g)
 	f.leaveOut(g)
-	return f, f.deck, nil
+	return f, nil
 }
 
 // labelled returns the labels of the grid's deals that have the usual length, or none if that is 0. A word such as None,
@@ -97,8 +103,8 @@ func (f *rows) labelled(g *grid) [][]label {
 	return those(deals, func(deal []label) bool { return len(deal) == length && length > 0 })
 }
 
-// isMostlyOther reports whether so many cards are a small part of lines whose columns have no names. They may then be
-// scraps of some notation, as st is a tag in LIN and also the ten of spades.
+// isMostlyOther reports whether a deal's cards are only a small part of a line, in a file without a header. They may then
+// be scraps of some other notation: st is a tag in LIN, and also the ten of spades.
 func (f *rows) isMostlyOther(g *grid, cards int) bool {
 	const manyOthers = 12
 	others := f.width - len(f.chosen.columns)
@@ -116,8 +122,8 @@ func (f *rows) leaveOut(g *grid) {
 		if column != f.by && (filled || g.name(column) != "") {
 			f.source.Notes.LeaveOut(cmp.Or(g.name(column), fmt.Sprint("column ", column+1)))
 		}
-		if !filled && len(f.options.Columns) == 0 && !slices.Contains(g.excluded, column) {
-			f.empty = append(f.empty, column)
+		if !filled && column != f.by {
+			f.watch(column, g.title(column))
 		}
 		f.others, f.otherNames = append(f.others, column), append(f.otherNames, g.name(column))
 	}
@@ -149,29 +155,27 @@ func (f *rows) next() (deal, error) {
 	}
 }
 
+// watch has checkEmpty look at a column, unless the flags or a whole deck rule out cards in it.
+func (f *rows) watch(column int, title string) {
+	ignored := slices.ContainsFunc(f.options.Ignore, func(name string) bool { return isNamed(title, name) || name == fmt.Sprint(column+1) })
+	if !ignored && !f.deck.whole && len(f.options.Columns) == 0 {
+		f.empty = append(f.empty, emptyColumn{column, title})
+	}
+}
+
 // checkEmpty refuses cards in a column or field that held nothing in the sample.
 func (f *rows) checkEmpty() error {
-	if o := f.syntax.objects; o != nil {
-		for ; f.width < len(o.names); f.width++ {
-			f.source.Notes.LeaveOut(o.names[f.width])
-			f.empty = append(f.empty, f.width)
-		}
+	for o := f.syntax.objects; o != nil && f.width < len(o.names); f.width++ {
+		f.source.Notes.LeaveOut(o.names[f.width])
+		f.watch(f.width, o.names[f.width])
 	}
 	for _, column := range f.empty {
-		if column >= len(f.cells) || f.cells[column] == "" || f.deck.whole || len(f.options.Columns) > 0 {
+		if column.at >= len(f.cells) || f.cells[column.at] == "" {
 			continue
 		}
-		name := fmt.Sprint(column + 1)
-		if f.syntax.objects != nil {
-			name = f.syntax.objects.names[column]
-		} else if f.named {
-			name = f.otherNames[slices.Index(f.others, column)]
-		}
-		texts := cardsOf(nil, f.cells[column])
-		ignored := slices.ContainsFunc(f.options.Ignore, func(ignored string) bool { return isNamed(name, ignored) })
-		if !ignored && len(texts) > 0 && share(texts, func(text string) bool { _, known := f.faces.find(text); return known }) == 1 {
+		if share(cardsOf(nil, f.cells[column.at]), func(text string) bool { _, known := f.faces.find(text); return known }) == 1 {
 			return inputerr.Inputf("the column %s was empty until here, and may hold cards; name all that do with --columns, "+
-				"or leave it out with --ignore %[1]s", phrase.Quote(name))
+				"or leave it out with --ignore %[1]s", phrase.Quote(column.title))
 		}
 	}
 	return nil

@@ -14,8 +14,8 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
 
-// plain is the standard errors that chance reaches once in 10¹⁰ tries.
-const plain = 6.5
+// unlikely is a distance from the mean, in standard errors, that chance reaches once in 10¹⁰ tries.
+const unlikely = 6.5
 
 // A slope counts, for each place in a line, the steps from the card before that go with some order and against it.
 type slope struct{ with, against []int }
@@ -42,10 +42,10 @@ func slopesOf(deals [][]cards.Card, d deck) (slopes []slope) {
 func (s slope) mostlyInOrder(at int) bool { return 9*s.against[at] <= s.with[at]+9 }
 
 func beyondChance(with, against int) bool {
-	return float64(with-against) > plain*math.Sqrt(float64(with+against))
+	return float64(with-against) > unlikely*math.Sqrt(float64(with+against))
 }
 
-// distinct returns the deals that differ in their first cards.
+// distinct leaves out each deal whose first cards are the same as those of an earlier one.
 func distinct(deals [][]cards.Card, first int) [][]cards.Card {
 	seen := map[string]bool{}
 	return those(deals, func(deal []cards.Card) bool {

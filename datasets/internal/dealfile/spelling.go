@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/puzzlemill/puzzlemill/datasets/internal/records"
 	"github.com/puzzlemill/puzzlemill/puzzle/cards"
 )
@@ -69,9 +71,9 @@ type label struct {
 	value int // of a number, or a playing card's face
 }
 
-var unicodeEscapes = regexp.MustCompile(`(\\u[0-9a-fA-F]{4})+`)
-
 func kindOf(l label) kind { return l.kind }
+
+func textOf(l label) string { return l.text }
 
 func isPlaying(l label) bool { return l.kind == playing }
 
@@ -81,8 +83,10 @@ func numberLabel(value int) label { return label{number, strconv.Itoa(value), va
 var doubleZero = label{number, "00", 0}
 
 func labelOf(cell string) label {
-	if strings.Contains(cell, `\u`) {
-		cell = unicodeEscapes.ReplaceAllStringFunc(cell, unescapeJSON)
+	if strings.Contains(cell, `\u`) { // as Python's json module writes ♠
+		if plain, err := jsontext.AppendUnquote(nil, []byte(`"`+cell+`"`)); err == nil {
+			cell = string(plain)
+		}
 	}
 	if cell == doubleZero.text {
 		return doubleZero

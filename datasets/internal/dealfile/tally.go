@@ -4,18 +4,21 @@ package dealfile
 
 import "slices"
 
-// commonest returns the key that most items have, and of those that tie the one that got there first.
-func commonest[T any, K comparable](items []T, key func(T) K) K {
-	var best K
+// typical returns an item with the key that most have, and of the keys that tie the one that got there first.
+// It returns the zero item if there are none.
+func typical[T any, K comparable](items []T, key func(T) K) (best T) {
 	counts, most := map[K]int{}, 0
 	for _, item := range items {
 		k := key(item)
 		if counts[k]++; counts[k] > most {
-			best, most = k, counts[k]
+			best, most = item, counts[k]
 		}
 	}
 	return best
 }
+
+// commonest returns the key of the typical item.
+func commonest[T any, K comparable](items []T, key func(T) K) K { return key(typical(items, key)) }
 
 // share returns the part of the items that a test holds for.
 func share[T any](items []T, holds func(T) bool) float64 {
@@ -40,4 +43,20 @@ func countsOf[T comparable](items []T) map[T]int {
 		counts[item]++
 	}
 	return counts
+}
+
+// mapped returns what a function gives for each item, or nil if there are none.
+func mapped[T, U any](items []T, f func(T) U) []U {
+	results := slices.Grow([]U(nil), len(items))
+	for _, item := range items {
+		results = append(results, f(item))
+	}
+	return results
+}
+
+func sumOf(numbers []int) (sum int) {
+	for _, n := range numbers {
+		sum += n
+	}
+	return sum
 }

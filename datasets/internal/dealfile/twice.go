@@ -66,9 +66,5 @@ func (f *twiceFinder) again(d deal) bool {
 }
 
 func keyOf(faces []cards.Card) string {
-	key := make([]rune, len(faces))
-	for i, face := range faces {
-		key[i] = rune(face)
-	}
-	return string(key)
+	return string(mapped(faces, func(face cards.Card) rune { return rune(face) }))
 }
