@@ -149,7 +149,7 @@ func (v *surveyor[S]) list(level S, limit int) bool {
 		v.positions = []S{none, none}
 	}
 	v.positions[0], v.lastIn, v.edges = level, append(v.lastIn[:0], noEdge), v.edges[:0]
-	for from := 0; from < v.seen.Len(); from++ {
+	for from := 0; from != v.seen.Len(); from++ { // the set grows meanwhile
 		v.moves = v.rules.Moves(v.moves[:0], v.positions[from])
 		for _, move := range v.moves {
 			next := &v.positions[v.seen.Len()]
