@@ -21,7 +21,7 @@ type pourCache struct {
 
 // canCachePours reports whether a pour is known to depend on its two tubes alone, and to change no other.
 func canCachePours(spec water.Spec, b water.Board) bool {
-	return watersearch.Knows(spec, b) && !slices.ContainsFunc(b, func(t water.Tube) bool { return t.LockCount != 0 || t.LockColors != 0 })
+	return watersearch.Knows(spec, b) && !b.HasLocks()
 }
 
 func searchCachedPours(ctx context.Context, rules *water.Rules, b water.Board, bounds Bounds) (Result[water.Move], error) {

@@ -41,19 +41,28 @@ type Bounds struct {
 // Quick ends a search within about a quarter of a second.
 var Quick = Bounds{views: 400_000, proof: 300_000, share: 100_000}
 
-// Within returns the bounds of a search that may store so many views. For 0 it returns bounds that are enough for
-// eight colours with every unit hidden.
+// DefaultViews take some tens of seconds and about half a gigabyte.
+const DefaultViews = 5_000_000
+
+// Within returns the bounds of a search that may store so many views. For 0 it returns those of DefaultViews.
 func Within(views int64) Bounds {
 	const looksPerView = 8
-	views = min(cmp.Or(views, 5_000_000), stateset.MaxLen/2)
+	views = min(cmp.Or(views, DefaultViews), stateset.MaxLen/2)
 	return Bounds{views, looksPerView * views, looksPerView * views}
 }
 
+// knows reports whether the search plays a level by its rules. It gives no verdict on any other.
+func knows(spec water.Spec, level water.Board) bool { return water.Basic(spec, level) }
+
 // Judge returns the verdict on a level that passes [water.Rules.Check]. It fails only when ctx ends.
 func Judge(ctx context.Context, rules *water.Rules, level water.Board, bounds Bounds) (Verdict, error) {
+	if !knows(rules.Spec(), level) {
+		return Verdict{}, nil
+	}
 	level, _ = rules.Canonical(level) // so that the bounds stop all levels of one id alike
-	s := newSearch(ctx, newGame(rules, level))
-	s.room, s.budget = bounds.views, bounds.proof
+	s := newSearch(ctx, newGame(rules, level), bounds.views)
+	defer s.end()
+	s.budget = bounds.proof
 	lost, _ := s.solve(level, 1)
 	switch {
 	case s.stopped():

@@ -7,13 +7,16 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/generate"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/testfiles"
 	"github.com/puzzlemill/puzzlemill/internal/testutil/watertest"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
+	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
 const plenty = 10_000_000
@@ -28,7 +31,7 @@ func judge(t *testing.T, rules *water.Rules, level water.Board, views int64) Ver
 }
 
 func countWorlds(t *testing.T, rules *water.Rules, level water.Board) int {
-	s := newSearch(t.Context(), newGame(rules, level))
+	s := newSearch(t.Context(), newGame(rules, level), plenty)
 	s.budget = plenty
 	_, worlds := s.solve(level, 2)
 	return int(worlds)
@@ -100,9 +103,9 @@ func TestLiftsWinWhatPoursDo(t *testing.T) {
 			t.Fatal(err)
 		}
 		level, _ := deals.Draw(int64(i), 0)
-		lifts, pours := newSearch(t.Context(), newGame(rules, level)), newGame(rules, level)
+		lifts, pours := newSearch(t.Context(), newGame(rules, level), plenty), newGame(rules, level)
 		pours.lifting = false
-		slow := newSearch(t.Context(), pours)
+		slow := newSearch(t.Context(), pours, plenty)
 		lifts.budget, slow.budget = plenty, plenty
 		got, worlds := lifts.solve(level, math.Inf(1))
 		if want, _ := slow.solve(level, math.Inf(1)); got != want || !lifts.lifting {
@@ -147,6 +150,61 @@ func TestLevelsThatLookAlikeNeedLuck(t *testing.T) {
 	got := judge(t, rules, one, plenty)
 	if got.NoGuess != row.Some(false) || !got.Win.OK || got != judge(t, rules, other, plenty) {
 		t.Errorf("the verdicts are %+v and %+v", got, judge(t, rules, other, plenty))
+	}
+}
+
+// Under each top lies the other colour, so the worlds are the ways to deal the bottoms: 30 choose 15. Only one can be won.
+func TestWorldsAreCountedExactlyWhereManyPlacesAreBarred(t *testing.T) {
+	rules, level := watertest.Parse(t, strings.Repeat("?A?BA/?B?AB/", 15)+"-:1", water.Spec{Capacity: 3})
+	if got, worlds := judge(t, rules, level, plenty), countWorlds(t, rules, level); worlds != 155_117_520 || got.Win.V != 1/float64(worlds) {
+		t.Errorf("%+v of %d worlds", got, worlds)
+	}
+}
+
+func TestArrangementsAgreeWithListingThem(t *testing.T) {
+	var list func(units pool, barredTo []int) float64
+	list = func(units pool, barredTo []int) (ways float64) {
+		if len(barredTo) == 0 {
+			return 1
+		}
+		for color, n := range units {
+			if rest := units; n > 0 && color != barredTo[0] {
+				rest[color]--
+				ways += list(rest, barredTo[1:])
+			}
+		}
+		return ways
+	}
+	random := rand.New(rand.NewPCG(5, 5))
+	for range watertest.Scale(500) {
+		var units, barred pool
+		barredTo := make([]int, random.IntN(9))
+		for i := range barredTo {
+			units[random.IntN(4)]++
+			if barredTo[i] = random.IntN(6) - 1; barredTo[i] >= 0 {
+				barred[barredTo[i]]++
+			}
+		}
+		if got, want := arrangements(&units, &barred), list(units, barredTo); got != want {
+			t.Fatalf("%v with %v barred: %v ways, want %v", units[:4], barred[:5], got, want)
+		}
+	}
+}
+
+func TestKnowsOnlyWhatItNames(t *testing.T) { watertest.CheckAllowList(t, knows) }
+
+func TestALargeSearchWaitsForMemory(t *testing.T) {
+	ctx := membudget.With(t.Context(), 1)
+	release, _ := membudget.Reserve(ctx, 1)
+	defer release()
+	rules, level := watertest.Parse(t, "?A?BAB/?B?ABA/-/-", water.Spec{})
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Millisecond)
+	defer cancel()
+	s := newSearch(ctx, newGame(rules, level), plenty)
+	defer s.end()
+	s.entries, s.budget = make([]entry, membudget.Allowance/entryBytes), 1025
+	if s.solve(level, 1); !s.stopped() {
+		t.Error("it went on while another search held all the memory")
 	}
 }
 

@@ -22,7 +22,11 @@ const (
 // It shows every unit, and then hides one more whenever it can prove that safe. Which go first decides how many can
 // follow, so it makes a few starts with cheap proofs, and spends the rest of its time on the best of them.
 func Hide(ctx context.Context, rules *water.Rules, level water.Board) (safe water.Board, proved bool, err error) {
-	h := &hider{search: newSearch(ctx, newGame(rules, level)), left: looksPerLevel}
+	if !knows(rules.Spec(), level) {
+		return nil, false, nil
+	}
+	h := &hider{search: newSearch(ctx, newGame(rules, level), looksPerLevel), left: looksPerLevel}
+	defer h.end()
 	if h.prove(level, longestProof) {
 		return slices.Clone(level), true, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
@@ -15,6 +16,7 @@ type search struct {
 	ctx    context.Context
 	budget int64 // the views that it may still look up; below 0 once it has stopped
 	room   int64 // the most views that it may store
+	memory stategraph.Reservation
 
 	keys    stateset.Set
 	entries []entry // by the number of a view's key
@@ -38,17 +40,23 @@ type entry struct {
 	open  int32   // 1 + its place in search.open, or 0
 }
 
+const entryBytes = 16
+
 // found is a view's entry as it was when the view was looked up.
 type found struct {
 	number int
 	lost   float64
 }
 
-func newSearch(ctx context.Context, g game) *search {
-	s := &search{game: g, ctx: ctx, room: stateset.MaxLen}
+// newSearch returns a search that may store so many views. Call end when it is over.
+func newSearch(ctx context.Context, g game, room int64) *search {
+	s := &search{game: g, ctx: ctx, room: room}
 	s.keys.Reset(len(s.key(nil, s.see(g.level))))
 	return s
 }
+
+// end gives back the memory of a large search.
+func (s *search) end() { s.memory.Release(func() { s.keys, s.entries = stateset.Set{}, nil }) }
 
 func (s *search) stopped() bool { return s.budget < 0 }
 
@@ -154,11 +162,12 @@ func (s *search) loseAfter(v *view, p pour, limit float64) (lost float64, back i
 // number returns the number of a view's entry, which it adds if the view is new.
 func (s *search) number(v *view) int {
 	s.budget--
+	s.scratch = s.key(s.scratch[:0], v)
 	full := int64(len(s.entries)) > s.room || s.inUse > maxStacked
-	if full || s.budget%1024 == 0 && s.ctx.Err() != nil {
+	perView := stateset.PeakBytes(len(s.scratch)) + 2*entryBytes
+	if full || s.budget%1024 == 0 && s.memory.Check(s.ctx, int64(len(s.entries))*perView, s.room*perView) != nil {
 		s.budget = -1
 	}
-	s.scratch = s.key(s.scratch[:0], v)
 	number, added := s.keys.Add(s.scratch)
 	if added {
 		s.entries = append(s.entries, entry{})

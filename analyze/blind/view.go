@@ -86,12 +86,11 @@ type game struct {
 }
 
 func newGame(rules *water.Rules, level water.Board) game {
-	g := game{spec: rules.Spec(), level: level, plain: true, factNumbers: map[string]uint32{}}
+	g := game{spec: rules.Spec(), level: level, plain: true, locked: level.HasLocks(), factNumbers: map[string]uint32{}}
 	var marked uint32
 	for _, t := range level {
 		g.largest = max(g.largest, t.Capacity)
 		g.plain = g.plain && t.Capacity == level[0].Capacity && t.Marks == water.Marks{Spare: t.Spare}
-		g.locked = g.locked || t.LockCount != 0 || t.LockColors != 0
 		marked |= t.LockColors
 		if t.Only != 0 {
 			marked |= 1 << (t.Only - 'A')

@@ -61,38 +61,47 @@ func (s *search) count(v *view) float64 {
 }
 
 // arrangements counts the ways to lay out a pool so that no colour is in a place that is barred to it. No place is
-// barred to two colours. By inclusion and exclusion, that is the sum, over every set of barred places, of the ways to
-// lay out the other units once those places have been given their barred colours, with a minus sign for an odd set.
-func arrangements(units, barred *pool) (total float64) {
-	// ways[k] is that sum over the colours so far, for the sets of k places.
-	var ways [water.MaxTubes + 1]float64
-	ways[0] = 1
-	laid, most := 0, 0
+// barred to two colours. It never subtracts: by inclusion and exclusion, the few worlds of thirty tubes like ?A?BA would
+// be lost in the rounding of far larger terms.
+//
+// The colours are laid one after another. A unit either takes an open place, which is barred to no colour that is still
+// to come, or joins a queue for the places that are. In each colour's turn, the head of the queue takes some of the
+// places that are barred to it, and the rest of those are open from the next turn on.
+func arrangements(units, barred *pool) float64 {
+	open, later := 0, 0 // the places of each sort
+	for color, n := range units {
+		later += int(min(n, 1) * barred[color])
+		open += int(n - min(n, 1)*barred[color])
+	}
+	ways := [water.MaxTubes + 1]float64{1} // by the length of the queue
 	for color := range units {
-		n, b := int(units[color]), int(barred[color])
+		n, own := int(units[color]), int(barred[color])
 		if n == 0 {
 			continue
 		}
-		laid, most = laid+n, most+min(n, b)
-		for k := most; k >= 0; k-- {
-			sum, sign := 0.0, 1.0
-			for own := 0; own <= min(k, n, b); own++ {
-				sum += sign * ways[k-own] * binomial(b, own) * binomial(laid-k, n-own)
-				sign = -sign
+		var next [water.MaxTubes + 1]float64
+		for queued, before := range ways[:later+1] {
+			for leaving := 0; leaving <= min(queued, own) && before > 0; leaving++ {
+				staying := queued - leaving
+				for joining := 0; joining <= min(n, later-own-staying); joining++ {
+					placings := binomial(own, leaving) * binomial(open+queued, n-joining)
+					next[staying+joining] += before * placings * binomial(staying+joining, joining)
+				}
 			}
-			ways[k] = sum
 		}
+		// A unit in the queue is taken from open too, so open+queued places are really free.
+		ways, open, later = next, open+own-n, later-own
 	}
-	for _, w := range ways[:most+1] {
-		total += w
-	}
-	return total
+	return ways[0]
 }
 
 // binomial is 0 if k is more than n.
 func binomial(n, k int) float64 {
+	if k > n {
+		return 0
+	}
 	ways := 1.0
-	for i := range k {
+	for i := range min(k, n-k) {
 		ways = ways * float64(n-i) / float64(i+1)
 	}
 	return ways

@@ -86,6 +86,10 @@ func TestAPackOfAnEarlierFormatCanBeKept(t *testing.T) {
 		}
 		for i, slot := range old {
 			slot.Value = float64(slot.Length.V)
+			if hides := strings.Contains(slot.Board, "?"); now[i].NoGuess.OK != hides {
+				t.Errorf("%s: %s has no_guess %v", name, slot.Board, now[i].NoGuess)
+			}
+			slot.WinBlind, slot.NoGuess = now[i].WinBlind, now[i].NoGuess
 			if diff := cmp.Diff([]any{slot.Tier, slot.PackLevel}, []any{now[i].Tier, now[i].PackLevel}); diff != "" {
 				t.Errorf("%s: slot %d changed:\n%s", name, i+1, diff)
 			}

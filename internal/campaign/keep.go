@@ -80,6 +80,9 @@ func (b *builder) rejudge(ctx context.Context, old []datasets.Slot) ([]datasets.
 		if slot.By != was.By || slot.By == PassRate && b.PredictPassRate != nil {
 			valued[i], err = b.revalue(ctx, slot)
 		}
+		if err == nil && b.Keep.Format < firstBlindFormat {
+			err = b.playBlind(ctx, slot)
+		}
 		return err
 	}, nil)
 	var unvalued []int
@@ -94,6 +97,26 @@ func (b *builder) rejudge(ctx context.Context, old []datasets.Slot) ([]datasets.
 			phrase.Count(len(unvalued), "slot"), phrase.Some(phrase.Ranges(unvalued)))
 	}
 	return kept, err
+}
+
+// firstBlindFormat is the first format in which a pack has win_blind and no_guess.
+const firstBlindFormat = 3
+
+// playBlind fills in those two for a slot's level and alternates.
+func (b *builder) playBlind(ctx context.Context, slot *datasets.Slot) error {
+	packed := []*datasets.PackLevel{&slot.PackLevel}
+	for i := range slot.Alternates {
+		packed = append(packed, &slot.Alternates[i])
+	}
+	for _, p := range packed {
+		if solver, level := b.solvers[p.Puzzle], p.Row(); solver != nil {
+			if err := solver.PlayBlind(ctx, level); err != nil {
+				return fmt.Errorf("slot %d of the pack cannot be judged: %w", slot.Slot, err)
+			}
+			p.WinBlind, p.NoGuess = level.WinBlind, level.NoGuess
+		}
+	}
+	return nil
 }
 
 // revalue gives a slot's level and alternates their values in the slot's column, and reports whether the level has one.

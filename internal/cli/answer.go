@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/puzzlemill/puzzlemill/analyze/blind"
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/rowtext"
@@ -76,15 +77,16 @@ func answer(level *row.Level, picture, remark string, moves []reports.Frame) str
 }
 
 func blindPlay(level *row.Level) string {
+	goOn := fmt.Sprintf("raise --max-states to go on (the default is %d).", blind.DefaultViews)
 	switch {
 	case level.NoGuess.V:
 		return "No guess is needed: the best play wins whatever is hidden."
 	case level.WinBlind.OK:
 		return fmt.Sprintf("It needs luck: without seeing the hidden units, the best play loses %.3g%% of first tries.", 100*(1-level.WinBlind.V))
 	case level.NoGuess.OK:
-		return "It needs luck. The search stopped before it knew how much; raise --max-states to go on."
+		return "It needs luck. The search stopped before it knew how much; " + goOn
 	}
-	return "The search stopped before it knew whether a guess is needed; raise --max-states to go on."
+	return "The search stopped before it knew whether a guess is needed; " + goOn
 }
 
 func verdict(level *row.Level, moves int) string {

@@ -13,9 +13,7 @@ import (
 // waterHiding is the levels.Hiding of water sort.
 type waterHiding struct{ rules *water.Rules }
 
-func (waterHiding) Hides(level water.Board) bool {
-	return slices.ContainsFunc(level, func(t water.Tube) bool { return t.Hidden != 0 })
-}
+func (waterHiding) Hides(level water.Board) bool { return level.Hides() }
 
 func (h waterHiding) ChangesMoves() bool { return h.rules.Spec().Reveal == water.RevealOne }
 

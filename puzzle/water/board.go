@@ -52,7 +52,8 @@ func (b Board) Complete(tube int) bool {
 	return largest || units == len(t.Units)
 }
 
-func (b Board) hasLocks() bool {
+// HasLocks reports whether any tube waits for a count or a colour.
+func (b Board) HasLocks() bool {
 	for i := range b {
 		if b[i].LockCount != 0 || b[i].LockColors != 0 {
 			return true
@@ -61,7 +62,8 @@ func (b Board) hasLocks() bool {
 	return false
 }
 
-func (b Board) hides() bool {
+// Hides reports whether any unit is hidden.
+func (b Board) Hides() bool {
 	return slices.ContainsFunc(b, func(t Tube) bool { return t.Hidden != 0 })
 }
 

@@ -33,7 +33,7 @@ func (r *Rules) ID(b Board) [16]byte {
 	if r.spec.Finish != FinishFull {
 		message = append(append(message, " finish="...), r.spec.Finish...)
 	}
-	if r.spec.Reveal != "" && b.hides() {
+	if r.spec.Reveal != "" && b.Hides() {
 		message = append(append(message, " reveal="...), r.spec.Reveal...)
 	}
 	if r.spec.Seal {

@@ -121,7 +121,7 @@ func (r *Rules) Apply(b Board, m Move) {
 	left := len(from.Units) - r.amount(from, to)
 	from.Units, to.Units = from.Units[:left], to.Units+from.Units[left:]
 	r.show(from)
-	if to.room() == 0 && b.Complete(m.To) && b.hasLocks() { // no other tube can have become complete
+	if to.room() == 0 && b.Complete(m.To) && b.HasLocks() { // no other tube can have become complete
 		b.unlock()
 	}
 }

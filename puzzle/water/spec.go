@@ -2,6 +2,7 @@ package water
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
@@ -63,3 +64,18 @@ func NewRules(spec Spec) (*Rules, error) {
 // Spec returns the rules with Capacity, Pour and Finish spelled out. RevealRun is given as "", so that rules which hide
 // nothing are stored alike by every version.
 func (r *Rules) Spec() Spec { return r.spec }
+
+// Basic reports whether a level has only the rules and marks that all the tuned code was written for. Never add a new
+// one here. Code that has been taught it clears that field before it asks.
+func Basic(spec Spec, b Board) bool {
+	for _, t := range b {
+		marks := Marks{LockCount: t.LockCount, LockColors: t.LockColors, Only: t.Only, In: t.In, Spare: t.Spare}
+		if t != (Tube{Capacity: t.Capacity, Units: t.Units, Hidden: t.Hidden, Marks: marks}) {
+			return false
+		}
+	}
+	return spec == Spec{Capacity: spec.Capacity, Pour: spec.Pour, Finish: spec.Finish, Reveal: spec.Reveal, Seal: spec.Seal} &&
+		slices.Contains([]string{PourFit, PourWhole, PourOne}, spec.Pour) &&
+		slices.Contains([]string{FinishFull, FinishUniform}, spec.Finish) &&
+		slices.Contains([]string{"", RevealOne}, spec.Reveal)
+}

@@ -37,7 +37,7 @@ func (r *Rules) Describe() string {
 // DescribeLevel returns [Rules.Describe], and then what hiding means in a level and a sentence for each of its marks.
 func (r *Rules) DescribeLevel(b Board) string {
 	sentences := []string{r.Describe()}
-	if b.hides() {
+	if b.Hides() {
 		if r.spec.Reveal != RevealOne {
 			sentences = append(sentences, "A hidden unit shows once it is part of its tube's top run.")
 		}
@@ -163,7 +163,7 @@ func (r *Rules) Draw(b Board) string {
 		}
 		lines = append(lines, strings.TrimRight(string(line), " "))
 	}
-	if b.hides() {
+	if b.Hides() {
 		lines = append(lines, "A ? is a hidden unit. "+seesAll)
 	}
 	return strings.Join(append(lines, b.describeMarks()...), "\n")

@@ -15,27 +15,14 @@
 package watergraph
 
 import (
-	"slices"
-
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
 	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 	"github.com/puzzlemill/puzzlemill/solve/membudget"
 )
 
-// Knows reports whether a [Level] can play a board under some rules: whether nothing is set in them but the fields
-// that are named here.
-func Knows(spec water.Spec, board water.Board) bool {
-	known := water.Spec{Capacity: spec.Capacity, Pour: spec.Pour, Finish: spec.Finish, Reveal: spec.Reveal, Seal: spec.Seal}
-	return spec == known &&
-		slices.Contains([]string{water.PourFit, water.PourWhole, water.PourOne}, spec.Pour) &&
-		slices.Contains([]string{water.FinishFull, water.FinishUniform}, spec.Finish) &&
-		slices.Contains([]string{"", water.RevealOne}, spec.Reveal) &&
-		!slices.ContainsFunc(board, func(t water.Tube) bool {
-			marks := water.Marks{LockCount: t.LockCount, LockColors: t.LockColors, Only: t.Only, In: t.In, Spare: t.Spare}
-			return t != water.Tube{Capacity: t.Capacity, Units: t.Units, Hidden: t.Hidden, Marks: marks}
-		})
-}
+// Knows reports whether a [Level] can play a board under some rules.
+func Knows(spec water.Spec, board water.Board) bool { return water.Basic(spec, board) }
 
 // The places of a state's groups.
 const (
@@ -110,7 +97,7 @@ func (l *Level) Reset(rules *water.Rules, board water.Board) {
 	spec.Seal = false
 	l.unsealed, _ = water.NewRules(spec) // it was valid with the seal
 	l.rules, l.board, l.width, l.units, l.largest = rules, board, firstColor, [water.MaxColors]int{}, 0
-	l.locks = slices.ContainsFunc(board, func(t water.Tube) bool { return t.LockCount != 0 || t.LockColors != 0 })
+	l.locks = board.HasLocks()
 	for _, t := range board {
 		l.largest = max(l.largest, t.Capacity)
 		for _, letter := range []byte(t.Units) {

@@ -12,8 +12,7 @@ import (
 )
 
 func TestTakesOnlyWhatItNames(t *testing.T) {
-	watertest.CheckAllowList(t, Knows, "Capacity", "Pour", "Finish", "Reveal", "Seal",
-		"Units", "Hidden", "LockCount", "LockColors", "Only", "In", "Spare")
+	watertest.CheckAllowList(t, Knows)
 }
 
 // A size is what two graphs of one level must agree on, however they number its states.

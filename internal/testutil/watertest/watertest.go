@@ -226,9 +226,12 @@ func Scale(cases int) int {
 	return cases
 }
 
+// basicFields are those that [water.Basic] accepts.
+var basicFields = []string{"Capacity", "Pour", "Finish", "Reveal", "Seal", "Units", "Hidden", "LockCount", "LockColors", "Only", "In", "Spare"}
+
 // CheckAllowList sets each field of Spec and of Tube in turn, on a plain level. It fails if a tuned path takes a field
-// that is not named, or a named rule with a value that it cannot know.
-func CheckAllowList(t *testing.T, takes func(water.Spec, water.Board) bool, named ...string) {
+// that is neither basic nor among those that it has been taught, or a rule with a value that it cannot know.
+func CheckAllowList(t *testing.T, takes func(water.Spec, water.Board) bool, taught ...string) {
 	t.Helper()
 	rules, level := Parse(t, "ABAB/BABA/-/-", water.Spec{})
 	if !takes(rules.Spec(), level) {
@@ -237,7 +240,7 @@ func CheckAllowList(t *testing.T, takes func(water.Spec, water.Board) bool, name
 	for part, typ := range []reflect.Type{reflect.TypeFor[water.Spec](), reflect.TypeFor[water.Tube]()} {
 		for _, field := range reflect.VisibleFields(typ) {
 			isChoice := part == 0 && field.Type.Kind() == reflect.String
-			if field.Anonymous || slices.Contains(named, field.Name) && !isChoice {
+			if field.Anonymous || slices.Contains(slices.Concat(basicFields, taught), field.Name) && !isChoice {
 				continue
 			}
 			spec, board := rules.Spec(), slices.Clone(level)

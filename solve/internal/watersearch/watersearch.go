@@ -45,21 +45,11 @@ type Result struct {
 	Nodes  int64  // the states that the proof expanded
 }
 
-// Knows reports whether the searches play a level by its rules. It names the fields and the values that they read, so a
-// level with anything else set is declined, even if that is added to package water later.
+// Knows reports whether the searches play a level by its rules.
 func Knows(spec water.Spec, b water.Board) bool {
-	for _, t := range b {
-		marks := water.Marks{LockCount: t.LockCount, LockColors: t.LockColors, Only: t.Only, In: t.In, Spare: t.Spare}
-		named := water.Tube{Capacity: t.Capacity, Units: t.Units, Hidden: t.Hidden, Marks: marks}
-		if t != named || bits.OnesCount32(t.LockColors) > waterstate.MaxLockColors {
-			return false
-		}
-	}
-	return spec == water.Spec{Capacity: spec.Capacity, Pour: spec.Pour, Finish: spec.Finish, Reveal: spec.Reveal, Seal: spec.Seal} &&
-		(spec.Pour == water.PourFit || spec.Pour == water.PourWhole || spec.Pour == water.PourOne) &&
-		(spec.Finish == water.FinishFull || spec.Finish == water.FinishUniform) &&
-		(spec.Reveal == "" || spec.Reveal == water.RevealOne) &&
-		slices.ContainsFunc(b, func(t water.Tube) bool { return !t.Spare })
+	manyLocks := func(t water.Tube) bool { return bits.OnesCount32(t.LockColors) > waterstate.MaxLockColors }
+	inPlay := func(t water.Tube) bool { return !t.Spare }
+	return water.Basic(spec, b) && !slices.ContainsFunc(b, manyLocks) && slices.ContainsFunc(b, inPlay)
 }
 
 // Solve searches for a shortest solution of a level that passes [water.Rules.Check] and Knows. If the proof runs out of

@@ -8,6 +8,5 @@ import (
 )
 
 func TestKnowsOnlyWhatItNames(t *testing.T) {
-	watertest.CheckAllowList(t, watersearch.Knows,
-		"Capacity", "Pour", "Finish", "Reveal", "Seal", "Units", "Hidden", "LockCount", "LockColors", "Only", "In", "Spare")
+	watertest.CheckAllowList(t, watersearch.Knows)
 }
