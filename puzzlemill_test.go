@@ -132,6 +132,31 @@ func TestAPanicKeepsItsStack(t *testing.T) {
 	}
 }
 
+// A carelessFrog keeps its place behind a pointer, which Vary forgets to copy.
+type carelessFrog struct{ frog }
+
+func (f carelessFrog) Parse(text string) (*int, error) {
+	at, err := f.frog.Parse(text)
+	return &at, err
+}
+
+func (f carelessFrog) Format(at *int) string                          { return f.frog.Format(*at) }
+func (f carelessFrog) Moves(dst []puzzle.Move, at *int) []puzzle.Move { return f.frog.Moves(dst, *at) }
+func (carelessFrog) Play(_, _ *int, m puzzle.Move) *int               { return &m.To }
+func (f carelessFrog) Solved(at *int) bool                            { return f.frog.Solved(*at) }
+func (f carelessFrog) Pack(dst []byte, at *int) []byte                { return f.frog.Pack(dst, *at) }
+func (carelessFrog) Deal(puzzle.Random) *int                          { return new(int) }
+func (carelessFrog) Vary(at *int, _ puzzle.Random) *int               { *at++; return at }
+
+func TestAVaryThatChangesItsLevelIsAnError(t *testing.T) {
+	own := puzzlemill.NewPuzzle("frog", func(f frog) (carelessFrog, error) { return carelessFrog{f}, nil })
+	recipe := strings.NewReader(`job = [{ name = "f", puzzle = "frog", count = 1, goal = 4, method = "search", length = "9..9" }]`)
+	_, err := puzzlemill.Run(t.Context(), recipe, puzzlemill.Options{Dir: t.TempDir(), Puzzles: []puzzlemill.Puzzle{own}})
+	if err == nil || !strings.Contains(err.Error(), "Vary method is wrong") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestMistakenPuzzlesAreRefused(t *testing.T) {
 	for want, p := range map[string]puzzlemill.Puzzle{
 		"two puzzles are named water": puzzlemill.NewPuzzle("water", func(struct{}) (frog, error) { return frog{}, nil }),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/puzzlemill/puzzlemill/puzzle"
 	"github.com/puzzlemill/puzzlemill/solve/lazy"
@@ -22,7 +23,13 @@ type General[S any, M puzzle.AnyMove] struct {
 	sharers  *lazy.Value[int64] // the levels that are likely to share one table
 	tableKey []byte             // begins the keys of this solver's tables
 	searches sync.Pool
+
+	checker *General[S, M] // a small breadth-first search that tests LowerBound, if the rules have one
+	proofs  atomic.Int64   // how many levels have been proved with LowerBound
 }
+
+// checkedLevels is how many of a solver's levels are solved again without LowerBound.
+const checkedLevels = 64
 
 // searchRules are the part of puzzle.Rules that every search needs.
 type searchRules[S any, M puzzle.AnyMove] interface {
@@ -57,6 +64,7 @@ func newGeneral[S any, M puzzle.AnyMove](rules searchRules[S, M], options Option
 	}
 	if r, ok := rules.(puzzle.Estimator[S]); ok && !options.BFS {
 		g.bound = r.LowerBound
+		g.checker = newGeneral(rules, Options{BFS: true, Bounds: Bounds{MaxStates: 2 * checkedStates}})
 	}
 	if r, ok := rules.(interface{ unpack([]byte) S }); ok {
 		g.unpack = r.unpack
@@ -75,7 +83,38 @@ func (g *General[S, M]) Solve(ctx context.Context, level S) (Result[M], error) {
 	if s.release == nil {
 		g.searches.Put(s)
 	}
-	return result, err
+	if result.Status == Optimal && g.bound != nil && g.proofs.Add(1) <= checkedLevels {
+		err = g.secondOpinion(ctx, level)
+	}
+	if err != nil {
+		return Result[M]{}, err
+	}
+	return result, nil
+}
+
+// secondOpinion tests LowerBound on a solution that was found without it, if the level is small enough. A* cannot do
+// that alone, because a bound that is too high on the shortest solution keeps it from ever going that way.
+func (g *General[S, M]) secondOpinion(ctx context.Context, level S) error {
+	found, err := g.checker.Solve(ctx, level)
+	if found.Status != Optimal {
+		return err
+	}
+	return g.checkBound(level, found.Moves, found.Upper)
+}
+
+// checkBound plays a solution through, and compares each state's LowerBound with the cost that is left.
+func (g *game[S, M]) checkBound(state S, moves []M, left int) error {
+	var spares [2]S
+	for i := 0; ; i++ {
+		if bound := g.bound(state); bound > left {
+			return g.broken("LowerBound", "it must never exceed the cost of a solution, but it gives %d for %s, which can be solved at a cost of %d", bound, g.format(state), left)
+		}
+		if i == len(moves) {
+			return nil
+		}
+		spares[i%2] = g.rules.Play(spares[i%2], state, moves[i])
+		state, left = spares[i%2], left-g.costOf(moves[i])
+	}
 }
 
 func (g *game[S, M]) costOf(move M) int {

@@ -168,20 +168,39 @@ func TestABrokenPromiseIsAnErrorThatNamesTheMethod(t *testing.T) {
 		rules puzzle.Rules[spot, puzzle.Move]
 		want  string
 	}{
-		"a goal left out":       {mazeWithGoals{with([]int{6, 2}), mazeGoals{end}}, "Goals method is wrong: it must list every solved state, but it leaves out place 2"},
-		"no goal":               {mazeWithGoals{with(end), mazeGoals{}}, "Goals method is wrong: it must list every"},
-		"a goal not solved":     {mazeWithGoals{with(end), mazeGoals{[]int{6, 1}}}, "Goals method is wrong: it must list only solved states, but place 1"},
-		"a one-way shortcut":    {mazeWithGoals{with(end, bfsArc{1, 5, 1}), mazeGoals{end}}, "Goals method is wrong: it promises that every move can be undone at the same cost, but the way from place 1 to place 5"},
-		"a one-way start":       {mazeWithGoals{with(end, bfsArc{5, 0, 1}), mazeGoals{end}}, "Goals method"},
-		"a dearer way back":     {mazeWithGoals{with(end, bfsArc{0, 6, 2}, bfsArc{6, 0, 9}), mazeGoals{end}}, "Goals method"},
-		"no move from the goal": {mazeWithGoals{with([]int{7}, bfsArc{6, 7, 1}), mazeGoals{[]int{7}}}, "Goals method"},
-		"a bound too high":      {mazeWithBounds{with(end), mazeBounds{[]int{0, 0, 0, 4, 0, 0, 0}}}, "LowerBound method is wrong: it must never exceed the cost of a solution, but it gives 4 for place 3"},
-		"a bound at the goal":   {mazeWithBounds{with(end), mazeBounds{[]int{0, 0, 0, 0, 0, 0, 1}}}, "LowerBound method"},
-		"a free move":           {with(end, bfsArc{2, 4, 0}), "Cost method"},
+		"a goal left out":               {mazeWithGoals{with([]int{6, 2}), mazeGoals{end}}, "Goals method is wrong: it must list every solved state, but it leaves out place 2"},
+		"no goal":                       {mazeWithGoals{with(end), mazeGoals{}}, "Goals method is wrong: it must list every"},
+		"a goal not solved":             {mazeWithGoals{with(end), mazeGoals{[]int{6, 1}}}, "Goals method is wrong: it must list only solved states, but place 1"},
+		"a one-way shortcut":            {mazeWithGoals{with(end, bfsArc{1, 5, 1}), mazeGoals{end}}, "Goals method is wrong: it promises that every move can be undone at the same cost, but the way from place 1 to place 5"},
+		"a one-way start":               {mazeWithGoals{with(end, bfsArc{5, 0, 1}), mazeGoals{end}}, "Goals method"},
+		"a dearer way back":             {mazeWithGoals{with(end, bfsArc{0, 6, 2}, bfsArc{6, 0, 9}), mazeGoals{end}}, "Goals method"},
+		"no move from the goal":         {mazeWithGoals{with([]int{7}, bfsArc{6, 7, 1}), mazeGoals{[]int{7}}}, "Goals method"},
+		"a bound too high":              {mazeWithBounds{with(end), mazeBounds{[]int{0, 0, 0, 4, 0, 0, 0}}}, "LowerBound method is wrong: it must never exceed the cost of a solution, but it gives 4 for place 3"},
+		"a bound at the goal":           {mazeWithBounds{with(end), mazeBounds{[]int{0, 0, 0, 0, 0, 0, 1}}}, "LowerBound method"},
+		"a bound that hides a shortcut": {mazeWithBounds{with(end, bfsArc{0, 7, 1}, bfsArc{7, 6, 1}), mazeBounds{[]int{0, 0, 0, 0, 0, 0, 0, 9}}}, "LowerBound method is wrong: it must never exceed the cost of a solution, but it gives 9 for place 7"},
+		"a free move":                   {with(end, bfsArc{2, 4, 0}), "Cost method"},
 	} {
 		if got, err := NewGeneral(c.rules, Options{}).Solve(t.Context(), spot{}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %+v and the error %v, want %q", name, got, err, c.want)
 		}
+	}
+}
+
+// playsInPlace changes the board that it is given, as rules do that forget to copy a slice.
+type playsInPlace struct {
+	puzzle.Rules[slide.State, slide.Move]
+}
+
+func (playsInPlace) Play(_, s slide.State, m slide.Move) slide.State {
+	s.Board[m.From], s.Board[m.To] = s.Board[m.To], s.Board[m.From]
+	return s
+}
+
+func TestAPlayThatChangesItsStateIsAnError(t *testing.T) {
+	rules := playsInPlace{slidetest.MustRules(t, slide.Spec{Size: "2x2"}).General()}
+	got, err := NewGeneral(rules, Options{}).Solve(t.Context(), slide.State{Board: slide.Board{0, 1, 3, 2}})
+	if err == nil || !strings.Contains(err.Error(), "Play method is wrong") {
+		t.Errorf("got %+v and the error %v", got, err)
 	}
 }
 

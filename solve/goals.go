@@ -204,6 +204,23 @@ func (s *search[S, M]) widen() (err error) {
 	return nil
 }
 
+// finishFromTable extends the best solution, which ends on a state in the table whose distance is left, to a goal.
+func (s *search[S, M]) finishFromTable(left int) error {
+	state := s.level
+	for i := 0; left > 0; i++ {
+		if i == len(s.moves) {
+			move, err := s.moveHome(state, left)
+			if err != nil {
+				return err
+			}
+			s.moves, left = append(s.moves, move), left-s.costOf(move)
+		}
+		s.spares[i%2] = s.rules.Play(s.spares[i%2], state, s.moves[i])
+		state = s.spares[i%2]
+	}
+	return nil
+}
+
 // moveHome returns the first move of a shortest solution of a state in the table, whose distance is left.
 func (s *search[S, M]) moveHome(state S, left int) (M, error) {
 	s.legal = s.rules.Moves(s.legal[:0], state)

@@ -201,28 +201,10 @@ func (s *search[S, M]) record(t *tree[S, M], number int32, left int) error {
 		return nil
 	}
 	s.best, s.moves, s.beamed = total, t.path(number, min(left, 100)), t == s.beam
-	if s.table == nil && s.bound == nil {
-		return nil
+	if err := s.finishFromTable(left); err != nil || s.bound == nil {
+		return err
 	}
-	// Play the solution through, to finish it from the table and to hold LowerBound to what it really costs.
-	state := s.level
-	for i, left := 0, total; ; i++ {
-		if s.bound != nil && s.bound(state) > left {
-			return s.broken("LowerBound", "it must never exceed the cost of a solution, but it gives %d for %s, which can be solved at a cost of %d", s.bound(state), s.format(state), left)
-		}
-		if left == 0 {
-			return nil
-		}
-		if i == len(s.moves) {
-			move, err := s.moveHome(state, left)
-			if err != nil {
-				return err
-			}
-			s.moves = append(s.moves, move)
-		}
-		s.spares[i%2] = s.rules.Play(s.spares[i%2], state, s.moves[i])
-		state, left = s.spares[i%2], left-s.costOf(s.moves[i])
-	}
+	return s.checkBound(s.level, s.moves, total)
 }
 
 // pause heeds the context and the clock, and waits for memory once the search holds more than it may have unasked.

@@ -172,9 +172,13 @@ func (t *tree[S, M]) expand(numbers ...int32) ([]*child[S], error) {
 	t.ends, t.fresh = t.ends[:0], t.fresh[:0]
 	end := 0
 	for _, number := range numbers {
-		made, err := t.play(t.restore(number), end)
+		state := t.restore(number)
+		made, err := t.play(state, end)
 		if err != nil {
 			return nil, err
+		}
+		if number == 0 && !bytes.Equal(t.rules.Pack(nil, state), t.seen.At(0)) {
+			return nil, t.broken("Play", "it must leave the state that it is given as it is, but it changed one to %s; copy the state first", t.format(state))
 		}
 		end += made
 		t.ends = append(t.ends, end)

@@ -32,7 +32,6 @@ func Custom[K, S any](name string, newRules func(K) (puzzle.Rules[S, puzzle.Move
 		return levels.NewEngine(name, keys.Rules(values), rules), nil
 	}
 	parse := func(text string, specs ...row.JSON) (engine *levels.Engine[S], level S, err error) {
-		defer levels.TracePanic()
 		if engine, err = open(specs...); err == nil {
 			level, err = engine.Rules.Parse(text)
 		}
@@ -58,6 +57,7 @@ func Custom[K, S any](name string, newRules func(K) (puzzle.Rules[S, puzzle.Move
 		},
 		Reader: func(job *plan.Job, options *datasets.LevelOptions) {
 			options.Parse = func(text string, spec row.JSON) (row.Level, error) {
+				defer levels.TracePanic()
 				engine, level, err := parse(text, job.Custom, spec)
 				if err != nil {
 					return row.Level{}, err

@@ -150,7 +150,10 @@ func (d *levelGenerator[S]) fill(ctx context.Context, w *levelSource[S], seq int
 func (d *levelGenerator[S]) describeRow(w *levelSource[S], seq int64) (text string) {
 	text = fmt.Sprintf("row %d of job %s", seq, d.job.Name)
 	defer func() { _ = recover() }()
-	return fmt.Sprintf("%s (%s)", text, d.Append(nil, w.board))
+	if board := d.Append(nil, w.board); len(board) > 0 {
+		return fmt.Sprintf("%s (%s)", text, board)
+	}
+	return text
 }
 
 // drawAgain fills a row with the first of its draws that the job keeps.

@@ -1,6 +1,8 @@
 package levels
 
 import (
+	"bytes"
+	"errors"
 	"math"
 
 	"github.com/puzzlemill/puzzlemill/datasets/plan"
@@ -42,9 +44,15 @@ func generalSearch[S any](rules puzzle.Rules[S, puzzle.Move]) Searcher[S] {
 func generalVariation[S any](rules puzzle.Rules[S, puzzle.Move]) Variation[S] {
 	own, varies := rules.(varier[S])
 	var moves []puzzle.Move
+	var before, after []byte
 	return func(random *randstream.Stream, from *Trial[S]) (S, bool) {
 		if varies && (from.exhausted || random.Below(4) > 0) {
-			return own.Vary(from.Board, random.Below), true
+			before = rules.Pack(before[:0], from.Board)
+			varied := own.Vary(from.Board, random.Below)
+			if after = rules.Pack(after[:0], from.Board); !bytes.Equal(before, after) {
+				panic(tracedPanic{errors.New("found that the puzzle's Vary method is wrong: it must change a copy, but it changed the level that it was given")})
+			}
+			return varied, true
 		}
 		s, lacks := from.Board, max(float64(from.LacksMoves), from.LacksBits, 0)
 		for range 1 + random.Below(4+int(min(10*lacks, 1000))) {
