@@ -159,9 +159,9 @@ func (g *game[S, M]) packAll(dst []byte, states []S) []byte {
 	return dst
 }
 
-// wantsRing reports whether the next ring is worth its cost, and fits the bounds. A level that is alone keeps its two
-// searches of a size. A shared table is larger, but not in proportion to the level's own search, because a level that
-// has proved hard says little about the rest of its job.
+// wantsRing reports whether the next ring is worth its cost, and fits the bounds. A table that serves one level grows
+// while it is no larger than that level's own search. A shared table may grow further, but only with the square root of
+// the level's search, because one hard level says little about the rest of its job.
 func (s *search[S, M]) wantsRing() bool {
 	if s.table == nil || s.ring.last {
 		return false

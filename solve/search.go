@@ -163,7 +163,7 @@ func (s *search[S, M]) expand(t *tree[S, M], numbers ...int32) error {
 	return err
 }
 
-// meet takes a new node for the end of a solution, or queues it.
+// meet records a solution if a new node is solved or lies in the goals' table, and otherwise queues the node.
 func (s *search[S, M]) meet(t *tree[S, M], c *child[S]) error {
 	solved := s.rules.Solved(c.state)
 	left, inside := 0, solved
@@ -194,7 +194,7 @@ func (s *search[S, M]) enqueue(t *tree[S, M], e entry) {
 	}
 }
 
-// record keeps the solution through a node from which so much is left to pay, if it is the best so far.
+// record keeps the solution through a node, if it is the best so far. The cost from the node to a goal is left.
 func (s *search[S, M]) record(t *tree[S, M], number int32, left int) error {
 	total := t.node(number).cost + left
 	if total >= s.best {
@@ -220,7 +220,7 @@ func (s *search[S, M]) pause(bytes int64) (err error) {
 	return cmp.Or(err, s.ctx.Err())
 }
 
-// aside does something without the table's lock. Only a part of the time that it takes counts against the timeout.
+// aside calls do without holding the table's lock. Only the given part of its time, from 0 to 1, counts against the timeout.
 func (s *search[S, M]) aside(part float64, do func()) {
 	if !s.deadline.IsZero() {
 		began := time.Now()

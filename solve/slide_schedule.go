@@ -106,8 +106,8 @@ func (l *slideSchedule) share(nodes int64) int64 {
 	return int64(min(float64(nodes), l.puzzle.Arrangements()/4)) / slideNodeCost(l.puzzle) / l.options.Levels
 }
 
-// addTiny adds the stage of tiny tables, on which a short scramble stays for at least so many nodes. A board that may
-// be one gets a brief try.
+// addTiny adds the stage of tiny tables. If the job's boards are short scrambles, each may spend at least short nodes
+// there. If nothing is known of how they were made, each gets a brief try.
 func (l *slideSchedule) addTiny(short int64) {
 	p, o := l.puzzle, l.options
 	switch {
@@ -133,8 +133,8 @@ func (l *slideSchedule) addTiny(short int64) {
 	l.stages = append(l.stages, slideStage{"sleep-perimeter", nodes, withTable((*slidesearch.Search).ToPerimeter, perimeter)})
 }
 
-// addZoned adds the stages for a grid with one blank. Left to choose, it moves a board on to large tables after so many
-// nodes.
+// addZoned adds the stages for a grid with one blank. Unless the user has chosen a size of table, a board moves on from
+// small tables to large ones after the given number of nodes.
 func (l *slideSchedule) addZoned(nodes int64) {
 	switch {
 	case l.options.Tables == "small":

@@ -25,7 +25,14 @@ func TestMain(m *testing.M) {
 
 type faulty struct{ rules }
 
-func (faulty) Parse(string) (state, error) { panic("a slip") }
+func (faulty) Format(state) string { panic("a slip") }
+
+func (f faulty) Parse(text string) (state, error) {
+	if text == "slip" {
+		panic("a slip")
+	}
+	return f.rules.Parse(text)
+}
 
 // TestEveryCommand shows that a puzzle of one's own gets all that the built-in ones do.
 func TestEveryCommand(t *testing.T) {

@@ -85,7 +85,10 @@ type pool struct {
 // running. When add returns false, addAll must return. If addAll fails, the tasks that it has added are still done.
 func RunTasks(ctx context.Context, workers int, addAll func(add func(Task) bool) error) (err error) {
 	workers = max(1, workers) // with none, the tasks would seem to be done
-	next, stop := iter.Pull(func(add func(Task) bool) { err = addAll(add) })
+	next, stop := iter.Pull(func(add func(Task) bool) {
+		defer levels.TracePanic()
+		err = addAll(add)
+	})
 	p := &pool{next: next, window: semaphore.NewWeighted(int64(workers) * workerWindow)}
 	group, ctx := errgroup.WithContext(ctx)
 	for range workers {

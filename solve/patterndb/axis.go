@@ -1,9 +1,23 @@
 package patterndb
 
-// One push shifts several tiles, so tables of tiles do not add up. Tables of directions do. Read the tiles off row by
-// row, skipping the blanks, and note how many blanks each row has: no push along a row changes either. So the distance
-// home of that reading bounds the cost of the pushes along columns, and likewise the other way. To fit in a table, a
-// tile is read only as the colour of its home row. This is Takahashi's walking distance, but keeps the order in a row.
+// One push shifts several tiles, so tables of different tiles do not add up. Tables of directions do: one bounds the cost
+// of the pushes along columns, another that of the pushes along rows, and no push is counted twice.
+//
+// For the pushes along columns, give each tile the colour of its home row. A board's reading is its colours row by row,
+// without the blanks, and its spread is the number of blanks in each row:
+//
+//	1 2 3                        1 2 3                       1 2 3
+//	4 . 5   -- push 5 left -->   4 5 .   -- push 6 up -->    4 5 6
+//	7 8 6                        7 8 6                       7 8 .
+//
+//	aaabbccb                     aaabbccb                    aaabbbcc    the reading
+//	0 1 0                        0 1 0                       0 0 1       the spread
+//
+// A push along a row changes neither. A push along a column takes a colour out of the reading and puts it back elsewhere.
+// A table holds, for every reading and spread, the least cost of such pushes that make them the goal's, which is one push
+// here. The other axis is the same with rows and columns exchanged, so the code speaks of lines.
+//
+// This is Takahashi's walking distance, except that it keeps the order of the tiles within a row.
 
 import (
 	"fmt"

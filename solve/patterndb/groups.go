@@ -37,10 +37,15 @@ func scanFrom(p *slidestate.Puzzle, down, right int, byColumn bool) []uint8 {
 }
 
 // partition divides the tiles into groups of at most size. Tiles get in each other's way most when their homes are
-// close, so each group grows from the first free home in order by taking the nearest tiles.
+// close. So a group starts at the first home in order that has no group yet, and keeps taking the home whose distances
+// to its own add up to the least. A 3x3 that is scanned row by row falls into these groups of four:
 //
-// Tiles that look alike stay in one group, or each alone if they are too many. Either way a board's bound does not
-// depend on how they are numbered.
+//	1 2 3     A A A
+//	4 5 6     B A B     5 is 2+1+2 steps from 1, 2 and 3, while 4 is 1+2+3 steps from them
+//	7 8 .     B B .
+//
+// Tiles that look alike stay in one group, or each has its own if they are too many for one. Either way a board's bound
+// does not depend on how they are numbered.
 func partition(p *slidestate.Puzzle, goal slidestate.Board, order []uint8, size int) [][]uint8 {
 	var (
 		groups    [][]uint8

@@ -1,7 +1,8 @@
 package patterndb
 
-// The order of a group's tiles, as they lie in reading order, has a number: the sum, over the tiles, of i! times the
-// number of tiles below the ith that lie before it. When one tile moves past another, only one term changes.
+// Read a group's tiles off the board row by row, and the order in which they come has a number. Counting the tiles from 0,
+// tile i adds i! for each lower tile that comes before it. So the order 1 0 2 has the number 0*1! + 2*2! = 4. When one
+// tile moves past another, only the term of the higher one changes.
 
 import "slices"
 

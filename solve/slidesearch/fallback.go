@@ -52,7 +52,8 @@ func (s *Search) waitForLocks(board slidestate.Board) bool {
 	return true
 }
 
-// mergeMoves merges moves that follow each other along a line, once the locks are open.
+// mergeMoves shortens a path by joining or cancelling moves that follow each other along one line. It leaves alone the
+// moves that are played before the last lock opens, since their number matters.
 func mergeMoves(p *slidestate.Puzzle, path []*slidestate.Move) []*slidestate.Move {
 	merged := path[:0]
 	for _, m := range path {

@@ -1,6 +1,6 @@
 package slidesearch
 
-// Whether the start can become a given board in exactly the moves before a lock opens.
+// This file decides whether the start can become a given board in exactly the number of moves for which a lock is closed.
 
 import (
 	"slices"

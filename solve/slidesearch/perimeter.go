@@ -16,10 +16,9 @@ import (
 
 // A Perimeter holds every board within some steps of the goal. It is safe for concurrent use.
 type Perimeter struct {
-	bound     *patterndb.Bound // for the boards beyond
-	depth     int
-	stride    int             // 2 if a board's solutions and its bounds all have one parity, else 1
-	manhattan *manhattanTable // nil unless the board is a grid
+	bound  *patterndb.Bound // for the boards beyond
+	depth  int
+	stride int // 2 if a board's solutions and its bounds all have one parity, else 1
 
 	routes []route // open-addressed by key, and at most half full
 	shift  uint    // takes a hash to its first slot
@@ -53,7 +52,7 @@ func keyOf(b slidestate.Board) (key uint64) {
 func NewPerimeter(ctx context.Context, p *slidestate.Puzzle, bound *patterndb.Bound, enough int) (*Perimeter, error) {
 	r := &Perimeter{bound: bound, stride: 1}
 	if p.Grid {
-		r.stride, r.manhattan = 2, newManhattanTable(p)
+		r.stride = 2
 	}
 	boards := []uint64{keyOf(p.Goals[0])}
 	r.resize(2 << bits.Len(uint(2*enough))) // as a rule the last depth doubles the boards
@@ -133,7 +132,7 @@ func (s *Search) ToPerimeter(r *Perimeter) End {
 	key, cost := keyOf(s.start), s.puzzle.Costs[0]
 	way := r.find(key)
 	if way == nil {
-		return s.sleepSearchTo(r).searchFromOutside(key)
+		return s.searchBySleepSets(r.bound, r, key)
 	}
 	s.begin()
 	if s.Lower = int(way.length) * cost; s.Lower > s.Depth {
@@ -147,19 +146,6 @@ func (s *Search) ToPerimeter(r *Perimeter) End {
 	return Solved
 }
 
-func (z *sleepSearch) searchFromOutside(key uint64) End {
-	if z.perimeter.manhattan != nil {
-		most := z.Limits.Nodes
-		z.Limits.Nodes = min(most, z.Nodes+manhattanNodes)
-		end := z.searchByManhattan(key)
-		z.Limits.Nodes = most
-		if end != OutOfNodes || z.Nodes == most {
-			return end
-		}
-	}
-	return z.search(z.perimeter.bound, key)
-}
-
 func (way *route) appendMoves(path []*slidestate.Move, p *slidestate.Puzzle) []*slidestate.Move {
 	for _, m := range way.moves[:way.length] {
 		path = append(path, p.Moves[m])
@@ -167,8 +153,8 @@ func (way *route) appendMoves(path []*slidestate.Move, p *slidestate.Puzzle) []*
 	return path
 }
 
-// stepToPerimeter is expand for a board that must reach the perimeter by its next step. The filter is a better test of
-// that than the tables, and a cheaper one.
+// stepToPerimeter expands a board whose next step must land inside the perimeter. It looks each child up in the
+// perimeter, which is cheaper than reading the pattern databases and rules out more.
 func (z *sleepSearch) stepToPerimeter(awake, key uint64) {
 	r := z.perimeter
 	z.over = min(z.over, r.stride)

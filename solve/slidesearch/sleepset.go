@@ -64,10 +64,11 @@ func newSleepSearch(s *Search) *sleepSearch {
 }
 
 // SleepSets is IDA* for a puzzle that FitsSleepSets. It need not end on a board that cannot be solved.
-func (s *Search) SleepSets(bound *patterndb.Bound) End { return s.sleepSearchTo(nil).search(bound, 0) }
+func (s *Search) SleepSets(bound *patterndb.Bound) End { return s.searchBySleepSets(bound, nil, 0) }
 
-// sleepSearchTo returns the search that stops at a perimeter, or at the goal if that is nil.
-func (s *Search) sleepSearchTo(perimeter *Perimeter) *sleepSearch {
+// searchBySleepSets searches as far as a perimeter, or to the goal if that is nil. With a perimeter it needs the start's
+// key, and the start must lie outside.
+func (s *Search) searchBySleepSets(bound *patterndb.Bound, perimeter *Perimeter, key uint64) End {
 	if s.sleepSearch == nil {
 		s.sleepSearch = newSleepSearch(s)
 	}
@@ -76,22 +77,13 @@ func (s *Search) sleepSearchTo(perimeter *Perimeter) *sleepSearch {
 	if perimeter != nil {
 		z.outside = perimeter.depth + 1
 	}
-	return z
-}
-
-// blanks returns the steps into and out of the start's blanks.
-func (z *sleepSearch) blanks() (blanks sleepCell) {
+	var blanks sleepCell // the steps into and out of the start's blanks
 	for cell, tile := range z.start {
 		isBlank := uint64((int64(tile) - 1) >> 63) // with no branch, since the blanks may be anywhere
 		blanks.into |= z.cells[cell].into & isBlank
 		blanks.outOf |= z.cells[cell].outOf & isBlank
 	}
-	return blanks
-}
-
-// search takes the start's key if there is a perimeter, which must not hold the start.
-func (z *sleepSearch) search(bound *patterndb.Bound, key uint64) End {
-	flats, blanks := bound.Flats(), z.blanks()
+	flats := bound.Flats()
 	z.flats = [2]*patterndb.Flat{flats[0], flats[len(flats)-1]}
 	copy(z.board[:], z.start)
 	first, second := z.flats[0].Index(&z.index[0], z.start), z.flats[1].Index(&z.index[1], z.start)
