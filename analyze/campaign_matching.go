@@ -314,11 +314,11 @@ func (f *frontier) add(r reached) {
 		f.stack = append(f.stack, r)
 		return
 	}
-	heap := append(f.heap, r)
+	f.heap = append(f.heap, r)
+	heap := f.heap
 	for i := len(heap) - 1; i > 0 && heap[i].distance < heap[(i-1)/2].distance; i = (i - 1) / 2 {
 		heap[i], heap[(i-1)/2] = heap[(i-1)/2], heap[i]
 	}
-	f.heap = heap
 }
 
 func (f *frontier) pop() (nearest reached, ok bool) {
