@@ -3,6 +3,7 @@ package analyze
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/watergraph"
 	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
@@ -55,7 +56,7 @@ func NewWaterMeter(rules *water.Rules, options solve.Options) (*WaterMeter, erro
 // Measure returns the metrics of a level, given what its search found. It fails only when ctx ends, the board does
 // not pass [water.Rules.Check], or what was found is not a solution of it.
 func (m *WaterMeter) Measure(ctx context.Context, b water.Board, found solve.Result[water.Move]) (Metrics, error) {
-	metrics, err := m.measure(ctx, b, found)
+	metrics, err := m.rate(ctx, waterQuestion{b, found, allFigures})
 	if err != nil || !slices.ContainsFunc(b, func(t water.Tube) bool { return t.Spare }) {
 		return metrics, err
 	}
@@ -66,51 +67,36 @@ func (m *WaterMeter) Measure(ctx context.Context, b water.Board, found solve.Res
 	if found.Status == solve.Unsolvable {
 		found = solve.Result[water.Move]{} // a solution still holds with more tubes, but a proof that there is none does not
 	}
-	metrics.WinSpare, err = m.chance(ctx, bought, found, waterplay.Random)
+	withSpare, err := m.rate(ctx, waterQuestion{bought, found, randomChance})
+	metrics.WinSpare = withSpare.WinRandom
 	return metrics, err
 }
 
 // Difficulty returns only that figure of a level, sooner than [WaterMeter.Measure] and with no need to solve it first.
 // It is the same figure, except that a sampled one is null if no game was won. It fails as Measure does.
 func (m *WaterMeter) Difficulty(ctx context.Context, b water.Board) (row.Opt[float64], error) {
-	win, err := m.chance(ctx, b, solve.Result[water.Move]{}, waterplay.Random)
-	return inBits(win), err
+	metrics, err := m.rate(ctx, waterQuestion{board: b, wanted: randomChance})
+	return metrics.Difficulty, err
 }
 
 // CarefulDifficulty is [WaterMeter.Difficulty] for the careful player.
 func (m *WaterMeter) CarefulDifficulty(ctx context.Context, b water.Board) (row.Opt[float64], error) {
-	win, err := m.chance(ctx, b, solve.Result[water.Move]{}, waterplay.Careful)
-	return inBits(win), err
+	metrics, err := m.rate(ctx, waterQuestion{board: b, wanted: carefulChance})
+	return metrics.CarefulDifficulty, err
 }
 
-func (m *WaterMeter) measure(ctx context.Context, b water.Board, found solve.Result[water.Move]) (Metrics, error) {
-	rater, err := m.begin(b, found)
-	if err != nil {
+// tunedWaterGames keep their memory from one level to the next.
+var tunedWaterGames = sync.Pool{New: func() any { return &waterplay.Games[watergraph.State]{Level: new(watergraph.Level)} }}
+
+// rate uses the tuned code, if that knows the level's rules and marks.
+func (m *WaterMeter) rate(ctx context.Context, q waterQuestion) (Metrics, error) {
+	if err := m.rules.Check(q.board); err != nil {
 		return Metrics{}, err
 	}
-	defer rater.end()
-	return rater.measure(ctx)
-}
-
-func (m *WaterMeter) chance(ctx context.Context, b water.Board, found solve.Result[water.Move], player waterplay.Player) (row.Opt[float64], error) {
-	rater, err := m.begin(b, found)
-	if err != nil {
-		return row.Opt[float64]{}, err
+	if m.general || !watergraph.Knows(m.rules.Spec(), q.board) {
+		return rateWater(ctx, m, q, &waterplay.Games[water.Board]{Level: new(waterplay.General)})
 	}
-	defer rater.end()
-	return rater.chance(ctx, player)
-}
-
-// begin returns a rater that is ready for a level: the tuned one, if that knows the level's rules and marks.
-func (m *WaterMeter) begin(b water.Board, found solve.Result[water.Move]) (waterRater, error) {
-	if err := m.rules.Check(b); err != nil {
-		return nil, err
-	}
-	raters := &generalWaterRaters
-	if !m.general && watergraph.Knows(m.rules.Spec(), b) {
-		raters = &tunedWaterRaters
-	}
-	rater := raters.Get().(waterRater)
-	rater.begin(m, b, found, raters)
-	return rater, nil
+	games := tunedWaterGames.Get().(*waterplay.Games[watergraph.State])
+	defer tunedWaterGames.Put(games)
+	return rateWater(ctx, m, q, games)
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/puzzlemill/puzzlemill/analyze/internal/stategraph"
-	"github.com/puzzlemill/puzzlemill/analyze/internal/watergraph"
 	"github.com/puzzlemill/puzzlemill/analyze/internal/waterplay"
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/puzzle/movetext"
@@ -16,42 +14,57 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve"
 )
 
-// A waterRater rates one level between begin and end, which returns it to its pool with its memory.
-type waterRater interface {
-	begin(m *WaterMeter, b water.Board, found solve.Result[water.Move], pool *sync.Pool)
-	measure(ctx context.Context) (Metrics, error) // all but WinSpare
-	chance(ctx context.Context, player waterplay.Player) (row.Opt[float64], error)
-	end()
+// A waterQuestion is a level, what its search found, and the figures that are wanted of it.
+type waterQuestion struct {
+	board  water.Board
+	found  solve.Result[water.Move]
+	wanted waterFigures
 }
 
-var (
-	generalWaterRaters = sync.Pool{New: func() any { return newWaterRating(new(waterplay.General)) }}
-	tunedWaterRaters   = sync.Pool{New: func() any { return newWaterRating(new(watergraph.Level)) }}
+type waterFigures int
+
+const (
+	randomChance  waterFigures = iota // WinRandom and Difficulty
+	carefulChance                     // WinCareful and CarefulDifficulty
+	allFigures                        // all but WinSpare
 )
 
-// A waterRating is the waterRater whose states are of type S. It plays the level's canonical form.
+// A waterRating answers a question by playing the level's canonical form, with states of type S.
 type waterRating[S any] struct {
-	*WaterMeter
-	board  water.Board
+	waterQuestion
+	rules  *water.Rules
 	places []int // of the canonical form's tubes in board
-	found  solve.Result[water.Move]
-	games  waterplay.Games[S]
-	pool   *sync.Pool
+	games  *waterplay.Games[S]
 }
 
-func newWaterRating[S any](level waterplay.Level[S]) *waterRating[S] {
-	return &waterRating[S]{games: waterplay.Games[S]{Level: level}}
-}
-
-func (r *waterRating[S]) begin(m *WaterMeter, b water.Board, found solve.Result[water.Move], pool *sync.Pool) {
-	canonical, places := m.rules.Canonical(b)
-	r.WaterMeter, r.board, r.places, r.found, r.pool = m, b, places, found, pool
-	r.games.Reset(m.rules, canonical)
-}
-
-func (r *waterRating[S]) end() {
-	r.games.Level.Release()
-	r.pool.Put(r)
+func rateWater[S any](ctx context.Context, m *WaterMeter, q waterQuestion, games *waterplay.Games[S]) (metrics Metrics, err error) {
+	canonical, places := m.rules.Canonical(q.board)
+	r := &waterRating[S]{q, m.rules, places, games}
+	games.Reset(m.rules, canonical)
+	defer games.Level.Release()
+	graph, err := games.Level.Explore(ctx, m.maxStates)
+	switch {
+	case err != nil:
+	case graph == nil:
+		metrics, err = r.sample(ctx)
+	case q.wanted == allFigures:
+		metrics, err = r.measureExactly(ctx, graph)
+	default:
+		metrics, err = r.exactChance(ctx, graph)
+	}
+	if err != nil {
+		return Metrics{}, err
+	}
+	metrics.Difficulty, metrics.CarefulDifficulty = inBits(metrics.WinRandom), inBits(metrics.WinCareful)
+	if q.wanted != allFigures || games.Solution == nil && !metrics.Difficulty.OK {
+		return metrics, nil
+	}
+	moves, err := games.CasualGames(ctx)
+	if len(moves) > 0 {
+		percentile := func(p int) row.Opt[int64] { return row.Some(int64(moves[(len(moves)-1)*p/100])) }
+		metrics.ThreeStars, metrics.TwoStars, metrics.MoveLimit = percentile(10), percentile(50), percentile(95)
+	}
+	return metrics, err
 }
 
 // seed gives the games the level's own random numbers, or those that further words name.
@@ -60,29 +73,17 @@ func (r *waterRating[S]) seed(words ...string) {
 	r.games.Random = randstream.New(append([]string{WaterModel, string(id[:])}, words...)...)
 }
 
-func (r *waterRating[S]) measure(ctx context.Context) (metrics Metrics, err error) {
-	graph, err := r.games.Level.Explore(ctx, r.maxStates)
-	if err != nil {
+// exactChance works out only the chance that is wanted.
+func (r *waterRating[S]) exactChance(ctx context.Context, graph *stategraph.Graph) (Metrics, error) {
+	if _, err := graph.Classify(ctx); err != nil {
 		return Metrics{}, err
 	}
-	if graph != nil {
-		metrics, err = r.measureExactly(ctx, graph)
-	} else {
-		metrics, err = r.sample(ctx, true)
+	if r.wanted == carefulChance {
+		win, err := graph.PlayCarefully(ctx)
+		return Metrics{WinCareful: row.Some(win)}, err
 	}
-	if err != nil {
-		return Metrics{}, err
-	}
-	metrics.Difficulty, metrics.CarefulDifficulty = inBits(metrics.WinRandom), inBits(metrics.WinCareful)
-	if r.games.Solution == nil && !metrics.Difficulty.OK {
-		return metrics, nil
-	}
-	moves, err := r.games.CasualGames(ctx)
-	if len(moves) > 0 {
-		percentile := func(p int) row.Opt[int64] { return row.Some(int64(moves[(len(moves)-1)*p/100])) }
-		metrics.ThreeStars, metrics.TwoStars, metrics.MoveLimit = percentile(10), percentile(50), percentile(95)
-	}
-	return metrics, err
+	win, err := graph.Play(ctx)
+	return Metrics{WinRandom: row.Some(win)}, err
 }
 
 // measureExactly leaves the games ready for the stars.
@@ -109,8 +110,8 @@ func (r *waterRating[S]) measureExactly(ctx context.Context, graph *stategraph.G
 	return metrics, err
 }
 
-// sample estimates the random player's chance, and the careful one's if asked. It leaves the games ready for the stars.
-func (r *waterRating[S]) sample(ctx context.Context, careful bool) (Metrics, error) {
+// sample estimates the random player's chance, and the careful one's if wanted. It leaves the games ready for the stars.
+func (r *waterRating[S]) sample(ctx context.Context) (Metrics, error) {
 	r.games.Level.Release()
 	metrics, never := Metrics{MetricsExact: row.Some(false)}, row.Some(0.0)
 	switch r.found.Status {
@@ -129,7 +130,7 @@ func (r *waterRating[S]) sample(ctx context.Context, careful bool) (Metrics, err
 		return Metrics{}, err
 	}
 	setSampled(&metrics, random)
-	if !careful || !random.Made {
+	if r.wanted == randomChance || !random.Made {
 		return metrics, nil
 	}
 	stars := r.games.Random // they go on with the random player's numbers
@@ -147,29 +148,6 @@ func (r *waterRating[S]) canonicalSolution() (moves []water.Move) {
 		moves = append(moves, water.Move{From: slices.Index(r.places, m.From), To: slices.Index(r.places, m.To)})
 	}
 	return moves
-}
-
-func (r *waterRating[S]) chance(ctx context.Context, player waterplay.Player) (row.Opt[float64], error) {
-	graph, err := r.games.Level.Explore(ctx, r.maxStates)
-	if err != nil {
-		return row.Opt[float64]{}, err
-	}
-	if graph == nil {
-		metrics, err := r.sample(ctx, player == waterplay.Careful)
-		if player == waterplay.Careful {
-			return metrics.WinCareful, err
-		}
-		return metrics.WinRandom, err
-	}
-	if _, err := graph.Classify(ctx); err != nil {
-		return row.Opt[float64]{}, err
-	}
-	play := graph.Play
-	if player == waterplay.Careful {
-		play = graph.PlayCarefully
-	}
-	win, err := play(ctx)
-	return row.Some(win), err
 }
 
 // inBits returns the difficulty of a chance, which is null if there is none.

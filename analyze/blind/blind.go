@@ -41,7 +41,7 @@ type Bounds struct {
 // Quick ends a search within about a quarter of a second.
 var Quick = Bounds{views: 400_000, proof: 300_000, share: 100_000}
 
-// DefaultViews take some tens of seconds and about half a gigabyte.
+// DefaultViews are enough for eight colours with every unit hidden.
 const DefaultViews = 5_000_000
 
 // Within returns the bounds of a search that may store so many views. For 0 it returns those of DefaultViews.

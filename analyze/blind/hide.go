@@ -20,7 +20,8 @@ const (
 // prove safe. It reports false if it has no proof even with every unit shown. It fails only when ctx ends.
 //
 // It shows every unit, and then hides one more whenever it can prove that safe. Which go first decides how many can
-// follow, so it makes a few starts with cheap proofs, and spends the rest of its time on the best of them.
+// follow, so it makes a few starts with cheap proofs, and spends the rest of its time on the best of them. Hiding one
+// colour after another, in place of one layer after another, hid no more at 8 colours and fewer at 12 and 20.
 func Hide(ctx context.Context, rules *water.Rules, level water.Board) (safe water.Board, proved bool, err error) {
 	if !knows(rules.Spec(), level) {
 		return nil, false, nil

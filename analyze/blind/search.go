@@ -25,7 +25,6 @@ type search struct {
 	// Stacks that the calls in progress share.
 	views   []*view
 	inUse   int // how many of views
-	found   []found
 	untried []pour
 	scratch []byte
 }
@@ -41,12 +40,6 @@ type entry struct {
 }
 
 const entryBytes = 16
-
-// found is a view's entry as it was when the view was looked up.
-type found struct {
-	number int
-	lost   float64
-}
 
 // newSearch returns a search that may store so many views. Call end when it is over.
 func newSearch(ctx context.Context, g game, room int64) *search {
@@ -84,7 +77,8 @@ func (s *search) solve(level water.Board, limit float64) (lost, worlds float64) 
 		worlds = s.count(start)
 	}
 	if s.goesOn(start) {
-		lost, _ = s.lose(start, s.number(start), limit)
+		s.lookUp(start)
+		lost, _ = s.lose(start, limit)
 	}
 	return lost, worlds
 }
@@ -98,7 +92,8 @@ const noCycle = math.MaxInt32
 // Pours that show nothing can lead in a circle, and all the views on a circle lose the same. So, as in Tarjan's search
 // for strong components, a view that leads back to an earlier one stays open until that one is settled. The earliest
 // such view is returned as back.
-func (s *search) lose(v *view, number int, limit float64) (lost float64, back int32) {
+func (s *search) lose(v *view, limit float64) (lost float64, back int32) {
+	number := v.number
 	switch e := s.entries[number]; {
 	case e.open != 0:
 		return math.Inf(1), e.open
@@ -137,30 +132,29 @@ func (s *search) lose(v *view, number int, limit float64) (lost float64, back in
 
 // loseAfter is lose for a game that goes on with one pour.
 func (s *search) loseAfter(v *view, p pour, limit float64) (lost float64, back int32) {
-	firstView, firstFound := s.inUse, len(s.found)
+	first := s.inUse
 	s.play(v, p)
-	outcomes := s.views[firstView:s.inUse]
+	outcomes := s.views[first:s.inUse]
 	// What the table knows may rule the pour out before anything is searched.
 	for _, next := range outcomes {
-		number := s.number(next)
-		s.found = append(s.found, found{number, s.entries[number].lost})
-		lost += s.entries[number].lost
+		s.lookUp(next)
+		lost += next.knownLost
 	}
 	back = noCycle
 	for i := 0; i < len(outcomes) && lost < limit && !s.stopped(); i++ {
-		others := lost - s.found[firstFound+i].lost
-		own, reached := s.lose(outcomes[i], s.found[firstFound+i].number, limit-others)
+		others := lost - outcomes[i].knownLost
+		own, reached := s.lose(outcomes[i], limit-others)
 		lost, back = others+own, min(back, reached)
 		if own >= limit-others {
 			lost = max(lost, limit) // whatever the rounding
 		}
 	}
-	s.inUse, s.found = firstView, s.found[:firstFound]
+	s.inUse = first
 	return lost, back
 }
 
-// number returns the number of a view's entry, which it adds if the view is new.
-func (s *search) number(v *view) int {
+// lookUp finds a view's entry, which it adds if the view is new.
+func (s *search) lookUp(v *view) {
 	s.budget--
 	s.scratch = s.key(s.scratch[:0], v)
 	full := int64(len(s.entries)) > s.room || s.inUse > maxStacked
@@ -172,7 +166,7 @@ func (s *search) number(v *view) int {
 	if added {
 		s.entries = append(s.entries, entry{})
 	}
-	return number
+	v.number, v.knownLost = number, s.entries[number].lost
 }
 
 // push puts a copy of a view on the stack.

@@ -36,6 +36,9 @@ func (t *tube) blankUnderRun() bool { return t.blanks > 0 && t.units[t.height-t.
 type view struct {
 	tubes []tube
 	knowledge
+
+	number    int     // of its entry in the search, once it has been looked up
+	knownLost float64 // the worlds that the entry then said it loses
 }
 
 // knowledge is the part of a view that lies in no tube.

@@ -25,6 +25,7 @@ import (
 var Water = &pipeline.Puzzle{
 	Puzzle: recipe.NewLevelPuzzle("water", waterKeys, resolveWater),
 	Examples: `  puzzlemill solve water ABAB/BABA/-/-
+  puzzlemill solve water --blind '?AC?AB/?CA?BB/?CA?CB/-'    # a ? hides the unit after it
   puzzlemill solve water -f levels.json --pour one --metrics --json`,
 	Levels: &levels.Game[water.Board]{
 		Spec:      func(job *plan.Job) any { return job.Water },

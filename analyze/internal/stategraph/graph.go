@@ -56,11 +56,6 @@ func (g *Graph) Reset() {
 	g.Edges, g.first, g.flags = g.Edges[:0], append(g.first[:0], 0), g.flags[:0]
 }
 
-// Copy makes the graph, in its own memory, like another that is still being built.
-func (g *Graph) Copy(from *Graph) {
-	g.Edges, g.first, g.flags = append(g.Edges[:0], from.Edges...), append(g.first[:0], from.first...), append(g.flags[:0], from.flags...)
-}
-
 // AddState adds a state, which has the next so many of Edges.
 func (g *Graph) AddState(flags Flags, edges int) {
 	g.first, g.flags = append(g.first, g.first[len(g.flags)]+int32(edges)), append(g.flags, flags)
@@ -102,9 +97,6 @@ func (r *Reservation) Check(ctx context.Context, used, most int64) error {
 	}
 	return err
 }
-
-// Held reports whether memory has been reserved.
-func (r *Reservation) Held() bool { return r.release != nil }
 
 // Release gives back what was reserved, if anything, after calling drop to let go of the memory.
 func (r *Reservation) Release(drop func()) {

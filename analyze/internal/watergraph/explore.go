@@ -188,3 +188,23 @@ func (l *Level) Moves(walk stategraph.Walk) (moves []water.Move) {
 	})
 	return moves
 }
+
+// storedBytes is the most that a state of a stage takes, with its slots in the index, while those arrays grow.
+func (l *Level) storedBytes() int64 { return 2*int64(32+4*l.width) + 128 }
+
+// usedBytes returns about the memory that the search needs so far.
+func (l *Level) usedBytes() int64 {
+	s := &l.search
+	most := stategraph.Bytes(s.graph.Len(), len(s.graph.Edges)) + l.storedBytes()*int64(len(s.stages[0].heads)+len(s.stages[1].heads))
+	return most/2 + l.tableBytes()
+}
+
+// reserve heeds the context. If the search uses more than it may without asking, it waits for the most that a graph of
+// limit states can take.
+func (l *Level) reserve(ctx context.Context, used int64, limit int) error {
+	most := stategraph.Bytes(limit, limit*stategraph.EdgesPerState) + int64(limit)*(l.storedBytes()+groupBytes)
+	return l.memory.Check(ctx, used, most)
+}
+
+// Release gives back the memory of a large search.
+func (l *Level) Release() { l.memory.Release(func() { l.search = search{} }) }

@@ -21,7 +21,7 @@ func (f fingerprint) plus(g fingerprint) fingerprint {
 
 func (f fingerprint) negated() fingerprint { return fingerprint{-f.high, -f.low} }
 
-// append writes two whole words, which can be read back sooner than pieces of them.
+// append pads the fingerprint to two words, since the processor reads whole words back sooner than parts of them.
 func (f fingerprint) append(dst []byte) []byte {
 	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(dst, f.high), uint64(f.low))
 }

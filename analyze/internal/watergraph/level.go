@@ -74,7 +74,6 @@ type Level struct {
 
 	search search
 	memory stategraph.Reservation
-	parked *search // its own small arrays, while it has borrowed large ones
 }
 
 // tables are filled in as a level is played.

@@ -1,5 +1,18 @@
 package watergraph
 
+// What a colour can do depends only on its own group and on the group of empty tubes. A listing holds its choices for
+// one such pair. This is the state BA/CCA/AB/B/BAC/-, with tubes of four:
+//
+//	           A: BA CCA       B: AB B       C: BAC
+//	empty: -   BA to -         AB to -       BAC to -
+//	           BA to CCA       AB to B
+//	           CCA to -        B to AB
+//	           CCA to BA
+//
+// Pouring B into the empty tube would only swap two tubes, so it is no choice, and marks its listing as idle. The
+// state's choices are the three columns end to end. After "AB to B", the groups of A and B have changed, and the listing
+// of C still holds. The table has a row like this one for each group of empty tubes, and a column for each group of a colour.
+
 import (
 	"iter"
 
@@ -11,25 +24,24 @@ type choice struct {
 	high     uint64 // of the pour's fingerprint
 	low      uint32
 	pour     int32
-	order    uint64    // of its source
-	weights  [2]uint16 // for the Random player, which is its ways, and for the Casual one
-	uncovers uint8     // 1 if it does
+	order    uint64    // its source's [waterplay.Order]
+	weights  [2]uint16 // the pairs of tubes that it stands for, and its weight for the Casual player
+	uncovers uint8     // 1 if it takes a run off another colour, and so leads to the next stage
 	reveals  bool
 	unlocks  bool // whether it may open a lock
 }
 
 // A listing says where the choices of a colour's group are, given the group of empty tubes.
 type listing struct {
-	key          uint64 // made of those two groups; never 0 in use, but for noGroup twice, which has no choices
+	key          uint64 // the numbers of both groups; an unused entry is right for 0, since no tubes have no choices
 	order        uint64 // of its first choice
 	first, count int32  // in Level.choices, in their order
 	weights      [2]uint16
 	flags        stategraph.Flags // Idle or none
 }
 
-// The listings are a cache, in which each has one place: a row for each group of empty tubes, and a column for each
-// group of a colour. Usual levels fit without overlap. Where colours fill several tubes there can be as many groups
-// as states, and then listings are made again as they are needed.
+// The table is a cache, and its rows may overlap. They do not in usual levels. Where colours fill several tubes there can
+// be as many groups as states, and then a listing that has been overwritten is made again.
 const (
 	listings    = 1 << 15
 	rowLength   = listings/8 + 61
@@ -74,7 +86,7 @@ func (l *Level) entry(r row, group int32) (entry *listing, held bool) {
 	return entry, entry.key == r.key|uint64(group)
 }
 
-// list makes a listing.
+// list makes a listing, by asking the rules about each pair of unlike tubes.
 func (l *Level) list(r row, group int32) {
 	entry := listing{key: r.key | uint64(group), first: int32(len(l.choices))}
 	empties, tubes := l.membersOf(int32(r.key>>32)), l.membersOf(group)

@@ -99,13 +99,21 @@ func (l *Level) newPour(from, to int32) int32 {
 	return int32(len(l.pours) - 1)
 }
 
-// A group is a collection of tubes that have one place in a state.
+// A group is all the tubes of a state that have one top colour, or that are empty, or that are shut. A pour changes at
+// most three groups. Pouring from BA into the empty tube makes these changes:
+//
+//	before   A: BA CCA     B: AB B      empty: -
+//	change   BA out, A in  B in         - out
+//	after    A: A CCA      B: AB B B    empty:
+//
+// Each change adds a constant to the group's fingerprint, by which the new group is looked up.
 type group struct {
 	hash         fingerprint
 	first, count int32 // its kinds in members, in their order
 	row          int32 // for a group of empty tubes, its number among those
 
-	// active is the bit of its place if it gives pours a chance: by having an empty tube, or two of a colour and room.
+	// active is the bit of its place if it has an empty tube, or if one of its tubes may fit on another, and otherwise 0.
+	// While no tube is empty, only the active groups need be asked for their choices.
 	active uint32
 }
 

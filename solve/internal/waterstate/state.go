@@ -88,7 +88,7 @@ func (t *Table) Pour(from, to Kind) (p Pour, legal bool) {
 	if units == source.Run {
 		left = source.Under
 	}
-	return Pour{from, to, left, t.Plus(to, source.Top, units)}, true
+	return Pour{from, to, left, t.plus(to, source.Top, units)}, true
 }
 
 // Choices appends to dst the legal pours that change more than the order of the tubes, one for each pair of kinds.

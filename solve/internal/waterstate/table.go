@@ -127,7 +127,7 @@ func (t *Table) addPure() {
 // stack returns a tube with one more unit of any colour. It joins a run of its colour, unless apart.
 func (t *Table) stack(under Kind, color uint8, apart bool) Kind {
 	if tube := &t.Tubes[under]; tube.Runs == 0 || tube.Top == color && !apart {
-		return t.Plus(under, color, 1)
+		return t.plus(under, color, 1)
 	}
 	t.Plain = t.Plain && t.Tubes[under].Top != color
 	for _, kind := range t.stacked[color] {
@@ -171,8 +171,8 @@ func (t *Table) addRuns(under Kind, color uint8) Kind {
 	return first
 }
 
-// Plus returns a tube, which is empty or has the colour on top, with more units of it.
-func (t *Table) Plus(kind Kind, color, units uint8) Kind {
+// plus returns a tube, which is empty or has the colour on top, with more units of it.
+func (t *Table) plus(kind Kind, color, units uint8) Kind {
 	if int(kind) < len(t.opened) {
 		return t.opened[kind][color] + Kind(units-1)
 	}
