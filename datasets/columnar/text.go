@@ -3,11 +3,13 @@ package columnar
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,6 +20,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
 	"github.com/apache/arrow-go/v18/parquet/schema"
+	"github.com/apache/thrift/lib/go/thrift"
 )
 
 // A TextReader gives the rows of a user's Parquet file as text.
@@ -33,7 +36,14 @@ type TextReader struct {
 // NewTextReader reads a file's footer.
 func NewTextReader(f parquet.ReaderAtSeeker) (_ *TextReader, err error) {
 	defer recoverAs(&err)
-	pages, err := file.NewParquetReader(f)
+	if err := checkSchemaSizes(f); errors.Is(err, io.EOF) { // which would pass for the end of the rows
+		return nil, io.ErrUnexpectedEOF
+	} else if err != nil {
+		return nil, err
+	}
+	properties := parquet.NewReaderProperties(memory.DefaultAllocator)
+	properties.BufferedStreamEnabled = true // or a column is given as much memory as the footer asks for
+	pages, err := file.NewParquetReader(f, file.WithReadProps(properties))
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +59,57 @@ func NewTextReader(f parquet.ReaderAtSeeker) (_ *TextReader, err error) {
 	}
 	r.batches, err = arrays.GetRecordReader(context.Background(), leaves, nil)
 	return r, err
+}
+
+// checkSchemaSizes refuses a footer that gives a group more columns, or a value more bytes, than any real table has.
+// The library would allocate them all, and running out of memory is no panic that could be recovered.
+func checkSchemaSizes(f parquet.ReaderAtSeeker) error {
+	const maxSize = 1 << 16
+	const schemaField, typeLengthField, numChildrenField = 2, 2, 5 // their ids in parquet.thrift
+	var tail [8]byte                                               // the footer's length, and PAR1
+	size, err := f.Seek(0, io.SeekEnd)
+	if err == nil && size >= 8 {
+		_, err = f.ReadAt(tail[:], size-8)
+	}
+	if err != nil {
+		return err
+	}
+	length, ctx := int64(binary.LittleEndian.Uint32(tail[:])), context.Background()
+	if string(tail[4:]) != "PAR1" || length > size-8 {
+		return errors.New("it does not end with a footer")
+	}
+	footer := thrift.NewTCompactProtocolConf(thrift.NewStreamTransportR(io.NewSectionReader(f, size-8-length, length)), nil)
+	checkSize := func() error {
+		n, err := footer.ReadI32(ctx)
+		if n > maxSize {
+			return fmt.Errorf("its footer gives a column the size %d", n)
+		}
+		return err
+	}
+	return readFields(ctx, footer, thrift.LIST, []int16{schemaField}, func() error {
+		_, elements, err := footer.ReadListBegin(ctx)
+		for ; elements > 0 && err == nil; elements-- {
+			err = readFields(ctx, footer, thrift.I32, []int16{typeLengthField, numChildrenField}, checkSize)
+		}
+		return err
+	})
+}
+
+// readFields passes over a Thrift struct, and calls read at each field that has the type and one of the ids.
+func readFields(ctx context.Context, p thrift.TProtocol, wanted thrift.TType, ids []int16, read func() error) error {
+	_, err := p.ReadStructBegin(ctx)
+	for err == nil {
+		_, kind, id, fieldErr := p.ReadFieldBegin(ctx)
+		switch {
+		case fieldErr != nil || kind == thrift.STOP:
+			return cmp.Or(fieldErr, p.ReadStructEnd(ctx))
+		case kind == wanted && slices.Contains(ids, id):
+			err = read()
+		default:
+			err = p.Skip(ctx, kind)
+		}
+	}
+	return err
 }
 
 // chooseColumns returns the leaves of the columns that can be read. The library refuses a whole file for one column

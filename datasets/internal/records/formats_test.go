@@ -4,11 +4,13 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +23,7 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/inputerr"
 )
 
-func check(t *testing.T, errs ...error) {
+func check(t testing.TB, errs ...error) {
 	t.Helper()
 	if err := errors.Join(errs...); err != nil {
 		t.Fatal(err)
@@ -85,7 +87,7 @@ func TestAWorkbookPastALimitIsNotUnpacked(t *testing.T) {
 }
 
 // parquetOf returns a table with a column of a type that is not read, and then a binary one for each name.
-func parquetOf(t *testing.T, cell string, names ...string) []byte {
+func parquetOf(t testing.TB, cell string, names ...string) []byte {
 	required := parquet.Repetitions.Required
 	fields := schema.FieldList{schema.MustGroup(schema.NewGroupNodeLogical("odd", required,
 		schema.FieldList{schema.NewByteArrayNode("a", required, -1), schema.NewByteArrayNode("b", required, -1)}, schema.MapLogicalType{}, -1))}
@@ -110,6 +112,24 @@ func TestParquet(t *testing.T) {
 	content := parquetOf(t, "é", "level", "won")
 	for _, r := range []io.Reader{bytes.NewReader(content), gzipped(t, content)} {
 		wantRows(t, r, Options{}, "1: level|won = é|é", "2: level|won = ff00|ff00", `read it as Parquet; left out "odd"`)
+	}
+}
+
+// TestADamagedFooterAsksForLittleMemory puts a very large number in place of each byte of a footer in turn.
+func TestADamagedFooterAsksForLittleMemory(t *testing.T) {
+	content := parquetOf(t, "a", "level")
+	end := len(content) - 8
+	length := int(binary.LittleEndian.Uint32(content[end:]))
+	for at := end - length; at < end; at++ {
+		damaged := slices.Concat(content[:at], []byte("\xfe\xff\xff\xff\x0f"), content[at+1:end])
+		damaged = append(binary.LittleEndian.AppendUint32(damaged, uint32(length+4)), "PAR1"...)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := readRows(bytes.NewReader(damaged), Options{})
+		runtime.ReadMemStats(&after)
+		if taken := after.TotalAlloc - before.TotalAlloc; taken > 64<<20 || err != nil && !inputerr.IsInput(err) {
+			t.Errorf("byte %d: %d MB, and the error %v", at, taken>>20, err)
+		}
 	}
 }
 
