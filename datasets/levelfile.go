@@ -35,6 +35,7 @@ type LevelOptions struct {
 	FileOptions
 	Empty   int    // so many empty tubes are added to each level that does not count its own
 	NoEmpty bool   // a level has no tubes but those that it lists, even if they are all full
+	Padding string // the mark of an empty place, besides the usual ones; "none" if 0 is a colour
 	Select  string // a jq expression that turns each document of JSON or YAML, or each row of a table, into levels
 
 	// Parse reads the notation of a puzzle of one's own, and returns the level with its Board and Rules settled. The
@@ -59,7 +60,9 @@ func (o LevelOptions) reader() (*levelfile.Reader, error) {
 	case o.Puzzle == "slide":
 		r.Dialect = levelfile.Slide(o.Slide)
 	case o.Puzzle == "water":
-		r.Dialect = levelfile.Water(levelfile.WaterFlags{Spec: o.Water, TopFirst: o.TopFirst, BottomFirst: o.BottomFirst, Empty: max(0, o.Empty), NoEmpty: o.NoEmpty})
+		r.Dialect = levelfile.Water(levelfile.WaterFlags{
+			Spec: o.Water, TopFirst: o.TopFirst, BottomFirst: o.BottomFirst, Empty: max(0, o.Empty), NoEmpty: o.NoEmpty, Padding: o.Padding,
+		})
 	default:
 		return nil, inputerr.Inputf("the puzzle must be slide or water, not %q", o.Puzzle)
 	}
@@ -162,6 +165,9 @@ func (o LevelOptions) flags() string {
 	flags := records.Options(o.FileOptions).Flags()
 	if o.Empty > 0 || o.NoEmpty {
 		flags += fmt.Sprintf(" --empty %d", o.Empty)
+	}
+	if o.Padding != "" {
+		flags += fmt.Sprintf(" --padding %q", o.Padding)
 	}
 	if o.Select != "" {
 		flags += fmt.Sprintf(" --select %q", o.Select)

@@ -77,9 +77,52 @@ func (c levelFileCase) run(t *testing.T, more ...string) (code int, said string,
 		(c.Names == nil || slices.Equal(names, c.Names)) && (c.Boards == nil || slices.Equal(boards, c.Boards))
 }
 
-// advice matches the first flags that a refusal names with their values. It leaves out one that needs a number from the
-// user, and an --ignore that is offered to solve another level than the file's.
-var advice = regexp.MustCompile(`(?i:pass|try) (?:--select '([^']*)'|((?:--(?:top-first|(?:pour|goal|skip-lines|empty|capacity) [a-z0-9-]+) ?)+))`)
+// advice matches the flags that a refusal names with their values, and question those whose value only the user knows.
+var (
+	advice   = regexp.MustCompile(`(?i:pass|try) (?:--select '([^']*)'|((?:--(?:top-first|(?:pour|goal|skip-lines|empty|capacity|padding) [a-z0-9-]+) ?)+))`)
+	ignore   = regexp.MustCompile(`pass --ignore (\w+)`)
+	question = map[string][][]string{
+		"pass --empty N":  {{"--empty", "0"}, {"--empty", "1"}, {"--empty", "2"}},
+		"pass --encoding": {{"--encoding", "windows-1252"}, {"--encoding", "gbk"}, {"--encoding", "shift_jis"}},
+	}
+)
+
+// followAdvice applies what a refusal names, and then what each later one does. It returns how often it did so.
+func (c levelFileCase) followAdvice(t *testing.T, said string, flags ...string) (followed int) {
+	t.Helper()
+	if len(flags) > 8 {
+		t.Fatalf("the advice %q does not end:\n%s", flags, said)
+	}
+	// try reports whether more flags give the right answers, or at least another refusal.
+	try := func(more ...string) bool {
+		more = slices.Concat(flags, more)
+		code, next, right := c.run(t, more...)
+		if followed++; code == 2 && next != said {
+			followed += c.followAdvice(t, next, more...)
+		}
+		return right || code == 2 && next != said
+	}
+	if match := advice.FindStringSubmatch(said); match != nil {
+		more := strings.Fields(match[2])
+		if match[1] != "" {
+			more = []string{"--select", match[1]} // which replaces an earlier one
+		}
+		if !try(more...) {
+			t.Errorf("the advice %q gives a wrong answer, or changes nothing:\n%s", more, said)
+		}
+	}
+	// In these files the field that is offered to be left out is part of the level, as the refusal warns.
+	needsIt := slices.Contains([]string{"goal-key-a.json", "locked-list-a.json", "two-shelves-a.asset"}, filepath.Base(c.File))
+	if match := ignore.FindStringSubmatch(said); match != nil && !try("--ignore", match[1]) && !needsIt {
+		t.Errorf("--ignore %s gives a wrong answer, or changes nothing:\n%s", match[1], said)
+	}
+	for asked, answers := range question {
+		if strings.Contains(said, asked) && !slices.ContainsFunc(answers, func(more []string) bool { return try(more...) }) {
+			t.Errorf("none of %q gives the right answer:\n%s", answers, said)
+		}
+	}
+	return followed
+}
 
 func TestLevelFilesAreReadRightOrRefusedWithAdviceThatWorks(t *testing.T) {
 	followed := 0
@@ -93,15 +136,8 @@ func TestLevelFilesAreReadRightOrRefusedWithAdviceThatWorks(t *testing.T) {
 			default:
 				t.Errorf("got exit code %d and\n%s", code, said)
 			}
-			for flags := []string{}; code == 2 && advice.MatchString(said) && len(flags) < 9; followed++ {
-				if match := advice.FindStringSubmatch(said); match[1] != "" {
-					flags = append(flags, "--select", match[1])
-				} else {
-					flags = append(flags, strings.Fields(match[2])...)
-				}
-				if code, said, right = c.run(t, flags...); !right && code != 2 {
-					t.Errorf("the advice %q gives a wrong answer:\n%s", flags, said)
-				}
+			if code == 2 {
+				followed += c.followAdvice(t, said)
 			}
 			if c.Declared != nil {
 				if _, said, right := c.run(t, c.Declared...); !right {
@@ -110,7 +146,7 @@ func TestLevelFilesAreReadRightOrRefusedWithAdviceThatWorks(t *testing.T) {
 			}
 		})
 	}
-	if followed < 10 {
+	if followed < 15 {
 		t.Errorf("only %d pieces of advice were followed", followed)
 	}
 }

@@ -47,6 +47,7 @@ var Water = &pipeline.Puzzle{
 			options.NoEmpty = options.Empty == 0
 			return err
 		})
+		flags.StringVar(&options.Padding, "padding", "", "the `MARK` that the file writes for an empty place, such as 0, or none if 0 is a colour")
 	},
 	View: reports.WaterView,
 }

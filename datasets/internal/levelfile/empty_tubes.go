@@ -95,11 +95,21 @@ func (d *waterDialect) checkRoom(r *record, board water.Board, written rawTubes)
 	case d.NoEmpty || r.fields[emptiesField] != nil:
 		return nil
 	case at >= 0:
-		return fmt.Errorf("%w, unless %s marks an empty place; write - or null for that", errNoRoom, phrase.Quote(written.tubes[at].units[0]))
+		return fmt.Errorf("%w; pass --padding %s if that marks an empty place, or else --empty N to add N empty tubes to every level", errNoRoom, shellWord(written.tubes[at].units[0]))
 	case r.block:
 		return fmt.Errorf("%w; write - for an empty tube, since a blank line ends the level, or pass --empty N to add N to every level", errNoRoom)
+	case r.source != nil && slices.ContainsFunc(r.source.items, mayCountTubes):
+		return fmt.Errorf(`%w; if a field counts the empty ones, name it "emptyTubes", or else %s`, errNoRoom, addEmpties)
 	case d.listsEmpties:
 		return nil
 	}
-	return fmt.Errorf("%w; pass --empty N to add N empty tubes to every level, or --empty 0 if the file lists them all", errNoRoom)
+	return fmt.Errorf("%w; %s", errNoRoom, addEmpties)
+}
+
+const addEmpties = "pass --empty N to add N empty tubes to every level, or --empty 0 if the file lists them all"
+
+// mayCountTubes reports whether a field is not known, and holds a number that could be a count of tubes.
+func mayCountTubes(v value) bool {
+	count, _ := integer(v.text)
+	return 0 < count && count <= water.MaxTubes && waterKeys.of(v.key).field == unknownField
 }

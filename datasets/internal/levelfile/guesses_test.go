@@ -20,7 +20,17 @@ func TestEmptyTubesAreNeverGuessed(t *testing.T) {
 		{WaterFlags{}, shapeCase{"a count of the empty ones", "name,emptyTubes,t1,t2,t3,t4\na,1,ABAB,BABA,,", want("[a] ABAB/BABA/-")}},
 		{WaterFlags{}, shapeCase{"padded tubes", sheet + "a,1200,2121,1200,,", want(half)}},
 		{WaterFlags{}, shapeCase{"as pandas saves them", sheet + "a,1212,2121.0,0.0,,", want("ABAB/BABA/-")}},
-		{WaterFlags{Empty: 1}, shapeCase{"0 beside added tubes", sheet + "a,1100,1100,,,", want("BBAA/BBAA/-")}},
+		{WaterFlags{Empty: 1}, shapeCase{"0 beside added tubes", sheet + "a,1100,1100,,,", want("!--padding none")}},
+		{WaterFlags{Empty: 1, Padding: "none"}, shapeCase{"declared a colour", sheet + "a,1100,1100,,,", want("BBAA/BBAA/-")}},
+		{WaterFlags{Padding: "0"}, shapeCase{"declared padding", `[[1,2,0,0],[2,1,2,1],[1,2,0,0],[]]`, want(half + "/-")}},
+		{WaterFlags{Padding: "e"}, shapeCase{"another mark", "a,b,a,b;b,a,b,a;e,e,e,e;", want("ABAB/BABA/-")}},
+		{WaterFlags{}, shapeCase{"0 that an earlier level shows to be a colour", `[[[1,0,1,0],[0,1,0,1],[]], [[1,1,0,0],[1,1,0,0],[]]]`, want("BABA/ABAB/-", "BBAA/BBAA/-")}},
+		{WaterFlags{}, shapeCase{"full tubes beside a number", `[{"tubes": [[1,2,1,2],[2,1,2,1],[],[]]}, {"helpers": 2, "tubes": [[1,2,1,2],[2,1,2,1]]}]`, want(two, "!if a field counts")}},
+		{WaterFlags{}, shapeCase{"more tubes than are listed", `{"numBottle": 5, "tubes": [[1,2,1],[2,1,2,1],[2]]}`, want("!.numTubes = .numBottle")}},
+		{WaterFlags{Empty: 2}, shapeCase{"a column of spare ones", "spare,t1,t2,t3\n1,ABAB,BABA,", want("!.emptyTubes = .spare")}},
+		{WaterFlags{}, shapeCase{"a count under the board's name", "tubes,t1,t2,t3,t4\n3,ABAB,BABA,-,", want("ABAB/BABA/-")}},
+		{WaterFlags{}, shapeCase{"a count of more tubes is no name", "5\nABAB\nBABA\n-", want("!--skip-lines 1 --empty 2")}},
+		{WaterFlags{}, shapeCase{"layers with unknown members", `{"capacity": 2, "tubes": [[{"c":1,"n":2},{"c":2,"n":2}],[{"c":2,"n":2},{"c":1,"n":2}],[]]}`, want("!name its colour")}},
 		{WaterFlags{NoEmpty: true}, shapeCase{"none", sheet + "a,AB,BABA,AB,,", want(half)}},
 		{WaterFlags{}, shapeCase{"cells that hold the units", "t1_1,t1_2,t2_1,t2_2,t3_1,t3_2,t4_1,t4_2\n1,2,2,1,0,0,,", want("AB/BA/-")}},
 		{WaterFlags{}, shapeCase{"full tubes", `[[1,2,1,2],[2,1,2,1]]`, want("!--empty 0")}},
@@ -46,7 +56,7 @@ func TestUnityListsOfBytes(t *testing.T) {
 	for _, c := range []shapeCase{
 		{"bytes", start + "  - fill: 01020102\n  - fill: 02010201\n  - fill: ", want("[a] ABAB/BABA/-")},
 		{"bytes that could be integers", start + "  - fill: 01020000\n  - fill: 02010201\n  - fill: 01020000", want("[a] " + half)},
-		{"indexes, since a full tube has none", start + "  - fill: 01020102\n    hidden: 01000000\n  - fill: 02010201\n    hidden: \n  - fill: ", want("[a] A?BAB/BABA/-")},
+		{"flags or indexes", start + "  - fill: 01020102\n    hidden: 01000000\n  - fill: 02010201\n    hidden: \n  - fill: ", want("!may be flags or indexes")},
 	} {
 		c.check(t, Water(WaterFlags{}))
 	}
@@ -60,6 +70,8 @@ func TestSelectKeepsRulesAndTypes(t *testing.T) {
 		{worlds, `.worlds[].levels[0] | {board: .t, name: .n}`, `@2 [1234567] AB/BA/- {"capacity":2,"pour":"one","finish":"full"}`},
 		{worlds, `[.worlds[].levels[] | select(.on) | .t]`, `@3 AB/AB/- {"capacity":2,"pour":"whole","finish":"full"}`},
 		{worlds, `{pour: "fit", board: .worlds[0].levels[0].t}`, `AB/BA/- {"capacity":2,"pour":"fit","finish":"full"}`},
+		{`{"lockedTubes": [2], "levels": [{"t": "` + two + `"}]}`, `.levels[] | {board: .t, n: [1]} | {board}`, "!--ignore lockedTubes"},
+		{`{"lockedTubes": [2], "levels": [{"t": "` + two + `"}]}`, `del(.lockedTubes) | .levels[].t`, two},
 		{`{"b": [{"w": [1,2,1,2], "capacity": 9}, {"w": [2,1,2,1]}, {"w": []}]}`, `[.b[].w]`, `ABAB/BABA/- {"capacity":4,"pour":"fit","finish":"full"}`},
 		{"pour,one\nname,board,live,world\na," + two + ",FALSE,10\nb," + two + ",TRUE,10\nc," + two + ",TRUE,2", `select(.live and .world > 9)`,
 			"[b] " + two + ` {"capacity":4,"pour":"one","finish":"full"}`},

@@ -1,45 +1,59 @@
 package levelfile
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
+	"io"
 	"maps"
 	"slices"
-
-	"github.com/puzzlemill/puzzlemill/puzzle/phrase"
+	"text/scanner"
 )
 
 // readJSON reads one document, or several.
 func (f *file) readJSON(head []string) error {
-	p := &parser{in: f.in.Text, line: f.in.Line + 1, oneLine: isJSONLines(head)}
-	p.grown = func(container *value, weight int) (bool, error) { return f.flush(p.open, container, weight) }
-	if f.selector != nil { // which needs the document whole
-		p.grown = func(*value, int) (bool, error) {
-			if p.weight > maxSelectValues {
-				return false, pastLimit("a million values")
-			}
-			return false, nil
+	f.Notes.Shape("JSON")
+	p := new(parser)
+	p.grown = func(container *value, weight int) (bool, error) { return f.flush(p, container, weight) }
+	var rest io.Reader = f.in.Text
+	for byLine := isJSONLines(head); byLine; f.in.Line++ {
+		line, err := f.in.Text.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) { // too long to be one level, so it is streamed with all that follows
+			rest = io.MultiReader(bytes.NewReader(bytes.Clone(line)), rest)
+			break
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		} else if len(line) == 0 {
+			return nil
+		}
+		line = bytes.TrimSpace(line)
+		err = f.readDocuments(p, bytes.NewReader(line))
+		if syntax, broken := errors.AsType[*syntaxError](err); broken {
+			err = f.emit(record{err: syntax}.with(boardField, &value{line: syntax.line, text: string(line)}))
+		}
+		if err != nil {
+			return err
 		}
 	}
-	f.Notes.Shape("JSON")
-	for p.weight = 0; p.skip(true) != end; p.weight = 0 {
-		line, written := p.line, p.restOfLine(200)
-		if closers[p.peek()] == 0 && opening.MatchString(written) {
-			_, _ = p.in.Discard(len(opening.FindString(written)) - 1) // just peeked
+	err := f.readDocuments(p, rest)
+	if syntax, broken := errors.AsType[*syntaxError](err); broken {
+		return f.in.Errorf(syntax.line, "%w", syntax)
+	}
+	return err
+}
+
+// readDocuments emits the levels of each value in a text that starts on the file's next line.
+func (f *file) readDocuments(p *parser, text io.Reader) error {
+	for p.start(text, f.in.Line); p.token != scanner.EOF; {
+		if err := p.skipDeclaration(); err != nil {
+			return err
 		}
+		p.weight = 0
 		v, err := p.value("")
-		if c := p.skip(false); err == nil && (c == ',' || c == ';') {
+		if p.token == ',' || p.token == ';' {
 			p.next()
-		} else if err == nil && (c != '\n' && c != end && closers[c] == 0 || v.kind == scalar && !p.oneLine) {
-			err = p.errorf("%s is not JSON; take it out, or make it a // comment", phrase.Quote(p.stray(&v, written)))
 		}
-		syntax, broken := errors.AsType[*syntaxError](err)
-		switch {
-		case broken && p.oneLine:
-			p.skipLine()
-			err = f.emit(record{err: syntax}.with(boardField, &value{line: line, text: written}))
-		case broken:
-			err = f.in.Errorf(syntax.line, "%w", syntax)
-		case err == nil && (v.kind != list || len(v.items) > 0 || f.records > 0):
+		if err == nil && (v.kind != list || len(v.items) > 0 || f.records > 0) {
 			err = f.walkDocument(&v, record{})
 		}
 		if err != nil {
@@ -49,12 +63,19 @@ func (f *file) readJSON(head []string) error {
 	return p.failed
 }
 
-// stray returns the text that is out of place at or after a top-level value.
-func (p *parser) stray(v *value, written string) string {
-	if v.kind == scalar {
-		return written
+// skipDeclaration passes what a script has before a value on its line, such as "const levels: Level[] =".
+func (p *parser) skipDeclaration() error {
+	if p.token != scanner.Ident {
+		return nil
 	}
-	return p.restOfLine(40)
+	line, stray := p.line(), p.errorf("%s is not JSON; take it out, or make it a // comment", p.ahead())
+	for inType := false; inType || p.token != '[' && p.token != '{'; p.next() {
+		if p.token == scanner.EOF || p.line() != line {
+			return stray
+		}
+		inType = p.token == ':' || inType && p.token != '='
+	}
+	return nil
 }
 
 // maxWeight is the size, in values, past which a container's levels are handed on before it ends.
@@ -62,13 +83,19 @@ const maxWeight = 1 << 17
 
 // flush bounds memory. A document is held whole while it is small, so that a pack's fields apply to its levels
 // wherever they stand. When a container grows heavier than any level, what has been read so far is walked and dropped.
-func (f *file) flush(open []*value, container *value, weight int) (bool, error) {
-	last := container.items[len(container.items)-1]
-	if container.partial && container.kind == object && !f.Options.Ignores(last.key) && !f.holdsLevels(&last, nil) {
-		source := &value{kind: object, items: []value{last}}
+func (f *file) flush(p *parser, container *value, weight int) (bool, error) {
+	if f.selector != nil { // which needs the document whole
+		if p.weight > maxSelectValues {
+			return false, pastLimit("a million values")
+		}
+		return false, nil
+	}
+	open, last := p.open, &container.items[len(container.items)-1]
+	if container.partial && container.kind == object && !f.Options.Ignores(last.key) && !f.holdsLevels(last, nil) {
+		source := &value{kind: object, items: []value{*last}}
 		late := f.gather(source, record{})
 		f.leaveOutUnused(&late, source)
-		if err := f.checkLate(late, &last, slices.Collect(maps.Values(f.byRules))...); err != nil {
+		if err := f.checkLate(late, last, slices.Collect(maps.Values(f.byRules))...); err != nil {
 			return false, err
 		}
 	}

@@ -3,6 +3,8 @@ package levelfile
 import (
 	"maps"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // A field is something that a file may say about a level.
@@ -128,4 +130,21 @@ func appendKey(dst []byte, name string) []byte {
 		}
 	}
 	return dst
+}
+
+// remember returns a function that works out the meaning of a name only once, since every level has the same names.
+func remember[T any](meaningOf func(name string) T) func(name string) T {
+	const maxRemembered = 10_000
+	var known sync.Map
+	var count atomic.Int64
+	return func(name string) T {
+		if meaning, ok := known.Load(name); ok {
+			return meaning.(T)
+		}
+		meaning := meaningOf(name)
+		if len(name) < 100 && count.Add(1) <= maxRemembered {
+			known.Store(strings.Clone(name), meaning)
+		}
+		return meaning
+	}
 }

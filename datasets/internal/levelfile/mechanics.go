@@ -63,20 +63,10 @@ var roleNames = func() (names [roleCount]*regexp.Regexp) {
 	return names
 }()
 
-// A roleCache saves matching the same names for every tube.
-type roleCache map[string]role
-
-func (c roleCache) of(name string) role {
-	found, known := c[name]
-	if !known {
-		key := appendKey(nil, name)
-		found = role(max(0, slices.IndexFunc(roleNames[:], func(names *regexp.Regexp) bool { return names.Match(key) })))
-	}
-	if !known && len(c) < 1000 {
-		c[name] = found
-	}
-	return found
-}
+var roleOf = remember(func(name string) role {
+	key := appendKey(nil, name)
+	return role(max(0, slices.IndexFunc(roleNames[:], func(names *regexp.Regexp) bool { return names.Match(key) })))
+})
 
 // members holds an object's member for each role, or nil.
 type members [roleCount]*value
@@ -182,7 +172,7 @@ func (t *tube) addColorMarks(text string, role role, own members, all []members,
 }
 
 // addHidden reads a count of units from the bottom, a flag for each unit, or a list of indexes from 0. A list such as
-// [0, 1] holds flags if its name says so, or if every tube has one for each of its units.
+// [0, 1] could be either of those. It holds flags if its name says so, or if every tube has one for each of its units.
 func (r *rawTubes) addHidden(t *tube, v *value, all []members) error {
 	if v == nil || !hasContent(v) {
 		return nil
@@ -202,6 +192,8 @@ func (r *rawTubes) addHidden(t *tube, v *value, all []members) error {
 	switch {
 	case areFlags && !namedIndexes && (namedFlags || allFlags || !areIndexes):
 		t.hidden |= flags
+	case areFlags && !namedIndexes && len(v.flags()) >= len(t.units):
+		return refuseField(v, "which may be flags or indexes", "name it hiddenFlags or hiddenIndexes")
 	case areIndexes && !namedFlags:
 		t.hidden |= indexes
 	default:

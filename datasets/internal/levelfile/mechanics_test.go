@@ -118,5 +118,5 @@ func TestMechanicsAreReadOrRefused(t *testing.T) {
 	}
 	shapeCase{"hiding follows the units, and a count is from the bottom", "B?AB?A/ABAB/-\n", want("?AB?AB/BABA/-")}.check(t, Water(WaterFlags{TopFirst: true}))
 	shapeCase{"a count is from the bottom", withTubes(`"hideCnt": 1`, ``), want("?BABA/ABAB/-/-")}.check(t, Water(WaterFlags{TopFirst: true}))
-	shapeCase{"0 is a colour beside added tubes", `[[1,1,0,0],[1,1,0,0]]`, want("BBAA/BBAA/-/-")}.check(t, Water(WaterFlags{Empty: 2}))
+	shapeCase{"0 is a colour beside added tubes", `[[1,1,0,0],[1,1,0,0]]`, want("BBAA/BBAA/-/-")}.check(t, Water(WaterFlags{Empty: 2, Padding: "none"}))
 }

@@ -29,38 +29,41 @@ func (o order) remedy() string {
 	return "leave out --top-first if tubes are listed from the bottom"
 }
 
-// namedOrder matches a name or a value such as colorsTopToBottom or bottom-up, as appendKey gives it.
-var namedOrder = regexp.MustCompile(`toptobottom|topfirst|topdown|fromtop|(bottomtotop|bottomfirst|bottomup|frombottom)`)
+var orderWords = regexp.MustCompile(`toptobottom|topfirst|topdown|fromtop|(bottomtotop|bottomfirst|bottomup|frombottom)`)
+
+// namedOrder returns the order in a text such as colorsTopToBottom or bottom-up, or unpadded if it has none.
+var namedOrder = remember(func(text string) order {
+	switch match := orderWords.FindSubmatch(appendKey(nil, text)); {
+	case match == nil:
+		return unpadded
+	case match[1] == nil:
+		return topFirst
+	}
+	return bottomFirst
+})
 
 // statedOrder returns the order that a field names, or unpadded: "topFirst": true, "order": "bottom-up", or
 // "colorsTopToBottom": [1, 2].
 func statedOrder(v *value) order {
-	match, yes := namedOrder.FindSubmatch(appendKey(nil, v.key)), true
-	if match == nil && waterKeys.of(v.key).field == orderField {
-		match = namedOrder.FindSubmatch(appendKey(nil, v.text))
-	} else if stated, ok := records.YesOrNo(v.text); ok {
-		yes = stated
+	named := namedOrder(v.key)
+	if named == unpadded && waterKeys.of(v.key).field == orderField {
+		return namedOrder(v.text)
 	}
-	switch {
-	case match == nil:
-		return unpadded
-	case (match[1] == nil) == yes:
-		return topFirst
+	if yes, ok := records.YesOrNo(v.text); named != unpadded && ok && !yes {
+		return topFirst + bottomFirst - named // the other one
 	}
-	return bottomFirst
+	return named
 }
 
 // checkStatedOrder refuses a level whose file says that its tubes are listed from the other end than was asked for.
 func (d *waterDialect) checkStatedOrder(v *value) error {
-	if v == nil || v.key == "" {
+	if v == nil {
 		return nil
 	}
-	m := waterKeys.of(v.key)
-	if m.boardRank > 0 {
-		return nil
-	}
-	if _, err := flag(v); err != nil && m.field == orderField && !m.vague {
-		return err
+	if m := waterKeys.of(v.key); m.field == orderField && !m.vague {
+		if _, err := flag(v); err != nil {
+			return err
+		}
 	}
 	if stated := statedOrder(v); stated != unpadded && (stated == topFirst) != d.TopFirst {
 		return fmt.Errorf("%s is %s; %s", v.key, phrase.Quote(v.String()), stated.remedy())

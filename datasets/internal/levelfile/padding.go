@@ -50,6 +50,10 @@ func (r rawTubes) colors() (counts map[string]int, units int) {
 	return counts, units
 }
 
+func (r rawTubes) holds(unit string) bool {
+	return slices.ContainsFunc(r.tubes, func(t tube) bool { return slices.Contains(t.units, unit) })
+}
+
 // tallest returns the most units that a tube is written with.
 func (r rawTubes) tallest() int {
 	return len(slices.MaxFunc(r.tubes, func(a, b tube) int { return len(a.units) - len(b.units) }).units)
@@ -71,7 +75,7 @@ func (r rawTubes) ambiguousPadding() string {
 	}
 	length := r.tallest()
 	for _, mark := range marks {
-		if slices.ContainsFunc(r.tubes, func(t tube) bool { return slices.Contains(t.units, mark) }) && r.onlyOnOneEnd(mark) &&
+		if r.holds(mark) && r.onlyOnOneEnd(mark) &&
 			every(r.tubes, func(t tube) bool {
 				return !slices.ContainsFunc(t.units, isPadding) && (len(t.units) == length || len(t.units) == 0 || t.capacity != 0 || slices.Equal(t.units, []string{mark}))
 			}) {
@@ -122,7 +126,7 @@ func (r rawTubes) checkForeignLines(lines []value, first bool) error {
 	if heading := slices.IndexFunc(r.tubes, func(t tube) bool { return !foreign(t) }); heading > 0 && first {
 		remedy = fmt.Sprintf("pass --skip-lines %d if it is a heading", lines[heading-1].line)
 		if count, _ := integer(lines[0].text); heading == 1 && count >= len(lines) && count <= water.MaxTubes {
-			remedy = fmt.Sprintf("pass --skip-lines %d --empty %d if it counts all the tubes, or only the first flag if it is a heading", lines[0].line, count-len(lines)+1)
+			remedy = fmt.Sprintf("pass --skip-lines %d --empty %d if it counts all the tubes and every level lacks as many, or only the first flag if it is a heading", lines[0].line, count-len(lines)+1)
 		}
 	}
 	return fmt.Errorf("%s on line %d %w; %s", phrase.Quote(lines[at].text), lines[at].line, errForeignLine, remedy)

@@ -143,7 +143,7 @@ func withoutRemark(line string) string {
 // addLabelled takes a line that starts with a label, which is its key: of a row, of a rule, or a level's name.
 func (p *plain) addLabelled(line value) error {
 	if p.Options.Ignores(line.key) {
-		p.leaveOutName(line.key)
+		p.Notes.LeaveOut(line.key)
 		return nil
 	}
 	// Numbers label tubes as well as levels, and only the whole block shows which.
@@ -217,7 +217,7 @@ func (p *plain) endBlock(endOfFile bool) error {
 	r.block, r.first, r.sheet = true, p.records == 0, false
 	if rest := (&value{kind: list, line: p.block[1].line, items: p.block[1:]}); p.isCaption(p.block[0], rest, &r) {
 		name := strings.Trim(p.block[0].text, "\t,;\"")
-		if r = r.with(boardField, rest); name != strconv.Itoa(len(rest.items)) { // or else it counts the tubes
+		if r = r.with(boardField, rest); !isDigits(name) || p.numbersLevel(name) {
 			r.fields[nameField] = &value{text: name}
 		}
 	}
@@ -238,11 +238,16 @@ func (p *plain) dropTitle() {
 }
 
 // isCaption reports whether a line is no part of the level below it, which is whole only without it. A number may count
-// tubes that are not listed, so it is a caption only where an empty one is.
+// tubes that are not listed, so it is a caption only if it counts those that are, or the levels of the file.
 func (p *plain) isCaption(line value, below *value, r *record) bool {
-	listsEmpty := slices.ContainsFunc(below.items, func(tube value) bool { return strings.Trim(tube.text, "-_.0\t ,;") == "" })
 	isWords := p.isTitle(line) && !strings.ContainsFunc(line.text, unicode.IsDigit)
-	return len(below.items) > 1 && (isWords || isDigits(line.text) && listsEmpty) && !reads(p.Dialect, r.fields[boardField], r) && reads(p.Dialect, below, r)
+	isCount := line.text == strconv.Itoa(len(below.items)) || p.numbersLevel(line.text)
+	return len(below.items) > 1 && (isWords || isCount) && !reads(p.Dialect, r.fields[boardField], r) && reads(p.Dialect, below, r)
+}
+
+// numbersLevel reports whether a text is the place of the next level in the file, counted from 1 or from 0.
+func (p *plain) numbersLevel(text string) bool {
+	return text == strconv.Itoa(p.levels+1) || text == strconv.Itoa(p.levels)
 }
 
 // isTitle reports whether a line is words, not a level.

@@ -46,7 +46,7 @@ func (p *plain) takeGoal(head []string) (from, to int, err error) {
 		case from > 0:
 			return 0, 0, p.in.Errorf(goal.line, "%s heads a second goal; give each level its own in JSON, or in CSV with the header board,goal", phrase.Quote(line))
 		case p.Options.Ignores(goal.key):
-			p.leaveOutName(goal.key)
+			p.Notes.LeaveOut(goal.key)
 		default:
 			p.above.fields[goalField] = &goal
 		}

@@ -89,8 +89,7 @@ type Reader struct {
 
 	selector *selector
 	out      orderGate
-	withPar  []readRecord         // the first levels that have a par
-	unused   map[string]nameWords // by the names of fields that were left out
+	withPar  []readRecord // the first levels that have a par
 }
 
 // A readRecord is a record with the level that it gave.
@@ -107,7 +106,6 @@ var errStopped = errors.New("stopped")
 // whole file of a pack. An error ends the sequence.
 func (r *Reader) Read(ctx context.Context, sources []Source) iter.Seq2[row.Level, error] {
 	return func(yield func(row.Level, error) bool) {
-		r.unused = map[string]nameWords{}
 		r.out.yield = func(level row.Level) bool {
 			if level.Status != row.Invalid {
 				r.Count++
@@ -141,8 +139,9 @@ type file struct {
 	other   string              // a puzzle whose records were passed over
 	byRules map[row.JSON]record // a valid level for each of the first sets of rules
 
-	// Levels wait while the file is doubted, which plain text is until something in it resembles a level. In a pack
-	// the first level waits too, since its name depends on whether it is the only one.
+	// Plain text is doubted until something in it resembles a level. Its errors wait until then, so that a file of prose
+	// gets one message and not one for each line. In a pack the first level waits too, since its name depends on whether
+	// it is the only one.
 	waiting []heldLevel
 	doubted bool
 }
@@ -208,7 +207,7 @@ func (f *file) emit(r record) error {
 	}
 	err := f.readLevel(&r, &level)
 	if err != nil {
-		level.refuse(r.written(), err.Error())
+		level.refuse(r.written(), f.afterSelect(err.Error()))
 	} else if _, seen := f.byRules[level.Rules]; !seen && len(f.byRules) < maxRuleSets {
 		f.byRules[level.Rules] = r
 	}
@@ -285,7 +284,7 @@ func (f *file) readLevel(r *record, level *heldLevel) error {
 		f.Notes.Assume("the goal in " + phrase.Quote(goal.key))
 	}
 	for _, name := range got.leftOut {
-		f.leaveOutName(name)
+		f.Notes.LeaveOut(name)
 	}
 	return nil
 }

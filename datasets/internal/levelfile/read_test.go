@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/puzzlemill/puzzlemill/datasets/row"
 	"github.com/puzzlemill/puzzlemill/datasets/rowtext"
@@ -206,6 +207,7 @@ func TestLimits(t *testing.T) {
 		{"nesting at the limit", strings.Repeat("[", 63) + `{"board": "AB/BA/-", "capacity": 2}` + strings.Repeat("]", 63), want("AB/BA/-")},
 		{"a long line", strings.Repeat("A", 1<<20+1), want("!!line 1: the line is longer than the limit of 1 MB")},
 		{"a long text in JSON", `{"picture": "` + strings.Repeat("A", 2<<20) + `", "board": "ABAB/BABA/-"}`, want("ABAB/BABA/-")},
+		{"a long line among JSON Lines", strings.Repeat(`{"board": "ABAB/BABA/-"}`+"\n", 2) + `{"picture": "` + strings.Repeat("A", 1<<17) + `", "board": "ABAB/BABA/-"}`, want("@1 ABAB/BABA/-", "@2 ABAB/BABA/-", "@3 ABAB/BABA/-")},
 		{"a list without end", "[" + strings.Repeat("1,", maxWeight+1), want("!!far past the limits")},
 		{"tubes", strings.Repeat("-/", 32) + "AAAA", want("!limit of 32")},
 		{"a workbook", "PK\x03\x04", want("!!damaged")},
@@ -329,6 +331,25 @@ func FuzzRead(f *testing.F) {
 					idOf(t, level)
 				}
 			}
+		}
+	})
+}
+
+// FuzzJSON checks that all which encoding/json reads is read alike.
+func FuzzJSON(f *testing.F) {
+	for _, seed := range []string{`{"a": [1, -2.5e3, null, true], "b\\": "\u00e9\"'\\'"}`, "[[1 2], // c\n('a\\'', None),]", `"\\'\ud83d\ude00"`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var standard any
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.UseNumber()
+		v, err := parseJSON(text)
+		if !json.Valid([]byte(text)) || decoder.Decode(&standard) != nil || !utf8.ValidString(text) || strings.Count(text, "[")+strings.Count(text, "{") > maxDepth {
+			return
+		}
+		if quoted, isText := standard.(string); err != nil || isText && len(text) < maxText && v.text != quoted {
+			t.Errorf("got %q, %v", v, err)
 		}
 	})
 }

@@ -256,8 +256,8 @@ func (r *record) par(variant string) (row.Opt[int64], error) {
 	return row.Opt[int64]{}, refuseField(v, "which is no whole number of moves", "correct it")
 }
 
-// addLimits gives a level the limits that its record states. A pack has all three in stars, and the last also as
-// move_limit, where the lower one counts. Games write 0 or -1 for no limit.
+// addLimits gives a level the limits that its record states. Our own packs list all three in "stars" and repeat the last
+// as "move_limit"; if those differ, the lower one counts. Games write 0 or -1 for no limit.
 func (r *record) addLimits(level *row.Level) error {
 	var stars []value
 	if r.exported() {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"runtime/metrics"
 	"slices"
@@ -73,6 +74,14 @@ func renaming(name, filter string, fields ...string) string {
 	return "--select '" + strings.ReplaceAll(expression, "'", `\u0027`) + ")'"
 }
 
+// afterSelect makes the --select that a message advises follow the one in force, since the flag is given only once.
+func (f *file) afterSelect(message string) string {
+	if f.Select == "" {
+		return message
+	}
+	return strings.Replace(message, "--select '", "--select '"+strings.ReplaceAll(f.Select, "'", `'\''`)+" | ", 1)
+}
+
 // walkDocument emits the levels of a top-level value, or of what --select makes of it.
 func (f *file) walkDocument(document *value, outer record) error {
 	documents := []value{*document}
@@ -85,6 +94,8 @@ func (f *file) walkDocument(document *value, outer record) error {
 			return inputerr.At(f.Name, document.line, cmp.Or(f.selector.ctx.Err(), err))
 		} else if err != nil {
 			return f.emit(record{err: err}.with(boardField, document))
+		} else if len(documents) == 0 {
+			f.Notes.LeaveOutLine(document.line)
 		}
 	}
 	for i := range documents {
@@ -231,4 +242,72 @@ func (r *results) valueOf(plain any, at place, depth int) value {
 		}
 	}
 	return v
+}
+
+// A scope is an object that sets rules for what is inside it. They hold for a level that --select takes out of it.
+type scope struct {
+	record
+	parent *scope
+}
+
+// encloses reports whether a scope is s, or is inside it.
+func (s *scope) encloses(inner *scope) bool {
+	return inner != nil && (inner == s || s.encloses(inner.parent))
+}
+
+// A place is where a list or an object stood in the document.
+type place struct {
+	line  int
+	scope *scope
+	plain any // which keeps its address from being used again
+}
+
+// notePlaces notes each list and object of a document by the address of its plain form, which gojq hands back as it is.
+func (f *file) notePlaces(v *value, plain any, in *scope, places map[uintptr]place) place {
+	if v.kind == object && slices.ContainsFunc(v.items, f.outlastsSelect) {
+		rules := value{kind: object, items: slices.DeleteFunc(slices.Clone(v.items), func(item value) bool { return !f.outlastsSelect(item) })}
+		f.dropIgnored(&rules)
+		in = &scope{f.gather(&rules, in.record).inner(), in}
+		if at := slices.IndexFunc(rules.items, func(item value) bool { return !f.setsRules(item) }); at >= 0 {
+			in.err = refuseMechanic(&rules.items[at])
+		}
+	}
+	items, _ := plain.([]any)
+	members, _ := plain.(map[string]any)
+	for i := range v.items {
+		if i < len(items) {
+			f.notePlaces(&v.items[i], items[i], in, places)
+		} else {
+			f.notePlaces(&v.items[i], members[v.items[i].key], in, places)
+		}
+	}
+	at := place{v.line, in, plain}
+	if address(plain) != 0 {
+		places[address(plain)] = at
+	}
+	return at
+}
+
+// outlastsSelect reports whether a member holds for a level even if the expression drops it. A rule does, and so does a
+// mechanic that is not read, unless the expression names it and so may have turned it into marks.
+func (f *file) outlastsSelect(v value) bool {
+	return f.setsRules(v) || wordsOf(v.key)&mechanicWord != 0 && !strings.Contains(f.Select, v.key) && namesMechanic(&v, wordsOf(v.key))
+}
+
+// address returns 0 for anything but a list or an object with items.
+func address(plain any) uintptr {
+	if v := reflect.ValueOf(plain); (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() > 0 {
+		return v.Pointer()
+	}
+	return 0
+}
+
+// addScopeRules gives a result of --select the rules that it lacks, from where its board came.
+func (r *record) addScopeRules() {
+	if board := r.fields[boardField]; board != nil && board.scope != nil {
+		r.err = cmp.Or(r.err, board.scope.err)
+		for f := puzzleField; f < fieldCount && !r.exported(); f++ {
+			r.fields[f] = cmp.Or(r.fields[f], board.scope.fields[f])
+		}
+	}
 }

@@ -106,7 +106,10 @@ func isJSONLines(head []string) bool {
 		return err == nil && v.kind != scalar
 	}
 	lines := significant(head)
-	if len(lines) < 2 {
+	switch {
+	case slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, "/*") }): // which may span lines
+		return false
+	case len(lines) < 2:
 		return len(lines) == 1 && whole(lines[0])
 	}
 	goesOn := strings.ContainsAny(lines[0][len(lines[0])-1:], "[{,:")

@@ -70,7 +70,8 @@ func (d *slideDialect) several(parts []value, r *record) bool {
 	if height, width := d.givenShape(r); height > 1 && slices.ContainsFunc(rows, func(row []string) bool { return len(row) == height*width }) {
 		return true
 	}
-	// A short row such as 1 2 3 0 is a whole board by chance, so it needs company.
+	// One row of a 4x4 board, such as 1 2 3 0, may look like a whole 2x2 board. So short rows count as boards only if at
+	// least half of them look like one.
 	return countFunc(rows, isWhole)*2 >= max(1, len(parts)) ||
 		slices.ContainsFunc(rows, func(row []string) bool { return len(row) >= 9 && isWhole(row) })
 }

@@ -36,7 +36,7 @@ func (d *waterDialect) readObjects(raw *rawTubes, items []value) error {
 		units, capacity := items[i].member(unitsName), items[i].member(capacityNames...)
 		for j := range items[i].items {
 			v := &items[i].items[j]
-			switch role, m := d.roles.of(v.key), waterKeys.of(v.key); {
+			switch role, m := roleOf(v.key), waterKeys.of(v.key); {
 			case v == units:
 				err = d.readUnits(raw, i, v)
 			case v == capacity && (!sizeCounts || !v.named("size")), capacity == nil && m.field == capacityField && !m.vague:
@@ -71,7 +71,7 @@ func (d *waterDialect) unitsName(tubes []value) (string, error) {
 	for _, t := range tubes {
 		for _, v := range t.items {
 			if t.kind == object && v.kind == list && !slices.Contains(names, v.key) && hasContent(&v) &&
-				d.roles.of(v.key) == noRole && wordsOf(v.key)&(placeWord|partWord) != placeWord {
+				roleOf(v.key) == noRole && wordsOf(v.key)&(placeWord|partWord) != placeWord {
 				names = append(names, v.key)
 			}
 		}
@@ -96,7 +96,7 @@ func (d *waterDialect) readUnits(raw *rawTubes, at int, units *value) (err error
 }
 
 // appendLayer adds one item of a tube's list: a colour in any form, or a layer with its colour, amount and hiding. If
-// no member of a layer has a usual name for a colour, the rest of them together are its colour, as r, g and b are.
+// no member of a layer has a usual name for a colour, it is the only one that is left, or r, g and b together.
 func (d *waterDialect) appendLayer(raw *rawTubes, t *tube, v *value) error {
 	if v.kind != object {
 		t.appendUnit(v.String(), false)
@@ -106,7 +106,7 @@ func (d *waterDialect) appendLayer(raw *rawTubes, t *tube, v *value) error {
 	var others []*value
 	var shade []string
 	for i := range v.items {
-		switch member, role := &v.items[i], d.roles.of(v.items[i].key); {
+		switch member, role := &v.items[i], roleOf(v.items[i].key); {
 		case member == given:
 			var ok bool
 			if amount, ok = integer(given.text); !ok || amount < 0 || amount > water.MaxCapacity {
@@ -123,6 +123,9 @@ func (d *waterDialect) appendLayer(raw *rawTubes, t *tube, v *value) error {
 		default:
 			others = append(others, member)
 		}
+	}
+	if len(shade) > 1 && v.member("r", "red") == nil {
+		return fmt.Errorf(`has a layer with the members %s; name its colour "color" and any amount "amount", as --select can`, phrase.List(v.keys()))
 	}
 	raw.layerOthers = append(raw.layerOthers, others)
 	for range amount {
@@ -154,9 +157,10 @@ func (r *rawTubes) checkOthers(part string, others [][]*value) error {
 	return nil
 }
 
-// marksSome reports whether a member names a mechanic, or differs between tubes or layers although it is no index,
-// place or shade and does not describe their contents. One that is absent counts as one without content, unless few
-// have it: "enabled": false.
+// marksSome reports whether an unknown member may be a mechanic, given its value in each tube or layer. It may if its
+// name says so, or if it differs between them, as "premium": true does. A member that only numbers them, places them on
+// the screen or describes their contents may differ. One that is written on few of them may be a mechanic even if it is
+// false, as "enabled": false is.
 func (r *rawTubes) marksSome(name string, values []*value) bool {
 	texts, written := make([]string, len(values)), 0
 	for i, v := range values {

@@ -73,6 +73,8 @@ func (d *waterDialect) rawTubesOf(board *value, sheet bool) (r rawTubes, err err
 		return r, errors.New("the level is blank; write its tubes from the bottom up, as in ABAB/BABA/-/-")
 	case separator != '/' && len(items) > 2 && every(items, func(item value) bool { return item.kind == scalar && isUnit(tidy(item.text)) }):
 		return r, errors.New("this is one list of colours, not of tubes; " + cutAdvice(board))
+	case v.kind == object && d.resembles(&items[0], &record{}):
+		return r, errors.New(`the board holds whole levels; give a list with an object for each, as pandas does with orient="records"`)
 	case len(items) > water.MaxTubes:
 		return r, fmt.Errorf("the level has %d tubes, past the limit of %d", len(items), water.MaxTubes)
 	}

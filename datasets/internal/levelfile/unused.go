@@ -51,7 +51,8 @@ var wordKinds = func() map[string]nameWords {
 // nameWord matches each word of lockedTubes or locked_tubes.
 var nameWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}`)
 
-func wordsOf(name string) (kinds nameWords) {
+// wordsOf returns the kinds of the words in a name.
+var wordsOf = remember(func(name string) (kinds nameWords) {
 	if name == strings.ToUpper(name) {
 		name = strings.ToLower(name)
 	}
@@ -66,7 +67,7 @@ func wordsOf(name string) (kinds nameWords) {
 		}
 	}
 	return kinds
-}
+})
 
 // hasContent reports whether a value says more than "none". A list of one 0 may name the first tube, so it does.
 func hasContent(v *value) bool {
@@ -135,23 +136,11 @@ func (f *file) leaveOutUnused(r *record, source *value) {
 // leaveOut notes that a field is not used. It spoils the record if the field names a mechanic, and otherwise keeps it
 // for the dialect to check against the level.
 func (f *file) leaveOut(r *record, v *value) {
-	if r.err == nil && namesMechanic(v, f.leaveOutName(v.key)) {
+	f.Notes.LeaveOut(v.key)
+	if r.err == nil && namesMechanic(v, wordsOf(v.key)) {
 		r.err = refuseMechanic(v)
 	}
 	r.unused = append(slices.Clip(r.unused), v)
-}
-
-// leaveOutName notes a name once, and returns its words.
-func (f *file) leaveOutName(name string) nameWords {
-	words, seen := f.unused[name]
-	if !seen {
-		words = wordsOf(name)
-		f.Notes.LeaveOut(name)
-	}
-	if !seen && len(f.unused) < 1000 {
-		f.unused[name] = words
-	}
-	return words
 }
 
 func refuseMechanic(v *value) error {
@@ -178,7 +167,7 @@ func (f *file) dropIgnored(v *value) {
 	v.items = slices.DeleteFunc(v.items, func(item value) bool {
 		ignored := v.kind == object && f.Options.Ignores(item.key)
 		if ignored {
-			f.leaveOutName(item.key)
+			f.Notes.LeaveOut(item.key)
 		}
 		return ignored
 	})

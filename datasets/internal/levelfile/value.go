@@ -80,7 +80,7 @@ func (v *value) member(names ...string) *value {
 
 // expanded returns the list or object that v's text spells, as a table's cell may, or else v.
 func (v *value) expanded() (*value, error) {
-	if text := strings.TrimSpace(v.text); text != "" && closers[text[0]] != 0 {
+	if text := strings.TrimSpace(v.text); text != "" && closers[rune(text[0])] != 0 {
 		if parsed, err := parseJSON(text); err == nil || text[0] == '{' {
 			return parsed, err
 		}

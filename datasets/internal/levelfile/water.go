@@ -30,21 +30,23 @@ var waterKeys = newVocabulary("board initialtubes initialbottles tubes bottles v
 type WaterFlags struct {
 	Spec        water.Spec
 	TopFirst    bool
-	BottomFirst bool // which is also assumed without it, unless the pars say otherwise
-	Empty       int  // tubes to add to a level that does not count its own
-	NoEmpty     bool // a level has no tube but those that it lists
+	BottomFirst bool   // which is also assumed without it, unless the pars say otherwise
+	Empty       int    // tubes to add to a level that does not count its own
+	NoEmpty     bool   // a level has no tube but those that it lists
+	Padding     string // the mark of an empty place, besides the usual ones. With one of those, 0 is a colour
 }
 
 type waterDialect struct {
 	WaterFlags
-	roles roleCache
-	last  lastRules[water.Rules]
+	last lastRules[water.Rules]
 
-	listsEmpties bool // a level so far has listed an empty tube
+	// What the levels so far have shown about the way that the file is written.
+	listsEmpties bool // one has listed an empty tube
+	zeroIsColor  bool // one has had a 0 where it cannot be padding
 }
 
 // Water returns the dialect of water sort.
-func Water(flags WaterFlags) Dialect { return &waterDialect{WaterFlags: flags, roles: roleCache{}} }
+func Water(flags WaterFlags) Dialect { return &waterDialect{WaterFlags: flags} }
 
 func (*waterDialect) puzzle() string   { return "water" }
 func (*waterDialect) keys() vocabulary { return waterKeys }
@@ -67,7 +69,7 @@ func (d *waterDialect) alternatives() (all []alternative) {
 				flags, usual = flags+" --top-first", usual+" --bottom-first"
 			}
 			if flags != "" {
-				all = append(all, alternative{Water(other), flags[1:], usual[1:]})
+				all = append(all, alternative{&waterDialect{WaterFlags: other, zeroIsColor: d.zeroIsColor}, flags[1:], usual[1:]})
 			}
 		}
 	}
@@ -100,22 +102,32 @@ func (d *waterDialect) read(r *record) (reading, error) {
 		return reading{}, err
 	}
 	mark := tubes.ambiguousPadding()
-	if mark == "" || d.hasRoomBesides(r, tubes, mark, cmp.Or(capacity, d.Spec.Capacity)) {
-		got, err := d.build(r, tubes, capacity, isPadding)
-		if mark == "" {
-			return got, err
+	switch {
+	case d.Padding != "":
+		mark = colorKey(d.Padding)
+	case mark == "":
+		got, err := d.build(r, tubes, capacity, "")
+		d.zeroIsColor = d.zeroIsColor || err == nil && tubes.holds("0")
+		return got, err
+	case d.hasRoomBesides(r, tubes, mark, cmp.Or(capacity, d.Spec.Capacity)):
+		asPadding, paddingErr := d.build(r, tubes, capacity, mark)
+		asColor, err := d.build(r, tubes, capacity, "")
+		if err == nil && (paddingErr != nil || mark == "0" && d.zeroIsColor) {
+			return asColor, nil
 		} else if err == nil {
-			got.assumed = append(got.assumed, phrase.Quote(mark)+" for a colour")
-			return got, nil
+			return reading{}, fmt.Errorf("the level is %s if %s is a colour, and %s if it is an empty place; pass --padding none for the first, or --padding %s for the second",
+				asColor.board, mark, asPadding.board, shellWord(mark))
 		}
 	}
-	got, err := d.build(r, tubes, capacity, func(unit string) bool { return unit == mark })
-	got.assumed = append(got.assumed, phrase.Quote(mark)+" for an empty place")
+	got, err := d.build(r, tubes, capacity, mark)
+	if tubes.holds(mark) {
+		got.assumed = append(got.assumed, phrase.Quote(mark)+" for an empty place")
+	}
 	return got, err
 }
 
-// hasRoomBesides reports whether a level has room to pour even if a mark that could be padding is a colour. A file
-// that padded its tubes would have shown that room with the mark.
+// hasRoomBesides reports whether a level would still have room to pour if the mark were a colour. If not, as in
+// 1200/2121/1200, the mark can only be padding.
 func (d *waterDialect) hasRoomBesides(r *record, written rawTubes, mark string, capacity int) bool {
 	if !written.even() || capacity > written.tallest() {
 		return true
@@ -127,10 +139,10 @@ func (d *waterDialect) hasRoomBesides(r *record, written rawTubes, mark string, 
 	return unlisted && !slices.ContainsFunc(written.tubes, func(t tube) bool { return every(t.units, func(unit string) bool { return unit == mark }) })
 }
 
-// readNotation is the short way for a good level in plain notation, which most are.
+// readNotation is a fast path for a valid level in plain notation. It reports false for any other.
 func (d *waterDialect) readNotation(r *record) (reading, bool) {
 	text := r.fields[boardField].text
-	if d.TopFirst || d.Empty > 0 || r.fields[emptiesField] != nil || r.fields[tubeCountField] != nil ||
+	if d.TopFirst || d.Padding != "" || d.Empty > 0 || r.fields[emptiesField] != nil || r.fields[tubeCountField] != nil ||
 		!r.exported() && (!strings.Contains(text, "/") || strings.HasSuffix(text, "/") || strings.ContainsFunc(text, unicode.IsLower) || strings.Contains(text, "EMPTY")) {
 		return reading{}, false
 	}
@@ -200,8 +212,9 @@ func (d *waterDialect) statedCapacity(r *record, tubes []tube) (int, error) {
 	return slices.MaxFunc(tubes, func(a, b tube) int { return a.capacity - b.capacity }).capacity, nil
 }
 
-// build makes the level, given what is padding.
-func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads func(string) bool) (got reading, err error) {
+// build makes the level, given a mark that is padding besides the usual ones, or "".
+func (d *waterDialect) build(r *record, written rawTubes, capacity int, mark string) (got reading, err error) {
+	pads := func(unit string) bool { return unit == mark || isPadding(unit) }
 	tubes, padded, err := written.stripped(pads)
 	if got.order, err = d.orderOf(written, pads, err); err != nil {
 		return got, err
@@ -254,7 +267,7 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, pads fun
 		read.colors = row.JSON(encode(names))
 	}
 	for _, name := range written.mechanics {
-		read.assumed = append(read.assumed, d.roles.of(name).meaning()+" in "+phrase.Quote(name))
+		read.assumed = append(read.assumed, roleOf(name).meaning()+" in "+phrase.Quote(name))
 	}
 	d.listsEmpties = d.listsEmpties || listsEmpty
 	if d.Empty > 0 && r.fields[emptiesField] == nil && r.fields[tubeCountField] == nil {

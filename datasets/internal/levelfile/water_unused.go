@@ -18,20 +18,20 @@ func (d *waterDialect) checkUnused(v *value, level reading) error {
 	counted := countedAs(v, tubes-d.Empty)
 	_, isFlag := records.YesOrNo(v.text)
 	switch {
-	case count > 0 && d.roles.of(v.key) == hiddenRole && !v.named("hidden") && !v.named("ishidden"),
+	case count > 0 && roleOf(v.key) == hiddenRole && !v.named("hidden") && !v.named("ishidden"),
 		v.kind == list && d.marksTubes(v, tubes):
 		return refuseMechanic(v)
 	case isFlag && d.checkStatedOrder(v) != nil:
 		return refuseField(v, "which may be the order of the tubes", statedOrder(v).remedy())
-	case counted == "emptyTubes" && count != d.Empty && (d.Empty > 0 || !strings.Contains(level.board, "-")),
-		counted == "numTubes" && count != tubes && d.Empty > 0:
+	case (counted == "emptyTubes" && count != d.Empty || counted == "numTubes" && count != tubes) &&
+		(d.Empty > 0 || !strings.Contains(level.board, "-")):
 		return refuseCount(v, counted)
 	case v.kind == object && wordsOf(v.key)&goalWord != 0 && slices.ContainsFunc(v.items, func(item value) bool { return d.checkUnused(&item, level) != nil }):
 		return refuseField(v, "a second board that is not sorted", "choose the level with --select")
 	case v.kind == object || len(v.items) > water.MaxTubes || v.kind == scalar && !strings.ContainsAny(v.text, "/;|["):
 		return nil
 	}
-	other := Water(WaterFlags{Spec: d.last.rules.Spec(), TopFirst: d.TopFirst, Empty: d.Empty})
+	other := Water(WaterFlags{Spec: d.last.rules.Spec(), TopFirst: d.TopFirst, Empty: d.Empty, Padding: d.Padding})
 	second, err := other.read(new(record{}.with(boardField, v)))
 	switch {
 	case errors.Is(err, errAllEmpty) && !v.flat() && every(v.items, func(item value) bool { return d.isPart(&item) }):
@@ -48,7 +48,7 @@ var tubeWord = regexp.MustCompile(`(?i)tube|bottle|vial|flask`)
 func countedAs(v *value, listed int) string {
 	switch count, _ := integer(v.text); {
 	case !isDigits(v.text) || count > water.MaxTubes || wordsOf(v.key)&(looksWord|indexWord) != 0:
-	case wordsOf(v.key)&emptyWord != 0 && wordsOf(v.key)&(partWord|contentsWord) != 0:
+	case wordsOf(v.key)&emptyWord != 0 && (wordsOf(v.key)&(partWord|contentsWord) != 0 || len(nameWord.FindAllString(v.key, 2)) == 1):
 		return "emptyTubes"
 	case tubeWord.MatchString(v.key) && count >= listed:
 		return "numTubes"
@@ -77,7 +77,7 @@ var tubeKinds = regexp.MustCompile(`^((tube|bottle|vial)(types|kinds|modes|flags
 // marksTubes reports whether a list beside a level of so many tubes has what belongs on single tubes: "isAd": [0, 0, 1],
 // "sizes": [4, 4, 2], or "extras": [{"tube": 2, "targetColor": 1}].
 func (d *waterDialect) marksTubes(list *value, tubes int) bool {
-	isMark := func(v value) bool { return d.roles.of(strings.TrimSuffix(v.key, "s")) >= hiddenRole && hasContent(&v) }
+	isMark := func(v value) bool { return roleOf(strings.TrimSuffix(v.key, "s")) >= hiddenRole && hasContent(&v) }
 	namesTube := func(v value) bool { return wordsOf(v.key)&partWord != 0 && isDigits(v.text) || v.named("index") }
 	isKinds := tubeKinds.Match(appendKey(nil, list.key)) || len(list.items) == tubes && (list.named("sizes") || list.named("heights"))
 	if isKinds && len(slices.Compact(list.texts())) > 1 || list.flat() && !list.named("ads") && isMark(*list) {

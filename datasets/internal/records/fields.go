@@ -3,6 +3,7 @@ package records
 import (
 	"encoding/csv"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -96,4 +97,13 @@ func (p *csvParser) parse(record string, delimiter byte, lazy bool) ([]string, e
 	p.given += int64(len(record))
 	p.csv.Comma, p.csv.LazyQuotes = rune(delimiter), lazy
 	return p.csv.Read()
+}
+
+// YesOrNo reads a yes-or-no value as programs and spreadsheets write it. For any other text, ok is false.
+func YesOrNo(text string) (yes, ok bool) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if slices.Contains([]string{"1", "true", "yes", "y", "t", "on", "1.0", "wahr", "vrai", "verdadero"}, text) {
+		return true, true
+	}
+	return false, slices.Contains([]string{"0", "false", "no", "n", "f", "off", "0.0", "falsch", "faux", "falso"}, text)
 }

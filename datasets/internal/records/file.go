@@ -175,34 +175,20 @@ func (f *File) ReadLine() (string, error) {
 	return string(text), nil
 }
 
-// PeekLine returns the next bytes, up to the first line end at or after an offset, or up to the limit. It waits for no
-// more than those, since whoever writes to a pipe may want an answer to one line before they send the next.
-func PeekLine(r *bufio.Reader, from, limit int) ([]byte, error) {
-	for want := from + 1; ; {
-		next, err := r.Peek(min(max(want, r.Buffered()), limit))
-		if at := bytes.IndexByte(next[min(want-1, len(next)):], '\n'); at >= 0 {
-			return next[:want+at], nil
-		}
-		if err != nil || len(next) == limit {
-			return next, err
-		}
-		want = len(next) + 1
-	}
-}
-
 // Head returns the lines that decide a file's shape, and leaves them to be read: the next 50, or 64 KB of them, or as
 // few as are enough. Enough may be nil.
 func (f *File) Head(enough func(head []string) bool) (head []string, err error) {
-	for from := 0; len(head) < MaxHeadLines && from < maxHeadBytes; {
-		peeked, err := PeekLine(f.Text, from, maxHeadBytes)
-		ended := errors.Is(err, io.EOF)
-		if err != nil && !ended {
+	var text []byte
+	for len(head) < MaxHeadLines && len(text) < maxHeadBytes {
+		line, err := f.Text.ReadSlice('\n')
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 			return nil, inputerr.At(f.Name, 0, err)
 		}
-		head, from = append(head, strings.TrimSuffix(string(peeked[from:]), "\n")), len(peeked)
-		if ended || enough != nil && enough(head) {
+		text, head = append(text, line...), append(head, strings.TrimSuffix(string(line), "\n"))
+		if err != nil || enough != nil && enough(head) {
 			break
 		}
 	}
+	f.Text = bufio.NewReaderSize(io.MultiReader(bytes.NewReader(text), f.Text), maxHeadBytes)
 	return head, nil
 }

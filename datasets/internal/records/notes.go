@@ -10,9 +10,10 @@ import (
 
 // Notes gather what to tell the user about the reading of one file or several. The zero value is ready for use.
 type Notes struct {
-	shapes, used, assumed, leftOut shortList
-	lines, firstLine               int  // that were left out
-	converted                      bool // the text of the file at hand was made from another format
+	shapes, used, assumed shortList
+	names, leftOut        shortList // what was left out: names as the file has them, and descriptions of other parts
+	lines, firstLine      int       // that were left out
+	converted             bool      // the text of the file at hand was made from another format
 }
 
 // A shortList keeps its first few distinct items, so that memory does not grow with a file.
@@ -50,7 +51,7 @@ func (n *Notes) Use(what string) { n.used.add(what) }
 func (n *Notes) Assume(what string) { n.assumed.add(what) }
 
 // LeaveOut notes the name of a field, column or file that was not used.
-func (n *Notes) LeaveOut(name string) { n.leftOut.add(phrase.Quote(name)) }
+func (n *Notes) LeaveOut(name string) { n.names.add(name) }
 
 // LeaveOutRows notes a kind of row that was not used, such as those for another puzzle.
 func (n *Notes) LeaveOutRows(kind string) { n.leftOut.add("the rows " + kind) }
@@ -64,7 +65,14 @@ func (n *Notes) LeaveOutLine(line int) {
 
 // Summary returns the notes in one line. What was read is a count, such as "3 levels".
 func (n *Notes) Summary(read string) string {
-	leftOut := slices.Clone(n.leftOut)
+	var leftOut []string
+	for i, name := range n.names {
+		if i < maxNoted { // after which comes the word "more"
+			name = phrase.Quote(name)
+		}
+		leftOut = append(leftOut, name)
+	}
+	leftOut = append(leftOut, n.leftOut...)
 	if n.lines == 1 {
 		leftOut = append(leftOut, fmt.Sprintf("line %d", n.firstLine))
 	} else if n.lines > 1 {
