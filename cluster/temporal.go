@@ -42,7 +42,7 @@ func (t *settings) AddFlags(shared, run *pflag.FlagSet) {
 	shared.StringVar(&t.address, "address", "", "the server's `HOST:PORT` (default $TEMPORAL_ADDRESS, else "+client.DefaultHostPort+")")
 	shared.StringVar(&t.namespace, "namespace", "", "the `NAME` of the namespace (default $TEMPORAL_NAMESPACE, else default)")
 	shared.StringVar(&t.queue, "task-queue", "puzzlemill", "the `NAME` of the task queue")
-	run.IntVar(&t.window, "window", 200, "keep at most `N` parts on order")
+	run.IntVar(&t.window, "window", 200, "offer at most `N` parts to the workers at a time")
 	run.DurationVar(&t.heartbeat, "heartbeat-timeout", 15*time.Second, "give a part to another worker when its own has been silent for this `TIME`")
 }
 

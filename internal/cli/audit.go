@@ -43,7 +43,7 @@ lost are only advice.`,
 		levelFlags, format := addLevelFlags(command, puzzle), formatFlag(command)
 		folderFlags := a.folderFlags(command, "write the audit into this `DIR` (default runs/audit-NAME, replacing the last audit there)")
 		metrics := command.Flags().Lookup("metrics")
-		metrics.Usage = "on by default; --metrics=false is quicker and gives less advice"
+		metrics.Usage = "also measure difficulty; --metrics=false is quicker and gives less advice"
 		_ = metrics.Value.Set("true")
 		command.RunE = func(command *cobra.Command, args []string) error {
 			job, err := levelFlags.keys.Given("audit")

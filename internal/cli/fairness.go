@@ -51,7 +51,7 @@ The verdict is pass (exit 0), fail (exit 3), or inconclusive (exit 3) if the dat
 		Args: wants(0, 1, "at most one file of deals"),
 	}
 	keys, seed := recipe.AddFlags(command.Flags(), games.Cards.Puzzle, recipe.Rules, recipe.Testing), ""
-	seedFlag(command, &seed, "a number or any text, for a built-in shuffler (default 0; with --keep, secret, which nobody can guess)")
+	seedFlag(command, &seed, "a number or any text for a built-in shuffler (default 0, or with --keep a secret one)")
 	flags, format := a.folderFlags(command, "also write tables and a report into this `DIR`"), formatFlag(command)
 	log := addLogFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {

@@ -33,10 +33,10 @@ var logFlagNames = []string{"encoding", "sheet", "skip-lines", "ignore", "ordere
 func addLogFlags(command *cobra.Command) *logFlags {
 	f := &logFlags{set: command.Flags()}
 	addFileFlags(command, &f.FileOptions)
-	f.set.BoolVar(&f.Ordered, "ordered", false, "the order on a line is the order dealt, however it looks")
+	f.set.BoolVar(&f.Ordered, "ordered", false, "each line is in the order dealt, even if it looks sorted")
 	f.set.StringSliceVar(&f.Columns, "columns", nil, "only the columns or fields of these `NAMES` hold cards")
-	f.set.BoolVar(&f.SkipBad, "skip-bad", false, "count and name the lines that cannot be read, and go on")
-	f.set.StringVar(&f.By, "by", "", "also judge the deals of each value of the column of this `NAME`")
+	f.set.BoolVar(&f.SkipBad, "skip-bad", false, "skip the lines that cannot be read; skipping over 1% makes the verdict inconclusive")
+	f.set.StringVar(&f.By, "by", "", "also judge each value of the column `NAME` by itself, such as each table")
 	f.set.Var(recipe.CountFlag(&f.windows), "windows", "also judge each of N stretches of a file")
 	return f
 }

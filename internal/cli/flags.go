@@ -89,7 +89,7 @@ func (a *app) resourceFlags(command *cobra.Command) func() pipeline.Resources {
 			return fmt.Errorf("it must be a whole number from 1 to %d", maxWorkers)
 		}
 		return nil
-	}}, "workers", "how many work at once (default: one for each core)")
+	}}, "workers", "the number of threads that work at once (default: one for each core)")
 	memoryFlag(command, &resources.Memory, "the memory that all workers share (default 4GiB)")
 	return func() pipeline.Resources {
 		debug.SetMemoryLimit(max(resources.Memory, pipeline.LeastMemory))
@@ -160,7 +160,7 @@ func seedFlag(command *cobra.Command, seed *string, help string) {
 
 // excludeFlag adds --exclude.
 func excludeFlag(command *cobra.Command) *[]string {
-	return command.Flags().StringArray("exclude", nil, "leave out the levels in this ledger, pack or run (`FILE|DIR`); may be repeated")
+	return command.Flags().StringArray("exclude", nil, "leave out the levels in the ledger, pack or run at this `PATH`; may be repeated")
 }
 
 // addFileFlags adds the flags of every command that reads a user's levels, deals or telemetry.

@@ -33,7 +33,7 @@ was stopped, and rebuilds any file that has been damaged.`,
 	}
 	var seed string
 	var shard *folder.Shard
-	seedFlag(command, &seed, "a number or any text, in place of the recipe's seed; secret draws one that nobody can guess")
+	seedFlag(command, &seed, "a number or any text, in place of the recipe's seed; the word secret draws one that nobody can guess")
 	flags, exclude, format := a.folderFlags(command, "write the run into this `DIR` or s3://bucket/prefix (default runs/SEED)"), excludeFlag(command), formatFlag(command)
 	if spread == nil {
 		command.Flags().Var(parsed{"I/N", func(text string) (err error) {

@@ -26,12 +26,12 @@ func (a *app) solveCommand() *cobra.Command {
 	parent := &cobra.Command{
 		Use:   "solve",
 		Short: "Find the shortest solutions of your own levels",
-		Long: `Solve takes levels in the notation, or files or folders of them in any common shape, and prints a
-shortest solution of each. An unsolvable level is an answer, and exits 0. A level that cannot be
-read is reported while the others are still solved, and exits 2.
+		Long: `Solve prints a shortest solution of each level that you type, or of each level in some files or
+folders. It exits 0 even if a level is unsolvable. If a level cannot be read, it says why, solves
+the others, and exits 2.
 
-A board is rows of tiles, with 0 for a blank and # for a wall: "1 2 3/4 5 6/7 8 0".
-Tubes are letters from the bottom up, with - for an empty one: ABAB/BABA/-/-.`,
+Write a sliding board row by row, with 0 for a blank and # for a wall: "1 2 3/4 5 6/7 8 0".
+Write each tube from the bottom up, with a letter for a unit and - for an empty tube: ABAB/BABA/-/-.`,
 	}
 	for _, puzzle := range a.puzzles.WithLevels() {
 		parent.Example = strings.TrimPrefix(parent.Example+"\n"+puzzle.Examples, "\n")

@@ -12,8 +12,10 @@ import (
 func (a *app) reportCommand() *cobra.Command {
 	var againstDir string
 	command := &cobra.Command{
-		Use:     "report DIR",
-		Short:   "Write a run's report.html and summary.md again, from its tables",
+		Use:   "report DIR",
+		Short: "Write a run's report.html and summary.md again, from its tables",
+		Long: `Report writes a run's report.html and summary.md again, from its tables. With --against they also
+say what has changed since an earlier run, and whether that is more than sampling noise.`,
 		Example: "  puzzlemill report runs/2026-03-02 --against runs/2026-03-01",
 		Args:    wants(1, 1, "one run folder"),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -48,7 +50,7 @@ func (a *app) reportCommand() *cobra.Command {
 func (a *app) verifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "verify DIR",
-		Short: "Check a run's hashes, and replay every solution",
+		Short: "Check that a run's files are undamaged, and replay every solution",
 		Long: `Verify checks each table of a run against its manifest, each level's id against its board,
 and that each solution is legal, reaches the goal and costs what its row says. It exits 1 and
 names the file if anything is wrong. It does not search again for shorter solutions.`,

@@ -20,20 +20,20 @@ var Cards = &pipeline.Puzzle{
 }
 
 var cardsKeys = []recipe.Key{
-	recipe.NewKey("deck", recipe.Rules, recipe.Whole(2), "54 or 52 playing cards, or any other number of items"),
-	recipe.NewKey("decks", recipe.Rules, recipe.Whole(1), "decks shuffled together (default 1)"),
-	recipe.NewKey("players", recipe.Rules, recipe.Whole(1), "deal round to this many players"),
-	recipe.NewKey("kitty", recipe.Rules, recipe.Whole(0), "cards set aside from the bottom"),
+	recipe.NewKey("deck", recipe.Rules, recipe.Whole(2), "the size of the deck: 54 and 52 are playing cards, and any other number is the items 1..N"),
+	recipe.NewKey("decks", recipe.Rules, recipe.Whole(1), "the number of decks that are shuffled together (default 1)"),
+	recipe.NewKey("players", recipe.Rules, recipe.Whole(1), "deal one card at a time to this many players"),
+	recipe.NewKey("kitty", recipe.Rules, recipe.Whole(0), "set aside this many cards from the bottom"),
 	recipe.NewKey("hand", recipe.Rules, recipe.Whole(1), "cards for each player (default: as many as go round)"),
 	recipe.NewKey("cards", recipe.Rules, recipe.CommaList(`a list of cards and their copies, such as "Land*24,Bolt*4"`), `a deck with uneven copies, such as "Land*24,Bolt*4"`),
-	recipe.NewKey("groups", recipe.Rules, recipe.CommaList(`a list of sizes, such as [2, 2, 3] or "hole:2,flop:3"`), "the sizes of the groups that the first cards fall into, such as 2,2,3 or hole:2,flop:3"),
+	recipe.NewKey("groups", recipe.Rules, recipe.CommaList(`a list of sizes, such as [2, 2, 3] or "hole:2,flop:3"`), "split the top cards into hands or other groups of these sizes, such as 2,2,3 or hole:2,flop:3"),
 	recipe.NewKey("with_replacement", recipe.Rules, recipe.Truth, "each value is an independent draw, as with dice or loot: evenly from --deck, or by the weights of --cards"),
 	recipe.NewKey("shuffle", recipe.Testing, recipe.Words(`a shuffler in quotes, such as "riffle:7+cut"`, "NAME"),
 		"a built-in shuffler, such as fisher-yates or riffle:7+cut"),
 	recipe.NewKey("tests", recipe.Testing, recipe.ListOf(recipe.Words("", ""), `a list of tests, such as ["position", "seat"]`, "LIST"), "the tests to run (default: all)"),
 	recipe.NewKey("alpha", recipe.Testing, recipe.Chance, "the chance of a false alarm over all tests (default 0.001)"),
-	recipe.NewKey("look", recipe.Testing, recipe.Whole(1), "which look at a growing log this is; all looks together keep to alpha"),
-	recipe.NewKey("expect", recipe.Testing, recipe.OneOf("pass", "fail"), "fail marks a control that ought to be caught"),
+	recipe.NewKey("look", recipe.Testing, recipe.Whole(1), "say that this is the N-th test of a growing log, so that false alarms do not add up"),
+	recipe.NewKey("expect", recipe.Testing, recipe.OneOf("pass", "fail"), "with fail, exit 0 if a bias is found and 3 if none is (default pass)"),
 	recipe.NewKey("keep", recipe.Testing, recipe.Whole[int64](0), "how many of the first deals to store (default 1000)"),
 }
 

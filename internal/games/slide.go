@@ -97,15 +97,15 @@ var slideKeys = []recipe.Key{
 
 		"a board that wins, or spiral, blank-first or blank-last (default); repeat it for several"),
 	recipe.NewKey("wrap", recipe.Rules, recipe.Truth, "opposite edges are neighbours"),
-	recipe.NewKey("edges", recipe.Rules, recipe.ListOf(recipe.Pair(), "pairs of cells, such as [[1, 2], [2, 3]] in a recipe or 1-2,2-3 in a flag", "PAIRS"), "the only neighbouring cells, such as 1-2,2-3"),
+	recipe.NewKey("edges", recipe.Rules, recipe.ListOf(recipe.Pair(), "pairs of cells, such as [[1, 2], [2, 3]] in a recipe or 1-2,2-3 in a flag", "PAIRS"), "only these pairs of cells are neighbours, such as 1-2,2-3"),
 	recipe.NewKey("pockets", recipe.Rules, recipe.Whole(0), "cells off the board, next to the whole rim"),
 	recipe.NewKey("move", recipe.Rules, recipe.OneOf("step", "push", "glide"),
-		"one tile one cell (default), a run of tiles, or one tile along a run of blanks"),
+		"step moves a tile one cell (default), push shifts a run of tiles, and glide moves a tile along blanks"),
 	recipe.NewKey("costs", recipe.Rules, recipe.ListOf(recipe.Whole(1), "a list of whole numbers from 1", "LIST"),
 		"the cost of a move by its distance, such as 1,3"),
 	recipe.NewKey("locks", recipe.Rules, recipe.ListOf(recipe.Pair(), "pairs of a cell and a number of moves, such as [[5, 3]] in a recipe or 5:3 in a flag", "PAIRS"), "5:3 keeps every move off cell 5 for the first 3 moves"),
 	recipe.NewKey("tables", recipe.Search, recipe.OneOf("auto", "small", "large"),
-		"pattern databases: large ones take up to a minute once, and search faster"),
+		"the size of the solver's lookup tables; large ones search faster, but take up to a minute to build once"),
 }
 
 func resolveSlide(s *recipe.Settings) (partRows int64, err error) {

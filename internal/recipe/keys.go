@@ -96,7 +96,7 @@ func NewPuzzle(name string, keys []Key, resolve Resolve) *Puzzle {
 var jobKeys = []Key{
 	NewKey("name", Making, Words(`text in quotes, such as "easy"`, ""), ""),
 	NewUnstoredKey("puzzle", Making, Words("text", ""), ""), // read before the others
-	NewKey("count", Testing, Whole[int64](1), "how many to make"),
+	NewKey("count", Testing, Whole[int64](1), "how many deals or levels to make"),
 	NewUnstoredKey("sweep", Making, Words("text", ""), ""), // taken apart before the others
 	NewKey("part_rows", Making, Whole[int64](1), ""),
 }
