@@ -3,7 +3,6 @@ package solve
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"math/big"
 	"slices"
@@ -77,15 +76,15 @@ func Explore(ctx context.Context, rules *slide.Rules, options Options) (Explorat
 	if !limited {
 		bytes = exploreBytes
 	}
-	maxStates := hashedRoom(p, bytes)
-	if options.MaxStates > 0 && (!limited || options.MaxStates < maxStates) {
-		maxStates = options.MaxStates
-	}
 	var search explorer
 	if rankingSuits(p, e, options.Bounds, bytes) {
 		search = newRankedExplorer(p)
 	} else {
-		search = newHashedExplorer(p, maxStates)
+		hashed := newHashedExplorer(rules, p, bytes)
+		if options.MaxStates > 0 && (!limited || options.MaxStates < hashed.maxStates) {
+			hashed.maxStates = options.MaxStates
+		}
+		search = hashed
 	}
 	timed := ctx
 	if options.Timeout > 0 {
@@ -170,15 +169,4 @@ func exploredBoards(rules *slide.Rules, p *slidestate.Puzzle, samples []slidesta
 	}
 	slices.SortFunc(boards, slices.Compare)
 	return boards
-}
-
-// takeCheapest removes and returns the layer with the least cost, if there is one.
-func takeCheapest[L any](pending map[int]L) (cost int, layer L, found bool) {
-	if len(pending) == 0 {
-		return 0, layer, false
-	}
-	cost = slices.Min(slices.Collect(maps.Keys(pending)))
-	layer = pending[cost]
-	delete(pending, cost)
-	return cost, layer, true
 }

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"maps"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -124,10 +125,12 @@ func (r *rankedExplorer) next(ctx context.Context) (exploreLayer, bool) {
 	if r.layer != nil {
 		r.spare = append(r.spare, r.layer)
 	}
-	var found bool
-	if r.cost, r.layer, found = takeCheapest(r.pending); !found {
+	if len(r.pending) == 0 {
 		return exploreLayer{}, false
 	}
+	r.cost = slices.Min(slices.Collect(maps.Keys(r.pending)))
+	r.layer = r.pending[r.cost]
+	delete(r.pending, r.cost)
 	layer := exploreLayer{cost: r.cost}
 	for i, layout := range r.layouts {
 		if r.cost > 0 && ctx.Err() != nil {

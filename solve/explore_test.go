@@ -39,7 +39,7 @@ func TestExploreAgreesWithSearch(t *testing.T) {
 			depths[cost]++
 		}
 		p := slidestate.Compile(rules)
-		searches := []explorer{newHashedExplorer(p, hashedRoom(p, exploreBytes))}
+		searches := []explorer{newHashedExplorer(rules, p, exploreBytes)}
 		if !p.Repeats {
 			searches = append(searches, newRankedExplorer(p))
 		}
