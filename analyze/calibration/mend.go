@@ -22,8 +22,7 @@ type Mend struct {
 	Pinned  []int        `json:"pinned"`  // slots that are far off too, and that only another pin can change
 }
 
-// An Adjustment is the whole adjust line that one stage should have, with the entries that it has already. Each entry is
-// small, because most of a surprise belongs to the level, and leaves with it.
+// An Adjustment is the whole adjust line that one stage should have, with the entries that it has already.
 type Adjustment struct {
 	Stage int    `json:"stage"`
 	Line  string `json:"line"`

@@ -84,8 +84,7 @@ func tooOften(times, samples int, level float64) bool {
 }
 
 // TestFalseAlarms checks that fair deals and draws of every kind fail no more often than alpha. With -effort 10 -v it
-// prints the shares, which are 0.5% to 4.2% at an alpha of 0.05. internal/tools/power measures the other side: how many
-// deals each test needs to catch each biased shuffler.
+// prints the shares. internal/tools/power measures how many deals each test needs to catch each biased shuffler.
 func TestFalseAlarms(t *testing.T) {
 	t.Parallel()
 	const alpha = 0.05
