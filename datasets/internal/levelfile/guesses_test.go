@@ -88,6 +88,16 @@ func TestSelectKeepsRulesAndTypes(t *testing.T) {
 	}
 }
 
+func TestTheSummaryCountsRowsThatSelectDrops(t *testing.T) {
+	reader := &Reader{Dialect: Water(WaterFlags{}), Select: "select(.live)"}
+	for range reader.Read(t.Context(), sourceOf(strings.NewReader("board,live\n"+two+",true\n"+two+",false"), "f")) {
+		continue
+	}
+	if summary := reader.Notes.Summary("it"); reader.Count != 1 || !strings.HasSuffix(summary, "and line 3") {
+		t.Errorf("got %d levels and %q", reader.Count, summary)
+	}
+}
+
 func TestALateRuleThatChangesNothingIsAccepted(t *testing.T) {
 	content := `{"levels": [` + strings.Repeat(`{"note": [`+strings.Repeat(`"",`, 2000)+`], "board": "`+two+`"},`, maxWeight/2000+2) + `], "pour": "one"}`
 	if levels, err := readAll(content, Water(WaterFlags{Spec: water.Spec{Pour: "one"}})); err != nil || levels[0].Status == row.Invalid {

@@ -21,10 +21,11 @@ func (f *file) readJSON(head []string) error {
 		if errors.Is(err, bufio.ErrBufferFull) { // too long to be one level, so it is streamed with all that follows
 			rest = io.MultiReader(bytes.NewReader(bytes.Clone(line)), rest)
 			break
+		}
+		if errors.Is(err, io.EOF) && len(line) == 0 {
+			return nil
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			return err
-		} else if len(line) == 0 {
-			return nil
 		}
 		line = bytes.TrimSpace(line)
 		err = f.readDocuments(p, bytes.NewReader(line))

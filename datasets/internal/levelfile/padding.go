@@ -50,6 +50,12 @@ func (r rawTubes) colors() (counts map[string]int, units int) {
 	return counts, units
 }
 
+// fewRepeats reports whether there are fewer than two units for each colour, which no real level has.
+func (r rawTubes) fewRepeats() bool {
+	counts, units := r.colors()
+	return 2*len(counts) > units
+}
+
 func (r rawTubes) holds(unit string) bool {
 	return slices.ContainsFunc(r.tubes, func(t tube) bool { return slices.Contains(t.units, unit) })
 }

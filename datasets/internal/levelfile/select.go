@@ -90,11 +90,12 @@ func (f *file) walkDocument(document *value, outer record) error {
 		found.root = f.notePlaces(document, input, &scope{record: outer}, found.places)
 		var err error
 		documents, err = f.selector.run(input, found)
-		if errors.Is(err, errSelectLimit) || f.selector.ctx.Err() != nil {
+		switch {
+		case errors.Is(err, errSelectLimit) || f.selector.ctx.Err() != nil:
 			return inputerr.At(f.Name, document.line, cmp.Or(f.selector.ctx.Err(), err))
-		} else if err != nil {
+		case err != nil:
 			return f.emit(record{err: err}.with(boardField, document))
-		} else if len(documents) == 0 {
+		case len(documents) == 0:
 			f.Notes.LeaveOutLine(document.line)
 		}
 	}

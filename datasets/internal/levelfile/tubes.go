@@ -87,7 +87,7 @@ func (d *waterDialect) rawTubesOf(board *value, sheet bool) (r rawTubes, err err
 		tubes[i].blank = items[i].empty()
 	}
 	r.tubes, r.notation = tubes, separator == '/' && inner == 0
-	if counts, units := r.colors(); separator == ' ' && 2*len(counts) > units {
+	if separator == ' ' && r.fewRepeats() { // such as a sentence
 		return r, notALevel(v)
 	}
 	if slices.ContainsFunc(items, func(item value) bool { return item.kind == object }) {
@@ -150,6 +150,7 @@ func (d *waterDialect) tubeOf(raw *rawTubes, v *value, separator byte) (t tube, 
 	case scalar:
 		return tubeOfText(unwrap(tidy(v.text)), separator)
 	case list:
+		t.units = make([]string, 0, len(v.items))
 		for i := 0; i < len(v.items) && err == nil; i++ {
 			err = d.appendLayer(raw, &t, &v.items[i])
 		}

@@ -111,8 +111,8 @@ func (d *waterDialect) read(r *record) (reading, error) {
 		return got, err
 	case d.hasRoomBesides(r, tubes, mark, cmp.Or(capacity, d.Spec.Capacity)):
 		asPadding, paddingErr := d.build(r, tubes, capacity, mark)
-		asColor, err := d.build(r, tubes, capacity, "")
-		if err == nil && (paddingErr != nil || mark == "0" && d.zeroIsColor) {
+		ambiguous := paddingErr == nil && (mark != "0" || !d.zeroIsColor)
+		if asColor, err := d.build(r, tubes, capacity, ""); err == nil && !ambiguous {
 			return asColor, nil
 		} else if err == nil {
 			return reading{}, fmt.Errorf("the level is %s if %s is a colour, and %s if it is an empty place; pass --padding none for the first, or --padding %s for the second",
@@ -242,7 +242,7 @@ func (d *waterDialect) build(r *record, written rawTubes, capacity int, mark str
 		if height := heightOf(board); cmp.Or(capacity, padded, d.Spec.Capacity) == 0 && height != 0 {
 			return got, fmt.Errorf("each colour has %d units but the capacity is %d unless stated; pass --capacity %[1]d", height, rules.Spec().Capacity)
 		}
-		if counts, units := written.colors(); !written.notation && (2*len(counts) > units || len(board) == 1) {
+		if !written.notation && (written.fewRepeats() || len(board) == 1) {
 			return got, notALevel(r.fields[boardField])
 		}
 		if !written.notation { // where a misreading is likelier than other rules

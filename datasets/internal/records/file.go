@@ -181,11 +181,12 @@ func (f *File) Head(enough func(head []string) bool) (head []string, err error) 
 	var text []byte
 	for len(head) < MaxHeadLines && len(text) < maxHeadBytes {
 		line, err := f.Text.ReadSlice('\n')
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+		last := errors.Is(err, io.EOF) || errors.Is(err, bufio.ErrBufferFull)
+		if err != nil && !last {
 			return nil, inputerr.At(f.Name, 0, err)
 		}
 		text, head = append(text, line...), append(head, strings.TrimSuffix(string(line), "\n"))
-		if err != nil || enough != nil && enough(head) {
+		if last || enough != nil && enough(head) {
 			break
 		}
 	}
