@@ -119,7 +119,7 @@ func measures(m *row.Metrics) (lines []string) {
 		}
 	}
 	say(m.Difficulty.OK, "Difficulty: %.2f bits.", m.Difficulty.V)
-	say(m.Width.OK, "Width: the shortest solutions pass through %.3g states for each move.", m.Width.V)
+	say(m.Width.OK, "Width: %.3g (the states on any shortest solution, divided by the length).", m.Width.V)
 	say(m.WinRandom.OK && !m.WinLow.OK, "A random player wins %.3g%% of games.", 100*m.WinRandom.V)
 	say(m.WinRandom.OK && m.WinLow.OK, "A random player wins about %.3g%% of games (sampled: %.3g%% to %.3g%%).", 100*m.WinRandom.V, 100*m.WinLow.V, 100*m.WinHigh.V)
 	about := ""

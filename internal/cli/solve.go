@@ -28,16 +28,16 @@ func (a *app) solveCommand() *cobra.Command {
 		Short: "Find the shortest solutions of your own levels",
 		Long: `Solve prints a shortest solution of each level that you type, or of each level in some files or
 folders. It exits 0 even if a level is unsolvable. If a level cannot be read, it says why, solves
-the others, and exits 2.
-
-Write a sliding board row by row, with 0 for a blank and # for a wall: "1 2 3/4 5 6/7 8 0".
-Write each tube from the bottom up, with a letter for a unit and - for an empty tube: ABAB/BABA/-/-.`,
+the others, and exits 2.`,
 	}
+	about := parent.Long
 	for _, puzzle := range a.puzzles.WithLevels() {
 		parent.Example = strings.TrimPrefix(parent.Example+"\n"+puzzle.Examples, "\n")
+		parent.Long = strings.TrimSpace(parent.Long + "\n\n" + puzzle.Notation)
 	}
 	return perPuzzle(parent, a.puzzles.WithLevels(), func(puzzle *pipeline.Puzzle) *cobra.Command {
 		command := &cobra.Command{Use: puzzle.Name + " (LEVEL... | -f FILE...)", Short: "Solve " + puzzle.Name + " levels", Example: puzzle.Examples}
+		command.Long = strings.TrimSpace(about + "\n\n" + puzzle.Notation)
 		paths := command.Flags().StringArrayP("file", "f", nil, "read the levels from this `FILE` or folder, or - for standard input; more files may follow")
 		flags, resources := addLevelFlags(command, puzzle), a.resourceFlags(command)
 		command.Args = func(_ *cobra.Command, args []string) error {

@@ -20,7 +20,8 @@ import (
 
 // Slide registers sliding tiles.
 var Slide = &pipeline.Puzzle{
-	Puzzle: recipe.NewLevelPuzzle("slide", slideKeys, resolveSlide),
+	Puzzle:   recipe.NewLevelPuzzle("slide", slideKeys, resolveSlide),
+	Notation: `Write a sliding board row by row, with 0 for a blank and # for a wall: "1 2 3/4 5 6/7 8 0".`,
 	Examples: `  puzzlemill solve slide "4 1 3/7 2 6/0 5 8"
   puzzlemill solve slide "5 2 0/3 1 4" --move push --costs 2,3
   puzzlemill solve slide -f boards.csv --json`,

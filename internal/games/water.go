@@ -23,7 +23,8 @@ import (
 
 // Water registers water sort.
 var Water = &pipeline.Puzzle{
-	Puzzle: recipe.NewLevelPuzzle("water", waterKeys, resolveWater),
+	Puzzle:   recipe.NewLevelPuzzle("water", waterKeys, resolveWater),
+	Notation: "Write each tube from the bottom up, with a letter for a unit and - for an empty tube: ABAB/BABA/-/-.",
 	Examples: `  puzzlemill solve water ABAB/BABA/-/-
   puzzlemill solve water --blind '?AC?AB/?CA?BB/?CA?CB/-'    # a ? hides the unit after it
   puzzlemill solve water -f levels.json --pour one --metrics --json`,

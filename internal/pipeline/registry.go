@@ -19,8 +19,10 @@ import (
 
 // A Puzzle is the one registration of a puzzle. Recipes, flags, commands and the pipeline all find it here.
 type Puzzle struct {
-	*recipe.Puzzle        // its name and its keys
-	Examples       string // of solve, for --help
+	*recipe.Puzzle // its name and its keys
+
+	// Notation says how to type a level, and Examples are commands that solve some. Both are for --help.
+	Notation, Examples string
 
 	// Levels has the puzzle's rules, and whatever it has of a tuned generator, solver and meter. A puzzle without
 	// levels has NewJobRunner instead.
