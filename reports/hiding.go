@@ -118,11 +118,7 @@ func measureHiding(sample []row.Level, most int) (*hidingCost, error) {
 
 // uncoveredDifficulty returns the careful player's difficulty of a board with every unit shown.
 func uncoveredDifficulty(spec water.Spec, board string) (bits row.Opt[float64], err error) {
-	rules, err := water.NewRules(spec)
-	if err != nil {
-		return bits, err
-	}
-	tubes, err := rules.Parse(board)
+	rules, tubes, err := water.Parse(board, spec)
 	if err != nil {
 		return bits, err
 	}

@@ -16,11 +16,11 @@ import (
 	"github.com/puzzlemill/puzzlemill/puzzle/water"
 )
 
-// Pours, Finishes and Reveals list the values of those rules.
+// Pours, Finishes and reveals list the values of those rules.
 var (
 	Pours    = []string{water.PourFit, water.PourWhole, water.PourOne}
 	Finishes = []string{water.FinishFull, water.FinishUniform}
-	Reveals  = []string{water.RevealRun, water.RevealOne}
+	reveals  = []string{water.RevealRun, water.RevealOne}
 )
 
 // Parse reads a level that has to be valid.
@@ -94,7 +94,7 @@ func Level(random *rand.Rand, units int) (*water.Rules, water.Board) {
 func MarkedLevel(random *rand.Rand, units int) (*water.Rules, water.Board) {
 	rules, board := Level(random, units)
 	spec := rules.Spec()
-	spec.Reveal, spec.Seal = Reveals[random.IntN(2)], random.IntN(4) == 0
+	spec.Reveal, spec.Seal = reveals[random.IntN(2)], random.IntN(4) == 0
 	rules, _ = water.NewRules(spec)
 	var liquid string
 	for _, tube := range board {
