@@ -70,7 +70,7 @@ func rateWater(j *job) error {
 		}
 		random, careful, gap := compareChances(r.WinRandom, r.Mean)
 		j.Facts = append(j.Facts, fmt.Sprintf(
-			"The careful player, who looks under the tops, wins %s of games and the random player %s%s. "+
+			"The careful player, who plans with the units that it can see, wins %s of games and the random player %s%s. "+
 				"With every unit hidden they would be alike, so %s would cost %s.",
 			careful, random, counting, hiding, gap))
 	}

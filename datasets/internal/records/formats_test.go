@@ -76,6 +76,18 @@ func TestWorkbook(t *testing.T) {
 	wantRefusal(t, content, Options{Sheet: "x"}, `one of ["Sheet1" "Plays"]`)
 }
 
+func TestAMergedCellGivesItsValueToEachOfItsRows(t *testing.T) {
+	book := excelize.NewFile()
+	for i, row := range [][]any{{"level", "size", "pour"}, {"a", 1, "one"}, {"b", 2}, {"c", 3}, {"d", 4}} {
+		check(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	check(t, book.MergeCell("Sheet1", "C2", "C4"))
+	content, err := book.WriteToBuffer()
+	check(t, err)
+	wantRows(t, content, Options{}, "2: level|size|pour = a|1|one", "3: level|size|pour = b|2|one", "4: level|size|pour = c|3|one",
+		"5: level|size|pour = d|4|", `read it as the sheet "Sheet1" of a workbook`)
+}
+
 func TestAWorkbookPastALimitIsNotUnpacked(t *testing.T) {
 	for name, limit := range map[string]uint64{"xl/worksheets/sheet1.xml": maxWorkbook, "xl/sharedStrings.xml": maxSharedTexts, "xl/styles.xml": maxOtherPart} {
 		var content bytes.Buffer

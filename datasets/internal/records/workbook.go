@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ const (
 	maxWorkbook    = 100 << 20
 	maxSharedTexts = 16 << 20
 	maxOtherPart   = 4 << 20
+	maxWithMerges  = 8 << 20 // to list merged cells, it parses the sheet whole too
 )
 
 func pastWorkbookLimit(what string, limit int) error {
@@ -35,8 +37,9 @@ func (f *File) workbookText(r io.Reader) (_ io.Reader, err error) {
 		}
 	}()
 	packed, err := io.ReadAll(io.LimitReader(r, maxWorkbook+1))
+	var hasMerges bool
 	if err == nil {
-		err = checkWorkbookSize(packed)
+		hasMerges, err = checkWorkbook(packed)
 	}
 	if err != nil {
 		return nil, damaged("workbook", err)
@@ -50,6 +53,13 @@ func (f *File) workbookText(r io.Reader) (_ io.Reader, err error) {
 	if err != nil {
 		return nil, err
 	}
+	var merges []excelize.MergeCell
+	if hasMerges {
+		if merges, err = book.GetMergeCells(sheet, true); err != nil {
+			return nil, damaged("workbook", err)
+		}
+	}
+	merged := newMergedCells(merges)
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return nil, damaged("workbook", err)
@@ -62,6 +72,7 @@ func (f *File) workbookText(r io.Reader) (_ io.Reader, err error) {
 		if err != nil {
 			return nil, damaged("workbook", err)
 		}
+		cells = merged.fill(cells, len(widths)+1)
 		if writeRow(&ragged, cells); ragged.Len() > maxWorkbook {
 			return nil, pastWorkbookLimit("the sheet", maxWorkbook)
 		}
@@ -79,32 +90,82 @@ func (f *File) workbookText(r io.Reader) (_ io.Reader, err error) {
 	return text, damaged("workbook", rows.Error())
 }
 
-// checkWorkbookSize goes by the sizes that the archive states, to which package zip holds each part.
-func checkWorkbookSize(packed []byte) error {
+// mergedCells give each row that a merged cell spans its value, since that is how a reader of the sheet takes it.
+type mergedCells struct {
+	starts map[int][]mergedCell // by their first row
+	open   []mergedCell
+}
+
+type mergedCell struct {
+	column, lastRow int // from 1
+	value           string
+}
+
+func newMergedCells(merges []excelize.MergeCell) *mergedCells {
+	m := &mergedCells{starts: map[int][]mergedCell{}}
+	for _, merge := range merges {
+		column, first, startErr := excelize.CellNameToCoordinates(merge.GetStartAxis())
+		_, last, endErr := excelize.CellNameToCoordinates(merge.GetEndAxis())
+		if startErr == nil && endErr == nil {
+			m.starts[first] = append(m.starts[first], mergedCell{column: column, lastRow: last})
+		}
+	}
+	return m
+}
+
+// fill must be given every row in turn. A row that is wholly blank stays so.
+func (m *mergedCells) fill(cells []string, row int) []string {
+	m.open = slices.DeleteFunc(m.open, func(c mergedCell) bool { return c.lastRow < row })
+	for i := 0; i < len(m.open) && len(cells) > 0; i++ {
+		c := m.open[i]
+		cells = append(cells, make([]string, max(0, c.column-len(cells)))...)
+		cells[c.column-1] = c.value
+	}
+	for _, c := range m.starts[row] {
+		if c.column <= len(cells) {
+			c.value = cells[c.column-1]
+			m.open = append(m.open, c)
+		}
+	}
+	return cells
+}
+
+// checkWorkbook holds a workbook to the limits, and reports whether it has merged cells. It goes by the sizes that the
+// archive states, to which package zip holds each part.
+func checkWorkbook(packed []byte) (hasMerges bool, err error) {
 	if len(packed) > maxWorkbook {
-		return pastWorkbookLimit("the workbook", maxWorkbook)
+		return false, pastWorkbookLimit("the workbook", maxWorkbook)
 	}
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
-		return err
+		return false, err
 	}
-	var total uint64
+	var total, sheets uint64
 	for _, part := range archive.File {
 		name, size := strings.ToLower(part.Name), min(part.UncompressedSize64, maxWorkbook+1)
 		switch total += size; {
 		case total > maxWorkbook:
-			return pastWorkbookLimit("the workbook", maxWorkbook)
+			return false, pastWorkbookLimit("the workbook", maxWorkbook)
 		case name == "xl/sharedstrings.xml" && size > maxSharedTexts:
-			return pastWorkbookLimit("the workbook's list of texts", maxSharedTexts)
-		case name == "xl/sharedstrings.xml" || strings.HasPrefix(name, "xl/worksheets/sheet") || path.Dir(name) == "xl/media":
+			return false, pastWorkbookLimit("the workbook's list of texts", maxSharedTexts)
+		case strings.HasPrefix(name, "xl/worksheets/sheet"):
+			sheet, err := fs.ReadFile(archive, part.Name)
+			if err != nil {
+				return false, err
+			}
+			sheets, hasMerges = sheets+size, hasMerges || bytes.Contains(sheet, []byte("mergeCell "))
+		case name == "xl/sharedstrings.xml" || path.Dir(name) == "xl/media":
 		case size > maxOtherPart:
-			return pastWorkbookLimit("the workbook's "+phrase.Quote(part.Name), maxOtherPart)
+			return false, pastWorkbookLimit("the workbook's "+phrase.Quote(part.Name), maxOtherPart)
 		}
 	}
-	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return path.Base(part.Name) == "workbook.xml" }) {
-		return inputerr.Inputf("this is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
+	if hasMerges && sheets > maxWithMerges {
+		return false, inputerr.Inputf("unpacked, the sheets are past the limit of %d MB for a workbook with merged cells; unmerge those, and fill in each row", maxWithMerges>>20)
 	}
-	return nil
+	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return path.Base(part.Name) == "workbook.xml" }) {
+		return false, inputerr.Inputf("this is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
+	}
+	return hasMerges, nil
 }
 
 // chooseSheet returns the sheet that --sheet names, or else the first, and notes the others.
