@@ -66,6 +66,12 @@ type Reversible[S any] interface{ Goals(level S) []S }
 // solution costs less. The search is then A*, and a solution that meets its level's bound needs no further proof.
 type Estimator[S any] interface{ LowerBound(S) int }
 
+// A Varier is rules that can change a level itself, as by moving one of its fixed parts, where a move changes only the
+// position. A search for levels uses it. It returns a changed copy, which need not be solvable.
+type Varier[S any] interface {
+	Vary(level S, random Random) S
+}
+
 // An InputError is one that a user mends by changing a level, a recipe, a file or an option. It has the File, Line and
 // recipe Key at fault, as far as those are known, and the cause as Err. Any other error is a failure.
 type InputError = inputerr.Input

@@ -192,7 +192,7 @@ func oddAudit(t testing.TB) *reports.Report {
 		Board string `json:"board"`
 		Par   int    `json:"par"`
 	}
-	pack := []level{{oddName, "ABAB/BABA/-", 5}, {"twin", "BABA/ABAB/-", 7}, {"stuck", "ABAB/BABA", 4}, {"fine", "AAAB/BBBA/-", 3}}
+	pack := []level{{oddName, "ABAB/BABA/-", 5}, {"twin", "BABA/ABAB/-", 7}, {"stuck", "ABBA/BAAB", 4}, {"fine", "AABB/BBAA/-", 3}}
 	return auditOf(t, "water", "<i>pack.json", string(must(json.Marshal(pack))))
 }
 

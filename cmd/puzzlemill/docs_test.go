@@ -15,7 +15,7 @@ import (
 
 func pages(t *testing.T) []string {
 	t.Helper()
-	return append(testfiles.Glob(testfiles.Path(t, "docs"), "*/*.md"), testfiles.Path(t, "README.md"))
+	return append(testfiles.Glob(testfiles.Path(t, "docs"), "*/*.md"), testfiles.Path(t, "README.md"), testfiles.Path(t, "CHANGELOG.md"))
 }
 
 // fences returns a page's blocks of code in one language.
@@ -58,7 +58,7 @@ func TestTheCommandsInTheDocsRun(t *testing.T) {
 
 // A release's archive has the manual and the examples, and none of the other source.
 func TestTheLinksInTheDocsLeadSomewhereInARelease(t *testing.T) {
-	shipped := regexp.MustCompile(`^(docs/|examples/|README.md$|LICENSE$)`)
+	shipped := regexp.MustCompile(`^(docs/|examples/|README.md$|CHANGELOG.md$|LICENSE$)`)
 	for _, page := range pages(t) {
 		for _, link := range regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(string(testfiles.Read(t, page)), -1) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))

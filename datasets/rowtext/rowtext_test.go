@@ -3,8 +3,10 @@ package rowtext
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -19,8 +21,18 @@ func sameAsStandard[R any](t *testing.T, r R) {
 	if err := standard.Encode(r); err != nil {
 		t.Fatal(err)
 	}
-	if got := string(New[R]().AppendJSON(nil, &r)) + "\n"; got != want.String() {
-		t.Errorf(" got %swant %s", got, &want)
+	// The standard library writes the fields in the order of the struct, where a later format's columns come last.
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(want.Bytes(), &values); err != nil {
+		t.Fatal(err)
+	}
+	var members []string
+	for _, column := range row.Columns(reflect.TypeFor[R]()) {
+		name := column.Tag.Get("json")
+		members = append(members, fmt.Sprintf("%q:%s", name, values[name]))
+	}
+	if got := string(New[R]().AppendJSON(nil, &r)); got != "{"+strings.Join(members, ",")+"}" || len(members) != len(values) {
+		t.Fatalf(" got %s\nwant %s", got, &want)
 	}
 }
 

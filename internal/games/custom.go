@@ -37,14 +37,15 @@ func Custom[K, S any](name string, newRules func(K) (puzzle.Rules[S, puzzle.Move
 		}
 		return engine, level, inputerr.Blame(err)
 	}
-	declared, err := keys.Puzzle(name, func(job *plan.Job) (deals, walks bool, err error) {
+	declared, err := keys.Puzzle(name, func(job *plan.Job) (can recipe.Abilities, err error) {
 		engine, err := open(job.Custom)
 		if err != nil {
-			return false, false, err
+			return can, err
 		}
-		_, deals = engine.Rules.(puzzle.Dealer[S])
-		_, walks = engine.Rules.(puzzle.Walker[S])
-		return deals, walks, nil
+		_, can.Deals = engine.Rules.(puzzle.Dealer[S])
+		_, can.Walks = engine.Rules.(puzzle.Walker[S])
+		_, can.Varies = engine.Rules.(puzzle.Varier[S])
+		return can, nil
 	})
 	return &pipeline.Puzzle{
 		Puzzle:   declared,

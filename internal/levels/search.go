@@ -46,7 +46,7 @@ const (
 
 	// A row surveys levels of up to firstSurveyed positions at first, and of more with each draw, up to mostSurveyed.
 	// Small levels are so much quicker to survey that a search among them ends sooner, though it takes more draws.
-	firstSurveyed, moreSurveyed, mostSurveyed = 1500, 4, 20_000
+	firstSurveyed, moreSurveyed, mostSurveyed = 600, 2, 20_000
 
 	// searchUnproved is how many of a row's boards may stay unproved. Each of them has cost a whole bounded search.
 	searchUnproved = 20
@@ -58,7 +58,7 @@ func (d *levelGenerator[S]) climb(ctx context.Context, w *levelSource[S], seq in
 	w.random.Start(seq, 0)
 	best, last := Trial[S]{distance: math.Inf(1)}, Trial[S]{}
 	band := *cmp.Or(d.job.Length, &plan.Range{Min: math.MaxInt, Max: math.MaxInt})
-	stalled, unproved := 0, 0
+	stalled, unproved, anyListed := 0, 0, false
 	for draw := 0; draw < d.job.MaxDraws && unproved < searchUnproved; draw++ {
 		another := false
 		switch {
@@ -77,7 +77,8 @@ func (d *levelGenerator[S]) climb(ctx context.Context, w *levelSource[S], seq in
 		var found surveyed
 		if another && w.survey != nil {
 			w.board, found.length, found.listed = w.survey(w.random, w.board, band, limit)
-			if !found.listed && limit < mostSurveyed && best.exhausted {
+			anyListed = anyListed || found.listed
+			if !found.listed && anyListed && limit < mostSurveyed {
 				out.Draws.Add(row.Unproved)
 				stalled++
 				continue

@@ -11,15 +11,10 @@ import (
 	"github.com/puzzlemill/puzzlemill/solve/stateset"
 )
 
-// A varier is rules that can change a level itself, as by moving one of its fixed parts.
-type varier[S any] interface {
-	Vary(level S, random puzzle.Random) S
-}
-
 // generalSearch knows nothing of a puzzle but its moves, its deal and its Vary.
 func generalSearch[S any](rules puzzle.Rules[S, puzzle.Move]) Searcher[S] {
 	dealer, deals := rules.(puzzle.Dealer[S])
-	_, varies := rules.(varier[S])
+	_, varies := rules.(puzzle.Varier[S])
 	return Searcher[S]{
 		Steps: func(job *plan.Job) *plan.Range {
 			if deals {
@@ -42,7 +37,7 @@ func generalSearch[S any](rules puzzle.Rules[S, puzzle.Move]) Searcher[S] {
 
 // generalVariation changes a level by the rules' Vary, or its position by a walk, which is longer the more it lacks.
 func generalVariation[S any](rules puzzle.Rules[S, puzzle.Move]) Variation[S] {
-	own, varies := rules.(varier[S])
+	own, varies := rules.(puzzle.Varier[S])
 	var moves []puzzle.Move
 	var before, after []byte
 	return func(random *randstream.Stream, from *Trial[S]) (S, bool) {

@@ -130,28 +130,38 @@ func (c *CustomKeys[K]) Rules(keys K) row.JSON {
 	return row.JSON(text)
 }
 
-// Puzzle returns a puzzle with these keys. It asks methods whether a job's rules can deal levels, and can walk to them.
-func (c *CustomKeys[K]) Puzzle(name string, methods func(*plan.Job) (deals, walks bool, err error)) (*Puzzle, error) {
+// Abilities say which of the optional methods that make levels some rules have.
+type Abilities struct{ Deals, Walks, Varies bool }
+
+// varyingDraws is the default max_draws of a search that varies its levels. Most of those draws are settled without a
+// solver, and it takes many of them to reach a rare level.
+const varyingDraws = 10_000
+
+// Puzzle returns a puzzle with these keys. The function says what a job's rules can do.
+func (c *CustomKeys[K]) Puzzle(name string, abilities func(*plan.Job) (Abilities, error)) (*Puzzle, error) {
 	if !customName.MatchString(strings.ReplaceAll(name, "-", "_")) {
 		return nil, fmt.Errorf("a puzzle's name must be up to 40 small letters, digits, - and _, not %q", name)
 	}
 	resolve := func(s *Settings) (partRows int64, err error) {
-		deals, walks, err := methods(&s.Job)
+		can, err := abilities(&s.Job)
 		if err != nil {
 			return 0, err
 		}
 		method := "deal"
-		if walks && (!deals || s.Steps != nil) {
+		if can.Walks && (!can.Deals || s.Steps != nil) {
 			method = "walk"
 		}
 		if err := s.ResolveLevels(method); err != nil {
 			return 0, err
 		}
+		if s.Method == "search" && can.Varies && !s.Has("max_draws") {
+			s.MaxDraws = varyingDraws
+		}
 		switch {
-		case s.Method == "search" && (deals || walks):
-		case s.Steps == nil && !deals:
+		case s.Method == "search" && (can.Deals || can.Walks):
+		case s.Steps == nil && !can.Deals:
 			return 0, inputerr.Keyf("method", "the rules of %s have no Deal method, so its levels cannot be dealt", name)
-		case s.Steps != nil && !walks:
+		case s.Steps != nil && !can.Walks:
 			return 0, inputerr.Keyf("method", "the rules of %s have no Goal method, so there is nothing to walk back from", name)
 		}
 		return SlowPart, nil

@@ -87,14 +87,18 @@ func (g *Graph) onward(state int32) func(Edge) bool {
 // at which those ways end.
 func (g *Graph) markShortest(wanted func(state int32) bool) (end int32) {
 	// Search breadth first, as far as the nearest. Depths count from 1.
-	g.depths = zeros(g.depths, g.Len())
-	depths, queue := g.depths, g.queue[:0]
-	depths[0], queue = 1, append(queue, 0)
+	g.depths = Extend(g.depths[:0], g.Len())
+	depths, queue := g.depths, append(g.queue[:0], 0)
+	for state, flags := range g.flags {
+		depths[state] = int32(flags&live/live) - 1 // -1 for a dead state spares the loop below a second look-up
+	}
+	depths[0] = 1
 	at := 0
 	for ; !wanted(queue[at]); at++ {
+		next := depths[queue[at]] + 1
 		for _, edge := range g.From(queue[at]) {
-			if depths[edge.To] == 0 && !g.Dead(edge.To) {
-				depths[edge.To], queue = depths[queue[at]]+1, append(queue, edge.To)
+			if depths[edge.To] == 0 {
+				depths[edge.To], queue = next, append(queue, edge.To)
 			}
 		}
 	}
@@ -103,9 +107,18 @@ func (g *Graph) markShortest(wanted func(state int32) bool) (end int32) {
 	// Going back, clear the depth of every state that is on no shortest way.
 	end = depths[queue[at]]
 	for _, state := range slices.Backward(queue) {
-		arrived := depths[state] == end && wanted(state)
-		if !arrived && (depths[state] >= end || !slices.ContainsFunc(g.From(state), g.onward(state))) {
-			depths[state] = 0
+		depth := depths[state]
+		if depth == end && wanted(state) {
+			continue
+		}
+		depths[state] = 0
+		if depth < end {
+			for _, edge := range g.From(state) {
+				if depths[edge.To] == depth+1 {
+					depths[state] = depth
+					break
+				}
+			}
 		}
 	}
 	return end

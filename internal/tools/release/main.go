@@ -82,7 +82,7 @@ func build(version, goos, goarch, out string) (name string, sum []byte, err erro
 }
 
 func addManual(top string) error {
-	for _, file := range []string{"LICENSE", "README.md"} {
+	for _, file := range []string{"CHANGELOG.md", "LICENSE", "README.md"} {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			return err
