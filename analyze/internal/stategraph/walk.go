@@ -88,11 +88,11 @@ func (g *Graph) onward(state int32) func(Edge) bool {
 func (g *Graph) markShortest(wanted func(state int32) bool) (end int32) {
 	// Search breadth first, as far as the nearest. Depths count from 1.
 	g.depths = Extend(g.depths[:0], g.Len())
-	depths, queue := g.depths, append(g.queue[:0], 0)
+	depths, queue := g.depths, g.queue[:0]
 	for state, flags := range g.flags {
 		depths[state] = int32(flags&live/live) - 1 // -1 for a dead state spares the loop below a second look-up
 	}
-	depths[0] = 1
+	depths[0], queue = 1, append(queue, 0)
 	at := 0
 	for ; !wanted(queue[at]); at++ {
 		next := depths[queue[at]] + 1
