@@ -79,7 +79,7 @@ func (m *Meter[S, M]) Measure(ctx context.Context, s S, found solve.Result[M]) (
 	return metrics, nil
 }
 
-// width is null for a level that is solved already.
+// width divides the states on a level's shortest solutions by its length. It is null if the level is solved already.
 func width(states, length int) row.Opt[float64] {
 	if length == 0 {
 		return row.Opt[float64]{}
@@ -89,7 +89,7 @@ func width(states, length int) row.Opt[float64] {
 
 // sample adds the random player's chance to the metrics of a level that is too large to list.
 func (m *Meter[S, M]) sample(ctx context.Context, s S, found solve.Result[M], metrics Metrics) (_ Metrics, err error) {
-	_, undoable := m.rules.(interface{ Goals(S) []S })
+	_, undoable := m.rules.(puzzle.Reversible[S])
 	var e stategraph.Estimate
 	switch {
 	case found.Status == solve.Unsolvable:
@@ -99,7 +99,7 @@ func (m *Meter[S, M]) sample(ctx context.Context, s S, found solve.Result[M], me
 	default:
 		e, err = stategraph.Sample(ctx, m.rules, s)
 	}
-	// That no game was won is no estimate of a chance that is known to be above 0.
+	// A level that has a solution can be won, so if no sampled game won, its chance is left null and not stored as 0.
 	solvable := found.Status == solve.Optimal || found.Status == solve.Solvable
 	e.Made = e.Made && (e.Win > 0 || !solvable)
 	setSampled(&metrics, e)

@@ -16,7 +16,7 @@ type Searcher[S any] struct {
 	// Steps returns the walk that a row starts from, or nil for a deal.
 	Steps func(job *plan.Job) *plan.Range
 
-	// NewVariation returns one for use by one goroutine.
+	// NewVariation returns a Variation, which only one goroutine may use.
 	NewVariation func() Variation[S]
 
 	// Varies says whether a variation can be another level.
@@ -25,7 +25,7 @@ type Searcher[S any] struct {
 	// Shortens says whether a position that comes up in play is a level too.
 	Shortens bool
 
-	// NewSurvey, if set, returns one for use by one goroutine.
+	// NewSurvey, if set, returns a Survey, which only one goroutine may use.
 	NewSurvey func() Survey[S]
 
 	// List returns every board that a job could give, if there are few enough.
@@ -113,7 +113,8 @@ type surveyed struct {
 	listed bool
 }
 
-// trySurveyed is try for the source's board, with no search if its survey has settled it.
+// trySurveyed finds and counts the outcome of the source's board. It calls no solver if the survey has shown that the
+// board is unsolvable or too short.
 func (d *levelGenerator[S]) trySurveyed(ctx context.Context, w *levelSource[S], found surveyed, t *Trial[S], out *Batch) (err error) {
 	if w.board, err = d.asLevel(w.board); err != nil {
 		return err

@@ -73,14 +73,10 @@ func (g *Graph) Width() (states, moves int) {
 // walk goes by the fewest moves to a live state that is wanted, of which there must be one, and returns it.
 func (g *Graph) walk(wanted func(state int32) bool, step func(int32, []int) int) (state int32) {
 	for end := g.markShortest(wanted); g.depths[state] < end; {
-		state = g.From(state)[step(state, g.edgesThat(state, g.onward(state)))].To
+		onward := g.edgesThat(state, func(edge Edge) bool { return g.depths[edge.To] == g.depths[state]+1 })
+		state = g.From(state)[step(state, onward)].To
 	}
 	return state
-}
-
-// onward returns the test of whether an edge from a state leads one move further from the start.
-func (g *Graph) onward(state int32) func(Edge) bool {
-	return func(edge Edge) bool { return g.depths[edge.To] == g.depths[state]+1 }
 }
 
 // markShortest leaves a depth in just those states that are on a shortest way to a wanted one, and returns the depth
